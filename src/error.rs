@@ -1,0 +1,117 @@
+//! The one error type of both halves of the crate.
+
+use std::fmt;
+use std::panic::Location;
+
+/// The result of every call in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong, for code that reacts to an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An operand, argument or result has the wrong type.
+    TypeMismatch,
+    /// A memory access does not fit the pointee that its pointer was declared with.
+    PointeeMismatch,
+    /// An index, name, option or other argument is not valid.
+    InvalidArgument,
+    /// A handle belongs to another module or function, or what it stood for was erased.
+    InvalidHandle,
+    /// The builder is at a place where the instruction cannot stand.
+    InvalidPosition,
+    /// A symbol is defined twice.
+    DuplicateSymbol,
+    /// A symbol or other item does not exist, or no longer does.
+    NotFound,
+    /// The input is not valid IR text or bitcode.
+    Parse,
+    /// The input is past one of the stated limits on size and nesting.
+    LimitExceeded,
+    /// The module breaks a rule of LLVM IR.
+    Verify,
+    /// The host LLVM, the target or the dialect lacks what was asked for.
+    Unsupported,
+    /// A conversion would drop hints, and the options forbid that.
+    Loss,
+    /// LLVM failed while linking, optimising, generating code or loading it into the JIT.
+    Backend,
+    /// The process holds another LLVM than the one this crate was built against.
+    HostConflict,
+}
+
+/// A failure: its [kind](Error::kind), a [message](Error::message) in the user's terms, and the
+/// [place](Error::location) of the call that failed.
+///
+/// `Display` and `Debug` both give the message followed by the place, so an error returned from
+/// `main` reads well.
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    location: &'static Location<'static>,
+}
+
+impl Error {
+    /// Every function between the public call and this one needs `#[track_caller]`; where that
+    /// is not practical, the public call ends with [`Error::at`].
+    #[cold]
+    #[track_caller]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), location: Location::caller() }))
+    }
+
+    /// Blames the call at `location`.
+    #[cold]
+    pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
+        self.0.location = location;
+        self
+    }
+
+    /// Puts `context` and a colon before the message.
+    #[cold]
+    pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, without the source location.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The call into this crate that failed.
+    pub fn location(&self) -> &'static Location<'static> {
+        self.0.location
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (at {})", self.message(), self.location())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error`] of the given kind with a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)+)))
+    };
+}
+pub(crate) use fail;

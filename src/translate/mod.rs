@@ -1,0 +1,5 @@
+//! Rewrites bitcode from one LLVM release for another, with no call into LLVM.
+
+#![forbid(unsafe_code)]
+
+pub(crate) mod declared;
