@@ -3,3 +3,6 @@
 #![forbid(unsafe_code)]
 
 pub(crate) mod declared;
+pub(crate) mod dialect;
+
+pub use dialect::Dialect;
