@@ -1,0 +1,91 @@
+# shellcheck shell=bash
+# The package managers, for the recipes in ci/tools/. They install into "$prefix".
+# shellcheck disable=SC2154 # ci/tool sets prefix, and common.sh sets cache_dir.
+
+# Prints the name of the conda client, or fails if there is none.
+conda_client() {
+    local client
+    for client in micromamba mamba conda; do
+        if have "$client"; then
+            echo "$client"
+            return
+        fi
+    done
+    return 1
+}
+
+require_conda_client() {
+    conda_client || die "this needs micromamba, mamba or conda on the PATH; install one of them"
+}
+
+# conda_install [OPTION...] SPEC...: installs from conda-forge. Call it before anything else
+# writes to the prefix.
+conda_install() {
+    local client verb=create
+    client=$(require_conda_client)
+    [[ -d $prefix/conda-meta ]] && verb=install
+    "$client" "$verb" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+}
+
+# conda_install_unsolved SPEC: installs the newest build of one package without its dependencies,
+# for packages so old that these no longer solve.
+conda_install_unsolved() {
+    local client url
+    client=$(require_conda_client)
+    url=$("$client" search --json --override-channels --channel conda-forge "$1" |
+        sed -n 's/^ *"url": "\(.*\)",\{0,1\}$/\1/p' | sort | tail -n 1)
+    [[ -n $url ]] || die "conda-forge has no $1"
+    conda_install "$url"
+}
+
+apt_has() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# apt_install PACKAGE...: installs system-wide; follow it with link_programs.
+apt_install() {
+    local package missing=()
+    have apt-get || die "this needs the Debian packages $*, and there is no apt-get"
+    for package in "$@"; do
+        apt_has "$package" || missing+=("$package")
+    done
+    if ((${#missing[@]})); then
+        (
+            lock_descriptor 8
+            as_root apt-get update --quiet=2
+            as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --yes \
+                --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+        ) 8>"$cache_dir/.apt.lock"
+    fi
+    mkdir -p "$prefix"
+    printf '%s\n' "$@" >>"$prefix/.apt-packages"
+}
+
+# Whether the system still has what apt_install gave it: a cache can outlive its machine.
+apt_packages_remain() {
+    local package
+    [[ -f $prefix/.apt-packages ]] || return 0
+    while read -r package; do
+        apt_has "$package" || return 1
+    done <"$prefix/.apt-packages"
+}
+
+# link_programs PATH...: makes each program appear in "$prefix/bin".
+link_programs() {
+    mkdir -p "$prefix/bin"
+    ln -sf "$@" "$prefix/bin/"
+}
+
+# pip_install [OPTION...] SPEC...: installs into a virtual environment, whose interpreter is
+# "$prefix/bin/python" and whose packages are under "$prefix/site-packages".
+pip_install() {
+    local packages
+    [[ -x $prefix/bin/python ]] || python3 -m venv "$prefix"
+    "$prefix/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
+    packages=$("$prefix/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+    ln -sfn "$packages" "$prefix/site-packages"
+}
