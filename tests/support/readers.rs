@@ -1,0 +1,155 @@
+//! Judging IR by a real release of LLVM: its verifier, its `llc`, a link and a run.
+//!
+//! A test program includes this beside `support`:
+//! `#[path = "../support/readers.rs"] mod readers;`. Failures are values rather than panics, so
+//! that [`check_all`] can list every case that fails.
+
+#![allow(dead_code)] // Each test program uses its own part.
+
+use std::fmt::Display;
+use std::fs;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Mutex;
+use std::thread;
+
+use tempfile::TempDir;
+
+use crate::support::{output, succeed, tool};
+
+/// What went wrong, in the words of the tool that found it.
+pub type Verdict<T = ()> = Result<T, String>;
+
+/// Whether the long lists of cases are wanted.
+pub fn full_run() -> bool {
+    std::env::var_os("LLVM_COMPAT_TEST_FULL").is_some_and(|value| value == "1")
+}
+
+/// Bitcode from the `llvm-as` of `release`.
+pub fn assemble(release: impl Display, text: &str) -> Vec<u8> {
+    let subject = Subject::new(release, text.as_bytes());
+    succeed(subject.tool("llvm-as").args(["-o", "-"])).stdout
+}
+
+/// How a program ended.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub status: i32,
+    pub printed: String,
+}
+
+/// A module, as bitcode or text, before the tools of one release.
+pub struct Subject {
+    tools: String,
+    directory: TempDir,
+    input: PathBuf,
+}
+
+impl Subject {
+    /// `release` is such as `7` or `"3.8"`.
+    pub fn new(release: impl Display, ir: &[u8]) -> Self {
+        let directory = tempfile::tempdir().unwrap();
+        let name = if ir.starts_with(b"BC\xC0\xDE") { "module.bc" } else { "module.ll" };
+        let input = directory.path().join(name);
+        fs::write(&input, ir).unwrap();
+        Self { tools: format!("llvm-{release}"), directory, input }
+    }
+
+    /// A command that gives the module to one of the release's programs.
+    pub fn tool(&self, program: &str) -> Command {
+        let mut command = tool(&self.tools, program);
+        command.arg(&self.input);
+        command
+    }
+
+    /// The verifier must pass it without a word, for it only warns as it discards bad debug info.
+    pub fn verify(&self) -> Verdict {
+        quietly(self.tool("opt").arg("-disable-output")).map(drop)
+    }
+
+    pub fn disassemble(&self) -> Verdict<String> {
+        quietly(self.tool("llvm-dis").args(["-o", "-"]))
+    }
+
+    /// The object file from `llc` at a `level` such as `-O0`, which must not warn either.
+    pub fn compile(&self, level: &str) -> Verdict<PathBuf> {
+        let object = self.directory.path().join("module.o");
+        let options = [level, "-filetype=obj", "-relocation-model=pic", "-o"];
+        quietly(self.tool("llc").args(options).arg(&object))?;
+        Ok(object)
+    }
+
+    /// Verifies, compiles and links with a compiler driver such as `cc`.
+    pub fn link(&self, level: &str, mut linker: Command) -> Verdict<PathBuf> {
+        self.verify()?;
+        let executable = self.directory.path().join("program");
+        let linked = output(linker.arg(self.compile(level)?).arg("-o").arg(&executable));
+        if !linked.status.success() {
+            return Err(format!("it does not link:\n{}", excerpt(&linked.stderr)));
+        }
+        Ok(executable)
+    }
+
+    /// Verifies, compiles, links and runs.
+    pub fn run(&self, level: &str, linker: Command) -> Verdict<Outcome> {
+        let ran = output(Command::new("timeout").arg("60").arg(self.link(level, linker)?));
+        let Some(status) = ran.status.code() else {
+            return Err(format!("it ended with {}:\n{}", ran.status, excerpt(&ran.stderr)));
+        };
+        Ok(Outcome { status, printed: String::from_utf8_lossy(&ran.stdout).into_owned() })
+    }
+
+    /// Runs it; it must print `expected` and exit with 0.
+    pub fn prints(&self, level: &str, linker: Command, expected: &str) -> Verdict {
+        let Outcome { status, printed } = self.run(level, linker)?;
+        if let Some((got, wanted)) = printed.lines().zip(expected.lines()).find(|(a, b)| a != b) {
+            return Err(format!("it printed `{got}` in place of `{wanted}`"));
+        }
+        if status != 0 || printed != expected {
+            let (got, wanted) = (printed.len(), expected.len());
+            return Err(format!("it exited with {status} after printing {got} of {wanted} bytes"));
+        }
+        Ok(())
+    }
+}
+
+/// What a command prints, if it succeeds with nothing on standard error.
+pub fn quietly(command: &mut Command) -> Verdict<String> {
+    let ran = output(command);
+    if !ran.status.success() || !ran.stderr.is_empty() {
+        let program = command.get_program().display();
+        return Err(format!("{program} ({}):\n{}", ran.status, excerpt(&ran.stderr)));
+    }
+    Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+}
+
+fn excerpt(message: &[u8]) -> String {
+    String::from_utf8_lossy(&message[..message.len().min(700)]).into_owned()
+}
+
+/// Checks every named case, on all cores, and then fails with the list of those that failed.
+#[track_caller]
+pub fn check_all<Case: Send>(
+    cases: impl IntoIterator<Item = (String, Case)>,
+    check: impl Fn(Case) -> Verdict + Sync,
+) {
+    let cases: Vec<_> = cases.into_iter().collect();
+    let count = cases.len();
+    assert!(count > 0, "there are no cases");
+    let (waiting, failures) = (Mutex::new(cases.into_iter()), Mutex::new(Vec::new()));
+    let next = || waiting.lock().unwrap().next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
+            scope.spawn(|| {
+                while let Some((name, case)) = next() {
+                    if let Err(problem) = check(case) {
+                        failures.lock().unwrap().push(format!("{name}: {problem}"));
+                    }
+                }
+            });
+        }
+    });
+    let failures = failures.into_inner().unwrap();
+    assert!(failures.is_empty(), "{} of {count} failed:\n{}", failures.len(), failures.join("\n"));
+}
