@@ -4,5 +4,10 @@
 
 pub(crate) mod declared;
 pub(crate) mod dialect;
+pub(crate) mod model;
+mod options;
+mod report;
 
 pub use dialect::Dialect;
+pub use options::{Format, Options};
+pub use report::{Loss, Output, Report};

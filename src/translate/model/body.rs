@@ -1,0 +1,203 @@
+//! The body of a function: its blocks, its instructions and the pools that they point into.
+
+use std::ops::{Index, IndexMut, Range};
+
+use super::{
+    Arena, Attachment, Bundle, DebugRecord, DebugRecordId, Flags, Inst, InstId, Lists, MdId, Op,
+    Span, TypeId, Value, id_type,
+};
+
+id_type!(BlockId);
+id_type!(NameId);
+id_type!(LocationId);
+id_type!(AttachmentsId);
+id_type!(IndicesId);
+id_type!(BundlesId);
+
+/// Only what [`Body::layout`] leads to is part of the function; the arenas also hold whatever
+/// passes have removed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Body {
+    pub args: Vec<Arg>,
+    /// The blocks in order, the entry first.
+    pub layout: Vec<BlockId>,
+    pub blocks: Arena<BlockId, Block>,
+    pub insts: Arena<InstId, Inst>,
+    /// The operands of all instructions. No two instructions share a span.
+    pub operand_pool: Vec<Value>,
+    /// Names are hints and may repeat.
+    pub names: Lists<NameId, u8>,
+    pub locations: Arena<LocationId, Location>,
+    pub attachments: Lists<AttachmentsId, Attachment>,
+    pub indices: Lists<IndicesId, u32>,
+    pub bundles: Lists<BundlesId, Bundle>,
+    pub debug_records: Arena<DebugRecordId, DebugRecord>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arg {
+    pub ty: TypeId,
+    pub name: Option<NameId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    /// Phis first, one terminator last.
+    pub insts: Vec<InstId>,
+    pub name: Option<NameId>,
+}
+
+/// The `!dbg` of an instruction. A `DILocation` that other metadata refers to is a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Location {
+    pub line: u32,
+    pub column: u16,
+    pub implicit: bool,
+    pub scope: MdId,
+    pub inlined_at: Option<MdId>,
+    pub atom_group: u32,
+    pub atom_rank: u8,
+}
+
+impl Index<InstId> for Body {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id]
+    }
+}
+
+impl IndexMut<InstId> for Body {
+    #[inline]
+    fn index_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id]
+    }
+}
+
+impl Body {
+    /// A body with arguments of these types and no block.
+    pub fn new(params: &[TypeId]) -> Self {
+        Self { args: params.iter().map(|&ty| Arg { ty, name: None }).collect(), ..Self::default() }
+    }
+
+    /// Adds an empty block at the end of the layout.
+    pub fn append_block(&mut self) -> BlockId {
+        let block = self.blocks.push(Block::default());
+        self.layout.push(block);
+        block
+    }
+
+    /// Makes an instruction that is in no block yet.
+    #[inline]
+    pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
+        let operands = Span::append(&mut self.operand_pool, operands);
+        self.insts.push(Inst {
+            op,
+            flags: Flags::NONE,
+            ty,
+            operands,
+            name: None,
+            location: None,
+            attachments: None,
+        })
+    }
+
+    /// Makes an instruction at the end of a block.
+    pub fn append(&mut self, block: BlockId, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
+        let inst = self.create(op, ty, operands);
+        self.blocks[block].insts.push(inst);
+        inst
+    }
+
+    /// The instructions that are in a block, in order.
+    pub fn inst_ids(&self) -> impl Iterator<Item = InstId> {
+        self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: InstId) -> &[Value] {
+        &self.operand_pool[self.insts[inst].operands.range()]
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, inst: InstId) -> &mut [Value] {
+        &mut self.operand_pool[self.insts[inst].operands.range()]
+    }
+
+    /// Gives an instruction any number of new operands.
+    pub fn set_operands(&mut self, inst: InstId, operands: &[Value]) {
+        self.insts[inst].operands = Span::append(&mut self.operand_pool, operands);
+    }
+
+    /// Changes every operand, those of removed instructions too.
+    pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
+        self.operand_pool.iter_mut().for_each(|operand| *operand = map(*operand));
+    }
+
+    /// Where the arguments of a call, invoke or callbr are among its operands.
+    #[inline]
+    pub fn argument_range(&self, inst: InstId) -> Range<usize> {
+        let op = &self.insts[inst].op;
+        let operands = self.operands(inst);
+        let targets = match op {
+            Op::Invoke(_) => 2,
+            Op::CallBr(_) => {
+                operands.iter().rev().take_while(|value| value.as_block().is_some()).count()
+            }
+            _ => 0,
+        };
+        let bundles = self.bundles.get(op.as_call().and_then(|call| call.bundles));
+        let in_bundles: usize = bundles.iter().map(|bundle| bundle.len as usize).sum();
+        1..operands.len() - targets - in_bundles
+    }
+
+    #[inline]
+    pub fn arguments(&self, inst: InstId) -> &[Value] {
+        &self.operands(inst)[self.argument_range(inst)]
+    }
+
+    /// The operand bundles of a call, invoke or callbr, each with its operands.
+    pub fn operand_bundles(&self, inst: InstId) -> impl Iterator<Item = (Bundle, &[Value])> {
+        let mut rest = &self.operands(inst)[self.argument_range(inst).end..];
+        let bundles = self.insts[inst].op.as_call().and_then(|call| call.bundles);
+        self.bundles.get(bundles).iter().map(move |&bundle| {
+            let (own, others) = rest.split_at(bundle.len as usize);
+            rest = others;
+            (bundle, own)
+        })
+    }
+
+    /// The values of a phi with the blocks that they come from.
+    pub fn incoming(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> {
+        self.operands(phi).chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+    }
+
+    pub fn terminator(&self, block: BlockId) -> Option<InstId> {
+        self.blocks[block].insts.last().copied()
+    }
+
+    /// One for each edge, so a block may repeat.
+    pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    pub fn attachments_of(&self, inst: InstId) -> &[Attachment] {
+        self.attachments.get(self.insts[inst].attachments)
+    }
+
+    pub fn set_attachments(&mut self, inst: InstId, attachments: &[Attachment]) {
+        self.insts[inst].attachments = self.attachments.push_some(attachments);
+    }
+
+    /// Drops the attachments for which `keep`, called once for each, says no.
+    pub fn retain_attachments(&mut self, inst: InstId, mut keep: impl FnMut(Attachment) -> bool) {
+        let all = self.attachments_of(inst);
+        if let Some(first) = all.iter().position(|&attachment| !keep(attachment)) {
+            let later = all[first + 1..].iter().copied().filter(|&attachment| keep(attachment));
+            let kept: Vec<_> = all[..first].iter().copied().chain(later).collect();
+            self.set_attachments(inst, &kept);
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The module: the tables, the symbols, and the edits that reach across all of them.
+
+use std::sync::Arc;
+
+use super::{
+    Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, FastMap, Function, Global,
+    GlobalId, GlobalKind, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
+};
+use crate::{Pointers, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Module {
+    /// The major release whose rules the input follows, or a guess if the producer does not say.
+    pub source_release: u32,
+    /// How pointers are spelt now; the stage that changes them updates it.
+    pub pointers: Pointers,
+    pub source_filename: Vec<u8>,
+    pub triple: String,
+    pub data_layout: String,
+    pub inline_asm: Vec<u8>,
+    pub types: Types,
+    pub constants: Constants,
+    pub attributes: Attributes,
+    pub metadata: MetadataTable,
+    /// Includes removed ones: walk [`Module::global_ids`].
+    pub globals: Arena<GlobalId, Global>,
+    pub comdats: Arena<ComdatId, Comdat>,
+    pub sync_scopes: InternedLists<SyncScope, u8>,
+    pub bundle_tags: InternedLists<BundleTag, u8>,
+    symbols: FastMap<Arc<[u8]>, GlobalId>,
+}
+
+impl Module {
+    pub fn new(source_release: u32, pointers: Pointers) -> Self {
+        let mut sync_scopes = InternedLists::default();
+        sync_scopes.intern(b"singlethread");
+        sync_scopes.intern(b"");
+        Self {
+            source_release,
+            pointers,
+            source_filename: Vec::new(),
+            triple: String::new(),
+            data_layout: String::new(),
+            inline_asm: Vec::new(),
+            types: Types::default(),
+            constants: Constants::default(),
+            attributes: Attributes::default(),
+            metadata: MetadataTable::default(),
+            globals: Arena::default(),
+            comdats: Arena::default(),
+            sync_scopes,
+            bundle_tags: InternedLists::default(),
+            symbols: FastMap::default(),
+        }
+    }
+
+    /// A pointer to `pointee` as the module spells it now.
+    pub fn pointer_type(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
+        match self.pointers {
+            Pointers::Typed => self.types.pointer_to(pointee, address_space),
+            Pointers::Opaque if address_space == 0 => TypeId::PTR,
+            Pointers::Opaque => self.types.opaque_pointer(address_space),
+        }
+    }
+
+    #[inline]
+    pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Inst(inst) => body[inst].ty,
+            ValueKind::Arg(index) => body.args[index as usize].ty,
+            _ => self.type_of_constant(value),
+        }
+    }
+
+    /// The type of a value that needs no body; `void` for one that does.
+    #[inline]
+    pub fn type_of_constant(&self, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Const(constant) => self.constants[constant].ty,
+            ValueKind::Global(global) => self.globals[global].ty,
+            ValueKind::Block(_) => TypeId::LABEL,
+            ValueKind::Metadata(_) => TypeId::METADATA,
+            ValueKind::Inst(_) | ValueKind::Arg(_) => TypeId::VOID,
+        }
+    }
+}
+
+/// Symbols.
+impl Module {
+    /// The globals that have not been removed, in order.
+    pub fn global_ids(&self) -> Vec<GlobalId> {
+        self.live_globals().map(|(id, _)| id).collect()
+    }
+
+    pub fn live_globals(&self) -> impl Iterator<Item = (GlobalId, &Global)> {
+        self.globals.iter().filter(|(_, global)| !global.removed)
+    }
+
+    pub fn find_global(&self, name: &[u8]) -> Option<GlobalId> {
+        self.symbols.get(name).copied()
+    }
+
+    /// A name that is taken gets a numeric suffix.
+    pub fn add_global(&mut self, mut global: Global) -> GlobalId {
+        let name = std::mem::take(&mut global.name);
+        let id = self.globals.push(global);
+        self.claim_name(id, name);
+        id
+    }
+
+    /// A name that is taken gets a numeric suffix.
+    pub fn rename_global(&mut self, id: GlobalId, name: &[u8]) {
+        self.symbols.remove(&self.globals[id].name);
+        self.claim_name(id, name.into());
+    }
+
+    fn claim_name(&mut self, id: GlobalId, wanted: Arc<[u8]>) {
+        let mut name = wanted.clone();
+        let mut suffix = id.index();
+        while !name.is_empty() && *self.symbols.entry(name.clone()).or_insert(id) != id {
+            name = [&wanted, format!(".{suffix}").as_bytes()].concat().into();
+            suffix += 1;
+        }
+        self.globals[id].name = name;
+    }
+
+    /// Frees the name and keeps the global out of the output. Nothing may still use it, except
+    /// metadata, where it becomes `null`.
+    pub fn remove_global(&mut self, id: GlobalId) {
+        if !std::mem::replace(&mut self.globals[id].removed, true) {
+            self.symbols.remove(&self.globals[id].name);
+        }
+    }
+
+    /// The global of this name, whatever its type, or else a new external function.
+    pub fn declare_function(&mut self, name: &[u8], function_type: TypeId) -> GlobalId {
+        self.find_global(name).unwrap_or_else(|| {
+            let ty =
+                self.pointer_type(function_type, super::program_address_space(&self.data_layout));
+            self.add_global(Global::new(
+                name,
+                ty,
+                function_type,
+                GlobalKind::Function(Function::default()),
+            ))
+        })
+    }
+}
+
+/// Edits of bodies and of the whole.
+impl Module {
+    /// Lends out the body of a function, if it has one, beside the rest of the module.
+    pub fn with_body<T>(
+        &mut self,
+        function: GlobalId,
+        edit: impl FnOnce(&mut Self, &mut Body) -> T,
+    ) -> Option<T> {
+        let mut body = std::mem::take(self.globals[function].body_mut()?);
+        let result = edit(self, &mut body);
+        if let Some(place) = self.globals[function].body_mut() {
+            *place = body;
+        }
+        Some(result)
+    }
+
+    /// Lends out each body in turn, those that `edit` adds included.
+    pub fn for_each_body(
+        &mut self,
+        mut edit: impl FnMut(&mut Self, GlobalId, &mut Body) -> Result<()>,
+    ) -> Result<()> {
+        let mut index = 0;
+        while index < self.globals.len() {
+            let id = GlobalId::new(index);
+            if !self.globals[id].removed {
+                self.with_body(id, |module, body| edit(module, id, body)).transpose()?;
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Changes each constant and global that an instruction, a global or metadata refers to
+    /// directly. Operands of constants are the caller's business.
+    pub fn map_constant_uses(&mut self, mut map: impl FnMut(Value) -> Value) {
+        for global in self.globals.items_mut() {
+            global.operands_mut().for_each(|operand| *operand = map(*operand));
+            if let Some(body) = global.body_mut() {
+                body.map_operands(|value| if value.is_constant() { map(value) } else { value });
+            }
+        }
+        self.metadata.map_values(map);
+    }
+
+    /// Replaces constants and globals everywhere, within other constants too. `replace` sees each
+    /// global, then each constant with its operands already replaced, and returns the value itself
+    /// to keep it. No body may be lent out.
+    pub fn replace_constants(
+        &mut self,
+        mut replace: impl FnMut(&mut Self, Value) -> Result<Value>,
+    ) -> Result<()> {
+        let constant_ids = self.constants.ids();
+        let globals =
+            self.globals.ids().map(|id| replace(self, id.into())).collect::<Result<Vec<_>>>()?;
+        let mut constants = Vec::with_capacity(self.constants.len());
+        let new = |constants: &[Value], value: Value| match value.kind() {
+            ValueKind::Const(id) => constants.get(id.index()).copied().unwrap_or(value),
+            ValueKind::Global(id) => globals.get(id.index()).copied().unwrap_or(value),
+            _ => value,
+        };
+        let mut changed =
+            globals.iter().zip(self.globals.ids()).any(|(&new, old)| new != old.into());
+        let mut operands = Vec::new();
+        for id in constant_ids {
+            operands.clear();
+            operands.extend(self.constants.operands(id).iter().map(|&old| new(&constants, old)));
+            let mut value = id.into();
+            if operands != self.constants.operands(id) {
+                value = self.constants.intern(
+                    self.constants[id].ty,
+                    self.constants[id].kind,
+                    &operands,
+                );
+            }
+            value = replace(self, value)?;
+            changed |= value != id.into();
+            constants.push(value);
+        }
+        if changed {
+            self.map_constant_uses(|value| new(&constants, value));
+        }
+        Ok(())
+    }
+}

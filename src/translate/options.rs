@@ -1,0 +1,140 @@
+//! What a conversion is asked to produce.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Dialect;
+use super::declared::Declarations;
+use crate::Pointers;
+use crate::error::{Result, fail};
+
+/// The encoding of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// What `llvm-as` writes, usually in a `.bc` file.
+    Bitcode,
+    /// What `llvm-dis` writes, usually in a `.ll` file.
+    Text,
+}
+
+/// A [`Dialect`] and the choices within it. A `Dialect` converts to its default options.
+///
+/// ```
+/// use llvm_compat::Pointers;
+/// use llvm_compat::translate::{Dialect, Format, Options};
+///
+/// let options = Options::new(Dialect::llvm(15)?)
+///     .format(Format::Text)
+///     .pointers(Pointers::Opaque)
+///     .strip_debug(true);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Options {
+    pub(crate) dialect: Dialect,
+    pub(crate) format: Format,
+    pub(crate) pointers: Pointers,
+    pub(crate) signatures: Option<Arc<[u8]>>,
+    pub(crate) declarations: Declarations,
+    pub(crate) strip_debug: bool,
+    pub(crate) deny_loss: bool,
+}
+
+impl Options {
+    /// Bitcode where the dialect has it and text otherwise, with the dialect's
+    /// [default pointers](Dialect::default_pointers). Debug info is kept and hints may be dropped.
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            format: if dialect.supports_bitcode() { Format::Bitcode } else { Format::Text },
+            pointers: dialect.default_pointers(),
+            signatures: None,
+            declarations: Declarations::default(),
+            strip_debug: false,
+            deny_loss: false,
+        }
+    }
+
+    /// Chooses bitcode or text. Dialects below 5 have only text.
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Chooses typed or opaque pointers. Dialects 14 to 16 have both.
+    pub fn pointers(self, pointers: Pointers) -> Self {
+        Self { pointers, ..self }
+    }
+
+    /// Gives each function and global variable the type that its namesake has in this bitcode,
+    /// which must have typed pointers. For readers that need the true pointees.
+    pub fn signatures(self, typed_bitcode: impl AsRef<[u8]>) -> Self {
+        Self { signatures: Some(typed_bitcode.as_ref().into()), ..self }
+    }
+
+    /// Leaves out all debug info. That does not count as a loss.
+    pub fn strip_debug(self, strip_debug: bool) -> Self {
+        Self { strip_debug, ..self }
+    }
+
+    /// Makes the conversion fail, with [`ErrorKind::Loss`](crate::ErrorKind::Loss), rather than
+    /// drop a hint.
+    pub fn deny_loss(self, deny_loss: bool) -> Self {
+        Self { deny_loss, ..self }
+    }
+
+    /// Hands over the pointees that a front end declared.
+    pub(crate) fn declarations(self, declarations: Declarations) -> Self {
+        Self { declarations, ..self }
+    }
+
+    /// Refuses choices that the dialect does not have.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { dialect, pointers, .. } = *self;
+        if self.format == Format::Bitcode && !dialect.supports_bitcode() {
+            fail!(
+                Unsupported,
+                "dialect {dialect} is written as text only, since bitcode output starts with LLVM 5; ask for text (`--emit ll`, or `Format::Text`)"
+            );
+        }
+        if !dialect.supports_pointers(pointers) {
+            let others = match pointers {
+                Pointers::Typed => "the newest dialect that has them is 16",
+                Pointers::Opaque => "the oldest dialect that has them is 14",
+            };
+            fail!(Unsupported, "dialect {dialect} has no {pointers} pointers; {others}");
+        }
+        if self.signatures.is_some() && pointers == Pointers::Opaque {
+            fail!(
+                InvalidArgument,
+                "signatures need typed pointers, but the output for dialect {dialect} has opaque ones"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl From<Dialect> for Options {
+    fn from(dialect: Dialect) -> Self {
+        Self::new(dialect)
+    }
+}
+
+impl From<&Options> for Options {
+    fn from(options: &Options) -> Self {
+        options.clone()
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("dialect", &self.dialect)
+            .field("format", &self.format)
+            .field("pointers", &self.pointers)
+            .field("strip_debug", &self.strip_debug)
+            .field("deny_loss", &self.deny_loss)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,114 @@
+//! What a conversion gives back: the bytes, and an account of the hints that it dropped.
+
+use std::fmt;
+use std::ops::Deref;
+
+/// A converted module. It dereferences to its bytes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Output {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) report: Report,
+}
+
+impl Output {
+    /// The bitcode or the text.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The bitcode or the text, without a copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// The hints that were dropped.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}
+
+impl AsRef<[u8]> for Output {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Deref for Output {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = format_args!("{} bytes", self.bytes.len()).to_string();
+        f.debug_struct("Output").field("bytes", &bytes).field("report", &self.report).finish()
+    }
+}
+
+/// The hints that a conversion dropped because the dialect lacks them. The program behaves the
+/// same without them, but may optimise or debug less well.
+///
+/// `Display` gives a line for each kind.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    losses: Vec<Loss>,
+}
+
+impl Report {
+    /// One entry for each kind of hint, sorted by kind.
+    pub fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+
+    /// Whether nothing was dropped.
+    pub fn is_empty(&self) -> bool {
+        self.losses.is_empty()
+    }
+
+    /// Counts dropped hints. It searches by name, so a hot loop adds up first.
+    pub(crate) fn add(&mut self, kind: impl AsRef<str>, count: u64) {
+        let kind = kind.as_ref();
+        match self.losses.binary_search_by(|loss| loss.kind.as_str().cmp(kind)) {
+            Ok(at) => self.losses[at].count += count,
+            Err(at) if count > 0 => self.losses.insert(at, Loss { kind: kind.to_owned(), count }),
+            Err(_) => {}
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, loss) in self.losses.iter().enumerate() {
+            write!(f, "{}{loss}", if position == 0 { "" } else { "\n" })?;
+        }
+        Ok(())
+    }
+}
+
+/// One kind of dropped hint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loss {
+    kind: String,
+    count: u64,
+}
+
+impl Loss {
+    /// What was dropped, such as ``attribute `noundef` ``.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// How many times it was dropped.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.kind, self.count)
+    }
+}
