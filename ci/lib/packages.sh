@@ -46,21 +46,24 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# apt_install PACKAGE...: installs system-wide; follow it with link_programs.
-apt_install() {
+apt_install_system() {
     local package missing=()
     have apt-get || die "this needs the Debian packages $*, and there is no apt-get"
     for package in "$@"; do
         apt_has "$package" || missing+=("$package")
     done
-    if ((${#missing[@]})); then
-        (
-            lock_descriptor 8
-            as_root apt-get update --quiet=2
-            as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --yes \
-                --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
-        ) 8>"$cache_dir/.apt.lock"
-    fi
+    ((${#missing[@]})) || return 0
+    (
+        lock_descriptor 8
+        as_root apt-get update --quiet=2
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --yes \
+            --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+    ) 8>"$cache_dir/.apt.lock"
+}
+
+# apt_install PACKAGE...: installs system-wide; follow it with link_programs.
+apt_install() {
+    apt_install_system "$@"
     mkdir -p "$prefix"
     printf '%s\n' "$@" >>"$prefix/.apt-packages"
 }

@@ -1,0 +1,36 @@
+//! Finds the host LLVM, compiles the adaptor against it and tells Cargo how to link both.
+//! The work is in `src/host/`.
+
+use std::process::ExitCode;
+
+#[cfg(feature = "bindgen")]
+#[path = "src/host/bindings.rs"]
+mod bindings;
+#[cfg(feature = "llvm")]
+#[path = "src/host/mod.rs"]
+mod host;
+
+fn main() -> ExitCode {
+    // On failure Cargo shows all that was printed, so the directives wait until nothing can fail.
+    match directives() {
+        Ok(directives) => {
+            print!("{directives}");
+            ExitCode::SUCCESS
+        }
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn directives() -> Result<String, String> {
+    let parts = [
+        "cargo::rerun-if-changed=build.rs\n".to_owned(),
+        #[cfg(feature = "bindgen")]
+        bindings::generate()?,
+        #[cfg(feature = "llvm")]
+        host::configure(&host::Environment::of_process()).map_err(|problem| problem.to_string())?,
+    ];
+    Ok(parts.concat())
+}

@@ -1,0 +1,94 @@
+//! Where an `llvm-config` may be.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use super::Environment;
+use super::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED};
+
+/// Folders whose entries named `llvm*` are prefixes: Debian, Arch and Alpine; Fedora; FreeBSD;
+/// unpacked releases; MacPorts; Homebrew in its three homes.
+const FOLDERS_WITH_LLVM_PREFIXES: [&str; 8] = [
+    "usr/lib",
+    "usr/lib64",
+    "usr/local",
+    "opt",
+    "opt/local/libexec",
+    "opt/homebrew/opt",
+    "usr/local/opt",
+    "home/linuxbrew/.linuxbrew/opt",
+];
+const GENTOO_PREFIXES: &str = "usr/lib/llvm";
+const SYSTEM_PREFIXES: [&str; 2] = ["usr", "usr/local"];
+const CONDA_ROOTS_IN_HOME: [&str; 6] =
+    ["micromamba", ".local/share/mamba", "miniforge3", "miniconda3", "anaconda3", ".conda"];
+
+/// The `llvm-config` of a prefix, whether or not it exists.
+pub fn config_in(prefix: &Path) -> PathBuf {
+    let program = format!("llvm-config{EXE_SUFFIX}");
+    // Conda on Windows has one more level.
+    let in_conda = prefix.join("Library").join("bin").join(&program);
+    if in_conda.is_file() { in_conda } else { prefix.join("bin").join(program) }
+}
+
+/// The `LLVM_SYS_NNN_PREFIX` variables that are set, newest first, each with its prefix.
+pub fn llvm_sys_prefixes(env: &Environment, only: Option<u32>) -> Vec<(String, PathBuf)> {
+    let majors = only.map_or(OLDEST_SUPPORTED..=NEWEST_SUPPORTED, |major| major..=major);
+    // The last digit is LLVM's minor version, which is 1 from release 18 on.
+    (majors.rev().flat_map(|major| [1, 0].map(|minor| format!("LLVM_SYS_{major}{minor}_PREFIX"))))
+        .filter_map(|name| env.path(&name).map(|prefix| (name, prefix)))
+        .collect()
+}
+
+/// The program that a shell would run for `name`.
+pub fn on_path(env: &Environment, name: &str) -> Option<PathBuf> {
+    let program = format!("{}{EXE_SUFFIX}", name.trim_end_matches(".exe"));
+    env.search_path().into_iter().map(|folder| folder.join(&program)).find(|path| path.is_file())
+}
+
+/// Every `llvm-config` on the `PATH` or in the usual places of package managers.
+pub fn usual(env: &Environment) -> Vec<PathBuf> {
+    let root = env.root();
+    let mut prefixes: Vec<_> = FOLDERS_WITH_LLVM_PREFIXES
+        .iter()
+        .flat_map(|folder| entries(&root.join(folder), "llvm"))
+        .chain(entries(&root.join(GENTOO_PREFIXES), ""))
+        .chain(SYSTEM_PREFIXES.map(|prefix| root.join(prefix)))
+        .collect();
+    prefixes
+        .extend(env.path("HOMEBREW_PREFIX").iter().flat_map(|p| entries(&p.join("opt"), "llvm")));
+    prefixes.extend(conda_prefixes(env));
+    let on_path = env.search_path().into_iter().flat_map(|folder| entries(&folder, "llvm-config"));
+    configs_in(prefixes).chain(on_path).collect()
+}
+
+/// Every `llvm-config` that `ci/with-llvm` has installed.
+pub fn cached(env: &Environment) -> Vec<PathBuf> {
+    let cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")));
+    let prefixes = cache.map(|cache| entries(&cache.join("llvm-compat"), "llvm-"));
+    configs_in(prefixes.unwrap_or_default()).collect()
+}
+
+fn conda_prefixes(env: &Environment) -> Vec<PathBuf> {
+    let home = env.path("HOME").or_else(|| env.path("USERPROFILE"));
+    let roots = (env.path("MAMBA_ROOT_PREFIX").into_iter())
+        .chain(home.iter().flat_map(|home| CONDA_ROOTS_IN_HOME.map(|name| home.join(name))))
+        .chain([env.root().join("opt/conda")]);
+    let environments =
+        roots.flat_map(|root| [entries(&root.join("envs"), ""), vec![root]].concat());
+    env.path("CONDA_PREFIX").into_iter().chain(environments).collect()
+}
+
+fn configs_in(prefixes: Vec<PathBuf>) -> impl Iterator<Item = PathBuf> {
+    prefixes.into_iter().map(|prefix| config_in(&prefix)).filter(|config| config.is_file())
+}
+
+/// The entries of a folder whose names begin with `start`, sorted; none if it cannot be read.
+pub fn entries(folder: &Path, start: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = (folder.read_dir().into_iter().flatten().flatten())
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort();
+    paths
+}
