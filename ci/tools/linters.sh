@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+# linters: bin/shellcheck and bin/actionlint.
+
+install_tool() {
+    conda_install shellcheck actionlint
+}

@@ -1,0 +1,13 @@
+//! The build script's decisions, on made-up machines whose `llvm-config` is a shell script.
+//! `tests/downstream` does the same through Cargo, with real LLVMs.
+
+#![cfg(unix)]
+
+#[allow(dead_code, missing_docs)] // The parts that run a compiler are tested through Cargo.
+#[path = "../../src/host/mod.rs"]
+mod host;
+
+mod choosing;
+mod linking;
+mod machine;
+mod refusals;
