@@ -1,0 +1,52 @@
+//! What text cannot hold although bitcode can.
+
+use crate::Result;
+use crate::error::fail;
+use crate::translate::model::Module;
+
+/// Text repeats a type or constant wherever bitcode refers to it, so sharing can make a small
+/// module astronomically long. These bound the parts of a single one, repeats counted.
+const MOST_PARTS_OF_A_TYPE: u64 = 1 << 20;
+const MOST_PARTS_OF_A_CONSTANT: u64 = 1 << 26;
+
+pub(super) fn check(module: &Module) -> Result<()> {
+    if let Some((_, global)) = module.live_globals().find(|(_, global)| global.name().contains(&0))
+    {
+        let name = global.name().escape_ascii();
+        fail!(Unsupported, "text cannot hold the NUL in the name `{name}`; write bitcode");
+    }
+
+    let Module { types, constants, .. } = module;
+    let type_parts = types.ids().map(|id| {
+        // An identified struct is spelt by its name.
+        let parts = types[id].parts().filter(move |_| !types[id].is_identified_struct());
+        parts.map(|part| Some(part.index()))
+    });
+    check_parts("type", MOST_PARTS_OF_A_TYPE, type_parts)?;
+
+    let constant_parts = constants.ids().map(|id| {
+        constants.operands(id).iter().map(|operand| operand.as_const().map(|part| part.index()))
+    });
+    check_parts("constant", MOST_PARTS_OF_A_CONSTANT, constant_parts)
+}
+
+/// Each item lists its parts: earlier items by their index, and `None` for a leaf.
+fn check_parts(
+    what: &str,
+    most: u64,
+    items: impl Iterator<Item = impl Iterator<Item = Option<usize>>>,
+) -> Result<()> {
+    let mut totals: Vec<u64> = Vec::new();
+    for parts in items {
+        let own = parts.map(|part| part.and_then(|index| totals.get(index).copied()).unwrap_or(1));
+        let total = own.fold(1, u64::saturating_add);
+        if total > most {
+            fail!(
+                LimitExceeded,
+                "as text, a {what} would have more than {most} parts; write bitcode"
+            );
+        }
+        totals.push(total);
+    }
+    Ok(())
+}
