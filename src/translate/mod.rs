@@ -7,6 +7,7 @@ pub(crate) mod dialect;
 pub(crate) mod model;
 mod options;
 mod report;
+mod retype;
 
 pub use dialect::Dialect;
 pub use options::{Format, Options};

@@ -51,6 +51,7 @@ super::table::capabilities! {
         StructRetType = (12) "`sret` with a type",
         InAllocaType = (13) "`inalloca` with a type",
         ElementType = (13) "`elementtype`",
+        AsmElementType = (14) "`elementtype` on inline assembly",
         UwTableKind = (15) "`uwtable` with a kind",
         MemoryAttribute = (16) "`memory(...)`",
         CapturesAttribute = (21) "`captures(...)`",

@@ -1,0 +1,236 @@
+//! Retypes calls, and the attributes that name a pointee.
+//!
+//! A call takes its callee's type where it can and casts the arguments. Where something else
+//! decides a type (`byval`, `musttail`, `swifterror`), the callee is cast instead.
+
+use super::instructions::BodyRewriter;
+use super::rewrite::Rewriter;
+use crate::translate::dialect::Capability;
+use crate::translate::model::{
+    AttrKind, AttrListId, AttrSlot, Attribute, Call, ConstKind, FunctionType, Global, GlobalId,
+    InstId, Tail, Type, TypeId, Value,
+};
+
+impl Rewriter<'_> {
+    /// The typed `signature` with the pointees that its attributes demand.
+    pub fn pinned_signature(&mut self, signature: TypeId, attributes: AttrListId) -> TypeId {
+        let mut pinned = signature;
+        for pin in self.pins.of(attributes) {
+            pinned = self.with_param(pinned, pin.param, |this, ty| {
+                this.pinned_pointer(ty, pin.kind, pin.pointee)
+            });
+        }
+        pinned
+    }
+
+    fn pinned_pointer(&mut self, pointer: TypeId, kind: AttrKind, opaque: TypeId) -> TypeId {
+        // The type of these two is also stated or relied on elsewhere, so it cannot be inferred.
+        let is_free = !matches!(kind, AttrKind::Preallocated | AttrKind::ElementType);
+        let fits = is_free && self.erased(self.pointee(pointer)) == opaque;
+        if fits || !self.module.types.is_pointer(pointer) {
+            pointer
+        } else {
+            self.repoint(pointer, self.filled(opaque))
+        }
+    }
+
+    fn with_param(
+        &mut self,
+        signature: TypeId,
+        index: usize,
+        change: impl FnOnce(&mut Self, TypeId) -> TypeId,
+    ) -> TypeId {
+        let Some(function) = self.module.types.as_function(signature).cloned() else {
+            return signature;
+        };
+        let Some(&old) = function.params.get(index) else { return signature };
+        let new = change(self, old);
+        if new == old {
+            return signature;
+        }
+        let mut params = function.params.to_vec();
+        params[index] = new;
+        self.signature(FunctionType { params: params.into(), ..function })
+    }
+
+    fn signature(&mut self, function: FunctionType) -> TypeId {
+        self.graph.facts.intern(&mut self.module.types, Type::Function(function))
+    }
+
+    /// The attributes with the typed pointees of `params`.
+    pub fn typed_attributes(
+        &mut self,
+        list: AttrListId,
+        params: &[TypeId],
+        keeps_element_types: bool,
+    ) -> AttrListId {
+        let is_dropped = |kind: AttrKind| kind == AttrKind::ElementType && !keeps_element_types;
+        let preallocates =
+            self.module.attributes.find(list, AttrSlot::Function, AttrKind::Preallocated).is_some();
+        let changes = self
+            .pins
+            .of(list)
+            .iter()
+            .any(|pin| is_dropped(pin.kind) || self.filled(pin.pointee) != pin.pointee);
+        if !changes && !preallocates {
+            return list;
+        }
+        let (types, facts) = (&self.module.types, &self.graph.facts);
+        self.module.attributes.edit_all(list, |slot, attributes| {
+            attributes.retain(|attribute| !attribute.kind().is_some_and(is_dropped));
+            let pointee = match slot {
+                AttrSlot::Param(index) => params.get(index).and_then(|&param| types.pointee(param)),
+                _ => None,
+            };
+            for attribute in attributes {
+                if let Attribute::Type(_, ty) = attribute {
+                    *ty = pointee.unwrap_or(facts[*ty].filled);
+                }
+            }
+        })
+    }
+
+    /// An intrinsic cannot be cast, so each typed signature gets a declaration of its own.
+    fn intrinsic_variant(&mut self, original: GlobalId, signature: TypeId) -> GlobalId {
+        let name = self.intrinsic_name(original, signature);
+        self.module.find_global(&name).unwrap_or_else(|| {
+            let ty = self.repoint(self.module.globals[original].ty, signature);
+            let kind = self.module.globals[original].kind.clone();
+            self.module.add_global(Global::new(&name, ty, signature, kind))
+        })
+    }
+}
+
+impl BodyRewriter<'_, '_> {
+    /// Converts the callee and arguments of a call, invoke or callbr, and gives its typed type.
+    pub fn call(&mut self, inst: InstId, call: Call) -> TypeId {
+        let signature = self.call_signature(inst, &call);
+        let Some(function) = self.rewriter.module.types.as_function(signature).cloned() else {
+            return self.planned(inst);
+        };
+        let callee = self.operand(inst, 0);
+        self.body.operands_mut(inst)[0] = self.convert_callee(callee, signature);
+        let arguments = self.body.argument_range(inst);
+        for (index, &param) in arguments.clone().zip(&*function.params) {
+            if param != TypeId::METADATA {
+                self.convert_operand(inst, index, param);
+            }
+        }
+        let mut attributes = call.attributes;
+        if !self.rewriter.pins.of(attributes).is_empty() || self.intrinsic(callee).is_some() {
+            self.pin_variadic_arguments(inst, attributes, function.params.len());
+            attributes = self.call_attributes(inst, attributes);
+        }
+        self.body[inst]
+            .op
+            .as_call_mut()
+            .into_iter()
+            .for_each(|it| *it = Call { function_type: signature, attributes, ..call });
+        function.result
+    }
+
+    fn intrinsic(&self, callee: Value) -> Option<GlobalId> {
+        callee.as_global().filter(|&id| self.rewriter.module.globals[id].is_intrinsic())
+    }
+
+    fn is_inline_asm(&self, callee: Value) -> bool {
+        matches!(self.rewriter.module.constants.kind_of(callee), Some(ConstKind::InlineAsm(_)))
+    }
+
+    fn call_signature(&mut self, inst: InstId, call: &Call) -> TypeId {
+        let callee = self.operand(inst, 0);
+        let offered = self.rewriter.pointee(self.type_of(callee));
+        let own = self.rewriter.module.globals[self.function].value_type;
+        let is_last = call.tail == Tail::Must || self.is_deoptimization(callee);
+        let mut signature =
+            if call.tail == Tail::Must && self.rewriter.erased(own) == call.function_type {
+                own
+            } else if self.rewriter.erased(offered) == call.function_type
+                && !is_last
+                && !self.is_inline_asm(callee)
+            {
+                offered
+            } else {
+                // Nothing may come between the last call and the `ret`, so it has the caller's result.
+                let result = if is_last { self.returned_type() } else { self.planned(inst) };
+                self.signature_from_arguments(inst, call.function_type, result)
+            };
+        signature = self.rewriter.pinned_signature(signature, call.attributes);
+        for pin in self
+            .rewriter
+            .pins
+            .of(call.attributes)
+            .iter()
+            .filter(|pin| pin.kind == AttrKind::SwiftError)
+        {
+            if let Some(&argument) = self.body.arguments(inst).get(pin.param) {
+                let uncastable = self.type_of(argument);
+                signature = self.rewriter.with_param(signature, pin.param, |_, _| uncastable);
+            }
+        }
+        signature
+    }
+
+    fn is_deoptimization(&self, callee: Value) -> bool {
+        self.intrinsic(callee).is_some_and(|id| {
+            self.rewriter.module.globals[id].name().starts_with(b"llvm.experimental.deoptimize")
+        })
+    }
+
+    fn signature_from_arguments(&mut self, inst: InstId, opaque: TypeId, result: TypeId) -> TypeId {
+        let Some(function) = self.rewriter.module.types.as_function(opaque) else { return opaque };
+        let typed = |param: TypeId, given: TypeId| {
+            if self.rewriter.erased(given) == param { given } else { self.rewriter.filled(param) }
+        };
+        let arguments = function.params.iter().zip(self.body.arguments(inst));
+        let params =
+            arguments.map(|(&param, &argument)| typed(param, self.type_of(argument))).collect();
+        let function = FunctionType {
+            result: typed(function.result, result),
+            params,
+            variadic: function.variadic,
+        };
+        self.rewriter.signature(function)
+    }
+
+    fn convert_callee(&mut self, callee: Value, signature: TypeId) -> Value {
+        let ty = self.type_of(callee);
+        if self.rewriter.pointee(ty) == signature {
+            return callee;
+        }
+        if let Some(intrinsic) = self.intrinsic(callee) {
+            return self.rewriter.intrinsic_variant(intrinsic, signature).into();
+        }
+        if let Some(&ConstKind::InlineAsm(asm)) = self.rewriter.module.constants.kind_of(callee) {
+            return self.rewriter.inline_asm(asm, ty, signature);
+        }
+        let wanted = self.rewriter.repoint(ty, signature);
+        self.convert(callee, wanted)
+    }
+
+    fn pin_variadic_arguments(&mut self, inst: InstId, attributes: AttrListId, fixed_count: usize) {
+        let variadic = self.body.argument_range(inst).skip(fixed_count);
+        let pins = self.rewriter.pins.of(attributes);
+        // A statepoint passes its arguments on to a function of its `elementtype`.
+        let passes_on = pins.iter().any(|pin| pin.kind == AttrKind::ElementType);
+        for (param, index) in (fixed_count..).zip(variadic) {
+            let ty = self.operand_type(inst, index);
+            let wanted = match pins.iter().find(|pin| pin.param == param) {
+                Some(pin) => self.rewriter.pinned_pointer(ty, pin.kind, pin.pointee),
+                None if passes_on => self.rewriter.filled(self.rewriter.erased(ty)),
+                None => ty,
+            };
+            self.convert_operand(inst, index, wanted);
+        }
+    }
+
+    fn call_attributes(&mut self, inst: InstId, attributes: AttrListId) -> AttrListId {
+        let params: Vec<_> =
+            self.body.arguments(inst).iter().map(|&argument| self.type_of(argument)).collect();
+        let capability = match self.is_inline_asm(self.operand(inst, 0)) {
+            true => Capability::AsmElementType,
+            false => Capability::ElementType,
+        };
+        self.rewriter.typed_attributes(attributes, &params, self.rewriter.dialect.has(capability))
+    }
+}

@@ -1,0 +1,312 @@
+//! Retypes the instructions of one function.
+//!
+//! Blocks are visited after their dominators, so an instruction knows the types of its operands
+//! and can follow them. Only phis are typed by the plan alone; their operands come last.
+
+use super::geometry::Step;
+use super::graph::Term;
+use super::placement::{self, Place};
+use super::rewrite::Rewriter;
+use crate::error::{Result, fail};
+use crate::translate::model::{
+    BlockId, Body, FastMap, FastSet, GlobalId, InstId, Op, Span, Type, TypeId, Value,
+};
+
+pub(super) struct BodyRewriter<'r, 'a> {
+    pub rewriter: &'r mut Rewriter<'a>,
+    pub function: GlobalId,
+    pub body: &'r mut Body,
+    /// The casts so far, by value, type and, for a cramped value, user.
+    pub casts: FastMap<(Value, TypeId, Option<InstId>), Value>,
+    /// The new instructions in the order in which they were made.
+    pub additions: Vec<(Place, InstId)>,
+    /// The instructions after which no cast can stand.
+    pub cramped: FastSet<InstId>,
+    /// The instruction before which the cast of a cramped value goes.
+    pub user: InstId,
+}
+
+pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Body) -> Result<()> {
+    if let Some(signature) =
+        rewriter.module.types.as_function(rewriter.module.globals[function].value_type)
+    {
+        body.args.iter_mut().zip(&*signature.params).for_each(|(arg, &ty)| arg.ty = ty);
+    }
+    let (order, reachable) = dominators_first(body);
+    let cramped = placement::cramped(body);
+    let mut this = BodyRewriter {
+        rewriter,
+        function,
+        body,
+        casts: FastMap::default(),
+        additions: Vec::new(),
+        cramped,
+        user: InstId::new(0),
+    };
+    let mut phis = Vec::new();
+    for (position, block) in order.into_iter().enumerate() {
+        for index in 0..this.body.blocks[block].insts.len() {
+            let inst = this.body.blocks[block].insts[index];
+            this.user = inst;
+            match this.body[inst].op {
+                Op::Phi => {
+                    this.body[inst].ty = this.planned(inst);
+                    phis.push(inst);
+                }
+                Op::Debug(_) => this.keep_operands(inst),
+                _ => {
+                    if this.prepare_operands(inst, position < reachable)? {
+                        this.body[inst].ty = this.instruction(inst);
+                    }
+                }
+            }
+        }
+    }
+    phis.into_iter().for_each(|phi| this.phi_operands(phi));
+    placement::insert(this.body, &this.additions);
+    Ok(())
+}
+
+/// All blocks, each reachable one after a predecessor, and how many are reachable.
+fn dominators_first(body: &Body) -> (Vec<BlockId>, usize) {
+    let mut seen = vec![false; body.blocks.len()];
+    let mut is_new = |block: &BlockId| !std::mem::replace(&mut seen[block.index()], true);
+    let mut order = Vec::with_capacity(body.layout.len());
+    order.extend(body.layout.first().copied().filter(&mut is_new));
+    let mut reachable = 0;
+    while let Some(&block) = order.get(reachable) {
+        order.extend(body.successors(block).filter(&mut is_new));
+        reachable += 1;
+    }
+    order.extend(body.layout.iter().copied().filter(is_new));
+    (order, reachable)
+}
+
+impl BodyRewriter<'_, '_> {
+    #[inline]
+    pub fn operand(&self, inst: InstId, index: usize) -> Value {
+        self.body.operands(inst)[index]
+    }
+
+    #[inline]
+    pub fn type_of(&self, value: Value) -> TypeId {
+        self.rewriter.module.type_of(self.body, value)
+    }
+
+    #[inline]
+    pub fn operand_type(&self, inst: InstId, index: usize) -> TypeId {
+        self.type_of(self.operand(inst, index))
+    }
+
+    /// The typed type that the plan has for an instruction that is still opaque.
+    #[inline]
+    pub fn planned(&mut self, inst: InstId) -> TypeId {
+        let term = Term {
+            ty: self.body[inst].ty,
+            first: self.rewriter.variables.of_inst(self.function, inst),
+        };
+        self.rewriter.graph.planned_type(&mut self.rewriter.module.types, term)
+    }
+
+    /// Makes an operand have the typed type `wanted`.
+    #[inline]
+    pub fn convert_operand(&mut self, inst: InstId, index: usize, wanted: TypeId) {
+        self.body.operands_mut(inst)[index] = self.convert(self.operand(inst, index), wanted);
+    }
+
+    /// Makes a pointer operand point to `pointee`.
+    #[inline]
+    pub fn repoint_operand(&mut self, inst: InstId, index: usize, pointee: TypeId) {
+        let wanted = self.rewriter.repoint(self.operand_type(inst, index), pointee);
+        self.convert_operand(inst, index, wanted);
+    }
+
+    fn keep_operands(&mut self, inst: InstId) {
+        for operand in self.body.operands_mut(inst) {
+            *operand = self.rewriter.natural(*operand);
+        }
+    }
+
+    /// Gives every operand a typed type, and says whether the instruction involves any pointer.
+    #[inline]
+    fn prepare_operands(&mut self, inst: InstId, is_reachable: bool) -> Result<bool> {
+        let involves_pointers = |this: &Self, ty: TypeId| {
+            this.rewriter.graph.facts[ty].depth > 0 || this.rewriter.module.types.is_aggregate(ty)
+        };
+        let mut any = involves_pointers(self, self.body[inst].ty);
+        for at in self.body[inst].operands.range() {
+            let operand = self.rewriter.natural(self.body.operand_pool[at]);
+            let ty = self.type_of(operand);
+            self.body.operand_pool[at] = operand;
+            if involves_pointers(self, ty) {
+                any = true;
+                if self.rewriter.filled(ty) != ty {
+                    self.body.operand_pool[at] = self.not_yet_defined(ty, is_reachable)?;
+                }
+            }
+        }
+        Ok(any)
+    }
+
+    /// Only code that is never reached may use a value before its definition.
+    #[cold]
+    fn not_yet_defined(&mut self, ty: TypeId, is_reachable: bool) -> Result<Value> {
+        if is_reachable {
+            let name = self.rewriter.module.globals[self.function].display_name();
+            fail!(Verify, "an instruction in {name} uses a pointer that is not defined before it");
+        }
+        Ok(self.rewriter.module.undef(self.rewriter.filled(ty)))
+    }
+
+    /// Converts the operands of an instruction, and gives its typed type.
+    fn instruction(&mut self, inst: InstId) -> TypeId {
+        let ty = self.body[inst].ty;
+        match self.body[inst].op {
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => self.call(inst, call),
+            Op::Gep { source } => self.gep(inst, source),
+            Op::Alloca { allocated, .. } => self.alloca(inst, allocated),
+            Op::Load(_) => {
+                let loaded = self.held_at(inst, ty).unwrap_or_else(|| self.planned(inst));
+                self.repoint_operand(inst, 0, loaded);
+                loaded
+            }
+            Op::Store(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } => self.write(inst),
+            Op::Cast(_) => self
+                .rewriter
+                .cast_result(self.operand_type(inst, 0), ty)
+                .unwrap_or_else(|| self.planned(inst)),
+            Op::Cmp(_) => {
+                let kept = usize::from(self.operand(inst, 0).is_constant());
+                self.convert_operand(inst, 1 - kept, self.operand_type(inst, kept));
+                ty
+            }
+            Op::Ret => {
+                self.convert_operand(inst, 0, self.returned_type());
+                ty
+            }
+            // All landing pads and resumes of a function must agree.
+            Op::LandingPad { .. } | Op::Resume => {
+                for index in 0..self.body.operands(inst).len() {
+                    let opaque = self.rewriter.erased(self.operand_type(inst, index));
+                    self.convert_operand(inst, index, self.rewriter.filled(opaque));
+                }
+                self.rewriter.filled(ty)
+            }
+            _ => self.value_operation(inst),
+        }
+    }
+
+    /// The instructions that only move pointers about.
+    fn value_operation(&mut self, inst: InstId) -> TypeId {
+        let ty = self.body[inst].ty;
+        let member_at = |this: &Self, whole: TypeId, path| {
+            this.rewriter.module.types.member_at(whole, &this.body.indices[path]).unwrap_or(ty)
+        };
+        match self.body[inst].op {
+            Op::Freeze => self.operand_type(inst, 0),
+            Op::ExtractElement => self.rewriter.module.types.scalar(self.operand_type(inst, 0)),
+            Op::ExtractValue(path) => member_at(self, self.operand_type(inst, 0), path),
+            Op::InsertValue(path) => {
+                let whole = self.following_first_operand(inst);
+                self.convert_operand(inst, 1, member_at(self, whole, path));
+                whole
+            }
+            Op::InsertElement => {
+                let vector = self.following_first_operand(inst);
+                self.convert_operand(inst, 1, self.rewriter.module.types.scalar(vector));
+                vector
+            }
+            Op::ShuffleVector => {
+                let first = self.operand_type(inst, 0);
+                self.convert_operand(inst, 1, first);
+                self.rewriter.cast_result(first, ty).unwrap_or(ty)
+            }
+            Op::Select => {
+                let planned = self.planned(inst);
+                (1..=2).for_each(|arm| self.convert_operand(inst, arm, planned));
+                planned
+            }
+            _ => self.planned(inst),
+        }
+    }
+
+    /// The type of an instruction that changes its first operand; a constant one follows the plan.
+    fn following_first_operand(&mut self, inst: InstId) -> TypeId {
+        if self.operand(inst, 0).is_constant() {
+            let planned = self.planned(inst);
+            self.convert_operand(inst, 0, planned);
+        }
+        self.operand_type(inst, 0)
+    }
+
+    pub fn returned_type(&self) -> TypeId {
+        let module = &self.rewriter.module;
+        let signature = module.types.as_function(module.globals[self.function].value_type);
+        signature.map_or(TypeId::VOID, |signature| signature.result)
+    }
+
+    /// The typed form of `opaque` that the address of a memory access is known to hold.
+    #[inline]
+    fn held_at(&self, inst: InstId, opaque: TypeId) -> Option<TypeId> {
+        self.rewriter.leading(self.rewriter.pointee(self.operand_type(inst, 0)), opaque)
+    }
+
+    fn write(&mut self, inst: InstId) -> TypeId {
+        let (ty, value) = (self.body[inst].ty, self.operand(inst, 1));
+        let given = self.type_of(value);
+        let opaque = self.rewriter.erased(given);
+        // One cast of the address is cheaper than rebuilding an aggregate.
+        let is_convertible = value.is_constant() || !self.rewriter.module.types.is_aggregate(given);
+        let stored = self.held_at(inst, opaque).filter(|_| is_convertible).unwrap_or(given);
+        self.repoint_operand(inst, 0, stored);
+        (1..self.body.operands(inst).len())
+            .for_each(|index| self.convert_operand(inst, index, stored));
+        match &self.rewriter.module.types[ty] {
+            Type::Void => ty,
+            pair @ Type::Struct(_) => {
+                let typed = pair.map_parts(|part| if part == opaque { stored } else { part });
+                self.rewriter.graph.facts.intern(&mut self.rewriter.module.types, typed)
+            }
+            _ => stored,
+        }
+    }
+
+    fn alloca(&mut self, inst: InstId, opaque: TypeId) -> TypeId {
+        let Rewriter { module, graph, variables, .. } = &mut *self.rewriter;
+        let shape = graph.nodes[variables.of_inst(self.function, inst)].shape;
+        let allocated = graph.planned_type(&mut module.types, shape.unwrap_or(Term::raw(opaque)));
+        self.body[inst].op.explicit_type_mut().into_iter().for_each(|ty| *ty = allocated);
+        self.rewriter.repoint(self.body[inst].ty, allocated)
+    }
+
+    fn gep(&mut self, inst: InstId, source: TypeId) -> TypeId {
+        let (ty, held) = (self.body[inst].ty, self.rewriter.pointee(self.operand_type(inst, 0)));
+        let indices = &self.body.operands(inst)[1..];
+        let step = Step::of(self.rewriter.module, source, ty, indices);
+        let result = self.rewriter.variables.of_inst(self.function, inst);
+        let gep = self.rewriter.typed_gep(source, held, result, step, indices);
+        if gep.follows_path {
+            self.follow_path(inst, self.operand(inst, 0), gep.source);
+        }
+        self.repoint_operand(inst, 0, gep.source);
+        self.body[inst].op = Op::Gep { source: gep.source };
+        self.rewriter.repoint(ty, gep.target)
+    }
+
+    /// Gives a `getelementptr` over `source` the geometry's path as its indices.
+    pub fn follow_path(&mut self, inst: InstId, base: Value, source: TypeId) {
+        let start = self.body.operand_pool.len();
+        self.body.operand_pool.push(base);
+        self.rewriter.append_path(source, &mut self.body.operand_pool);
+        self.body[inst].operands = Span::since(start, &self.body.operand_pool);
+    }
+
+    fn phi_operands(&mut self, phi: InstId) {
+        let wanted = self.body[phi].ty;
+        for index in (0..self.body.operands(phi).len()).step_by(2) {
+            let from = self.operand(phi, index + 1).as_block();
+            self.user = from.and_then(|block| self.body.terminator(block)).unwrap_or(phi);
+            self.convert_operand(phi, index, wanted);
+        }
+    }
+}
