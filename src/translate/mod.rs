@@ -4,6 +4,7 @@
 
 pub(crate) mod declared;
 pub(crate) mod dialect;
+mod lower;
 pub(crate) mod model;
 mod options;
 mod report;

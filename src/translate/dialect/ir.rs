@@ -16,9 +16,12 @@ super::table::capabilities! {
         ScalableVectors = (9) "a scalable vector",
         BFloat = (11) "the type `bfloat`",
         AmxType = (12) "the type `x86_amx`",
+        ByteTypes = (23) "a byte type such as `b8`",
         TargetTypes = (16) "a `target(...)` type",
 
         // Constants.
+        InRangeIndex = (4, 18) "`inrange` on an index",
+        InRangeBytes = (19) "`inrange` with offsets",
         Poison = (12) "`poison`",
         DsoLocalEquivalent = (12) "`dso_local_equivalent`",
         NoCfi = (14) "`no_cfi`",
@@ -26,6 +29,9 @@ super::table::capabilities! {
 
         // Instructions.
         AddrSpaceCast = (3.4) "`addrspacecast`",
+        InAlloca = (3.5) "`inalloca`",
+        SwiftError = (3.9) "`swifterror`",
+        AllocaAddressSpace = (15) "an `alloca` outside the data layout's address space",
         MustTail = (3.5) "`musttail`",
         NoTail = (3.8) "`notail`",
         OperandBundles = (3.8) "an operand bundle",
@@ -33,6 +39,11 @@ super::table::capabilities! {
         SyncScopes = (5) "a named `syncscope`",
         FNeg = (8) "`fneg`",
         CallBr = (9) "`callbr`",
+        CallBrResult = (11) "a `callbr` with a result",
+        CallBrLabelConstraints = (15) "label constraints on `callbr`",
+        CallBrResultOnEveryEdge = (17) "a `callbr` whose result reaches every target",
+        AnyFailureOrdering = (13) "a `cmpxchg` that orders more on failure than on success",
+        AtomicVectors = (22) "an atomic load or store of a vector",
         Freeze = (10) "`freeze`",
         AtomicAlignment = (13) "an atomic operation that is not naturally aligned",
         UnwindingAsm = (13) "inline assembly that unwinds",
@@ -40,6 +51,12 @@ super::table::capabilities! {
 
         // Symbols.
         Comdat = (3.5) "a comdat",
+        NoDeduplicateOnElf = (13) "a `nodeduplicate` comdat on ELF",
+        PrefixData = (3.6) "prefix or prologue data",
+        VariableAttributes = (5) "attributes on a variable",
+        SanitizerFlags = (15) "a variable's sanitizer flags",
+        VariableCodeModel = (18) "a variable's code model",
+        PreferredAlignment = (23) "`prefalign`",
         IFunc = (3.9) "an ifunc",
         LocalUnnamedAddr = (3.9) "`local_unnamed_addr`",
         DsoLocal = (6) "`dso_local`",
@@ -47,6 +64,7 @@ super::table::capabilities! {
         Partitions = (9) "a partition",
 
         // Attributes whose form changed.
+        StringAttributes = (3.3) "string attributes",
         ByValType = (9) "`byval` with a type",
         StructRetType = (12) "`sret` with a type",
         InAllocaType = (13) "`inalloca` with a type",
@@ -55,8 +73,28 @@ super::table::capabilities! {
         UwTableKind = (15) "`uwtable` with a kind",
         MemoryAttribute = (16) "`memory(...)`",
         CapturesAttribute = (21) "`captures(...)`",
+        DeadOnReturnSize = (23) "`dead_on_return` with a size",
+
+        // Intrinsics whose signature changed. Which release has which is in `intrinsics/known.txt`.
+        ObjectSizePointerSuffix = (3.4) "`objectsize` with a suffix for its pointer",
+        ObjectSizeOfNull = (5) "`objectsize` with a flag for null",
+        TransferAlignmentAttributes = (7) "`memcpy` without an alignment argument",
+        DynamicObjectSize = (9) "`objectsize` with a flag for run-time results",
+        PowiExponentSuffix = (13) "`powi` with a suffix for its exponent",
+        LifetimeWithoutSize = (22) "`lifetime.start` without a size",
+        MaskedAlignmentAttributes = (22) "`masked.load` without an alignment argument",
+
+        // Module flags.
+        MaxModuleFlag = (5) "a module flag that merges to the greater",
+        MinModuleFlag = (15) "a module flag that merges to the lesser",
 
         // Debug info.
+        DeclarationSubprograms = (10) "debug info on a function's declaration",
+        Dwarf5 = (9) "DWARF 5",
+        DebugLabels = (7) "debug labels",
+        DebugArgumentLists = (13) "a variable's location from several values",
+        AssignmentTracking = (16) "assignment tracking",
+        DeclareValueRecords = (22) "`#dbg_declare_value`",
         DebugRecords = (19) "debug records",
     }
 }

@@ -1,0 +1,272 @@
+//! The nodes that describe types, scopes and variables.
+
+use super::super::losses::Losses;
+use super::super::target::Target;
+use crate::translate::dialect::{Span, span};
+use crate::translate::model::{FastSet, Field, MdId, Module, NodeKind, Slot, TypeId};
+
+mod tag {
+    pub const MEMBER: u64 = 0x0d;
+    pub const TYPEDEF: u64 = 0x16;
+    pub const UNION: u64 = 0x17;
+    pub const SET: u64 = 0x20;
+    pub const BASE_TYPE: u64 = 0x24;
+    pub const CONST: u64 = 0x26;
+    pub const NAMELIST: u64 = 0x2b;
+    pub const STRUCTURE: u64 = 0x13;
+    pub const VARIANT: u64 = 0x19;
+    pub const VARIANT_PART: u64 = 0x33;
+    pub const VARIABLE: u64 = 0x34;
+    pub const TEMPLATE_ALIAS: u64 = 0x43;
+    pub const IMMUTABLE: u64 = 0x4b;
+    pub const POINTER_AUTHENTICATION: u64 = 0x4300;
+}
+
+/// A value of a field, the releases that have it, and the nearest value that all have.
+const NEWER_VALUES: &[(NodeKind, Field, u64, Span, u64)] = &[
+    (NodeKind::DerivedType, Field::Tag, tag::SET, span!(13), tag::TYPEDEF),
+    (NodeKind::DerivedType, Field::Tag, tag::IMMUTABLE, span!(14), tag::CONST),
+    (NodeKind::DerivedType, Field::Tag, tag::VARIABLE, span!(18), tag::MEMBER),
+    (NodeKind::DerivedType, Field::Tag, tag::TEMPLATE_ALIAS, span!(19), tag::TYPEDEF),
+    (NodeKind::DerivedType, Field::Tag, tag::POINTER_AUTHENTICATION, span!(19), tag::TYPEDEF),
+    (NodeKind::CompositeType, Field::Tag, tag::VARIANT_PART, span!(7), tag::UNION),
+    (NodeKind::CompositeType, Field::Tag, tag::NAMELIST, span!(14), tag::STRUCTURE),
+    (NodeKind::CompositeType, Field::Tag, tag::VARIANT, span!(21), tag::STRUCTURE),
+    // `DebugDirectivesOnly` becomes `LineTablesOnly`.
+    (NodeKind::CompileUnit, Field::EmissionKind, 3, span!(8), 2),
+    // `Apple` becomes `Default`.
+    (NodeKind::CompileUnit, Field::NameTableKind, 3, span!(17), 0),
+];
+
+/// Bits of `flags` and `spFlags`, with the releases that give them their present meaning.
+const NEWER_BITS: &[(Field, u64, Span)] = &[
+    (Field::Flags, 0b1111 << 22, span!(7)),
+    (Field::Flags, 0b111 << 27, span!(8)),
+    (Field::Flags, 1 << 26, span!(9)),
+    (Field::Flags, 1 << 15, span!(10)),
+    (Field::Flags, 1 << 30, span!(22)),
+    (Field::SpFlags, 0b111 << 5, span!(9)),
+    (Field::SpFlags, 0b101 << 9, span!(10)),
+];
+
+/// `DW_LNAME` codes with the `DW_LANG` code of the language: C++, Fortran, Objective-C,
+/// Objective-C++, OpenCL, Rust and Swift. Any other is described as C.
+const LANGUAGES: &[(u64, u64)] = &[
+    (0x04, 0x21),
+    (0x0b, 0x23),
+    (0x14, 0x10),
+    (0x15, 0x11),
+    (0x17, 0x15),
+    (0x1c, 0x1c),
+    (0x1d, 0x1e),
+];
+const C11: u64 = 0x1d;
+
+const SHA256: u64 = 3;
+const UNSIGNED_ENCODING: u64 = 0x07;
+const UNKNOWN_COUNT: i64 = -1;
+
+pub(super) fn lower(
+    module: &mut Module,
+    target: &Target,
+    lost_expressions: &FastSet<MdId>,
+    losses: &mut Losses,
+) {
+    let lacking_fields = |kind: &NodeKind| {
+        let fields = kind.fields().iter().enumerate();
+        fields
+            .filter(|(_, spec)| !target.within(spec.releases))
+            .map(|(at, spec)| (at, spec.field))
+            .collect()
+    };
+    let lacking_fields: Vec<Vec<_>> = NodeKind::ALL.iter().map(lacking_fields).collect();
+    for id in module.metadata.ids() {
+        let Some(kind) = module.metadata.kind_of(id) else { continue };
+        if matches!(kind, NodeKind::Tuple | NodeKind::Expression | NodeKind::AssignId) {
+            continue;
+        }
+        for &(position, field) in &lacking_fields[kind as usize] {
+            if module.metadata.slots(id)[position] != Slot(0) {
+                losses.note("debug info field", field.name());
+            }
+        }
+        if target.is_older() && kind != NodeKind::Location {
+            Node { module, target, losses, id }.lower(kind, lost_expressions);
+        }
+    }
+}
+
+struct Node<'a> {
+    module: &'a mut Module,
+    target: &'a Target,
+    losses: &'a mut Losses,
+    id: MdId,
+}
+
+impl Node<'_> {
+    fn get(&self, field: Field) -> Slot {
+        self.module.metadata.field(self.id, field)
+    }
+
+    fn set(&mut self, field: Field, slot: Slot) {
+        self.module.metadata.set_field(self.id, field, slot);
+    }
+
+    /// Sets a field to something that says less.
+    fn degrade(&mut self, field: Field, slot: Slot) {
+        self.losses.note("debug info field", field.name());
+        self.set(field, slot);
+    }
+
+    fn lower(&mut self, mut kind: NodeKind, lost_expressions: &FastSet<MdId>) {
+        if !self.target.within(kind.releases()) {
+            kind = self.stand_in(kind);
+        }
+        self.lower_values(kind);
+        match kind {
+            NodeKind::Subrange => self.lower_subrange(lost_expressions),
+            NodeKind::Subprogram => self.lower_retained_nodes(),
+            NodeKind::CompileUnit => self.lower_language(),
+            NodeKind::File
+                if self.get(Field::ChecksumKind).0 == SHA256 && !self.target.within(span!(11)) =>
+            {
+                self.set(Field::ChecksumKind, Slot(0));
+                self.degrade(Field::Checksum, Slot(0));
+            }
+            NodeKind::GlobalVariable
+                if self.get(Field::Name) == Slot(0) && !self.target.within(span!(8)) =>
+            {
+                let name = self.module.metadata.string(b".str");
+                self.set(Field::Name, name.into());
+            }
+            NodeKind::CompositeType => {
+                for field in [Field::DataLocation, Field::Associated, Field::Allocated, Field::Rank]
+                {
+                    if self
+                        .get(field)
+                        .reference()
+                        .is_some_and(|node| lost_expressions.contains(&node))
+                    {
+                        self.degrade(field, Slot(0));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn lower_values(&mut self, kind: NodeKind) {
+        for &(_, field, value, span, older) in NEWER_VALUES.iter().filter(|row| row.0 == kind) {
+            if !self.target.within(span) && self.get(field).0 == value {
+                self.degrade(field, Slot(older));
+            }
+        }
+        for field in [Field::Flags, Field::SpFlags] {
+            let lacking =
+                NEWER_BITS.iter().filter(|row| row.0 == field && !self.target.within(row.2));
+            let (bits, lacking) = (self.get(field).0, lacking.fold(0, |all, row| all | row.1));
+            if bits & lacking != 0 {
+                self.degrade(field, Slot(bits & !lacking));
+            }
+        }
+    }
+
+    /// Turns the node into one of an older kind, with the fields that the two share.
+    fn stand_in(&mut self, kind: NodeKind) -> NodeKind {
+        let (older, fixed): (_, &[_]) = match kind {
+            NodeKind::GenericSubrange => (NodeKind::Subrange, &[]),
+            NodeKind::CommonBlock => (NodeKind::Namespace, &[]),
+            NodeKind::SubrangeType => (NodeKind::DerivedType, &[(Field::Tag, tag::TYPEDEF)]),
+            NodeKind::FixedPointType | NodeKind::StringType => (
+                NodeKind::BasicType,
+                &[(Field::Tag, tag::BASE_TYPE), (Field::Encoding, UNSIGNED_ENCODING)],
+            ),
+            // Nothing refers to a label once the records and the retained nodes are lowered.
+            _ => return kind,
+        };
+        self.losses.note("debug info node", kind.name());
+        let slots: Vec<_> = older.fields().iter().map(|spec| self.get(spec.field)).collect();
+        let node = self.module.metadata.make_node(older, false, slots);
+        self.module.metadata.set(self.id, node);
+        fixed.iter().for_each(|&(field, value)| self.set(field, Slot(value)));
+        older
+    }
+
+    fn constant(&self, field: Field) -> Option<i64> {
+        self.module.as_i64(self.module.metadata.as_value(self.get(field).reference()?)?)
+    }
+
+    fn bound(&mut self, number: i64) -> Slot {
+        let constant = self.module.int(TypeId::I64, number.into());
+        self.module.metadata.value(constant).into()
+    }
+
+    fn lower_subrange(&mut self, lost_expressions: &FastSet<MdId>) {
+        for field in [Field::Count, Field::LowerBound, Field::UpperBound, Field::Stride] {
+            let Some(bound) = self.get(field).reference() else { continue };
+            let span = match (field, self.module.metadata.kind_of(bound)) {
+                (_, None) => Span::ALWAYS,
+                (Field::Count, Some(NodeKind::Expression)) => span!(13),
+                (Field::Count, _) => span!(7),
+                _ => span!(11),
+            };
+            if !self.target.within(span) || lost_expressions.contains(&bound) {
+                self.degrade(field, Slot(0));
+            }
+        }
+        let has_upper_bound =
+            self.get(Field::UpperBound) != Slot(0) && self.target.within(span!(11));
+        if self.get(Field::Count) == Slot(0) && !has_upper_bound && !self.target.within(span!(19)) {
+            let bounds = self.constant(Field::UpperBound).zip(self.constant(Field::LowerBound));
+            let count = bounds.and_then(|(upper, lower)| upper.checked_sub(lower)?.checked_add(1));
+            let count = self.bound(count.unwrap_or(UNKNOWN_COUNT));
+            self.set(Field::Count, count);
+        }
+    }
+
+    /// Later releases keep more sorts of local things alive through their function.
+    fn lower_retained_nodes(&mut self) {
+        let Some(list) = self.get(Field::RetainedNodes).reference() else { return };
+        let metadata = &self.module.metadata;
+        let belongs = |node: &MdId| {
+            self.target.within(match metadata.kind_of(*node) {
+                Some(NodeKind::LocalVariable) => Span::ALWAYS,
+                Some(NodeKind::Label) => NodeKind::Label.releases(),
+                Some(NodeKind::ImportedEntity) => span!(17),
+                _ => span!(23),
+            })
+        };
+        if metadata.references(list).all(|node| belongs(&node)) {
+            return;
+        }
+        let (kept, others): (Vec<_>, Vec<_>) = metadata.references(list).partition(belongs);
+        let kept = self.module.metadata.tuple(kept);
+        self.set(Field::RetainedNodes, kept.into());
+        for node in others {
+            match self.module.metadata.kind_of(node) {
+                Some(NodeKind::GlobalVariableExpression) => self.add_to_unit(Field::Globals, node),
+                Some(NodeKind::ImportedEntity) => self.add_to_unit(Field::Imports, node),
+                kind => self.losses.note("debug info node", kind.map_or("", NodeKind::name)),
+            }
+        }
+    }
+
+    fn add_to_unit(&mut self, list: Field, node: MdId) {
+        let Some(unit) = self.get(Field::Unit).reference() else { return };
+        let metadata = &mut self.module.metadata;
+        let present = metadata.field(unit, list).reference();
+        let all: Vec<_> =
+            present.into_iter().flat_map(|list| metadata.references(list)).chain([node]).collect();
+        let all = metadata.tuple(all);
+        metadata.set_field(unit, list, all.into());
+    }
+
+    fn lower_language(&mut self) {
+        let name = self.get(Field::LanguageName).0;
+        if name != 0 && !self.target.within(span!(22)) {
+            let language = LANGUAGES.iter().find(|pair| pair.0 == name).map_or(C11, |pair| pair.1);
+            self.set(Field::Language, Slot(language));
+            self.set(Field::LanguageName, Slot(0));
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The one sweep over a function's instructions.
+
+use super::builder::Builder;
+use super::intrinsics::Lowered;
+use super::target::{Construct, Target};
+use super::{Lowering, atomics, constants};
+use crate::error::Result;
+use crate::translate::dialect::{Capability, span};
+use crate::translate::model::{Align, Body, Editor, GlobalId, InstId, Module, Op};
+
+/// What is left of an instruction.
+#[derive(PartialEq)]
+pub(super) enum Fate {
+    Kept,
+    Gone,
+}
+
+impl Lowering<'_> {
+    pub(super) fn lower_body(
+        &mut self,
+        module: &mut Module,
+        function: GlobalId,
+        body: &mut Body,
+    ) -> Result<()> {
+        if !self.constants.all_fine() {
+            self.constants.unfold(module, body);
+        }
+        self.debug.enter(module, body);
+        let needs_check = !(self.types.all_fine() && self.constants.all_fine());
+        let mut editor = Editor::new(module, body);
+        let b = &mut Builder::new(&mut editor, self.target);
+        while let Some(inst) = b.advance() {
+            if let Op::Debug(record) = b.body[inst].op {
+                let spellable = !needs_check || self.check_values(b, inst).is_ok();
+                self.debug.lower_record(b, record, spellable, &mut self.losses);
+                continue;
+            }
+            if needs_check {
+                self.check_values(b, inst)?;
+            }
+            if self.lower_operation(b, function, inst)? == Fate::Kept {
+                let present = b.body[inst];
+                b.body[inst].flags = self.flags.filter(
+                    b.module,
+                    present.op,
+                    present.ty,
+                    present.flags,
+                    &mut self.losses,
+                );
+                if present.attachments.is_some() {
+                    self.attachments.lower(b, inst, &mut self.losses);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a type or a constant that the dialect lacks.
+    fn check_values(&self, b: &Builder, inst: InstId) -> Result<()> {
+        self.types.check(b.body[inst].ty)?;
+        b.body[inst].op.explicit_type().map_or(Ok(()), |ty| self.types.check(ty))?;
+        b.body.operands(inst).iter().try_for_each(|&operand| {
+            self.types.check(b.type_of(operand))?;
+            self.constants.check(operand)
+        })
+    }
+
+    #[inline]
+    fn lower_operation(
+        &mut self,
+        b: &mut Builder,
+        function: GlobalId,
+        inst: InstId,
+    ) -> Result<Fate> {
+        let target = self.target;
+        let replacement = match b.body[inst].op {
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
+                return self.lower_any_call(b, function, inst);
+            }
+            Op::Load(access) | Op::Store(access) if !access.is_atomic() => {
+                return check_alignment(target, access.align).map(|()| Fate::Kept);
+            }
+            Op::Load(_)
+            | Op::Store(_)
+            | Op::CmpXchg { .. }
+            | Op::AtomicRmw { .. }
+            | Op::Fence { .. } => {
+                return atomics::lower(b, inst, &mut self.losses);
+            }
+            Op::FNeg if !target.has(Capability::FNeg) => {
+                let operand = b.operand(0);
+                b.negate_float(operand)
+            }
+            Op::Freeze if !target.has(Capability::Freeze) => {
+                let operand = b.operand(0);
+                b.freeze(operand)
+            }
+            op => {
+                self.check_operation(b, inst)?;
+                b.body[inst].op = constants::older_op(op, target);
+                return Ok(Fate::Kept);
+            }
+        };
+        b.replace(replacement);
+        Ok(Fate::Gone)
+    }
+
+    #[inline]
+    fn check_operation(&self, b: &Builder, inst: InstId) -> Result<()> {
+        match b.body[inst].op {
+            Op::Alloca { align, inalloca, swifterror, .. } => {
+                let space = b.module.types.address_space(b.body[inst].ty);
+                let needs = [
+                    (inalloca, Capability::InAlloca),
+                    (swifterror, Capability::SwiftError),
+                    (
+                        space != Some(self.target.layout.alloca_address_space),
+                        Capability::AllocaAddressSpace,
+                    ),
+                ];
+                self.target.require_each(needs)?;
+                check_alignment(self.target, align)
+            }
+            Op::CleanupRet
+            | Op::CatchRet
+            | Op::CatchSwitch { .. }
+            | Op::CatchPad
+            | Op::CleanupPad => self.target.require(Capability::FuncletPads),
+            _ => Ok(()),
+        }
+    }
+
+    fn lower_any_call(
+        &mut self,
+        b: &mut Builder,
+        function: GlobalId,
+        inst: InstId,
+    ) -> Result<Fate> {
+        match self.intrinsics.lower_call(b)? {
+            Lowered::StillACall => return self.lower_call(b, function, inst).map(|()| Fate::Kept),
+            Lowered::DroppedHint(name) => self.losses.note("call of the intrinsic", name),
+            Lowered::Expanded => {}
+        }
+        Ok(Fate::Gone)
+    }
+}
+
+#[inline]
+pub(super) fn check_alignment(target: &Target, align: Option<Align>) -> Result<()> {
+    const OLD_GREATEST: Align = Align::from_log2(29);
+    if align <= Some(OLD_GREATEST) {
+        return Ok(());
+    }
+    target.require(Construct { name: "an alignment above 512 MiB", span: span!(14) })
+}

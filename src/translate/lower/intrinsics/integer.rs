@@ -1,0 +1,187 @@
+//! Expansions of the integer intrinsics, for any width.
+
+use super::super::builder::Builder;
+use super::{Expansion, Use};
+use crate::error::Result;
+use crate::translate::model::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, URem, Xor};
+use crate::translate::model::Predicate::{Eq, Sgt, Slt, Ugt, Ult};
+use crate::translate::model::{CastOp, TypeId, Value};
+
+pub(super) fn expansion(name: &str) -> Option<Expansion> {
+    Some(match name {
+        "smax" | "smin" | "umax" | "umin" => extreme,
+        "abs" => absolute,
+        "scmp" | "ucmp" => three_way,
+        "fshl" | "fshr" => funnel_shift,
+        "uadd.sat" | "usub.sat" => unsigned_saturating,
+        "sadd.sat" | "ssub.sat" => signed_saturating,
+        "sshl.sat" | "ushl.sat" => saturating_shift,
+        "smul.fix" | "umul.fix" | "smul.fix.sat" | "umul.fix.sat" => fixed_point_product,
+        "bitreverse" => reverse_bits,
+        "clmul" => carryless_product,
+        "is.constant" => |b, _| Ok(b.module.int(TypeId::I1, 0)),
+        "allow.runtime.check" | "allow.ubsan.check" => |b, _| Ok(b.module.int(TypeId::I1, 1)),
+        "ubsantrap" => |b, _| Ok(b.call_named("llvm.trap", TypeId::VOID, &[])),
+        _ if name.ends_with(".with.overflow") => with_overflow,
+        _ => return None,
+    })
+}
+
+fn is_signed(call: Use) -> bool {
+    call.name.starts_with('s')
+}
+
+fn extreme(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let (greater, less) = if is_signed(call) { (Sgt, Slt) } else { (Ugt, Ult) };
+    Ok(b.pick(if call.name.ends_with("max") { greater } else { less }, left, right))
+}
+
+fn absolute(b: &mut Builder, call: Use) -> Result<Value> {
+    let [value] = call.take()?;
+    let zero = b.int_like(value, 0);
+    let (negative, negated) = (b.cmp(Slt, value, zero), b.binary(Sub, zero, value));
+    Ok(b.select(negative, negated, value))
+}
+
+fn three_way(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let predicates = if is_signed(call) { [Sgt, Slt] } else { [Ugt, Ult] };
+    let [greater, less] = predicates.map(|predicate| {
+        let holds = b.cmp(predicate, left, right);
+        b.cast(CastOp::ZExt, holds, call.result)
+    });
+    Ok(b.binary(Sub, greater, less))
+}
+
+fn funnel_shift(b: &mut Builder, call: Use) -> Result<Value> {
+    let [high, low, amount] = call.take()?;
+    let (bits, leftwards) = (b.bits(high), call.name == "fshl");
+    let unshifted = if leftwards { high } else { low };
+    if bits == 1 {
+        return Ok(unshifted);
+    }
+    let top = i128::from(bits - 1);
+    let (amount, rest) = if bits.is_power_of_two() {
+        let amount = b.binary_int(And, amount, top);
+        (amount, b.binary_int(Xor, amount, top))
+    } else {
+        let (amount, top) = (b.binary_int(URem, amount, bits.into()), b.int_like(high, top));
+        (amount, b.binary(Sub, top, amount))
+    };
+    // The other half moves in two steps, since a shift by the whole width is poison.
+    let (near, far, other) = if leftwards { (Shl, LShr, low) } else { (LShr, Shl, high) };
+    let (kept, other) = (b.binary(near, unshifted, amount), b.binary_int(far, other, 1));
+    let entering = b.binary(far, other, rest);
+    Ok(b.binary(Or, kept, entering))
+}
+
+fn unsigned_saturating(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let [least, greatest] = b.limits(call.result, false);
+    Ok(if call.name == "uadd.sat" {
+        let sum = b.binary(Add, left, right);
+        let wrapped = b.cmp(Ult, sum, left);
+        b.select(wrapped, greatest, sum)
+    } else {
+        let (difference, wrapped) = (b.binary(Sub, left, right), b.cmp(Ult, left, right));
+        b.select(wrapped, least, difference)
+    })
+}
+
+/// The limit on the side of `value`.
+fn limit_towards(b: &mut Builder, value: Value, signed: bool) -> Value {
+    let ty = b.type_of(value);
+    let [least, greatest] = b.limits(ty, signed);
+    if !signed {
+        return greatest;
+    }
+    let negative = b.cmp_int(Slt, value, 0);
+    b.select(negative, least, greatest)
+}
+
+fn signed_saturating(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let (op, lowers) = if call.name == "sadd.sat" { (Add, Slt) } else { (Sub, Sgt) };
+    let result = b.binary(op, left, right);
+    let (fell, should_fall) = (b.cmp(Slt, result, left), b.cmp_int(lowers, right, 0));
+    let (wrapped, limit) = (b.binary(Xor, fell, should_fall), limit_towards(b, left, true));
+    Ok(b.select(wrapped, limit, result))
+}
+
+fn saturating_shift(b: &mut Builder, call: Use) -> Result<Value> {
+    let [value, amount] = call.take()?;
+    let shifted = b.binary(Shl, value, amount);
+    let back = b.binary(if is_signed(call) { AShr } else { LShr }, shifted, amount);
+    let (exact, limit) = (b.cmp(Eq, back, value), limit_towards(b, value, is_signed(call)));
+    Ok(b.select(exact, shifted, limit))
+}
+
+fn fixed_point_product(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right, scale] = call.take()?;
+    let (signed, bits) = (is_signed(call), b.bits(left));
+    let wide = b.int_type_like(left, 2 * bits);
+    let [left, right] = [left, right].map(|factor| b.resize(factor, wide, signed));
+    let (product, scale) = (b.binary(Mul, left, right), call.immediate(b, scale)?);
+    let mut scaled = b.binary_int(if signed { AShr } else { LShr }, product, scale.into());
+    if call.name.ends_with(".sat") {
+        let predicates = if signed { [Sgt, Slt] } else { [Ugt, Ult] };
+        for (within, limit) in predicates.into_iter().zip(b.limits(call.result, signed)) {
+            let limit = b.resize(limit, wide, signed);
+            scaled = b.pick(within, scaled, limit);
+        }
+    }
+    Ok(b.resize(scaled, call.result, signed))
+}
+
+fn reverse_bits(b: &mut Builder, call: Use) -> Result<Value> {
+    let [value] = call.take()?;
+    let (bits, zero) = (i128::from(b.bits(value)), b.int_like(value, 0));
+    Ok((0..bits).fold(zero, |reversed, position| {
+        let bit = bit_at(b, value, position);
+        let moved = b.binary_int(Shl, bit, bits - 1 - position);
+        b.binary(Or, reversed, moved)
+    }))
+}
+
+fn carryless_product(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let (bits, zero) = (i128::from(b.bits(left)), b.int_like(left, 0));
+    Ok((0..bits).fold(zero, |product, position| {
+        let (bit, shifted) = (bit_at(b, right, position), b.binary_int(Shl, left, position));
+        let mask = b.binary(Sub, zero, bit);
+        let term = b.binary(And, shifted, mask);
+        b.binary(Xor, product, term)
+    }))
+}
+
+fn bit_at(b: &mut Builder, value: Value, position: i128) -> Value {
+    let shifted = b.binary_int(LShr, value, position);
+    b.binary_int(And, shifted, 1)
+}
+
+/// Vectors go lane by lane. The one scalar that comes here is a wide signed product.
+fn with_overflow(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
+    let ty = b.type_of(left);
+    if b.lanes(ty).is_some() {
+        return b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
+            b.intrinsic(call.name, result, arguments)
+        });
+    }
+    if call.name != "smul.with.overflow" || b.module.types.lanes(ty).is_some() {
+        return Err(call.refusal(b, "on a scalable vector"));
+    }
+    let [left_size, right_size] = [
+        absolute(b, Use { arguments: &[left], ..call })?,
+        absolute(b, Use { arguments: &[right], ..call })?,
+    ];
+    let unsigned = b.intrinsic("umul.with.overflow", call.result, &[left_size, right_size])?;
+    let [size, wrapped] = [0, 1].map(|field| b.extract_value(unsigned, &[field]));
+    // Read as unsigned, the least integer is the greatest size of a negative product.
+    let signs = b.binary(Xor, left, right);
+    let limit = limit_towards(b, signs, true);
+    let too_large = b.cmp(Ugt, size, limit);
+    let (product, overflow) = (b.binary(Mul, left, right), b.binary(Or, wrapped, too_large));
+    Ok(b.record(call.result, &[product, overflow]))
+}

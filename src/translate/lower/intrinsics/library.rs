@@ -1,0 +1,105 @@
+//! Intrinsics that become the calls of the C library that a newer code generator makes of them.
+
+use super::super::builder::Builder;
+use super::{Expansion, Use};
+use crate::error::Result;
+use crate::translate::dialect::Reader;
+use crate::translate::model::{
+    AttrKind, AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Predicate, TypeId, Value,
+};
+
+pub(super) fn expansion(name: &str) -> Option<Expansion> {
+    Some(match name {
+        "acos" | "asin" | "atan" | "atan2" | "cosh" | "exp10" | "sinh" | "tan" | "tanh"
+        | "frexp" | "ldexp" => maths,
+        _ if name.strip_prefix("objc.").is_some_and(is_runtime_function) => objective_c,
+        _ => return None,
+    })
+}
+
+/// Calls a function that does not unwind. A local symbol of the same name gets out of its way.
+fn call_library(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Value {
+    let local = b.module.find_global(name.as_bytes());
+    if let Some(local) = local.filter(|&id| b.module.globals[id].linkage.is_local()) {
+        b.module.rename_global(local, format!("{name}.local").as_bytes());
+    }
+    let value = b.call_named(name, result, arguments);
+    let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
+    let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    if let Some(call) = value.as_inst().and_then(|inst| b.body[inst].op.as_call_mut()) {
+        call.attributes = attributes;
+    }
+    value
+}
+
+fn maths(b: &mut Builder, call: Use) -> Result<Value> {
+    if !b.target.triple.has_c_library() || b.target.dialect.reader() != Reader::Llvm {
+        return Err(call.refusal(b, "on a target without a C library"));
+    }
+    b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
+        scalar_maths(b, Use { result, arguments, ..call })
+    })
+}
+
+fn scalar_maths(b: &mut Builder, call: Use) -> Result<Value> {
+    let [first] = call.take()?;
+    let ty = b.type_of(first);
+    let (wide, suffix) = match b.module.types.float_kind(ty) {
+        None => return Err(call.refusal(b, "on a scalable vector")),
+        Some(FloatKind::Half | FloatKind::BFloat | FloatKind::Float) => (TypeId::FLOAT, "f"),
+        Some(FloatKind::Double) => (ty, ""),
+        Some(FloatKind::Fp128) if !b.target.triple.long_double_is_fp128() => (ty, "f128"),
+        Some(_) => (ty, "l"),
+    };
+    let prefix = if call.name == "exp10" && b.target.triple.mentions("apple") { "__" } else { "" };
+    let name = format!("{prefix}{}{suffix}", call.name);
+    let convert =
+        |b: &mut Builder, op, value, to| if wide == ty { value } else { b.cast(op, value, to) };
+
+    let mut arguments = Vec::new();
+    for &argument in call.arguments {
+        let is_float = b.type_of(argument) == ty;
+        arguments.push(if is_float {
+            convert(b, CastOp::FpExt, argument, wide)
+        } else {
+            c_int(b, argument)
+        });
+    }
+    let exponent_slot = (call.name == "frexp").then(|| b.slot(TypeId::I32));
+    arguments.extend(exponent_slot);
+    let value = call_library(b, &name, wide, &arguments);
+    let value = convert(b, CastOp::FpTrunc, value, ty);
+
+    let Some((slot, exponent_type)) = exponent_slot.zip(b.module.types.member(call.result, 1))
+    else {
+        return Ok(value);
+    };
+    let exponent = b.load(TypeId::I32, slot, None);
+    let exponent = b.resize(exponent, exponent_type, true);
+    Ok(b.record(call.result, &[value, exponent]))
+}
+
+/// The nearest `int`.
+fn c_int(b: &mut Builder, mut value: Value) -> Value {
+    if b.bits(value) > i32::BITS {
+        for (within, limit) in [(Predicate::Sgt, i32::MIN), (Predicate::Slt, i32::MAX)] {
+            let limit = b.int_like(value, limit.into());
+            value = b.pick(within, value, limit);
+        }
+    }
+    b.resize(value, TypeId::I32, true)
+}
+
+fn is_runtime_function(name: &str) -> bool {
+    !name.starts_with("arc.") && name != "clang.arc.noop.use"
+}
+
+/// Before they were intrinsics, the optimiser knew these functions by their names.
+fn objective_c(b: &mut Builder, call: Use) -> Result<Value> {
+    if call.name == "objc.clang.arc.use" {
+        let ty = b.module.types.function(TypeId::VOID, &[], true);
+        let marker = b.module.declare_function(b"clang.arc.use", ty);
+        return Ok(b.call(marker, call.arguments));
+    }
+    Ok(call_library(b, &call.name.replace('.', "_"), call.result, call.arguments))
+}
