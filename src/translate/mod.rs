@@ -6,6 +6,7 @@ pub(crate) mod declared;
 pub(crate) mod dialect;
 mod lower;
 pub(crate) mod model;
+mod nvvm;
 mod options;
 mod report;
 mod retype;

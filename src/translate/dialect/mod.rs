@@ -1,6 +1,7 @@
 //! What each reader of IR accepts: the dialects, and the table of capabilities they differ by.
 
 mod ir;
+mod legacy;
 mod records;
 mod release;
 mod syntax;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use self::ir::Capability;
+pub(crate) use self::legacy::Legacy;
 pub(crate) use self::records::Record;
 pub(crate) use self::release::{Release, Span, span};
 pub(crate) use self::syntax::Syntax;

@@ -100,7 +100,7 @@ fn rmw_span(types: &Types, op: RmwOp, ty: TypeId) -> Span {
 }
 
 impl Builder<'_, '_> {
-    fn whole_integer(&mut self, value: Value) -> Value {
+    pub fn whole_integer(&mut self, value: Value) -> Value {
         let ty = self.type_of(value);
         let ty = self.int_type_for(ty);
         self.reinterpret(value, ty)

@@ -146,36 +146,39 @@ impl ConstantCheck {
         self.problem(value).map_or(Ok(()), |problem| Err(problem.refusal.clone()))
     }
 
-    /// Computes the removed expressions that a function uses at its start, where they dominate
-    /// every use, those of phis too.
+    /// Computes the removed expressions that a function uses.
     pub fn unfold(&self, module: &mut Module, body: &mut Body) {
-        let real_uses = body.inst_ids().filter(|&inst| !matches!(body[inst].op, Op::Debug(_)));
-        let mut pending: Vec<_> = real_uses.flat_map(|inst| body.operands(inst)).copied().collect();
-        let mut needed = std::collections::BTreeSet::new();
-        while let Some(value) = pending.pop() {
-            let id = value
-                .as_const()
-                .filter(|_| self.problem(value).is_some_and(|problem| problem.unfolds));
-            if let Some(id) = id.filter(|id| needed.insert(id.index())) {
-                pending.extend(module.constants.operands(id));
-            }
-        }
-        if needed.is_empty() {
-            return;
-        }
-        let mut editor = Editor::new(module, body);
-        editor.advance();
-        let mut computed = FastMap::<Value, Value>::default();
-        // Operands have smaller ids, so they come first.
-        for id in needed.into_iter().map(ConstId::new) {
-            let operands = editor.module.constants.operands(id).iter();
-            let operands: Vec<_> =
-                operands.map(|operand| *computed.get(operand).unwrap_or(operand)).collect();
-            computed.insert(id.into(), compute(&mut editor, id, &operands));
-        }
-        while editor.advance().is_some() {}
-        body.map_operands(|operand| *computed.get(&operand).unwrap_or(&operand));
+        unfold(module, body, |value| self.problem(value).is_some_and(|problem| problem.unfolds));
     }
+}
+
+/// Computes constants that a function uses at its start, where they dominate every use, those of
+/// phis too. Whatever contains a wanted constant must be wanted.
+pub(super) fn unfold(module: &mut Module, body: &mut Body, is_wanted: impl Fn(Value) -> bool) {
+    let real_uses = body.inst_ids().filter(|&inst| !matches!(body[inst].op, Op::Debug(_)));
+    let mut pending: Vec<_> = real_uses.flat_map(|inst| body.operands(inst)).copied().collect();
+    let mut needed = std::collections::BTreeSet::new();
+    while let Some(value) = pending.pop() {
+        let id = value.as_const().filter(|_| is_wanted(value));
+        if let Some(id) = id.filter(|id| needed.insert(id.index())) {
+            pending.extend(module.constants.operands(id));
+        }
+    }
+    if needed.is_empty() {
+        return;
+    }
+    let mut editor = Editor::new(module, body);
+    editor.advance();
+    let mut computed = FastMap::<Value, Value>::default();
+    // Operands have smaller ids, so they come first.
+    for id in needed.into_iter().map(ConstId::new) {
+        let operands = editor.module.constants.operands(id).iter();
+        let operands: Vec<_> =
+            operands.map(|operand| *computed.get(operand).unwrap_or(operand)).collect();
+        computed.insert(id.into(), compute(&mut editor, id, &operands));
+    }
+    while editor.advance().is_some() {}
+    body.map_operands(|operand| *computed.get(&operand).unwrap_or(&operand));
 }
 
 fn own_problem(

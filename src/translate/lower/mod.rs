@@ -19,6 +19,7 @@ mod globals;
 mod instructions;
 mod intrinsics;
 mod layout;
+mod legacy;
 mod losses;
 mod module_flags;
 mod processors;
@@ -39,6 +40,7 @@ use self::losses::Losses;
 pub(crate) use self::target::Target;
 pub(crate) use self::triple::Architecture;
 use self::types::TypeCheck;
+use super::dialect::Capability;
 use super::model::{Editor, GlobalId, Module};
 use super::{Options, Report};
 use crate::error::{Error, Result};
@@ -90,7 +92,7 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
 
     lowering.attributes.count_losses(&mut lowering.losses);
     lowering.losses.add_to(report);
-    Ok(())
+    if target.has(Capability::Bitcode) { Ok(()) } else { legacy::lower(module, target, report) }
 }
 
 /// Calls `lower` at every instruction of every function.

@@ -53,30 +53,41 @@ fn scalar_maths(b: &mut Builder, call: Use) -> Result<Value> {
     };
     let prefix = if call.name == "exp10" && b.target.triple.mentions("apple") { "__" } else { "" };
     let name = format!("{prefix}{}{suffix}", call.name);
-    let convert =
-        |b: &mut Builder, op, value, to| if wide == ty { value } else { b.cast(op, value, to) };
+    Ok(b.call_maths(call, wide, |b, arguments| call_library(b, &name, wide, arguments)))
+}
 
-    let mut arguments = Vec::new();
-    for &argument in call.arguments {
-        let is_float = b.type_of(argument) == ty;
-        arguments.push(if is_float {
-            convert(b, CastOp::FpExt, argument, wide)
-        } else {
-            c_int(b, argument)
-        });
+impl Builder<'_, '_> {
+    /// Has `function` do the work of a scalar intrinsic as C's maths does: on the type `wide`,
+    /// with an `int` for any integer, and with a pointer for the second result of `frexp`.
+    pub fn call_maths(
+        &mut self,
+        call: Use,
+        wide: TypeId,
+        function: impl FnOnce(&mut Self, &[Value]) -> Value,
+    ) -> Value {
+        let ty = call.arguments.first().map_or(wide, |&first| self.type_of(first));
+        let convert =
+            |b: &mut Self, op, value, to| if wide == ty { value } else { b.cast(op, value, to) };
+
+        let mut arguments = Vec::new();
+        for &argument in call.arguments {
+            arguments.push(if self.type_of(argument) == ty {
+                convert(self, CastOp::FpExt, argument, wide)
+            } else {
+                c_int(self, argument)
+            });
+        }
+        let exponent_type = self.module.types.member(call.result, 1);
+        let exponent_slot = exponent_type.map(|_| self.slot(TypeId::I32));
+        arguments.extend(exponent_slot);
+        let value = function(self, &arguments);
+        let value = convert(self, CastOp::FpTrunc, value, ty);
+
+        let Some((slot, exponent_type)) = exponent_slot.zip(exponent_type) else { return value };
+        let exponent = self.load(TypeId::I32, slot, None);
+        let exponent = self.resize(exponent, exponent_type, true);
+        self.record(call.result, &[value, exponent])
     }
-    let exponent_slot = (call.name == "frexp").then(|| b.slot(TypeId::I32));
-    arguments.extend(exponent_slot);
-    let value = call_library(b, &name, wide, &arguments);
-    let value = convert(b, CastOp::FpTrunc, value, ty);
-
-    let Some((slot, exponent_type)) = exponent_slot.zip(b.module.types.member(call.result, 1))
-    else {
-        return Ok(value);
-    };
-    let exponent = b.load(TypeId::I32, slot, None);
-    let exponent = b.resize(exponent, exponent_type, true);
-    Ok(b.record(call.result, &[value, exponent]))
 }
 
 /// The nearest `int`.

@@ -1,0 +1,95 @@
+//! Globals as LLVM 3 has them: constructor lists, aliases and the properties that came later.
+
+use crate::Result;
+use crate::translate::Report;
+use crate::translate::dialect::{Legacy, Row, Syntax};
+use crate::translate::lower::{Target, blame};
+use crate::translate::model::{
+    ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal, UnnamedAddr,
+    Value,
+};
+
+pub(super) fn lower(module: &mut Module, target: &Target, report: &mut Report) -> Result<()> {
+    for id in module.global_ids() {
+        let lowered = lower_global(module, id, target);
+        lowered.map_err(|error| blame(error, module, id))?;
+    }
+    if !target.has(Legacy::ConstructorData) {
+        for name in ["llvm.global_ctors", "llvm.global_dtors"] {
+            if let Some(list) = module.find_global(name.as_bytes()) {
+                keep_two_fields(module, list, report);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn lower_global(module: &mut Module, id: GlobalId, target: &Target) -> Result<()> {
+    let global = &mut module.globals[id];
+    if global.dll_storage != DllStorage::Default && global.linkage != Linkage::External {
+        target.require(Syntax::DllStorageClass)?;
+    }
+    match &mut global.kind {
+        GlobalKind::Variable(variable) => {
+            if variable.externally_initialized && !target.has(Legacy::ExternallyInitialized) {
+                if !global.linkage.is_local() {
+                    // Nothing is assumed of a variable that others can reach and write.
+                    (variable.externally_initialized, variable.constant) = (false, false);
+                } else if !target.dialect.is_nvvm() {
+                    // libNVVM's parser is new enough to take it.
+                    target.require(Legacy::ExternallyInitialized)?;
+                }
+            }
+        }
+        &mut GlobalKind::Alias { aliasee } if !target.has(Syntax::AliasProperties) => {
+            plain_alias(global);
+            if module.global_under_casts(aliasee).is_none() {
+                return Err(
+                    target.refusal("an alias of part of a global", Syntax::AliasProperties.span())
+                );
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// An old alias takes these properties from what it stands for.
+fn plain_alias(alias: &mut Global) {
+    (alias.thread_local, alias.unnamed_addr) = (ThreadLocal::No, UnnamedAddr::No);
+    alias.linkage = match alias.linkage {
+        Linkage::LinkOnce => Linkage::Weak,
+        Linkage::LinkOnceOdr => Linkage::WeakOdr,
+        linkage => linkage,
+    };
+}
+
+/// An old reader parses a list with a third field and then never runs it. That field only lets
+/// the linker discard an entry along with a comdat.
+fn keep_two_fields(module: &mut Module, list: GlobalId, report: &mut Report) {
+    let Global { value_type, .. } = module.globals[list];
+    let Some(old) =
+        module.types.member(value_type, 0).and_then(|entry| module.types.as_struct(entry))
+    else {
+        return;
+    };
+    let Some(&kept) = old.fields.first_chunk::<2>() else { return };
+    let entry_type = module.types.literal_struct(&kept, false);
+    let count = module.types.member_count(value_type).unwrap_or(0);
+    let list_type = module.types.array(entry_type, count);
+    module.globals[list].value_type = list_type;
+
+    let Some(initializer) = module.globals[list].operands().next() else { return };
+    let mut entries: Vec<Value> = Vec::new();
+    for index in 0..count {
+        let Some(entry) = module.const_member(initializer, index) else { break };
+        let fields: Vec<_> = (0..3).map_while(|field| module.const_member(entry, field)).collect();
+        let has_data = fields
+            .get(2)
+            .is_some_and(|&data| module.constants.kind_of(data) != Some(&ConstKind::Null));
+        report.add("the global that a constructor belongs to", has_data.into());
+        entries.push(module.aggregate(entry_type, &fields[..fields.len().min(kept.len())]));
+    }
+    let initializer = module.aggregate(list_type, &entries);
+    module.globals[list].operands_mut().for_each(|operand| *operand = initializer);
+}

@@ -1,0 +1,138 @@
+//! The named metadata that libNVVM reads: which functions are kernels, their properties, and the
+//! version of the IR. Newer LLVM says the first two with a calling convention and attributes.
+
+use crate::translate::model::{AttrKind, AttrSlot, Attribute, GlobalId, MdId, Module, TypeId};
+use crate::translate::{Dialect, Report};
+
+const ANNOTATIONS: &[u8] = b"nvvm.annotations";
+const PTX_KERNEL: u16 = 71;
+const PTX_DEVICE: u16 = 72;
+
+/// Attributes, after `nvvm.`, with the annotation for each of their comma-separated numbers.
+const PROPERTIES: &[(&str, &[&str])] = &[
+    ("maxntid", &["maxntidx", "maxntidy", "maxntidz"]),
+    ("reqntid", &["reqntidx", "reqntidy", "reqntidz"]),
+    ("cluster_dim", &["cluster_dim_x", "cluster_dim_y", "cluster_dim_z"]),
+    ("minctasm", &["minctasm"]),
+    ("maxnreg", &["maxnreg"]),
+    ("maxclusterrank", &["cluster_max_blocks"]),
+];
+
+pub(super) fn annotate(module: &mut Module, dialect: Dialect, report: &mut Report) {
+    for id in module.global_ids() {
+        let Some(function) = module.globals[id].as_function_mut() else { continue };
+        let was_marked_by_convention = function.convention == PTX_KERNEL;
+        use_c_convention(&mut function.convention);
+        for inst in function.body.iter_mut().flat_map(|body| body.insts.items_mut()) {
+            inst.op
+                .as_call_mut()
+                .into_iter()
+                .for_each(|call| use_c_convention(&mut call.convention));
+        }
+        if was_marked_by_convention && !is_annotated_kernel(module, id) {
+            add(module, id, "kernel", 1);
+        }
+        move_attributes(module, id, report);
+    }
+    state_version(module, dialect);
+}
+
+fn use_c_convention(convention: &mut u16) {
+    if matches!(*convention, PTX_KERNEL | PTX_DEVICE) {
+        *convention = 0;
+    }
+}
+
+pub(super) fn is_kernel(module: &Module, id: GlobalId) -> bool {
+    let function = module.globals[id].as_function();
+    function.is_some_and(|function| {
+        function.convention == PTX_KERNEL || is_annotated_kernel(module, id)
+    })
+}
+
+fn is_annotated_kernel(module: &Module, id: GlobalId) -> bool {
+    let table = &module.metadata;
+    table.named(ANNOTATIONS).iter().any(|&node| {
+        let subject = table.element(node, 0).and_then(|first| table.as_value(first));
+        subject.and_then(|value| module.global_under_casts(value)) == Some(id)
+            && table.elements(node).flatten().any(|key| table.as_string(key) == Some(b"kernel"))
+    })
+}
+
+fn number(module: &mut Module, number: u64) -> MdId {
+    let constant = module.int(TypeId::I32, number.into());
+    module.metadata.value(constant)
+}
+
+fn add(module: &mut Module, id: GlobalId, key: &str, value: u64) {
+    let parts = [
+        module.metadata.value(id.into()),
+        module.metadata.string(key.as_bytes()),
+        number(module, value),
+    ];
+    let node = module.metadata.tuple(parts);
+    module.metadata.named_mut(ANNOTATIONS).push(node);
+}
+
+fn move_attributes(module: &mut Module, id: GlobalId, report: &mut Report) {
+    let Some(list) = module.globals[id].as_function().map(|function| function.attributes) else {
+        return;
+    };
+    let mut annotations = Vec::new();
+    let list = module.attributes.edit_all(list, |slot, set| {
+        set.retain(|attribute| match (attribute, slot) {
+            (Attribute::String { key, value }, _) => match key.strip_prefix(b"nvvm.") {
+                Some(name) => {
+                    if !read_property(name, value, &mut annotations) {
+                        report.add(format!("attribute `\"{}\"`", key.escape_ascii()), 1);
+                    }
+                    false
+                }
+                None => true,
+            },
+            (
+                &Attribute::Int(AttrKind::AlignStack, bytes),
+                AttrSlot::Result | AttrSlot::Param(_),
+            ) => {
+                // The position stands above the alignment, and the result's is 0.
+                let position = if let AttrSlot::Param(index) = slot { index as u64 + 1 } else { 0 };
+                annotations.push(("align", position << u16::BITS | bytes));
+                false
+            }
+            _ => true,
+        });
+    });
+    module.globals[id]
+        .as_function_mut()
+        .into_iter()
+        .for_each(|function| function.attributes = list);
+    annotations.into_iter().for_each(|(key, value)| add(module, id, key, value));
+}
+
+/// Says whether there is an annotation for the attribute.
+fn read_property(name: &[u8], value: &[u8], annotations: &mut Vec<(&'static str, u64)>) -> bool {
+    let Some((_, keys)) = PROPERTIES.iter().find(|row| row.0.as_bytes() == name) else {
+        return false;
+    };
+    let value = String::from_utf8_lossy(value);
+    let Ok(numbers) =
+        value.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<_>, _>>()
+    else {
+        return false;
+    };
+    annotations.extend(keys.iter().copied().zip(numbers));
+    true
+}
+
+/// The major and minor version of the IR, and then of its debug info.
+fn state_version(module: &mut Module, dialect: Dialect) {
+    const VERSION: &[u8] = b"nvvmir.version";
+    let version: &[u64] = match dialect {
+        Dialect::NVVM_1 => &[1, 8, 3, 1],
+        Dialect::NVVM_2 => &[2, 0, 3, 1],
+        _ => return module.metadata.named.retain(|named| named.name != VERSION),
+    };
+    let parts: Vec<_> = version.iter().map(|&part| number(module, part)).collect();
+    let node = module.metadata.tuple(parts);
+    *module.metadata.named_mut(VERSION) = vec![node];
+}

@@ -1,0 +1,121 @@
+//! The types, instructions and attributes of its LLVM release that libNVVM does not take.
+
+use crate::Result;
+use crate::translate::lower::{Builder, Target, sweep};
+use crate::translate::model::{
+    AttrKind, AttrListId, AttrSlot, Attribute, BinaryOp, FastMap, FloatKind, Module, Op, Type,
+    TypeId,
+};
+use crate::translate::{Dialect, Report};
+
+pub(super) fn check(module: &mut Module, target: &Target) -> Result<()> {
+    sweep(module, target, |b| {
+        let inst = b.current();
+        let operands = b.body.operands(inst).iter().map(|&operand| b.type_of(operand));
+        if !matches!(b.body[inst].op, Op::Debug(_)) {
+            operands.chain([b.body[inst].ty]).try_for_each(|ty| check_type(b, ty))?;
+        }
+        if target.dialect == Dialect::NVVM_LEGACY { check_legacy(b) } else { Ok(()) }
+    })
+}
+
+fn check_type(b: &Builder, ty: TypeId) -> Result<()> {
+    let (types, dialect) = (&b.module.types, b.target.dialect);
+    let reason = match types[types.scalar(ty)] {
+        Type::Float(FloatKind::Half) if dialect != Dialect::NVVM_2 => {
+            "the oldest NVVM dialect that has it is nvvm-2"
+        }
+        Type::Float(FloatKind::X86Fp80 | FloatKind::PpcFp128) => "libNVVM lacks it",
+        Type::Float(FloatKind::Fp128) if dialect != Dialect::NVVM_2 => "libNVVM lacks it",
+        _ => return Ok(()),
+    };
+    Err(b.target.refusal_because(&format!("the type `{}`", types.display(ty)), reason))
+}
+
+fn check_legacy(b: &Builder) -> Result<()> {
+    use BinaryOp::{Mul, SDiv, SRem, UDiv, URem};
+    let inst = b.body[b.current()];
+    let construct = match inst.op {
+        Op::Alloca { .. } if !b.operand(0).is_constant() => "an `alloca` of variable size",
+        Op::VaArg => "`va_arg`",
+        // These crash the library.
+        Op::Binary(UDiv | SDiv | URem | SRem) if b.type_bits(inst.ty) > u64::BITS => {
+            "division of more than 64 bits"
+        }
+        Op::Binary(Mul) if b.type_bits(inst.ty) > u128::BITS => {
+            "multiplication of more than 128 bits"
+        }
+        _ => return Ok(()),
+    };
+    Err(b.target.refusal_because(construct, "the oldest NVVM dialect that has it is nvvm-1"))
+}
+
+fn is_taken(slot: AttrSlot, attribute: &Attribute) -> bool {
+    use AttrKind::*;
+    match (attribute, attribute.kind()) {
+        // The caller of libNVVM names the GPU.
+        (Attribute::String { key, .. }, _) => {
+            !matches!(&key[..], b"target-cpu" | b"target-features")
+        }
+        // Its optimiser adds `readnone` beside this, and its verifier then objects.
+        (_, Some(WriteOnly)) => false,
+        (_, Some(kind)) if slot == AttrSlot::Function => matches!(
+            kind,
+            AlwaysInline
+                | ArgMemOnly
+                | Cold
+                | Convergent
+                | InlineHint
+                | MinSize
+                | NoDuplicate
+                | NoInline
+                | NoRecurse
+                | NoReturn
+                | NoUnwind
+                | OptNone
+                | OptSize
+                | ReadNone
+                | ReadOnly
+                | Speculatable
+                | StrictFp
+        ),
+        _ => true,
+    }
+}
+
+pub(super) fn drop_attributes(module: &mut Module, report: &mut Report) {
+    let Module { attributes, globals, .. } = module;
+    // For each list: what is left of it, the names of what is not, and how often it is used.
+    let mut outcomes: FastMap<AttrListId, (AttrListId, Vec<String>, u64)> = FastMap::default();
+    let mut filter = |list: &mut AttrListId| {
+        let (kept, _, uses) = outcomes.entry(*list).or_insert_with(|| {
+            let mut names = Vec::new();
+            let kept = attributes.edit_all(*list, |slot, set| {
+                names.extend(
+                    set.extract_if(.., |attribute| !is_taken(slot, attribute)).map(name_of),
+                );
+            });
+            (kept, names, 0)
+        });
+        *list = *kept;
+        *uses += 1;
+    };
+    let live = globals.items_mut().iter_mut().filter(|global| !global.is_removed());
+    for function in live.filter_map(|global| global.as_function_mut()) {
+        filter(&mut function.attributes);
+        let Some(body) = &mut function.body else { continue };
+        for inst in body.inst_ids().collect::<Vec<_>>() {
+            body[inst].op.as_call_mut().into_iter().for_each(|call| filter(&mut call.attributes));
+        }
+    }
+    for (_, names, uses) in outcomes.into_values() {
+        names.iter().for_each(|name| report.add(format!("attribute `{name}`"), uses));
+    }
+}
+
+fn name_of(attribute: Attribute) -> String {
+    match (&attribute, attribute.kind()) {
+        (Attribute::String { key, .. }, _) => format!("\"{}\"", key.escape_ascii()),
+        (_, kind) => kind.map_or("", AttrKind::name).to_owned(),
+    }
+}
