@@ -4,9 +4,9 @@
 
 install_tool() {
     case $1 in
-    3.8)
+    3.8 | 3.9 | 4)
         conda_install zlib libstdcxx-ng 'ncurses<6'
-        conda_install_unsolved llvmdev=3.8.1
+        conda_install_unsolved "llvmdev=$1"
         ;;
     *) conda_install "llvmdev=$1" zlib ;;
     esac
