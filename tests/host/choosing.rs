@@ -3,7 +3,8 @@
 use crate::host::platform::Platform;
 use crate::host::settings::{Pointers, Settings};
 use crate::host::version::Version;
-use crate::machine::{LINUX, Machine, assert_mentions};
+use crate::machine::{LINUX, Machine};
+use crate::mentions::assert_mentions;
 
 fn three_releases() -> Machine {
     Machine::new()

@@ -9,7 +9,8 @@ use crate::host::platform::Platform;
 use crate::host::problem::Result;
 use crate::host::settings::{Linkage, LoadBy, Settings};
 use crate::host::version::Version;
-use crate::machine::{LINUX, Machine, assert_mentions};
+use crate::machine::{LINUX, Machine};
+use crate::mentions::assert_mentions;
 
 const MACOS: &str = "aarch64-apple-darwin";
 

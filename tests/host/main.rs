@@ -6,6 +6,8 @@
 #[allow(dead_code, missing_docs)] // The parts that run a compiler are tested through Cargo.
 #[path = "../../src/host/mod.rs"]
 mod host;
+#[path = "../support/mentions.rs"]
+mod mentions;
 
 mod choosing;
 mod linking;

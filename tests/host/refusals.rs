@@ -1,6 +1,7 @@
 //! Each bad set-up gives one message: what was wanted, what was turned down and why, and the fix.
 
-use crate::machine::{Machine, assert_mentions};
+use crate::machine::Machine;
+use crate::mentions::assert_mentions;
 
 #[test]
 fn no_llvm_at_all() {
