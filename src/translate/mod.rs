@@ -10,6 +10,7 @@ mod nvvm;
 mod options;
 mod report;
 mod retype;
+mod spir;
 
 pub use dialect::Dialect;
 pub use options::{Format, Options};

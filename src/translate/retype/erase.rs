@@ -33,21 +33,20 @@ pub(crate) fn erase(module: &mut Module) -> Result<Declared> {
     let mut facts = TypeFacts::default();
     facts.update(&mut module.types);
     let erased: Vec<_> = module.types.ids().map(|ty| facts[ty].erased).collect();
-    let declared = Declared::remember(module, |ty| ty);
+    let mut declared = Declared::default();
+    declared.remember(module, |ty| ty);
     module.pointers = Pointers::Opaque;
     replace_types(module, &erased)?;
     Ok(declared)
 }
 
 impl Declared {
-    /// The types of the module's symbols and struct fields, each as `typed` maps it.
-    pub fn remember(module: &Module, typed: impl Fn(TypeId) -> TypeId) -> Self {
-        let symbols =
-            module.live_globals().map(|(id, global)| (id, typed(global.value_type))).collect();
-        let structs = module.types.ids().filter(|&id| module.types[id].is_identified_struct());
-        let bodies =
-            structs.map(|id| (id, module.types[id].parts().map(&typed).collect())).collect();
-        Self { symbols, bodies }
+    /// Adds the types of the module's symbols and struct fields, each as `typed` maps it.
+    pub fn remember(&mut self, module: &Module, typed: impl Fn(TypeId) -> TypeId) {
+        let types = &module.types;
+        self.symbols.extend(module.live_globals().map(|(id, it)| (id, typed(it.value_type))));
+        let structs = types.ids().filter(|&id| types[id].is_identified_struct());
+        self.bodies.extend(structs.map(|id| (id, types[id].parts().map(&typed).collect())));
     }
 }
 

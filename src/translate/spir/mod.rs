@@ -1,0 +1,83 @@
+//! The `spir` dialect: typed LLVM 14 bitcode as the SPIR-V translator wants it.
+//!
+//! [`prepare`] runs before lowering and says what OpenCL's pointers point to. [`legalize`] runs
+//! after it and removes what LLVM 14 has but SPIR-V does not.
+
+mod built_ins;
+mod handles;
+mod legalize;
+mod mangled;
+mod widths;
+
+pub(crate) use legalize::legalize;
+
+use super::model::{Module, TypeId};
+use super::retype::{Declared, Structs};
+use crate::error::{Error, ErrorKind, Result, fail};
+
+const SPIR_FUNC: u16 = 75;
+const SPIR_KERNEL: u16 = 76;
+
+/// Makes an opaque module one for OpenCL, and declares the types of its built-ins and handles.
+pub(crate) fn prepare(module: &mut Module, declared: &mut Declared) -> Result<()> {
+    module.triple = spir_triple(&module.triple)?;
+    state_opencl_version(module);
+    use_spir_conventions(module);
+    let mut structs = Structs::of(&module.types);
+    handles::replace_target_types(module, &mut structs, declared)?;
+    built_ins::declare(module, &mut structs, declared);
+    Ok(())
+}
+
+fn spir_triple(triple: &str) -> Result<String> {
+    let (architecture, rest) = triple.split_at(triple.find('-').unwrap_or(triple.len()));
+    match architecture {
+        "spir" | "spir64" => Ok(triple.to_owned()),
+        _ if architecture.starts_with("spirv32") => Ok(format!("spir{rest}")),
+        _ if architecture.starts_with("spirv64") => Ok(format!("spir64{rest}")),
+        _ => fail!(
+            Unsupported,
+            "dialect spir takes a module for `spir64-unknown-unknown` or `spir-unknown-unknown`, \
+             but this one's triple is `{triple}`"
+        ),
+    }
+}
+
+/// Without a version the translator takes built-ins for ordinary functions, which no driver has.
+fn state_opencl_version(module: &mut Module) {
+    const NAME: &[u8] = b"opencl.ocl.version";
+    const VERSION: [i128; 2] = [1, 2];
+    if module.metadata.named(NAME).is_empty() && module.metadata.named(b"spirv.Source").is_empty() {
+        let numbers = VERSION.map(|number| module.int(TypeId::I32, number));
+        let numbers = numbers.map(|number| module.metadata.value(number));
+        let version = module.metadata.tuple(numbers);
+        module.metadata.named_mut(NAME).push(version);
+    }
+}
+
+/// SPIR has one convention for kernels and one for all other functions.
+fn use_spir_conventions(module: &mut Module) {
+    let intrinsics: Vec<_> = module.globals.items().iter().map(|it| it.is_intrinsic()).collect();
+    let respell = |convention: &mut u16| {
+        if *convention != SPIR_KERNEL {
+            *convention = SPIR_FUNC;
+        }
+    };
+    for global in module.globals.items_mut().iter_mut().filter(|global| !global.is_intrinsic()) {
+        let Some(function) = global.as_function_mut() else { continue };
+        respell(&mut function.convention);
+        let Some(body) = &mut function.body else { continue };
+        for inst in body.insts.ids() {
+            let callee = body.operands(inst).first().and_then(|callee| callee.as_global());
+            let is_intrinsic = callee.is_some_and(|id| intrinsics[id.index()]);
+            if let Some(call) = body[inst].op.as_call_mut().filter(|_| !is_intrinsic) {
+                respell(&mut call.convention);
+            }
+        }
+    }
+}
+
+fn refusal(construct: &str) -> Error {
+    let message = format!("{construct} has no form in dialect spir; SPIR-V for OpenCL lacks it");
+    Error::new(ErrorKind::Unsupported, message)
+}
