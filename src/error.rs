@@ -32,6 +32,9 @@ pub enum ErrorKind {
     Verify,
     /// The host LLVM, the target or the dialect lacks what was asked for.
     Unsupported,
+    /// The translator cannot take this input as it is, but an LLVM can bring it forward: it is
+    /// text, or bitcode older than LLVM 5.
+    NeedsHost,
     /// A conversion would drop hints, and the options forbid that.
     Loss,
     /// LLVM failed while linking, optimising, generating code or loading it into the JIT.

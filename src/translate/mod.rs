@@ -1,17 +1,126 @@
 //! Rewrites bitcode from one LLVM release for another, with no call into LLVM.
+//!
+//! [`convert`] takes the bitcode of LLVM 5 to 23, with typed or opaque pointers, and writes it for
+//! any [`Dialect`]. It is safe Rust throughout, and safe on untrusted input.
+//!
+//! ```no_run
+//! use llvm_compat::translate::{Dialect, convert};
+//!
+//! let new = std::fs::read("kernel.bc")?;
+//! let old = convert(&new, Dialect::llvm(7)?)?;
+//! for loss in old.report().losses() {
+//!     eprintln!("dropped {loss}");
+//! }
+//! std::fs::write("kernel-7.bc", old)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
+mod bitstream;
 pub(crate) mod declared;
 pub(crate) mod dialect;
 mod lower;
 pub(crate) mod model;
 mod nvvm;
 mod options;
+mod read;
+mod records;
 mod report;
 mod retype;
 mod spir;
+mod write;
+
+use std::panic::Location;
 
 pub use dialect::Dialect;
 pub use options::{Format, Options};
+pub use read::{FileInfo, MAX_INPUT_BYTES};
+pub(crate) use read::{check_kind, is_bitcode};
 pub use report::{Loss, Output, Report};
+
+use self::model::Module;
+use crate::Pointers;
+use crate::error::{Result, fail};
+
+/// Rewrites `bitcode` for a dialect, keeping its behaviour. The same input and options always
+/// give the same bytes.
+///
+/// # Errors
+///
+/// | [`ErrorKind`](crate::ErrorKind) | Cause |
+/// |---|---|
+/// | `Unsupported` | A construct has no faithful form in the dialect. The message names it, its function and the oldest dialect that has it. |
+/// | `Loss` | A hint would be dropped, and [`Options::deny_loss`] is set. |
+/// | `NeedsHost` | The input is text, or bitcode older than LLVM 5. |
+/// | `Parse` | The input is no module, or is damaged. |
+/// | `LimitExceeded` | The input is too large or nested too deeply. |
+///
+/// ```
+/// use llvm_compat::ErrorKind;
+/// use llvm_compat::translate::{Dialect, convert};
+///
+/// let error = convert(b"!<arch>\n", Dialect::llvm(14)?).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Parse);
+/// assert!(error.message().starts_with("the input is an archive"));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[track_caller]
+pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
+    let caller = Location::caller();
+    run_stages(bitcode, &options.into()).map_err(|error| error.at(caller))
+}
+
+/// Reads the header of a bitcode file of any age, and none of its functions.
+///
+/// ```no_run
+/// let info = llvm_compat::translate::inspect(&std::fs::read("kernel.bc")?)?;
+/// println!("{} for {}", info.producer().unwrap_or("an old LLVM"), info.triple());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[track_caller]
+pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
+    let caller = Location::caller();
+    FileInfo::read(bitcode).map_err(|error| error.at(caller))
+}
+
+/// Reads and checks all of `bitcode`, as [`convert`] does first.
+pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
+    read::read(bitcode).map(drop)
+}
+
+fn run_stages(bitcode: &[u8], options: &Options) -> Result<Output> {
+    options.check()?;
+    let mut report = Report::default();
+    let mut module = read::read_reporting(bitcode, &mut report)?;
+    rewrite(&mut module, options, &mut report)?;
+    if options.deny_loss && !report.is_empty() {
+        let losses: Vec<_> = report.losses().iter().map(Loss::to_string).collect();
+        fail!(Loss, "dialect {} would lose these hints: {}", options.dialect, losses.join(", "));
+    }
+    Ok(Output { bytes: write::write(&mut module, options)?, report })
+}
+
+fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Result<()> {
+    let dialect = options.dialect;
+    let mut declared = match module.pointers {
+        Pointers::Typed => retype::erase(module)?,
+        Pointers::Opaque => retype::Declared::default(),
+    };
+    declared.import(module, &options.declarations);
+    if let Some(signatures) = &options.signatures {
+        let typed = read::read(signatures).map_err(|error| error.context("the signatures"))?;
+        declared.import_signatures(module, &typed)?;
+    }
+    if dialect.is_nvvm() {
+        nvvm::prepare(module, options, report)?;
+    }
+    lower::lower(module, options, report)?;
+    if dialect.is_nvvm() {
+        nvvm::finish(module, dialect, report)?;
+    }
+    if options.pointers == Pointers::Typed {
+        retype::retype(module, dialect, &declared)?;
+    }
+    Ok(())
+}

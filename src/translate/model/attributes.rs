@@ -138,6 +138,11 @@ impl Attributes {
         self.lists.len()
     }
 
+    /// How many parameters there are up to the last that has attributes.
+    pub fn param_count(&self, list: AttrListId) -> usize {
+        self.lists[list].len().saturating_sub(AttrSlot::FIRST_PARAM)
+    }
+
     /// The sets of a list that are not empty.
     pub fn slots(&self, list: AttrListId) -> impl Iterator<Item = (AttrSlot, AttrSetId)> {
         let sets = self.lists[list].iter().enumerate();

@@ -183,7 +183,13 @@ impl MetadataTable {
     }
 
     pub fn string(&mut self, text: &[u8]) -> MdId {
-        self.items.push(Metadata::String(self.strings.push(text)))
+        let string = self.make_string(text);
+        self.items.push(string)
+    }
+
+    /// A string, for [`Self::add`] or [`Self::set`].
+    pub fn make_string(&mut self, text: &[u8]) -> Metadata {
+        Metadata::String(self.strings.push(text))
     }
 
     pub fn value(&mut self, constant: Value) -> MdId {

@@ -79,7 +79,7 @@ fields! {
     InlinedAt "inlinedAt", IsArtificial "isArtificial", IsDecl "isDecl",
     IsDefinition "isDefinition", IsImplicitCode "isImplicitCode", IsLocal "isLocal",
     IsOptimized "isOptimized", IsUnsigned "isUnsigned", KeyInstructions "keyInstructions",
-    Language "language",
+    Language "language", LanguageDialect "dialect",
     /// A `DW_LNAME` code, which stands instead of `Language`.
     LanguageName "sourceLanguageName",
     LanguageVersion "sourceLanguageVersion", Line "line", LinkageName "linkageName",
@@ -202,7 +202,8 @@ node_kinds! {
         Encoding: Unsigned, ExtraInhabitants: Unsigned (20), Flags: Unsigned (8),
     };
     FixedPointType "DIFixedPointType" (21) {
-        Tag: Unsigned, Name: Text, Size: Unsigned, SizeExpression: Ref, Align: Unsigned,
+        Tag: Unsigned, Name: Text, Scope: Ref (23), File: Ref (23), Line: Unsigned (23),
+        Size: Unsigned, SizeExpression: Ref, Align: Unsigned,
         Encoding: Unsigned, Flags: Unsigned, FixedPointKind: Unsigned required, Factor: Signed,
         Numerator: Bound, Denominator: Bound,
     };
@@ -242,8 +243,8 @@ node_kinds! {
         RuntimeVersion: Unsigned required, SplitDebugFilename: Text,
         EmissionKind: Unsigned required, Enums: Ref, RetainedTypes: Ref, Globals: Ref,
         Imports: Ref, Macros: Ref, DwoId: Unsigned, SplitDebugInlining: Bool,
-        DebugInfoForProfiling: Bool, NameTableKind: Unsigned (6), RangesBaseAddress: Bool (8),
-        Sysroot: Text (11), Sdk: Text (11),
+        DebugInfoForProfiling: Bool, NameTableKind: Unsigned (6), RangesBaseAddress: Bool (11),
+        Sysroot: Text (11), Sdk: Text (11), LanguageDialect: Unsigned (23),
     };
     Subprogram "DISubprogram" {
         Name: Text, LinkageName: Text, Scope: Ref required, File: Ref, Line: Unsigned, Type: Ref,

@@ -1,0 +1,377 @@
+//! Reads a bitstream. Every count is checked against the bits that are left before it is used.
+
+use std::ops::Range;
+
+use super::{BLOCK_INFO, CHAR6_ALPHABET, Encoding, SET_BLOCK_ID, builtin, encoding_code, width};
+use crate::error::{Result, fail};
+
+/// The most abbreviations that one kind of block inherits.
+const MAX_INHERITED: usize = 256;
+/// The most kinds of block that inherit any.
+const MAX_BLOCK_KINDS: u64 = 256;
+/// Literals take no room in a record, so their number bounds how much a small file can say.
+const MAX_LITERALS: usize = 32;
+
+/// A position in bytes that are read as bits, the lowest first. Past the end it reads zeros, so
+/// that the caller can check once for a whole record.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits<'a> {
+    bytes: &'a [u8],
+    pub position: usize,
+}
+
+impl<'a> Bits<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// At least 57 bits.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let at = self.position / 8;
+        let word = match self.bytes.get(at..at + 8).and_then(|word| word.try_into().ok()) {
+            Some(word) => word,
+            None => last_word(self.bytes, at),
+        };
+        u64::from_le_bytes(word) >> (self.position % 8)
+    }
+
+    #[inline(always)]
+    fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += width as usize;
+        value
+    }
+
+    /// A number of more than 64 bits moves the position past any end.
+    #[inline(always)]
+    pub fn vbr(&mut self, width: u32) -> u64 {
+        let more = 1 << (width - 1);
+        let mut chunk = self.fixed(width);
+        let mut value = chunk & (more - 1);
+        let mut shift = 0;
+        while chunk & more != 0 {
+            shift += width - 1;
+            if shift >= u64::BITS {
+                self.position = self.position.max(self.bytes.len() * 8 + 1);
+                break;
+            }
+            chunk = self.fixed(width);
+            value |= (chunk & (more - 1)) << shift;
+        }
+        value
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, encoding: Encoding) -> u64 {
+        match encoding {
+            Encoding::Literal(value) => value,
+            Encoding::Fixed(width) => self.fixed(width),
+            Encoding::Vbr(width) => self.vbr(width),
+            _ => CHAR6_ALPHABET[self.fixed(width::CHAR6) as usize].into(),
+        }
+    }
+
+    fn align(&mut self) {
+        self.position = self.position.next_multiple_of(width::WORD as usize);
+    }
+
+    /// A count of things that take at least `each` bits before `end`.
+    #[inline(always)]
+    fn count(&mut self, count_width: u32, each: u32, end: usize) -> Result<usize> {
+        let count = self.vbr(count_width);
+        if count.saturating_mul(each.into()) > end.saturating_sub(self.position) as u64 {
+            fail!(Parse, "a record claims more operands than its block has room for");
+        }
+        Ok(count as usize)
+    }
+}
+
+#[cold]
+fn last_word(bytes: &[u8], at: usize) -> [u8; 8] {
+    std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    /// A record with this code.
+    Record(u32),
+    /// A block with this id, which the caller must [enter](BitReader::enter) or
+    /// [skip](BitReader::skip).
+    Block(u32),
+    End,
+}
+
+/// Ranges of [`BitReader::encodings`].
+#[derive(Clone)]
+struct Abbrev {
+    scalars: Range<usize>,
+    tail: Tail,
+}
+
+#[derive(Clone, Copy)]
+enum Tail {
+    None,
+    Array(Encoding),
+    Blob,
+}
+
+#[derive(Clone, Copy)]
+struct Scope {
+    block: u32,
+    id_width: u32,
+    end: usize,
+    first_abbrev: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct BitReader<'a> {
+    bits: Bits<'a>,
+    scope: Scope,
+    outer: Vec<Scope>,
+    /// The block that [`Entry::Block`] has just announced.
+    announced: Scope,
+    encodings: Vec<Encoding>,
+    /// Those of every open block.
+    abbrevs: Vec<Abbrev>,
+    /// By block id.
+    inherited: Vec<Vec<Abbrev>>,
+    blob: &'a [u8],
+}
+
+impl<'a> BitReader<'a> {
+    /// Starts outside any block, `offset` bytes in.
+    pub fn new(bytes: &'a [u8], offset: usize) -> Self {
+        let scope = Scope {
+            block: u32::MAX,
+            id_width: width::TOP_LEVEL_ID,
+            end: bytes.len() * 8,
+            first_abbrev: 0,
+        };
+        Self {
+            bits: Bits { bytes, position: offset * 8 },
+            scope,
+            outer: Vec::new(),
+            announced: scope,
+            encodings: Vec::new(),
+            abbrevs: Vec::new(),
+            inherited: Vec::new(),
+            blob: &[],
+        }
+    }
+
+    /// In bits.
+    pub fn position(&self) -> usize {
+        self.bits.position.min(self.bits.bytes.len() * 8)
+    }
+
+    /// The bits left in the current block.
+    pub fn remaining(&self) -> usize {
+        self.scope.end.saturating_sub(self.bits.position)
+    }
+
+    /// The blob of the last record, if it had one.
+    pub fn take_blob(&mut self) -> &'a [u8] {
+        std::mem::take(&mut self.blob)
+    }
+
+    /// The next record, with its operands in `operands`, or the start or end of a block.
+    #[inline]
+    pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry> {
+        loop {
+            match self.bits.fixed(self.scope.id_width) {
+                builtin::END_BLOCK => return self.leave(),
+                builtin::ENTER_BLOCK => match self.announce()? {
+                    BLOCK_INFO => self.read_block_info(operands)?,
+                    block => return Ok(Entry::Block(block)),
+                },
+                builtin::DEFINE_ABBREV => {
+                    let abbrev = self.read_abbrev()?;
+                    self.abbrevs.push(abbrev);
+                }
+                id => return self.read_record(id, operands).map(Entry::Record),
+            }
+        }
+    }
+
+    /// The next record of the current block, skipping blocks within it; `None` at its end.
+    pub fn next_record(&mut self, operands: &mut Vec<u64>) -> Result<Option<u32>> {
+        loop {
+            match self.next(operands)? {
+                Entry::Record(code) => return Ok(Some(code)),
+                Entry::Block(_) => self.skip()?,
+                Entry::End => return Ok(None),
+            }
+        }
+    }
+
+    pub fn enter(&mut self) -> Result<()> {
+        self.check_announced()?;
+        self.outer.push(std::mem::replace(&mut self.scope, self.announced));
+        if let Some(inherited) = self.inherited.get(self.scope.block as usize) {
+            self.abbrevs.extend_from_slice(inherited);
+        }
+        Ok(())
+    }
+
+    pub fn skip(&mut self) -> Result<()> {
+        self.check_announced()?;
+        self.bits.position = self.announced.end;
+        Ok(())
+    }
+
+    /// Where the announced block claims to end, in bytes.
+    pub fn announced_end(&self) -> usize {
+        self.announced.end / 8
+    }
+
+    fn check_announced(&self) -> Result<()> {
+        if self.announced.end > self.scope.end {
+            fail!(Parse, "a block is longer than what holds it");
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self) -> Result<u32> {
+        let block = u32::try_from(self.bits.vbr(width::BLOCK_ID)).unwrap_or(u32::MAX);
+        let id_width = self.bits.vbr(width::ID_WIDTH);
+        self.bits.align();
+        let words = self.bits.fixed(width::WORD) as usize;
+        if !(2..=width::WORD.into()).contains(&id_width) {
+            fail!(Parse, "a block has abbreviation ids of {id_width} bits");
+        }
+        let end = self.bits.position.saturating_add(words.saturating_mul(width::WORD as usize));
+        self.announced =
+            Scope { block, id_width: id_width as u32, end, first_abbrev: self.abbrevs.len() };
+        Ok(block)
+    }
+
+    fn leave(&mut self) -> Result<Entry> {
+        self.bits.align();
+        let Some(outer) = self.outer.pop().filter(|_| self.bits.position == self.scope.end) else {
+            fail!(Parse, "a block does not end where its header says");
+        };
+        self.abbrevs.truncate(self.scope.first_abbrev);
+        self.scope = outer;
+        Ok(Entry::End)
+    }
+
+    #[inline]
+    fn read_record(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<u32> {
+        // A copy stays in registers.
+        let (mut bits, end) = (self.bits, self.scope.end);
+        operands.clear();
+        let code;
+        if id == builtin::UNABBREVIATED {
+            code = bits.vbr(width::OPERAND);
+            let count = bits.count(width::OPERAND, width::OPERAND, end)?;
+            operands.extend((0..count).map(|_| bits.vbr(width::OPERAND)));
+        } else {
+            let index = self.scope.first_abbrev + (id - builtin::COUNT) as usize;
+            let Some(abbrev) = self.abbrevs.get(index) else {
+                fail!(Parse, "a record uses abbreviation {id}, which is not defined");
+            };
+            let scalars = &self.encodings[abbrev.scalars.clone()];
+            code = bits.scalar(scalars[0]);
+            operands.extend(scalars[1..].iter().map(|&encoding| bits.scalar(encoding)));
+            match abbrev.tail {
+                Tail::None => {}
+                Tail::Array(element) => {
+                    let count = bits.count(width::OPERAND, 1, end)?;
+                    operands.extend((0..count).map(|_| bits.scalar(element)));
+                }
+                Tail::Blob => {
+                    let len = bits.count(width::OPERAND, u8::BITS, end)?;
+                    bits.align();
+                    let start = bits.position / 8;
+                    self.blob = bits.bytes.get(start..start + len).unwrap_or_default();
+                    bits.position += len * 8;
+                    bits.align();
+                }
+            }
+        }
+        if bits.position > end {
+            fail!(Parse, "a record runs past the end of its block");
+        }
+        self.bits.position = bits.position;
+        Ok(u32::try_from(code).unwrap_or(u32::MAX))
+    }
+
+    fn read_abbrev(&mut self) -> Result<Abbrev> {
+        let start = self.encodings.len();
+        for _ in 0..self.bits.count(width::ABBREV_LEN, width::ENCODING, self.scope.end)? {
+            let encoding = self.read_encoding()?;
+            self.encodings.push(encoding);
+        }
+        let is_literal = |encoding: &&Encoding| matches!(encoding, Encoding::Literal(_));
+        let is_scalar = |encoding: &Encoding| !matches!(encoding, Encoding::Array | Encoding::Blob);
+        let (scalars, tail) = match &self.encodings[start..] {
+            [scalars @ .., Encoding::Array, element]
+                if is_scalar(element) && !is_literal(&element) =>
+            {
+                (scalars, Tail::Array(*element))
+            }
+            [scalars @ .., Encoding::Blob] => (scalars, Tail::Blob),
+            scalars => (scalars, Tail::None),
+        };
+        if scalars.is_empty()
+            || !scalars.iter().all(is_scalar)
+            || scalars.iter().filter(is_literal).count() > MAX_LITERALS
+        {
+            fail!(Parse, "an abbreviation is malformed");
+        }
+        Ok(Abbrev { scalars: start..start + scalars.len(), tail })
+    }
+
+    fn read_encoding(&mut self) -> Result<Encoding> {
+        if self.bits.fixed(1) == 1 {
+            return Ok(Encoding::Literal(self.bits.vbr(width::LITERAL)));
+        }
+        Ok(match self.bits.fixed(width::ENCODING) {
+            code @ (encoding_code::FIXED | encoding_code::VBR) => {
+                match self.bits.vbr(width::ENCODING_WIDTH) {
+                    0 => Encoding::Literal(0),
+                    width @ 1..=32 if code == encoding_code::FIXED => Encoding::Fixed(width as u32),
+                    width @ 2..=32 => Encoding::Vbr(width as u32),
+                    width => fail!(Parse, "an abbreviation has a field of {width} bits"),
+                }
+            }
+            encoding_code::ARRAY => Encoding::Array,
+            encoding_code::CHAR6 => Encoding::Char6,
+            encoding_code::BLOB => Encoding::Blob,
+            code => fail!(Parse, "an abbreviation has the unknown encoding {code}"),
+        })
+    }
+
+    #[inline(never)]
+    fn read_block_info(&mut self, operands: &mut Vec<u64>) -> Result<()> {
+        self.enter()?;
+        self.inherited.clear();
+        let mut subject: Option<usize> = None;
+        loop {
+            match self.bits.fixed(self.scope.id_width) {
+                builtin::END_BLOCK => return self.leave().map(drop),
+                builtin::ENTER_BLOCK => self.announce().and_then(|_| self.skip())?,
+                builtin::DEFINE_ABBREV => {
+                    let abbrev = self.read_abbrev()?;
+                    let Some(block) = subject else {
+                        fail!(Parse, "an abbreviation is defined for no known block")
+                    };
+                    self.inherited.resize(self.inherited.len().max(block + 1), Vec::new());
+                    if self.inherited[block].len() == MAX_INHERITED {
+                        fail!(Parse, "a block inherits more than {MAX_INHERITED} abbreviations");
+                    }
+                    self.inherited[block].push(abbrev);
+                }
+                id => {
+                    if self.read_record(id, operands)? == SET_BLOCK_ID {
+                        subject = operands
+                            .first()
+                            .filter(|&&id| id < MAX_BLOCK_KINDS)
+                            .map(|&id| id as usize);
+                    }
+                }
+            }
+        }
+    }
+}

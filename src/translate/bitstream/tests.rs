@@ -1,0 +1,107 @@
+//! Whatever the writer is given, the reader gives back.
+
+use fastrand::Rng;
+
+use super::*;
+
+#[derive(Debug, PartialEq)]
+struct Event(Entry, Vec<u64>, Vec<u8>);
+
+const BLOCK: u32 = 9;
+const CODES: u32 = 3;
+
+fn random_scalar(rng: &mut Rng) -> Encoding {
+    match rng.u8(..3) {
+        0 => Encoding::Fixed(rng.u32(1..=32)),
+        1 => Encoding::Vbr(rng.u32(2..=32)),
+        _ => Encoding::Char6,
+    }
+}
+
+fn random_encodings(rng: &mut Rng) -> Vec<Encoding> {
+    let mut encodings: Vec<_> = (0..rng.u8(..3)).map(|_| random_scalar(rng)).collect();
+    match rng.u8(..3) {
+        0 => encodings.extend([Encoding::Array, random_scalar(rng)]),
+        1 => encodings.push(Encoding::Literal(rng.u64(..2))),
+        _ => {}
+    }
+    encodings
+}
+
+fn random_operands(rng: &mut Rng) -> Vec<u64> {
+    let count = rng.u8(..5);
+    let mut operand =
+        || if rng.bool() { rng.alphanumeric() as u64 } else { rng.u64(..) >> rng.u32(..64) };
+    (0..count).map(|_| operand()).collect()
+}
+
+fn write_block(
+    rng: &mut Rng,
+    writer: &mut BitWriter,
+    inherited: &[AbbrevId],
+    depth: u32,
+    events: &mut Vec<Event>,
+) {
+    writer.enter(BLOCK, rng.u32(6..=32));
+    events.push(Event(Entry::Block(BLOCK), vec![], vec![]));
+    let mut abbrevs = inherited.to_vec();
+    for _ in 0..rng.u8(..40) {
+        let (code, operands) = (rng.u32(..CODES), random_operands(rng));
+        match rng.u8(..12) {
+            0 if depth > 0 => write_block(rng, writer, inherited, depth - 1, events),
+            1 | 2 => abbrevs.push(writer.define(code, &random_encodings(rng))),
+            3 => {
+                let blob: Vec<u8> = (0..rng.u8(..9)).map(|_| rng.u8(..)).collect();
+                writer.blob(code, &operands, &blob);
+                events.push(Event(Entry::Record(code), operands, blob));
+            }
+            _ => {
+                writer.abbreviated(&abbrevs, code, &operands);
+                events.push(Event(Entry::Record(code), operands, vec![]));
+            }
+        }
+    }
+    writer.leave();
+    events.push(Event(Entry::End, vec![], vec![]));
+}
+
+#[test]
+fn random_streams_round_trip() {
+    for seed in 0..300 {
+        let (mut rng, mut writer, mut events) = (Rng::with_seed(seed), BitWriter::new(&[]), vec![]);
+        writer.enter_block_info();
+        let inherited: Vec<_> = (0..CODES)
+            .map(|code| writer.define_for(BLOCK, code, &random_encodings(&mut rng)))
+            .collect();
+        writer.leave();
+        write_block(&mut rng, &mut writer, &inherited, 3, &mut events);
+        let bytes = writer.finish();
+
+        let mut reader = BitReader::new(&bytes, 0);
+        for event in events {
+            let mut operands = vec![];
+            let entry = reader.next(&mut operands).unwrap();
+            if let Entry::Block(_) = entry {
+                reader.enter().unwrap();
+                operands.clear();
+            }
+            assert_eq!(Event(entry, operands, reader.take_blob().to_vec()), event, "seed {seed}");
+        }
+        assert_eq!(reader.remaining(), 0);
+    }
+}
+
+#[test]
+fn a_count_past_the_block_is_refused_before_anything_is_allocated() {
+    let mut writer = BitWriter::new(&[]);
+    writer.enter(BLOCK, width::OPERAND);
+    [builtin::UNABBREVIATED, 1, u64::MAX].into_iter().for_each(|n| writer.vbr(n, width::OPERAND));
+    writer.leave();
+    let bytes = writer.finish();
+
+    let (mut reader, mut operands) = (BitReader::new(&bytes, 0), Vec::new());
+    assert_eq!(reader.next(&mut operands).unwrap(), Entry::Block(BLOCK));
+    reader.enter().unwrap();
+    assert!(reader.next(&mut operands).unwrap_err().message().contains("more operands"));
+    assert_eq!(operands.capacity(), 0);
+}

@@ -1,0 +1,197 @@
+//! Attribute groups and the lists that are made of them.
+
+use std::sync::Arc;
+
+use super::fields::{Fields, damaged, decode, invalid, look_up_optional, unknown, words_of};
+use super::types::integer_width;
+use super::{Reader, limits};
+use crate::Pointers;
+use crate::error::{Result, fail};
+use crate::translate::dialect::{Record, Release, Row};
+use crate::translate::model::*;
+use crate::translate::records::codes::{attribute as form, single};
+use crate::translate::records::{decode_signed, memory};
+
+/// The attributes that name the pointee of their parameter, and once did so by its type.
+const POINTEE_KINDS: [AttrKind; 3] = [AttrKind::ByVal, AttrKind::SRet, AttrKind::InAlloca];
+
+impl Reader<'_> {
+    pub(super) fn read_attribute_group(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        if code != single::ATTRIBUTE_GROUP {
+            return Err(unknown("attribute record", code));
+        }
+        let group = fields.next()?;
+        let slot = match fields.next()? {
+            form::FUNCTION_SLOT => AttrSlot::Function,
+            0 => AttrSlot::Result,
+            number @ 1..=limits::PARAMETERS => AttrSlot::Param(number as usize - 1),
+            number => return Err(invalid("parameter number", number)),
+        };
+        let mut attributes = Vec::new();
+        while !fields.is_empty() {
+            let attribute = self.read_attribute(&mut fields)?;
+            check_form(&attribute)?;
+            attributes.push(attribute);
+        }
+        self.tables
+            .attribute_groups
+            .insert(group, (slot, self.module.attributes.intern_set(attributes)));
+        Ok(())
+    }
+
+    fn read_attribute(&mut self, fields: &mut Fields) -> Result<Attribute> {
+        let form = fields.next()?;
+        if let form::KEY | form::KEY_VALUE = form {
+            let key = fields.until_nul()?;
+            let value = if form == form::KEY { Vec::new() } else { fields.until_nul()? };
+            return Ok(Attribute::string(&key, &value));
+        }
+        let kind = decode(AttrKind::from_code, fields.next()?, "attribute")?;
+        Ok(match (form, kind) {
+            (form::FLAG | form::TYPE_ABSENT, _) => Attribute::Flag(kind),
+            (form::INT, AttrKind::Memory) => {
+                Attribute::Int(kind, self.memory_effects(fields.next()?))
+            }
+            (form::INT, _) => Attribute::Int(kind, fields.next()?),
+            (form::TYPE, _) => Attribute::Type(kind, self.ty(fields)?),
+            (form::RANGE, AttrKind::Range) => read_range(fields)?,
+            (form::RANGE_LIST, AttrKind::Initializes) => {
+                let (count, _bits) = (fields.next()?, fields.next()?);
+                let bounds = fields.take(count.saturating_mul(2))?.chunks_exact(2);
+                Attribute::Initializes(
+                    bounds.map(|run| (decode_signed(run[0]), decode_signed(run[1]))).collect(),
+                )
+            }
+            _ => return Err(unknown("attribute form", form)),
+        })
+    }
+
+    /// LLVM 22 added locations without a new version of the encoding.
+    fn memory_effects(&self, encoded: u64) -> u64 {
+        let effects = encoded & ((1 << memory::VERSION_SHIFT) - 1);
+        let release = Release::major(self.module.source_release.try_into().unwrap_or(u16::MAX));
+        match encoded >> memory::VERSION_SHIFT {
+            0 => memory::add_target(memory::add_errno(effects)),
+            1 if !Record::TargetMemory.span().contains(release) => memory::add_target(effects),
+            _ => effects,
+        }
+    }
+
+    pub(super) fn read_attribute_list(&mut self, code: u32, groups: Fields) -> Result<()> {
+        if code != single::ATTRIBUTE_LIST {
+            return Err(unknown("attribute list record", code));
+        }
+        let group = |&number| {
+            self.tables
+                .attribute_groups
+                .get(&number)
+                .copied()
+                .ok_or_else(|| invalid("attribute group", number))
+        };
+        let mut slots = groups.0.iter().map(group).collect::<Result<Vec<_>>>()?;
+        let mut seen = FastMap::default();
+        for (slot, set) in &mut slots {
+            let attributes = &mut self.module.attributes;
+            if let Some(earlier) = seen.get(slot) {
+                *set = attributes
+                    .intern_set([attributes.set(*earlier), attributes.set(*set)].concat());
+                self.allowance.spend(attributes.set(*set).len())?;
+            }
+            seen.insert(*slot, *set);
+        }
+        let positions = slots
+            .iter()
+            .map(|(slot, _)| if let AttrSlot::Param(index) = slot { *index } else { 0 });
+        self.allowance.spend(positions.max().unwrap_or(0))?;
+        self.tables.attribute_lists.push(self.module.attributes.intern_list(slots));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn attribute_list(&self, number: u64) -> Result<AttrListId> {
+        Ok(look_up_optional(&self.tables.attribute_lists, number, "attribute list")?
+            .unwrap_or(AttrListId::EMPTY))
+    }
+
+    /// Checks that the attributes of a function or call are for parameters that it has, and gives
+    /// an old `byval`, `sret` or `inalloca` its type.
+    pub(super) fn fit_attributes(
+        &mut self,
+        list: AttrListId,
+        params: &[TypeId],
+    ) -> Result<AttrListId> {
+        let Module { attributes, types, pointers, .. } = &mut self.module;
+        if attributes.param_count(list) > params.len() {
+            return Err(damaged("an attribute is for a parameter that does not exist"));
+        }
+        let untyped = |attribute: &Attribute| matches!(attribute, Attribute::Flag(kind) if POINTEE_KINDS.contains(kind));
+        if *pointers == Pointers::Opaque
+            || !attributes.slots(list).any(|(_, set)| attributes.set(set).iter().any(untyped))
+        {
+            return Ok(list);
+        }
+        Ok(attributes.edit_all(list, |slot, set| {
+            let AttrSlot::Param(index) = slot else { return };
+            for attribute in set.iter_mut().filter(|attribute| untyped(attribute)) {
+                if let (Some(kind), Some(pointee)) =
+                    (attribute.kind(), types.pointee(params[index]))
+                {
+                    *attribute = Attribute::Type(kind, pointee);
+                }
+            }
+        }))
+    }
+}
+
+fn read_range(fields: &mut Fields) -> Result<Attribute> {
+    let bits = integer_width(fields.next()?)?;
+    let (lower, upper): (Arc<[u64]>, Arc<[u64]>);
+    if bits > u64::BITS {
+        let counts = fields.next()?;
+        lower = words_of(fields.take((counts as u32).into())?).into();
+        upper = words_of(fields.take(counts >> u32::BITS)?).into();
+    } else {
+        let bound =
+            |encoded| [decode_signed(encoded) as u64 & u64::MAX >> (u64::BITS - bits)].into();
+        (lower, upper) = (bound(fields.next()?), bound(fields.next()?));
+    }
+    Ok(Attribute::Range { bits, lower, upper })
+}
+
+/// Refuses a number on an attribute that takes none, and the like.
+fn check_form(attribute: &Attribute) -> Result<()> {
+    use AttrKind::*;
+    let Some(kind) = attribute.kind() else { return Ok(()) };
+    let fits = match (kind, attribute) {
+        (Align | AlignStack, &Attribute::Int(_, bytes)) => {
+            bytes.is_power_of_two() && u64::from(bytes.ilog2()) <= limits::ALIGN_LOG2
+        }
+        (
+            Align
+            | AlignStack
+            | Dereferenceable
+            | DereferenceableOrNull
+            | AllocSize
+            | VScaleRange
+            | AllocKind
+            | Memory
+            | NoFpClass
+            | Captures
+            | DenormalFpEnv,
+            _,
+        ) => matches!(attribute, Attribute::Int(..)),
+        (UwTable | DeadOnReturn, _) => matches!(attribute, Attribute::Int(..) | Attribute::Flag(_)),
+        (ByVal | SRet | InAlloca, _) => {
+            matches!(attribute, Attribute::Type(..) | Attribute::Flag(_))
+        }
+        (ByRef | Preallocated | ElementType, _) => matches!(attribute, Attribute::Type(..)),
+        (Range | Initializes, _) => {
+            matches!(attribute, Attribute::Range { .. } | Attribute::Initializes(_))
+        }
+        _ => matches!(attribute, Attribute::Flag(_)),
+    };
+    if !fits {
+        fail!(Parse, "the attribute `{}` has a value that does not fit it", kind.name());
+    }
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! The block of one function: its values, its blocks, their names and their metadata.
+
+use super::fields::{Fields, damaged, invalid, look_up};
+use super::{Reader, limits, typing};
+use crate::error::Result;
+use crate::translate::bitstream::Entry;
+use crate::translate::model::*;
+use crate::translate::records::codes::{block, function as code, single};
+
+/// About what an instruction takes in a file without debug info, for sizing the arenas.
+const BITS_FOR_EACH_INSTRUCTION: usize = 56;
+
+/// The buffers that serve one function after another.
+#[derive(Default)]
+pub(super) struct Scratch {
+    record: Vec<u64>,
+    /// The instructions in order, debug records among them.
+    pub order: Vec<InstId>,
+    /// The instructions as attachments number them.
+    pub numbered: Vec<InstId>,
+    /// The places in the operand pool of values that come later, with their numbers.
+    forward: Vec<(usize, u32)>,
+    /// The bundles of the next call, and their operands, which have no place yet.
+    pub bundles: Vec<Bundle>,
+    pub bundle_fields: Vec<u64>,
+    pub argument_types: Vec<TypeId>,
+    name: Vec<u8>,
+    attachments: Vec<Attachment>,
+}
+
+pub(super) struct FunctionReader<'r, 'a> {
+    pub reader: &'r mut Reader<'a>,
+    pub scratch: &'r mut Scratch,
+    pub body: Body,
+    pub last_location: Option<LocationId>,
+    function: GlobalId,
+}
+
+impl Reader<'_> {
+    pub(super) fn read_function(&mut self, scratch: &mut Scratch) -> Result<()> {
+        let function = self
+            .tables
+            .bodies
+            .pop_front()
+            .ok_or_else(|| damaged("there are more bodies than functions"))?;
+        let (values, metadata) = (self.tables.values.len(), self.tables.metadata.len());
+        let signature =
+            self.module.types.as_function(self.module.globals[function].value_type).cloned();
+        let FunctionType { result, params, .. } =
+            signature.ok_or_else(|| damaged("a body has no function type"))?;
+        self.tables
+            .values
+            .extend(params.iter().enumerate().map(|(index, &ty)| (Value::arg(index), ty)));
+
+        let mut reader = FunctionReader {
+            reader: self,
+            scratch,
+            body: Body::new(&params),
+            last_location: None,
+            function,
+        };
+        let outcome = reader.read();
+        let body = reader.body;
+        let outcome = outcome.and_then(|()| typing::check_body(&self.module, &body, result));
+        outcome.map_err(|error| {
+            error.context(format_args!("in {}", self.module.globals[function].display_name()))
+        })?;
+
+        if let Some(place) = self.module.globals[function].body_mut() {
+            *place = body;
+        }
+        self.tables.values.truncate(values);
+        self.tables.metadata.truncate(metadata);
+        Ok(())
+    }
+}
+
+impl FunctionReader<'_, '_> {
+    fn read(&mut self) -> Result<()> {
+        self.reader.stream.enter()?;
+        let expected = self.reader.stream.remaining() / BITS_FOR_EACH_INSTRUCTION;
+        self.body.insts.items_mut().reserve(expected);
+        self.body.operand_pool.reserve(2 * expected);
+        self.scratch.order.clear();
+        self.scratch.numbered.clear();
+        let mut record = std::mem::take(&mut self.scratch.record);
+        loop {
+            match self.reader.stream.next(&mut record)? {
+                Entry::Record(code) => self.read_record(code, Fields(&record))?,
+                Entry::Block(block::CONSTANTS) => self.reader.read_constants()?,
+                Entry::Block(block::METADATA) => self.reader.read_metadata(true)?,
+                Entry::Block(id @ (block::VALUE_NAMES | block::ATTACHMENTS)) => {
+                    self.read_annotations(id, &mut record)?
+                }
+                Entry::Block(_) => self.reader.stream.skip()?,
+                Entry::End => break,
+            }
+        }
+        self.scratch.record = record;
+        limits::check_count(
+            self.body.insts.len().max(self.body.operand_pool.len() / 8),
+            "instructions in a function",
+        )?;
+        self.resolve_forward_references()?;
+        self.fill_blocks()
+    }
+
+    #[inline]
+    fn read_record(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        match code {
+            code::BLOCK_COUNT => {
+                let count = fields.next()?;
+                if !self.body.layout.is_empty()
+                    || count > (self.reader.stream.remaining() / 2).min(limits::ITEMS) as u64
+                {
+                    return Err(invalid("number of blocks", count));
+                }
+                self.body.blocks = Arena::filled(count as usize, Block::default());
+                self.body.layout = self.body.blocks.ids().collect();
+                Ok(())
+            }
+            code::LOCATION => self.read_location(fields),
+            code::LOCATION_AGAIN => self.locate_last(),
+            code::BUNDLE => self.read_bundle(fields),
+            code::BLOCK_ADDRESS_USERS => Ok(()),
+            code::DEBUG_VALUE..=code::DEBUG_DECLARE_VALUE => self.read_debug_record(code, fields),
+            _ => self.read_instruction(code, fields),
+        }
+    }
+
+    fn resolve_forward_references(&mut self) -> Result<()> {
+        if !self.scratch.bundles.is_empty() {
+            return Err(damaged("an operand bundle belongs to no call"));
+        }
+        for (place, number) in self.scratch.forward.drain(..) {
+            let (value, _) = look_up(&self.reader.tables.values, number.into(), "value number")?;
+            self.body.operand_pool[place] = value;
+        }
+        Ok(())
+    }
+
+    fn fill_blocks(&mut self) -> Result<()> {
+        let Body { insts, blocks, debug_records, .. } = &mut self.body;
+        if !debug_records.is_empty() {
+            // LLVM too discards a debug intrinsic that has no location.
+            let before = self.scratch.order.len();
+            self.scratch.order.retain(|&inst| {
+                insts[inst].location.is_some() || !matches!(insts[inst].op, Op::Debug(_))
+            });
+            self.reader
+                .report
+                .add("debug record with no location", (before - self.scratch.order.len()) as u64);
+        }
+        let mut runs = self.scratch.order.split_inclusive(|&inst| insts[inst].op.is_terminator());
+        for block in blocks.items_mut() {
+            block.insts = runs.next().unwrap_or_default().to_vec();
+        }
+        let last = blocks.items().last().and_then(|block| block.insts.last());
+        if runs.next().is_some() || !last.is_some_and(|&inst| insts[inst].op.is_terminator()) {
+            return Err(damaged("the terminators are not as many as the blocks"));
+        }
+        Ok(())
+    }
+
+    fn read_annotations(&mut self, id: u32, record: &mut Vec<u64>) -> Result<()> {
+        self.reader.stream.enter()?;
+        while let Some(code) = self.reader.stream.next_record(record)? {
+            match id {
+                block::VALUE_NAMES => self.read_name(code, Fields(record))?,
+                _ if record.len().is_multiple_of(2) => {
+                    self.reader.attach_to_global(self.function, Fields(record))?
+                }
+                _ => self.read_attachments(Fields(record))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_name(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        let number = fields.next()?;
+        let text = &mut self.scratch.name;
+        text.clear();
+        text.extend(fields.rest().iter().map(|&byte| byte as u8));
+        if text.contains(&0) {
+            return Err(damaged("a name holds a NUL"));
+        }
+        let name = self.body.names.push_some(text);
+        let value = match code {
+            single::BLOCK_NAME => self.block(number)?,
+            _ => look_up(&self.reader.tables.values, number, "value number")?.0,
+        };
+        match value.kind() {
+            ValueKind::Inst(inst) => self.body[inst].name = name,
+            ValueKind::Arg(index) => self.body.args[index as usize].name = name,
+            ValueKind::Block(block) => self.body.blocks[block].name = name,
+            _ => return Err(damaged("a function gives a name to a constant")),
+        }
+        Ok(())
+    }
+
+    fn read_attachments(&mut self, mut fields: Fields) -> Result<()> {
+        let inst = look_up(&self.scratch.numbered, fields.next()?, "instruction number")?;
+        let attachments = &mut self.scratch.attachments;
+        attachments.clear();
+        attachments.extend_from_slice(self.body.attachments_of(inst));
+        self.reader.allowance.spend(attachments.len())?;
+        while let Some(kind) = fields.optional() {
+            let kind = self.reader.attachment_kind(kind)?;
+            if kind == MdKindId::DBG {
+                return Err(damaged("a debug location stands among the attachments"));
+            }
+            attachments.push(Attachment { kind, node: self.reader.node(fields.next()?)? });
+        }
+        self.body.set_attachments(inst, attachments);
+        Ok(())
+    }
+}
+
+/// Operands. Each goes straight into the body's pool.
+impl FunctionReader<'_, '_> {
+    /// The number that lies `distance` before that of the next instruction.
+    #[inline]
+    pub fn absolute(&self, distance: u64) -> u32 {
+        (self.reader.tables.values.len() as u32).wrapping_sub(distance as u32)
+    }
+
+    /// Adds the value with this number, and gives its type unless it comes later.
+    #[inline]
+    pub fn push_numbered(&mut self, number: u32) -> Option<TypeId> {
+        let known = self.reader.tables.values.get(number as usize).copied();
+        if known.is_none() {
+            self.scratch.forward.push((self.body.operand_pool.len(), number));
+        }
+        self.body.operand_pool.push(known.map_or(Value::arg(0), |(value, _)| value));
+        known.map(|(_, ty)| ty)
+    }
+
+    /// Adds a value whose type the record implies.
+    #[inline]
+    pub fn push_value(&mut self, fields: &mut Fields) -> Result<()> {
+        self.push_numbered(self.absolute(fields.next()?));
+        Ok(())
+    }
+
+    /// Adds a value whose type follows it if it comes later.
+    #[inline]
+    pub fn push_typed(&mut self, fields: &mut Fields) -> Result<TypeId> {
+        match self.push_numbered(self.absolute(fields.next()?)) {
+            Some(ty) => Ok(ty),
+            None => self.reader.ty(fields),
+        }
+    }
+
+    /// Adds a value by its number, with no distance.
+    pub fn push_absolute(&mut self, fields: &mut Fields) -> Result<()> {
+        self.push_numbered(fields.u32("value number")?);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn block(&self, number: u64) -> Result<Value> {
+        look_up(&self.body.layout, number, "block number").map(Value::from)
+    }
+
+    #[inline]
+    pub fn push_blocks(&mut self, numbers: &[u64]) -> Result<()> {
+        numbers.iter().try_for_each(|&number| {
+            self.block(number).map(|block| self.body.operand_pool.push(block))
+        })
+    }
+
+    /// Makes an instruction of the operands from `start` on.
+    #[inline]
+    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> InstId {
+        let operands = Span::since(start, &self.body.operand_pool);
+        self.body.insts.push(Inst {
+            op,
+            flags,
+            ty,
+            operands,
+            name: None,
+            location: None,
+            attachments: None,
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Writes the model as bitcode or text. The writers make no decisions: what a dialect lacks is
+//! gone by now, and they only choose its spelling.
+
+mod text;
+
+use super::dialect::{Capability, Record};
+use super::model::{DebugKind, Module, Op, TypeId};
+use super::{Dialect, Format, Options};
+use crate::Result;
+
+pub(crate) fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
+    if !options.dialect.has(Capability::DebugRecords) {
+        declare_debug_intrinsics(module, options.dialect);
+    }
+    match options.format {
+        Format::Bitcode => crate::error::fail!(Unsupported, "bitcode output"),
+        Format::Text => text::write(module, options.dialect),
+    }
+}
+
+/// The function that stands for a debug record where there are none.
+fn debug_intrinsic_name(kind: DebugKind) -> String {
+    format!("llvm.dbg.{}", kind.name())
+}
+
+fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) {
+    let mut kinds: Vec<DebugKind> = Vec::new();
+    for body in module.live_globals().filter_map(|(_, global)| global.body()) {
+        for inst in body.inst_ids().take_while(|_| !body.debug_records.is_empty()) {
+            let Op::Debug(record) = body[inst].op else { continue };
+            let kind = body.debug_records[record].kind;
+            if !kinds
+                .iter()
+                .any(|seen| std::mem::discriminant(seen) == std::mem::discriminant(&kind))
+            {
+                kinds.push(kind);
+            }
+        }
+    }
+    for kind in kinds {
+        const MD: TypeId = TypeId::METADATA;
+        let params: &[TypeId] = match kind {
+            DebugKind::Label => &[MD],
+            DebugKind::Assign { .. } => &[MD; 6],
+            DebugKind::Value if dialect.has(Record::DebugValueOffset) => &[MD, TypeId::I64, MD, MD],
+            _ => &[MD; 3],
+        };
+        let ty = module.types.function(TypeId::VOID, params, false);
+        module.declare_function(debug_intrinsic_name(kind).as_bytes(), ty);
+    }
+}
