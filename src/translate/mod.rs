@@ -114,10 +114,14 @@ fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Resul
     }
     if dialect.is_nvvm() {
         nvvm::prepare(module, options, report)?;
+    } else if dialect == Dialect::SPIR {
+        spir::prepare(module, &mut declared)?;
     }
     lower::lower(module, options, report)?;
     if dialect.is_nvvm() {
         nvvm::finish(module, dialect, report)?;
+    } else if dialect == Dialect::SPIR {
+        spir::legalize(module)?;
     }
     if options.pointers == Pointers::Typed {
         retype::retype(module, dialect, &declared)?;

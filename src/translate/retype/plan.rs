@@ -12,13 +12,13 @@ impl Graph {
     /// The typed form of a term.
     #[inline]
     pub fn planned_type(&mut self, types: &mut Types, term: Term) -> TypeId {
-        self.materialize(types, term, MAX_DEPTH)
+        self.materialize(types, term, MAX_WEIGHT)
     }
 
     /// The typed pointee that a variable stands for.
     #[inline]
     pub fn planned_pointee(&mut self, types: &mut Types, var: Var) -> TypeId {
-        self.settle(types, var, MAX_DEPTH)
+        self.settle(types, var, MAX_WEIGHT)
     }
 
     /// The typed fields of an identified struct.
@@ -28,33 +28,34 @@ impl Graph {
         fields.into_iter().map(|field| self.planned_type(types, field)).collect()
     }
 
-    fn materialize(&mut self, types: &mut Types, term: Term, depth_left: u8) -> TypeId {
+    fn materialize(&mut self, types: &mut Types, term: Term, budget: u32) -> TypeId {
         if term.first == Var::RAW {
             return self.facts[term.ty].filled;
         }
         if let Type::Pointer { .. } = types[term.ty] {
-            let pointee = self.settle(types, term.first, depth_left);
+            let pointee = self.settle(types, term.first, budget);
             return self.facts.repoint(types, term.ty, pointee);
         }
         let mut indices = 0..;
         let typed = types[term.ty].clone().map_parts(|ty| {
             let part = indices.next().and_then(|index| self.part(types, term, index));
-            self.materialize(types, part.unwrap_or(Term::raw(ty)), depth_left)
+            self.materialize(types, part.unwrap_or(Term::raw(ty)), budget)
         });
         self.facts.intern(types, typed)
     }
 
-    fn settle(&mut self, types: &mut Types, var: Var, depth_left: u8) -> TypeId {
+    fn settle(&mut self, types: &mut Types, var: Var, budget: u32) -> TypeId {
         let node = &mut self.nodes[var];
         if let Some(pointee) = node.pointee {
             return pointee;
         }
         // This is also what a cycle such as `p = *p` finds when it comes back here.
         node.pointee = Some(TypeId::I8);
-        let Some((shape, depth_left)) = node.shape.zip(depth_left.checked_sub(1)) else {
-            return TypeId::I8;
-        };
-        let pointee = self.materialize(types, shape, depth_left);
+        let Some(shape) = node.shape else { return TypeId::I8 };
+        // The limits also bound this recursion.
+        let cost = self.facts[shape.ty].weight.max(MAX_WEIGHT / u32::from(MAX_DEPTH));
+        let Some(budget) = budget.checked_sub(cost) else { return TypeId::I8 };
+        let pointee = self.materialize(types, shape, budget);
         if self.facts[pointee].depth >= MAX_DEPTH || self.facts[pointee].weight > MAX_WEIGHT {
             return TypeId::I8;
         }
