@@ -150,12 +150,12 @@ impl Rewriter<'_> {
             step,
             &operands[1..],
         );
-        let base_type = self.repoint(base_type, gep.source);
-        operands[0] = self.constant_as(base, base_type);
         if gep.follows_path {
             operands.truncate(1);
             self.append_path(gep.source, operands);
         }
+        let base_type = self.repoint(base_type, gep.source);
+        operands[0] = self.constant_as(base, base_type);
         *source = gep.source;
         self.repoint(ty, gep.target)
     }

@@ -25,7 +25,7 @@ pub(super) struct Rewriter<'a> {
 pub(super) struct TypedGep {
     pub source: TypeId,
     pub target: TypeId,
-    /// Whether its indices are now those of [`Geometry::path`].
+    /// Whether its indices are now those of [`Geometry::path`], which the next cast overwrites.
     pub follows_path: bool,
 }
 
