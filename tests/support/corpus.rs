@@ -105,9 +105,14 @@ impl Program {
     /// The file of the program's bitcode.
     pub fn path(self) -> PathBuf {
         cached(&format!("{self}.bc"), self.inputs(), |output| {
-            let emit: &[_] =
-                if self.is_rust() { &["--emit=llvm-bc"] } else { &["-c", "-emit-llvm"] };
-            succeed(self.compile().args(emit).arg("-o").arg(output));
+            let mut command = self.compile();
+            if self.is_rust() {
+                // It optimises across crates only if it also links.
+                command.arg(format!("--emit=link,llvm-bc={}", output.display()));
+                succeed(command.arg("-o").arg(output.with_file_name("native")));
+            } else {
+                succeed(command.args(["-c", "-emit-llvm", "-o"]).arg(output));
+            }
         })
     }
 

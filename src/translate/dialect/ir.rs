@@ -57,6 +57,7 @@ super::table::capabilities! {
         SanitizerFlags = (15) "a variable's sanitizer flags",
         VariableCodeModel = (18) "a variable's code model",
         PreferredAlignment = (23) "`prefalign`",
+        TwoFieldStructors = (3.2, 8) "a list of constructors with two fields",
         IFunc = (3.9) "an ifunc",
         LocalUnnamedAddr = (3.9) "`local_unnamed_addr`",
         DsoLocal = (6) "`dso_local`",

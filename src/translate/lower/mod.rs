@@ -23,6 +23,7 @@ mod legacy;
 mod losses;
 mod module_flags;
 mod processors;
+mod structors;
 mod surveyed;
 mod target;
 mod triple;
@@ -64,6 +65,7 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
 
     let debug = debug::lower(module, target, options.strip_debug, &mut losses);
     module_flags::lower(module, target, &mut losses);
+    structors::lower(module, target);
     constants::respell(module, target, &mut losses)?;
     let types = TypeCheck::new(module, target, options.format, source_layout);
     let constants = ConstantCheck::new(module, target, &types);

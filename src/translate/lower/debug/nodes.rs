@@ -134,7 +134,7 @@ impl Node<'_> {
                 self.degrade(Field::Checksum, Slot(0));
             }
             NodeKind::GlobalVariable
-                if self.get(Field::Name) == Slot(0) && !self.target.within(span!(8)) =>
+                if self.get(Field::Name) == Slot(0) && !self.target.within(span!(15)) =>
             {
                 let name = self.module.metadata.string(b".str");
                 self.set(Field::Name, name.into());

@@ -95,6 +95,11 @@ fn compiled_by(name: &str, types: &Types, signature: &FunctionType, target: &Tar
         "lrint" | "llrint" | "ptrmask" if on_vectors => span!(18),
         "lround" | "llround" if on_vectors => span!(20),
         "ptrmask" => span!(11),
+        // LLVM 11 counts its second argument as one of the active lanes.
+        "get.active.lane.mask" => span!(12),
+        "vector.insert" | "vector.extract" => span!(22),
+        "frexp" if on_vectors && target.triple.has_c_library() => span!(22),
+        "expect.with.probability" => span!(21),
         "masked.expandload" | "masked.compressstore" => span!(9),
         "masked.load" | "masked.store" | "masked.gather" | "masked.scatter" => span!(5),
         "powi" if signature.params.get(1) != Some(&TypeId::I32) => span!(13),
@@ -176,7 +181,7 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
         )));
     };
     let stem = known.name();
-    let compiled = compiled_by(stem, &module.types, signature, target);
+    let compiled = compiled_by(signatures::newest_name(stem), &module.types, signature, target);
     let expansion = expansion(signatures::newest_name(stem));
     let expandable = expansion.is_some() && !is_scalable(&module.types, signature);
     let is_trusted =
