@@ -217,7 +217,7 @@ impl BodyRewriter<'_, '_> {
             let ty = self.operand_type(inst, index);
             let wanted = match pins.iter().find(|pin| pin.param == param) {
                 Some(pin) => self.rewriter.pinned_pointer(ty, pin.kind, pin.pointee),
-                None if passes_on => self.rewriter.filled(self.rewriter.erased(ty)),
+                None if passes_on => self.rewriter.raw(ty),
                 None => ty,
             };
             self.convert_operand(inst, index, wanted);

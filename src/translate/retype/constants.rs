@@ -121,8 +121,8 @@ impl Rewriter<'_> {
             }
             _ => {
                 for operand in &mut operands {
-                    *operand = self
-                        .constant_as(*operand, self.filled(self.module.type_of_constant(*operand)));
+                    let bytes = self.raw(self.module.type_of_constant(*operand));
+                    *operand = self.constant_as(*operand, bytes);
                 }
                 self.filled(ty)
             }

@@ -43,6 +43,8 @@ pub(super) enum Origin {
     /// Its neighbours disagree, as those of a `void *` do.
     Disputed,
     Inferred,
+    /// Inferred, but contradicted by the byte offsets taken from it, so it is not passed on.
+    Doubtful,
     /// The address of a variable or field, whose type is a fact.
     Object,
     /// Declared or required.

@@ -187,8 +187,8 @@ impl BodyRewriter<'_, '_> {
             // All landing pads and resumes of a function must agree.
             Op::LandingPad { .. } | Op::Resume => {
                 for index in 0..self.body.operands(inst).len() {
-                    let opaque = self.rewriter.erased(self.operand_type(inst, index));
-                    self.convert_operand(inst, index, self.rewriter.filled(opaque));
+                    let bytes = self.rewriter.raw(self.operand_type(inst, index));
+                    self.convert_operand(inst, index, bytes);
                 }
                 self.rewriter.filled(ty)
             }

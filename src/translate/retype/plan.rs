@@ -1,6 +1,6 @@
 //! Turns the shapes that the solver found into typed types.
 
-use super::graph::{Graph, Term, Var};
+use super::graph::{Graph, Origin, Term, Var};
 use crate::translate::model::{Type, TypeId, Types};
 
 /// An inferred pointee with a longer chain of pointers than this is `i8` instead.
@@ -36,6 +36,14 @@ impl Graph {
             let pointee = self.settle(types, term.first, budget);
             return self.facts.repoint(types, term.ty, pointee);
         }
+        if let Type::Vector { .. } = types[term.ty] {
+            // In text, a constant vector that starts with a literal struct's `{` reads as `<{`.
+            let pointee = self.settle(types, term.first, budget);
+            let is_ambiguous =
+                self.nodes[term.first].origin != Origin::Fixed && starts_with_brace(types, pointee);
+            let pointee = if is_ambiguous { TypeId::I8 } else { pointee };
+            return self.facts.repoint(types, term.ty, pointee);
+        }
         let mut indices = 0..;
         let typed = types[term.ty].clone().map_parts(|ty| {
             let part = indices.next().and_then(|index| self.part(types, term, index));
@@ -61,5 +69,16 @@ impl Graph {
         }
         self.nodes[var].pointee = Some(pointee);
         pointee
+    }
+}
+
+fn starts_with_brace(types: &Types, mut ty: TypeId) -> bool {
+    loop {
+        ty = match &types[ty] {
+            Type::Pointer { pointee: Some(pointee), .. } => *pointee,
+            Type::Function(function) => function.result,
+            Type::Struct(body) => return body.name.is_none() && !body.packed,
+            _ => return false,
+        };
     }
 }

@@ -169,6 +169,11 @@ impl Rewriter<'_> {
         self.graph.facts[ty].filled
     }
 
+    /// The type with `i8*` for every pointer, whatever it pointed to.
+    pub fn raw(&self, ty: TypeId) -> TypeId {
+        self.filled(self.erased(ty))
+    }
+
     #[inline]
     pub fn pointee(&self, pointer: TypeId) -> TypeId {
         pointee_of(&self.module.types, pointer)

@@ -43,6 +43,11 @@ impl Solver<'_> {
             };
             let node = &mut self.graph.nodes[base];
             (node.usage, node.stepped) = (node.usage.and(usage), true);
+            if let (Origin::Inferred, Some(shape)) = (node.origin, node.shape)
+                && self.contradicts(shape.ty, step, result)
+            {
+                self.graph.nodes[base].origin = Origin::Doubtful;
+            }
         }
         for (base, step, result) in steps {
             match self.graph.nodes[base].shape {
@@ -50,6 +55,31 @@ impl Solver<'_> {
                 None => self.graph.link(base, Link::Step(result, step)),
             }
         }
+    }
+
+    /// Whether what is accessed a step from a pointer is not what an aggregate `ty` has there.
+    fn contradicts(&mut self, ty: TypeId, step: Step, result: Var) -> bool {
+        let Node { usage, stepped, .. } = self.graph.nodes[result];
+        let (Step::Offset(bytes), Usage::Only(used), false) = (step, usage, stepped) else {
+            return false;
+        };
+        // Neighbouring fields are often written at once, as a vector.
+        let used = self.types.scalar(used);
+        self.types.is_aggregate(ty)
+            && self.geometry.locate(self.types, ty, bytes, |field| field == used).is_none()
+    }
+
+    /// Whether any of the steps from `var` contradicts its pointing to a `ty`.
+    fn steps_contradict(&mut self, var: Var, ty: TypeId) -> bool {
+        let mut next = self.graph.nodes[var].links.filter(|_| self.graph.nodes[var].stepped);
+        while let Some(id) = next {
+            let link;
+            (link, next) = self.graph.links[id];
+            if matches!(link, Link::Step(result, step) if self.contradicts(ty, step, result)) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Gives each pointer that nothing stronger has reached the one type accessed through it.
@@ -106,7 +136,7 @@ impl Solver<'_> {
 
     /// The shape that a node suggests to its neighbours. An array is passed as its first element.
     fn offer(&self, node: &Node) -> Option<Term> {
-        let mut shape = node.shape?;
+        let mut shape = node.shape.filter(|_| node.origin != Origin::Doubtful)?;
         while let (Origin::Object, &Type::Array { element, .. }) =
             (node.origin, &self.types[shape.ty])
         {
@@ -135,7 +165,11 @@ impl Solver<'_> {
                 _ => (leader, lead) = (Some(offer), 1),
             }
         }
-        let Some(leader) = leader else { return };
+        let Some(leader) = leader else {
+            // Its only neighbours with a shape are doubtful. Another vote would cost as much.
+            self.graph.nodes[var].origin = Origin::Disputed;
+            return;
+        };
         let (mut in_favour, mut against) = (0_usize, 0_usize);
         for node in self.neighbours(var) {
             match self.offer(node) {
@@ -144,7 +178,8 @@ impl Solver<'_> {
                 _ => against += 1,
             }
         }
-        if in_favour >= 2 * against && self.suits(&self.graph.nodes[var], leader.ty) {
+        let is_elected = in_favour >= 2 * against && self.suits(&self.graph.nodes[var], leader.ty);
+        if is_elected && !self.steps_contradict(var, leader.ty) {
             self.graph.set_shape(var, leader, Origin::Inferred);
         } else {
             self.graph.nodes[var].origin = Origin::Disputed;
