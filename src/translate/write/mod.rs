@@ -1,6 +1,7 @@
 //! Writes the model as bitcode or text. The writers make no decisions: what a dialect lacks is
 //! gone by now, and they only choose its spelling.
 
+mod bitcode;
 mod text;
 
 use super::dialect::{Capability, Record};
@@ -13,7 +14,7 @@ pub(crate) fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
         declare_debug_intrinsics(module, options.dialect);
     }
     match options.format {
-        Format::Bitcode => crate::error::fail!(Unsupported, "bitcode output"),
+        Format::Bitcode => bitcode::write(module, options.dialect),
         Format::Text => text::write(module, options.dialect),
     }
 }

@@ -1,0 +1,352 @@
+//! Finds what the globals and named metadata lead to, and gives it the numbers of the file.
+
+use crate::error::{Result, fail};
+use crate::translate::Dialect;
+use crate::translate::model::*;
+
+/// The number of what is not written.
+const UNUSED: u32 = u32::MAX;
+
+/// Each `_order` lists things as the file has them.
+#[derive(Default)]
+pub(super) struct Numbering {
+    pub type_order: Vec<TypeId>,
+    pub constant_order: Vec<ConstId>,
+    /// Strings, constants, distinct nodes, and then the other nodes, each after its operands
+    /// where it can be: the order that LLVM reads fastest.
+    pub metadata_order: Vec<MdId>,
+    pub attribute_list_order: Vec<AttrListId>,
+    pub used_kinds: Vec<bool>,
+    /// How many globals and constants there are.
+    pub value_count: u32,
+    types: Vec<u32>,
+    globals: Vec<u32>,
+    constants: Vec<u32>,
+    metadata: Vec<u32>,
+    attribute_lists: Vec<u32>,
+}
+
+impl Numbering {
+    /// `extra` is a constant that the writer itself needs.
+    pub fn of(module: &Module, dialect: Dialect, extra: Option<Value>) -> Result<Self> {
+        let mut uses = Uses::new(module, dialect);
+        uses.values(extra.into_iter());
+        module.live_globals().try_for_each(|(_, global)| uses.global(global))?;
+        module
+            .metadata
+            .named
+            .iter()
+            .flat_map(|named| &named.nodes)
+            .for_each(|&node| uses.metadata(node));
+        uses.close();
+
+        let mut numbers = Self { used_kinds: uses.kinds, ..Self::default() };
+        // Only identified structs may be used before their record, and only they can need that.
+        numbers.type_order = module.types.ids().filter(|id| uses.types[id.index()]).collect();
+        numbers.type_order.sort_by_key(|&id| module.types[id].is_identified_struct());
+        numbers.constant_order =
+            module.constants.ids().filter(|id| uses.constants[id.index()]).collect();
+        numbers.constant_order.sort_by_key(|&id| match module.constants.operands(id) {
+            [] => (false, Some(module.constants[id].ty)),
+            _ => (true, None),
+        });
+        numbers.metadata_order = uses.metadata_order.concat();
+        numbers.attribute_list_order = uses.list_order;
+
+        let globals = module.global_ids();
+        numbers.types = positions(&numbers.type_order, module.types.len(), 0);
+        numbers.globals = positions(&globals, module.globals.len(), 0);
+        numbers.constants =
+            positions(&numbers.constant_order, module.constants.len(), globals.len());
+        numbers.metadata = positions(&numbers.metadata_order, module.metadata.len(), 0);
+        numbers.attribute_lists =
+            positions(&numbers.attribute_list_order, module.attributes.list_count(), 0);
+        numbers.value_count = (globals.len() + numbers.constant_order.len()) as u32;
+        Ok(numbers)
+    }
+
+    #[inline]
+    pub fn ty(&self, ty: TypeId) -> u32 {
+        self.types[ty.index()]
+    }
+
+    /// Of a global or a constant.
+    #[inline]
+    pub fn constant(&self, value: Value) -> u32 {
+        match value.kind() {
+            ValueKind::Const(id) => self.constants[id.index()],
+            ValueKind::Global(id) => self.globals[id.index()],
+            _ => UNUSED,
+        }
+    }
+
+    #[inline]
+    pub fn metadata(&self, id: MdId) -> u32 {
+        self.metadata[id.index()]
+    }
+
+    /// The number plus one, or 0 for none and for what has been removed.
+    #[inline]
+    pub fn optional_metadata(&self, id: Option<MdId>) -> u32 {
+        id.map_or(0, |id| self.metadata(id).wrapping_add(1))
+    }
+
+    /// The number plus one, or 0 for the empty list.
+    #[inline]
+    pub fn attribute_list(&self, list: AttrListId) -> u32 {
+        self.attribute_lists[list.index()].wrapping_add(1)
+    }
+}
+
+fn positions<I: Id>(order: &[I], len: usize, first: usize) -> Vec<u32> {
+    let mut numbers = vec![UNUSED; len];
+    (first as u32..).zip(order).for_each(|(number, id)| numbers[id.index()] = number);
+    numbers
+}
+
+/// The parts of [`Numbering::metadata_order`].
+enum Group {
+    Strings,
+    Constants,
+    Distinct,
+    Uniqued,
+}
+
+/// What is used, by index.
+struct Uses<'m> {
+    module: &'m Module,
+    dialect: Dialect,
+    types: Vec<bool>,
+    constants: Vec<bool>,
+    kinds: Vec<bool>,
+    lists: Vec<bool>,
+    list_order: Vec<AttrListId>,
+    seen_metadata: Vec<bool>,
+    metadata_order: [Vec<MdId>; 4],
+    /// The uniqued nodes that are being walked, each with its next slot.
+    path: Vec<(MdId, usize)>,
+    /// The constants that hold a removed global, which only metadata may still have.
+    dangling: Vec<bool>,
+}
+
+impl<'m> Uses<'m> {
+    fn new(module: &'m Module, dialect: Dialect) -> Self {
+        let mut uses = Self {
+            module,
+            dialect,
+            types: vec![false; module.types.len()],
+            constants: vec![false; module.constants.len()],
+            kinds: vec![false; module.metadata.kinds.len()],
+            lists: vec![false; module.attributes.list_count()],
+            list_order: Vec::new(),
+            seen_metadata: vec![false; module.metadata.len()],
+            metadata_order: Default::default(),
+            path: Vec::new(),
+            dangling: Vec::with_capacity(module.constants.len()),
+        };
+        uses.lists[AttrListId::EMPTY.index()] = true;
+        for id in module.constants.ids() {
+            uses.dangling
+                .push(module.constants.operands(id).iter().any(|&value| uses.dangles(value)));
+        }
+        uses
+    }
+
+    #[inline]
+    fn dangles(&self, value: Value) -> bool {
+        match value.kind() {
+            ValueKind::Global(id) => self.module.globals[id].is_removed(),
+            ValueKind::Const(id) => self.dangling[id.index()],
+            _ => false,
+        }
+    }
+
+    fn global(&mut self, global: &Global) -> Result<()> {
+        self.ty(global.ty);
+        self.ty(global.value_type);
+        self.attachments(&global.attachments);
+        let mut sound = self.values(global.operands());
+        if let Some(function) = global.as_function() {
+            self.attribute_list(function.attributes);
+        }
+        if let Some(body) = global.body() {
+            body.layout
+                .iter()
+                .flat_map(|&block| &body.blocks[block].insts)
+                .for_each(|&inst| sound &= self.instruction(body, inst));
+        }
+        if !sound {
+            fail!(
+                Unsupported,
+                "{} uses a global that dialect {} cannot have",
+                global.display_name(),
+                self.dialect
+            );
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn instruction(&mut self, body: &Body, id: InstId) -> bool {
+        let inst = &body[id];
+        self.ty(inst.ty);
+        match inst.op {
+            Op::Gep { source: ty } | Op::Alloca { allocated: ty, .. } => self.ty(ty),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                self.ty(call.function_type);
+                self.attribute_list(call.attributes);
+            }
+            Op::Debug(record) => self.debug_record(&body.debug_records[record]),
+            _ => {}
+        }
+        if let Some(location) = inst.location {
+            let Location { scope, inlined_at, .. } = body.locations[location];
+            self.metadata(scope);
+            inlined_at.into_iter().for_each(|node| self.metadata(node));
+        }
+        self.attachments(body.attachments.get(inst.attachments));
+        self.values(body.operands(id).iter().copied())
+    }
+
+    fn debug_record(&mut self, record: &DebugRecord) {
+        self.metadata(record.variable);
+        record.expression.into_iter().for_each(|node| self.metadata(node));
+        if let DebugKind::Assign { id, address_expression } = record.kind {
+            self.metadata(id);
+            self.metadata(address_expression);
+        }
+    }
+
+    /// Says whether all of them can be written.
+    #[inline]
+    fn values(&mut self, values: impl Iterator<Item = Value>) -> bool {
+        let mut sound = true;
+        for value in values.filter(|value| !value.is_local()) {
+            match value.kind() {
+                ValueKind::Const(id) => self.constants[id.index()] = true,
+                ValueKind::Metadata(id) => self.metadata(id),
+                _ => {}
+            }
+            sound &= !self.dangles(value);
+        }
+        sound
+    }
+
+    #[inline]
+    fn ty(&mut self, ty: TypeId) {
+        self.types[ty.index()] = true;
+    }
+
+    #[inline]
+    fn attachments(&mut self, attachments: &[Attachment]) {
+        for attachment in attachments {
+            self.kinds[attachment.kind.index()] = true;
+            self.metadata(attachment.node);
+        }
+    }
+
+    #[inline]
+    fn attribute_list(&mut self, list: AttrListId) {
+        if !std::mem::replace(&mut self.lists[list.index()], true) {
+            self.list_order.push(list);
+        }
+    }
+
+    #[inline]
+    fn metadata(&mut self, id: MdId) {
+        if !self.seen_metadata[id.index()] {
+            self.discover(id);
+            self.walk();
+        }
+    }
+
+    fn discover(&mut self, id: MdId) {
+        self.seen_metadata[id.index()] = true;
+        let group = match self.module.metadata[id] {
+            Metadata::String(_) => Group::Strings,
+            Metadata::Value(value) if self.dangles(value) => return,
+            Metadata::Value(value) => {
+                self.values([value].into_iter());
+                Group::Constants
+            }
+            Metadata::Node(Node { distinct: true, .. }) => Group::Distinct,
+            Metadata::Node(_) => return self.path.push((id, 0)),
+        };
+        self.metadata_order[group as usize].push(id);
+    }
+
+    /// The first reference from slot `from` on that is written and has not been seen.
+    fn next_unseen(&self, node: MdId, from: usize) -> Option<(usize, MdId)> {
+        let metadata = &self.module.metadata;
+        let kind = metadata.kind_of(node)?;
+        let is_written = |position: usize| match kind.fields().get(position) {
+            // An enumerator's record holds the number itself.
+            Some(spec) if spec.sort == Sort::Bound && kind == NodeKind::Enumerator => false,
+            Some(spec) => {
+                spec.sort.is_reference() && spec.releases.contains(self.dialect.release())
+            }
+            None => kind.elements() == Some(Sort::Ref),
+        };
+        let slots = metadata.slots(node).iter().enumerate().skip(from);
+        let mut references = slots.filter_map(|(position, slot)| {
+            Some((position, slot.reference().filter(|_| is_written(position))?))
+        });
+        references.find(|(_, id)| !self.seen_metadata[id.index()])
+    }
+
+    fn walk(&mut self) {
+        while let Some((node, from)) = self.path.pop() {
+            match self.next_unseen(node, from) {
+                Some((position, operand)) => {
+                    self.path.push((node, position + 1));
+                    self.discover(operand);
+                }
+                None => self.metadata_order[Group::Uniqued as usize].push(node),
+            }
+        }
+    }
+
+    /// Adds what the things found so far are made of.
+    fn close(&mut self) {
+        let module = self.module;
+        let mut done = 0;
+        while let Some(&node) = self.metadata_order[Group::Distinct as usize].get(done) {
+            let mut from = 0;
+            while let Some((position, operand)) = self.next_unseen(node, from) {
+                self.metadata(operand);
+                from = position + 1;
+            }
+            done += 1;
+        }
+        for id in module.constants.ids().rev() {
+            if self.constants[id.index()] {
+                self.constant_parts(id);
+            }
+        }
+        let sets = self.list_order.iter().flat_map(|&list| module.attributes.slots(list));
+        for attribute in sets.flat_map(|(_, set)| module.attributes.set(set)) {
+            if let Attribute::Type(_, ty) = attribute {
+                self.types[ty.index()] = true;
+            }
+        }
+        let mut work: Vec<_> = module.types.ids().filter(|id| self.types[id.index()]).collect();
+        while let Some(ty) = work.pop() {
+            work.extend(
+                module.types[ty]
+                    .parts()
+                    .filter(|part| !std::mem::replace(&mut self.types[part.index()], true)),
+            );
+        }
+    }
+
+    fn constant_parts(&mut self, id: ConstId) {
+        let constants = &self.module.constants;
+        self.ty(constants[id].ty);
+        self.values(constants.operands(id).iter().copied());
+        match constants[id].kind {
+            ConstKind::Expr { op: Op::Gep { source }, .. } => self.ty(source),
+            ConstKind::InlineAsm(asm) => self.ty(asm.function_type),
+            _ => {}
+        }
+    }
+}
