@@ -82,18 +82,19 @@ fn second_library() -> Option<String> {
 }
 
 fn other_release() -> Option<String> {
-    let running = running_version()?;
-    let major = |version: &str| version.split('.').next().map(str::to_owned);
-    (major(&running) != major(VERSION))
+    let signed = crate::translate::inspect(&empty_bitcode()).ok()?;
+    let (major, producer) = (signed.llvm_major()?, signed.producer()?);
+    let running = producer.trim_start_matches("LLVM");
+    (!VERSION.starts_with(&format!("{major}.")))
         .then(|| format!("in this process its calls reach LLVM {running}"))
 }
 
-/// The version of the LLVM that answers. `LLVMGetVersion` exists only from release 16 on, but
-/// every release signs its bitcode.
-fn running_version() -> Option<String> {
+/// A module from the LLVM that answers. `LLVMGetVersion` exists only from release 16 on, but every
+/// release signs its bitcode.
+fn empty_bitcode() -> Vec<u8> {
     // SAFETY: These functions have the same signature in every release. Each object is used while
     // it lives and is disposed of once, and the bytes are copied before their buffer goes.
-    let bitcode = unsafe {
+    unsafe {
         let context = LLVMContextCreate();
         let module = LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
         let buffer = LLVMWriteBitcodeToMemoryBuffer(module);
@@ -103,9 +104,7 @@ fn running_version() -> Option<String> {
         LLVMDisposeModule(module);
         LLVMContextDispose(context);
         bytes
-    };
-    drop(bitcode);
-    None
+    }
 }
 
 #[cfg(any(target_os = "linux", target_os = "freebsd"))]

@@ -1,0 +1,161 @@
+//! The commands, their options and their help.
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
+use llvm_compat::Pointers;
+use llvm_compat::translate::{Dialect, Format};
+
+pub const PROGRAM: &str = "llvm-compat";
+
+/// Converts LLVM IR for older readers, describes it, and runs it.
+#[derive(Parser)]
+#[command(name = PROGRAM, version, after_help = "\
+Examples:
+  llvm-compat convert app.bc --to 7 -o app-7.bc
+  llvm-compat info app.bc
+  llvm-compat run app.bc -- input.txt
+
+The exit status is 1 for a refusal and 2 for wrong usage.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Describe the host LLVM, or a file's producer and pointer mode
+    #[command(after_help = "\
+Examples:
+  llvm-compat info
+  llvm-compat info app.bc --json")]
+    Info(Info),
+
+    /// Compile a module with the JIT and run its `main`
+    #[command(after_help = "\
+Examples:
+  llvm-compat run hello.ll
+  clang -c -emit-llvm wc.c -o - | llvm-compat run - -- notes.txt
+
+The exit status is the program's.")]
+    Run(Run),
+
+    /// Write a module for another release of LLVM, or for a tool built on one
+    #[command(after_help = "\
+Examples:
+  llvm-compat convert app.bc --to 7 -o app-7.bc
+  llvm-compat convert app.ll --to 3.2 -o app-3.2.ll
+  llvm-compat convert kernel.bc --to nvvm-2 -o kernel.nvvm.bc
+  llvm-compat convert old.bc --to 15 --pointers opaque --emit ll
+  clang -c -emit-llvm app.c -o - | llvm-compat convert - --to 11 | llc-11
+
+Dropped hints are listed on standard error. What the dialect cannot express is refused by name,
+with exit status 1, and the output file is then left as it was.")]
+    Convert(Convert),
+
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "\
+Examples:
+  llvm-compat completions bash > ~/.local/share/bash-completion/completions/llvm-compat
+  llvm-compat completions fish > ~/.config/fish/completions/llvm-compat.fish")]
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// Bitcode or text; `-` is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: Option<PathBuf>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Bitcode or text; `-` is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// The program's arguments
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// Bitcode or text, told apart by content; `-` is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// The reader: 3.2 to 3.9, 4 to 22, nvvm-legacy, nvvm-1, nvvm-2 or spir
+    #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
+    pub to: Dialect,
+
+    /// The file to write or replace, which may be the input; `-` is standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-", value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+
+    /// Bitcode or text [default: by OUT's extension, else bitcode where the dialect has it]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS))]
+    pub emit: Option<Format>,
+
+    /// The pointers to write [default: typed up to 15, opaque from 16]
+    #[arg(long, value_name = "MODE", value_parser = one_of(POINTERS))]
+    pub pointers: Option<Pointers>,
+
+    /// Give functions and globals the types of their namesakes in this typed module
+    #[arg(long, value_name = "TYPED.bc", value_hint = ValueHint::FilePath)]
+    pub signatures: Option<PathBuf>,
+
+    /// Leave out all debug info
+    #[arg(long)]
+    pub strip_debug: bool,
+
+    /// Refuse rather than drop a hint
+    #[arg(long)]
+    pub deny_loss: bool,
+
+    /// Do not list the dropped hints
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The words for `--emit`, which are the usual extensions too.
+pub const FORMATS: [(&str, Format); 2] = [("bc", Format::Bitcode), ("ll", Format::Text)];
+const POINTERS: [(&str, Pointers); 2] = [("typed", Pointers::Typed), ("opaque", Pointers::Opaque)];
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: [(&'static str, T); 2],
+) -> impl TypedValueParser<Value = T> {
+    let [(first_word, first), (second_word, second)] = choices;
+    PossibleValuesParser::new([first_word, second_word])
+        .map(move |word| if word == first_word { first } else { second })
+}
+
+/// Offers the dialects for completion, but explains a wrong one in the library's words.
+#[derive(Clone)]
+struct DialectParser;
+
+impl TypedValueParser for DialectParser {
+    type Value = Dialect;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        _argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Dialect, clap::Error> {
+        let parsed = value.to_string_lossy().parse::<Dialect>();
+        parsed.map_err(|error| command.clone().error(ErrorKind::InvalidValue, error.message()))
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Dialect::all().map(|dialect| PossibleValue::new(dialect.to_string()))))
+    }
+}

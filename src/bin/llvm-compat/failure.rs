@@ -1,0 +1,57 @@
+//! How the program ends when it cannot do what was asked.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::arguments::PROGRAM;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+pub const REFUSAL_STATUS: u8 = 1;
+/// What clap exits with, too.
+const USAGE_STATUS: u8 = 2;
+/// What a shell reports for a program that a closed pipe ended.
+const CLOSED_PIPE_STATUS: u8 = 141;
+
+#[derive(Debug)]
+pub enum Failure {
+    Refusal(String),
+    Usage(String),
+    /// Whoever read the output has stopped, as `head` does, and needs no message.
+    ClosedPipe,
+}
+
+impl Failure {
+    /// A refusal whose cause lies in a file.
+    pub fn about(name: &str, cause: impl Display) -> Self {
+        let (cause, heading) = (cause.to_string(), format!("{name}:"));
+        // Errors in text name their place themselves, as in `app.ll:3:7: ...`.
+        Self::Refusal(if cause.starts_with(&heading) {
+            cause
+        } else {
+            format!("{heading} {cause}")
+        })
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::Refusal(message) => (REFUSAL_STATUS, message),
+            Self::Usage(message) => (USAGE_STATUS, message),
+            Self::ClosedPipe => return CLOSED_PIPE_STATUS.into(),
+        };
+        tell(format_args!("error: {message}"));
+        status.into()
+    }
+}
+
+/// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed or full.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{PROGRAM}: {message}");
+}
+
+/// The system's description of an error, without Rust's "(os error 2)".
+pub fn describe(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_owned()
+}

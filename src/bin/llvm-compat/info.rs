@@ -1,0 +1,93 @@
+//! `llvm-compat info`.
+
+use llvm_compat::translate::{self, Dialect, FileInfo};
+use llvm_compat::{ErrorKind, Pointers};
+use serde_json::{Map, Value};
+
+use crate::arguments::Info;
+use crate::failure::{Failure, Result};
+use crate::input::Input;
+use crate::{host, output};
+
+/// In the order of printing, under their JSON keys.
+type Facts = Vec<(&'static str, Value)>;
+
+pub fn info(arguments: &Info) -> Result<()> {
+    let facts = match &arguments.file {
+        Some(path) => about_file(&Input::read(path)?)?,
+        None => about_program(),
+    };
+    output::print(if arguments.json { as_json(facts) } else { as_lines(&facts) }.as_bytes())
+}
+
+fn about_program() -> Facts {
+    let mut facts = vec![("llvm_compat", env!("CARGO_PKG_VERSION").into())];
+    facts.extend(host::facts());
+    facts.push(("dialects", Dialect::all().map(|dialect| dialect.to_string()).collect()));
+    facts
+}
+
+fn about_file(input: &Input) -> Result<Facts> {
+    match translate::inspect(&input.bytes) {
+        Ok(file) => {
+            let origin = vec![
+                ("format", "bitcode".into()),
+                ("producer", file.producer().into()),
+                ("llvm_major", file.llvm_major().into()),
+            ];
+            Ok(with_contents(origin, file.pointers(), &file))
+        }
+        Err(error) if error.kind() == ErrorKind::NeedsHost => about_text(input),
+        Err(error) => Err(input.blame(&error)),
+    }
+}
+
+fn about_text(input: &Input) -> Result<Facts> {
+    host::check_can_upgrade(None)
+        .map_err(|why| Failure::about(&input.name, format!("this is text, and {why}")))?;
+    let read = host::read(input, Pointers::Typed)?;
+    let file = translate::inspect(&read.bitcode).map_err(|error| input.blame(&error))?;
+    // A host without typed pointers upgrades them as it reads, and so cannot tell.
+    let pointers = file.pointers().filter(|_| host::has_typed_pointers());
+    let origin =
+        vec![("format", "text".into()), ("producer", Value::Null), ("llvm_major", Value::Null)];
+    Ok(with_contents(origin, pointers, &file))
+}
+
+fn with_contents(mut facts: Facts, pointers: Option<Pointers>, file: &FileInfo) -> Facts {
+    let unless_empty = |text: &str| Value::from((!text.is_empty()).then_some(text));
+    facts.extend([
+        ("pointers", pointers.map(|pointers| pointers.to_string()).into()),
+        ("triple", unless_empty(file.triple())),
+        ("data_layout", unless_empty(file.data_layout())),
+    ]);
+    facts
+}
+
+fn as_json(facts: Facts) -> String {
+    let object: Map<_, _> = facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    format!("{:#}\n", Value::Object(object))
+}
+
+fn as_lines(facts: &Facts) -> String {
+    let width = facts.iter().map(|(key, _)| key.len()).max().unwrap_or(0) + ": ".len();
+    let line = |(key, value): &(&str, Value)| {
+        let label = match *key {
+            "llvm_compat" => "llvm-compat:".to_owned(),
+            _ => key.replace("llvm", "LLVM").replace('_', " ") + ":",
+        };
+        format!("{label:width$}{}\n", plain(value))
+    };
+    facts.iter().map(line).collect()
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => "-".to_owned(),
+        // A file's strings must not be able to steer the terminal.
+        Value::String(text) if text.contains(char::is_control) => value.to_string(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,43 @@
+//! The `llvm-compat` program. It uses only the library's public API.
+
+mod arguments;
+mod convert;
+mod failure;
+mod info;
+mod input;
+mod output;
+// Both offer the same functions; without a host they explain what is missing.
+#[cfg_attr(not(feature = "llvm"), path = "no_host.rs")]
+mod host;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
+use failure::Result;
+
+fn main() -> ExitCode {
+    match host::serve_if_child().unwrap_or_else(|| execute(Arguments::parse().command)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn execute(command: Command) -> Result<()> {
+    match command {
+        Command::Info(arguments) => info::info(&arguments),
+        Command::Run(arguments) => host::run(&arguments),
+        Command::Convert(arguments) => convert::convert(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                arguments::PROGRAM,
+                &mut script,
+            );
+            output::print(&script)
+        }
+    }
+}
