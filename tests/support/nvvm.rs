@@ -43,16 +43,7 @@ impl Nvvm {
 
     /// As [`Nvvm::compile`], for a caller that reports the failure itself.
     pub fn try_compile(self, module: &[u8], architecture: u32) -> Result<String, String> {
-        let tools = format!("nvvm-{}", self.release);
-        let libraries = tool_prefix(&tools).join("lib");
-        let folder = tempfile::tempdir().unwrap();
-        let [input, assembly, binary] =
-            ["module", "module.ptx", "module.cubin"].map(|name| folder.path().join(name));
-
-        fs::write(&input, module).unwrap();
-        let ptx = run(Command::new(driver())
-            .args([libraries.join("libnvvm.so"), libraries.join("libdevice.10.bc"), input])
-            .arg(format!("-arch=compute_{architecture}")))?;
+        let ptx = self.translate(module, architecture)?;
         if entries(&ptx).is_empty() {
             return Err(format!("the PTX has no .entry:\n{ptx}"));
         }
@@ -60,10 +51,37 @@ impl Nvvm {
             return Err(format!("the PTX leaves undefined: {undefined:?}"));
         }
 
+        let folder = tempfile::tempdir().unwrap();
+        let [assembly, binary] =
+            ["module.ptx", "module.cubin"].map(|name| folder.path().join(name));
         fs::write(&assembly, &ptx).unwrap();
         let target = format!("-arch=sm_{architecture}");
-        run(tool(&tools, "ptxas").arg(target).arg(assembly).arg("-o").arg(binary))?;
+        run(tool(&self.tools(), "ptxas").arg(target).arg(assembly).arg("-o").arg(binary))?;
         Ok(ptx)
+    }
+
+    /// Uses the library as a parser for the text of a module for any target.
+    pub fn parse(self, text: &str) -> Result<(), String> {
+        // It stops at the first error, so with this one at the end it never goes on to compile.
+        const LAST_LINE: &str = "!end = !{ end }";
+        let with_end = format!("{text}\n{LAST_LINE}\n");
+        let log =
+            self.translate(with_end.as_bytes(), self.architectures[0]).err().unwrap_or_default();
+        if log.contains(&format!("({}, ", with_end.lines().count())) { Ok(()) } else { Err(log) }
+    }
+
+    fn tools(self) -> String {
+        format!("nvvm-{}", self.release)
+    }
+
+    fn translate(self, module: &[u8], architecture: u32) -> Result<String, String> {
+        let libraries = tool_prefix(&self.tools()).join("lib");
+        let input = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&input, module).unwrap();
+        run(Command::new(driver())
+            .args([libraries.join("libnvvm.so"), libraries.join("libdevice.10.bc")])
+            .arg(input.path())
+            .arg(format!("-arch=compute_{architecture}")))
     }
 }
 

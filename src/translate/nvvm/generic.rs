@@ -21,7 +21,7 @@ const IN_EVERY_RELEASE: &str = "nvvm.* dbg.* trap donothing expect.* {sqrt,fma,f
     {bswap,ctpop,ctlz,cttz}.{i8,i16,i32,i64} {bswap,ctpop,ctlz,cttz}.v*
     {s,u}{add,sub,mul}.with.overflow.*";
 
-const FROM_NVVM_1: &str = "assume sideeffect debugtrap va_{start,copy,end}
+const FROM_NVVM_1: &str = "assume sideeffect va_{start,copy,end}
     {minnum,maxnum,bitreverse,fshl,fshr}.*";
 
 /// Those that libdevice has under the same name.
@@ -88,7 +88,7 @@ fn plan(name: &str, dialect: Dialect, others: Others) -> Option<Plan> {
         "prefetch" => Plan::Prefetch,
         "readcyclecounter" => Plan::Inline("mov.u64 $0, %clock64;"),
         "readsteadycounter" => Plan::Inline("mov.u64 $0, %globaltimer;"),
-        "debugtrap" if is_legacy => Plan::Inline("brkpt;"),
+        "debugtrap" => Plan::Inline("brkpt;"),
         _ if others == Others::AreLeft || is_among(IN_EVERY_RELEASE, name) => return None,
         _ if !is_legacy && is_among(FROM_NVVM_1, name) => return None,
         _ => Plan::Refuse(format!("the intrinsic `llvm.{name}`")),

@@ -3,12 +3,17 @@
 use crate::Result;
 use crate::translate::lower::{Builder, Target, sweep};
 use crate::translate::model::{
-    AttrKind, AttrListId, AttrSlot, Attribute, BinaryOp, FastMap, FloatKind, Module, Op, Type,
-    TypeId,
+    AttrKind, AttrListId, AttrSlot, Attribute, BinaryOp, Body, FastMap, FloatKind, Module, Op,
+    Type, TypeId, Value,
 };
 use crate::translate::{Dialect, Report};
 
+const NOT_IN_LEGACY: &str = "the oldest NVVM dialect that has it is nvvm-1";
+
 pub(super) fn check(module: &mut Module, target: &Target) -> Result<()> {
+    if target.dialect == Dialect::NVVM_LEGACY {
+        remove_variadic_functions(module, target)?;
+    }
     sweep(module, target, |b| {
         let inst = b.current();
         let operands = b.body.operands(inst).iter().map(|&operand| b.type_of(operand));
@@ -17,6 +22,29 @@ pub(super) fn check(module: &mut Module, target: &Target) -> Result<()> {
         }
         if target.dialect == Dialect::NVVM_LEGACY { check_legacy(b) } else { Ok(()) }
     })
+}
+
+/// CUDA 9.2 refuses even a declaration that nothing uses, such as that of a dropped personality.
+fn remove_variadic_functions(module: &mut Module, target: &Target) -> Result<()> {
+    for id in module.global_ids() {
+        let global = &module.globals[id];
+        if module.types.as_function(global.value_type).is_some_and(|ty| ty.variadic) {
+            if !global.is_declaration() || is_used(module, id.into()) {
+                let construct = format!("the variadic function {}", global.display_name());
+                return Err(target.refusal_because(&construct, NOT_IN_LEGACY));
+            }
+            module.remove_global(id);
+        }
+    }
+    Ok(())
+}
+
+fn is_used(module: &Module, value: Value) -> bool {
+    let in_body = |body: &Body| body.inst_ids().any(|inst| body.operands(inst).contains(&value));
+    module.constants.ids().any(|id| module.constants.operands(id).contains(&value))
+        || module.live_globals().any(|(_, global)| {
+            global.operands().any(|operand| operand == value) || global.body().is_some_and(in_body)
+        })
 }
 
 fn check_type(b: &Builder, ty: TypeId) -> Result<()> {
@@ -47,7 +75,7 @@ fn check_legacy(b: &Builder) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(b.target.refusal_because(construct, "the oldest NVVM dialect that has it is nvvm-1"))
+    Err(b.target.refusal_because(construct, NOT_IN_LEGACY))
 }
 
 fn is_taken(slot: AttrSlot, attribute: &Attribute) -> bool {

@@ -68,6 +68,9 @@ fn use_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
     })?;
 
     // No call can stand in an initialiser. libNVVM's parser is new enough to take the cast there.
+    if target.dialect.is_nvvm() {
+        return Ok(());
+    }
     for id in module.global_ids() {
         let global = &module.globals[id];
         let Some(initializer) = global.operands().find(|&value| casts.is_in(value)) else {
@@ -76,7 +79,7 @@ fn use_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
         if global.name().starts_with(b"llvm.") {
             let list = without_conversions(module, initializer);
             module.globals[id].operands_mut().for_each(|operand| *operand = list);
-        } else if !target.dialect.is_nvvm() {
+        } else {
             let construct =
                 format!("`addrspacecast` in the initialiser of {}", global.display_name());
             return Err(target.refusal(&construct, Capability::AddrSpaceCast.span()));

@@ -51,10 +51,10 @@ impl Piece for AttrSetId {
     }
 }
 
-/// By form and then by keyword, which is nearly LLVM's order.
+/// By form and then by the name of the kind, which is nearly LLVM's order.
 fn in_order(module: &Module, set: AttrSetId) -> Vec<&Attribute> {
     let mut attributes: Vec<_> = module.attributes.set(set).iter().collect();
-    attributes.sort_by_key(|attribute| {
+    attributes.sort_by_cached_key(|attribute| {
         let form = match attribute {
             Attribute::Flag(_) => 0,
             Attribute::Type(..) => 1,
@@ -63,7 +63,7 @@ fn in_order(module: &Module, set: AttrSetId) -> Vec<&Attribute> {
             Attribute::Initializes(_) => 4,
             Attribute::String { .. } => 5,
         };
-        (form, attribute.kind().map(AttrKind::name))
+        (form, attribute.kind().map(|kind| format!("{kind:?}")))
     });
     attributes
 }

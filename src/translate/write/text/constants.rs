@@ -132,10 +132,24 @@ impl Writer<'_> {
         if let Some(ty) = self.module.types.as_struct(ty) {
             return put!(self, Braces { packed: ty.packed, members: typed });
         }
+        if self.module.types.lanes(ty).is_some()
+            && self.starts_with_brace(self.module.types.scalar(ty))
+        {
+            return self.vector_by_insertion(ty, members);
+        }
         let first = members.first().and_then(|&first| self.module.constants.kind_of(first));
         let is_number =
             matches!(first, Some(ConstKind::Int(_) | ConstKind::WideInt(_) | ConstKind::Float(_)));
         self.sequence(ty, typed, || is_number && members.iter().all(|&other| other == members[0]));
+    }
+
+    /// After a `<`, a `{` would begin a packed struct. Readers fold this spelling to the vector.
+    fn vector_by_insertion(&mut self, ty: TypeId, members: &[Value]) {
+        members.iter().for_each(|_| put!(self, "insertelement (", ty, " "));
+        put!(self, "undef");
+        for (lane, &member) in members.iter().enumerate() {
+            put!(self, ", ", Typed(member), ", i32 ", lane, ")");
+        }
     }
 
     fn data(&mut self, ty: TypeId, bytes: &[u8]) {

@@ -130,6 +130,12 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn starts_with_brace(&mut self, ty: TypeId) -> bool {
+        let start = self.out.len();
+        put!(self, ty);
+        self.out.drain(start..).next() == Some(b'{')
+    }
+
     fn struct_body(&mut self, ty: &StructType) {
         put!(self, Braces { packed: ty.packed, members: ty.fields.iter().copied() });
     }
