@@ -271,9 +271,11 @@ impl<'a> BitReader<'a> {
             let Some(abbrev) = self.abbrevs.get(index) else {
                 fail!(Parse, "a record uses abbreviation {id}, which is not defined");
             };
-            let scalars = &self.encodings[abbrev.scalars.clone()];
-            code = bits.scalar(scalars[0]);
-            operands.extend(scalars[1..].iter().map(|&encoding| bits.scalar(encoding)));
+            let [first, scalars @ ..] = &self.encodings[abbrev.scalars.clone()] else {
+                fail!(Parse, "a record uses abbreviation {id}, which is malformed");
+            };
+            code = bits.scalar(*first);
+            operands.extend(scalars.iter().map(|&encoding| bits.scalar(encoding)));
             match abbrev.tail {
                 Tail::None => {}
                 Tail::Array(element) => {
@@ -314,13 +316,10 @@ impl<'a> BitReader<'a> {
             [scalars @ .., Encoding::Blob] => (scalars, Tail::Blob),
             scalars => (scalars, Tail::None),
         };
-        if scalars.is_empty()
-            || !scalars.iter().all(is_scalar)
-            || scalars.iter().filter(is_literal).count() > MAX_LITERALS
-        {
-            fail!(Parse, "an abbreviation is malformed");
-        }
-        Ok(Abbrev { scalars: start..start + scalars.len(), tail })
+        let is_sound = scalars.iter().all(is_scalar)
+            && scalars.iter().filter(is_literal).count() <= MAX_LITERALS;
+        // A malformed one gets no fields and fails only if it is used: Zig defines one, as a spare.
+        Ok(Abbrev { scalars: start..start + if is_sound { scalars.len() } else { 0 }, tail })
     }
 
     fn read_encoding(&mut self) -> Result<Encoding> {
