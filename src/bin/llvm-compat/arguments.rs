@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use llvm_compat::Pointers;
 use llvm_compat::translate::{Dialect, Format};
@@ -124,6 +124,15 @@ pub struct Convert {
     /// Do not list the dropped hints
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+/// The script that completes these commands in a shell.
+pub fn completions(shell: Shell) -> String {
+    // In a script for bash, clap_complete takes a hyphen in the name for the start of a subcommand.
+    let name = if shell == Shell::Bash { PROGRAM.replace('-', "_") } else { PROGRAM.to_owned() };
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), &name, &mut script);
+    String::from_utf8_lossy(&script).replace(&format!(" {name}\n"), &format!(" {PROGRAM}\n"))
 }
 
 /// The words for `--emit`, which are the usual extensions too.

@@ -57,8 +57,7 @@ fn read_up_to_limit(source: impl Read, expected_size: u64) -> io::Result<Vec<u8>
     if expected_size > limit {
         return Err(too_large());
     }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(expected_size as usize)?;
+    let mut bytes = Vec::with_capacity(expected_size as usize);
     if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(too_large());
     }

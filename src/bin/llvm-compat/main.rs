@@ -5,6 +5,8 @@ mod convert;
 mod failure;
 mod info;
 mod input;
+#[cfg(unix)]
+mod memory;
 mod output;
 // Both offer the same functions; without a host they explain what is missing.
 #[cfg_attr(not(feature = "llvm"), path = "no_host.rs")]
@@ -12,7 +14,7 @@ mod host;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 use arguments::{Arguments, Command};
 use failure::Result;
@@ -29,15 +31,6 @@ fn execute(command: Command) -> Result<()> {
         Command::Info(arguments) => info::info(&arguments),
         Command::Run(arguments) => host::run(&arguments),
         Command::Convert(arguments) => convert::convert(&arguments),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(
-                shell,
-                &mut Arguments::command(),
-                arguments::PROGRAM,
-                &mut script,
-            );
-            output::print(&script)
-        }
+        Command::Completions { shell } => output::print(arguments::completions(shell).as_bytes()),
     }
 }
