@@ -1,0 +1,86 @@
+//! Each option of `convert` reaches the translator, and a real reader accepts the result.
+
+use crate::mentions::assert_mentions;
+use crate::scratch::{ANSWER, ANSWER_STATUS, Scratch, assert_fails};
+use crate::support::succeed;
+
+const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
+
+#[test]
+fn the_format_follows_emit_then_the_extension_then_the_dialect() {
+    let scratch = Scratch::with_answer();
+    let cases = [
+        ("7", "a.bc", "", true),
+        ("7", "b.ll", "", false),
+        ("7", "c.LL", "", false),
+        ("7", "d", "", true),
+        ("7", "e.bc", "--emit ll", false),
+        ("7", "f.ll", "--emit bc", true),
+        ("3.8", "g", "", false),
+    ];
+    for (dialect, name, emit, is_bitcode) in cases {
+        scratch.bytes_from(&format!("convert in.bc --to {dialect} -o {name} {emit}"));
+        assert_eq!(scratch.read(name).starts_with(BITCODE_MAGIC), is_bitcode, "{name}");
+        assert_eq!(scratch.status_on(&format!("llvm-{dialect}"), name), ANSWER_STATUS, "{name}");
+    }
+    assert_fails(&mut scratch.command("convert in.bc --to 3.8 -o h.bc"), 1, &["--emit ll"]);
+}
+
+#[test]
+fn pointers_can_be_chosen_where_the_dialect_has_both() {
+    let scratch = Scratch::with_answer();
+    for (option, signature) in [("", "* %p)"), ("--pointers opaque", "@sum(ptr %p)")] {
+        scratch.bytes_from(&format!("convert in.bc --to 15 -o out.bc {option}"));
+        assert_mentions(&scratch.as_read_by("llvm-15", "out.bc"), &[signature]);
+    }
+    let mut impossible = scratch.command("convert in.bc --to 17 --pointers typed");
+    assert_fails(&mut impossible, 1, &["no typed pointers", "16"]);
+}
+
+#[test]
+fn signatures_come_from_a_typed_file() {
+    let scratch = Scratch::new();
+    scratch.assemble(
+        "llvm-22",
+        "declare void @h(ptr)\ndefine void @f(ptr %q) {\n call void @h(ptr %q)\n ret void\n}",
+        "in.bc",
+    );
+    scratch.assemble("llvm-14", "%Qubit = type opaque\ndeclare void @h(%Qubit*)", "typed.bc");
+    scratch.bytes_from("convert in.bc --to 14 --signatures typed.bc -o out.bc");
+    assert_mentions(&scratch.as_read_by("llvm-14", "out.bc"), &["declare void @h(%Qubit*)"]);
+
+    scratch.write("empty.bc", "");
+    for (name, cause) in
+        [("gone.bc", "gone.bc: No such file"), ("empty.bc", "empty.bc: "), ("in.bc", "opaque")]
+    {
+        assert_fails(scratch.command("convert in.bc --to 14 --signatures").arg(name), 1, &[cause]);
+    }
+}
+
+#[test]
+fn dropped_hints_are_listed_unless_quiet_and_refused_on_request() {
+    let scratch = Scratch::new();
+    scratch.assemble("llvm-22", &ANSWER.replace("%pair* %p) {", "%pair* noundef %p) {"), "in.bc");
+    let errors = |options| {
+        let result = succeed(&mut scratch.command(&format!("convert in.bc -o out.bc {options}")));
+        String::from_utf8(result.stderr).unwrap()
+    };
+    assert_mentions(
+        &errors("--to 7"),
+        &["in.bc: dropped hints that dialect 7 lacks:\n  ", "noundef", "(1)"],
+    );
+    assert_eq!(errors("--to 7 --quiet"), "");
+    assert_eq!(errors("--to 14 --deny-loss"), "");
+    assert_fails(&mut scratch.command("convert in.bc --to 7 --deny-loss --quiet"), 1, &["noundef"]);
+}
+
+#[test]
+fn debug_info_stays_unless_stripped() {
+    let scratch = Scratch::new();
+    scratch.write("f.c", "int twice(int x) { return 2 * x; }");
+    succeed(&mut scratch.tool("clang-22", "clang", "-g -c -emit-llvm f.c -o in.bc"));
+    for (option, stays) in [("", true), ("--strip-debug", false)] {
+        scratch.bytes_from(&format!("convert in.bc --to 7 -o out.bc {option}"));
+        assert_eq!(scratch.as_read_by("llvm-7", "out.bc").contains("DILocalVariable"), stays);
+    }
+}
