@@ -1,0 +1,486 @@
+// The C interface of the adaptor: what LLVM's C API lacks, changes between releases, or makes
+// slow. It is the same for every host, and its codes are our own.
+//
+// Unless a function says otherwise, the caller has checked its arguments. A function with an
+// `error` sink returns false or null on failure, after writing the cause there.
+
+#ifndef LLVM_COMPAT_ADAPTOR_H
+#define LLVM_COMPAT_ADAPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct LLVMOpaqueContext *LLVMContextRef;
+typedef struct LLVMOpaqueModule *LLVMModuleRef;
+typedef struct LLVMOpaqueType *LLVMTypeRef;
+typedef struct LLVMOpaqueValue *LLVMValueRef;
+typedef struct LLVMOpaqueBasicBlock *LLVMBasicBlockRef;
+typedef struct LLVMOpaqueMetadata *LLVMMetadataRef;
+typedef struct LLVMOpaqueTargetMachine *LLVMTargetMachineRef;
+
+// Borrowed bytes, with no terminator.
+typedef struct LcStr {
+  const char *data;
+  size_t len;
+} LcStr;
+
+// A buffer on the Rust side.
+typedef struct LcSink {
+  void *state;
+  void (*append)(void *state, LcStr bytes);
+} LcSink;
+
+// Laid out as the Rust `Value`, so that a slice of those crosses without a copy.
+typedef struct LcOperand {
+  LLVMValueRef value;
+  const void *declared_type;
+} LcOperand;
+
+typedef struct LcOperands {
+  const LcOperand *data;
+  size_t len;
+} LcOperands;
+
+// context.cpp
+
+LLVMContextRef lc_context_create(bool opaque_pointers);
+void lc_context_dispose(LLVMContextRef context);
+// Hands over the errors that LLVM reported since the last call. `cookie` is that of the inline
+// assembly at fault, or 0.
+bool lc_context_take_errors(LLVMContextRef context, LcSink text, uint64_t *cookie);
+
+// module_io.cpp
+
+// `input` has a NUL after its end, and `layout` is the data layout that it states.
+LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
+                            LcSink error);
+LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
+                               LcSink error);
+void lc_module_dispose(LLVMModuleRef module);
+bool lc_module_verify(LLVMModuleRef module, LcSink error);
+void lc_module_print(LLVMModuleRef module, LcSink text);
+void lc_module_write_bitcode(LLVMModuleRef module, LcSink bytes);
+void lc_type_print(LLVMTypeRef type, LcSink text);
+void lc_value_print(LLVMValueRef value, bool as_operand, LcSink text);
+void lc_metadata_print(LLVMModuleRef module, LLVMMetadataRef metadata, LcSink text);
+
+// layout.cpp
+
+bool lc_layout_is_valid(LcStr layout, LcSink error);
+// What the host makes of the module's layout when it loads it from a file.
+void lc_layout_upgraded(LLVMModuleRef module, LcSink text);
+// A type in the module's memory whose size or offsets differ under `layout`, or null.
+LLVMTypeRef lc_layout_first_moved(LLVMModuleRef module, LcStr layout);
+uint32_t lc_layout_alloca_space(LLVMModuleRef module);
+
+// values.cpp
+
+enum {
+  LC_TYPE_VOID,
+  LC_TYPE_INT,
+  LC_TYPE_HALF,
+  LC_TYPE_BFLOAT,
+  LC_TYPE_FLOAT,
+  LC_TYPE_DOUBLE,
+  LC_TYPE_X86_FP80,
+  LC_TYPE_FP128,
+  LC_TYPE_PPC_FP128,
+  LC_TYPE_POINTER,
+  LC_TYPE_ARRAY,
+  LC_TYPE_VECTOR,
+  LC_TYPE_SCALABLE_VECTOR,
+  LC_TYPE_STRUCT,
+  LC_TYPE_FUNCTION,
+  LC_TYPE_OTHER
+};
+uint32_t lc_type_class(LLVMTypeRef type);
+LLVMTypeRef lc_array_type(LLVMTypeRef element, uint64_t len);
+uint64_t lc_array_len(LLVMTypeRef array);
+
+enum {
+  LC_VALUE_ARGUMENT,
+  LC_VALUE_INSTRUCTION,
+  LC_VALUE_PHI,
+  LC_VALUE_DEBUG_CALL,
+  LC_VALUE_FUNCTION,
+  LC_VALUE_VARIABLE,
+  LC_VALUE_ALIAS,
+  LC_VALUE_IFUNC,
+  LC_VALUE_CONSTANT,
+  LC_VALUE_INLINE_ASM,
+  LC_VALUE_BLOCK,
+  LC_VALUE_METADATA
+};
+uint32_t lc_value_class(LLVMValueRef value);
+// The function of an argument or of an instruction that was not erased; otherwise null.
+LLVMValueRef lc_value_function(LLVMValueRef value);
+// Names an argument, a block, or an instruction with a result; ignores any other value.
+void lc_value_hint_name(LLVMValueRef value, LcStr name);
+
+// The low 128 bits, of an integer or of a float's encoding. False for any other value.
+bool lc_constant_bits(LLVMValueRef value, uint64_t *low, uint64_t *high);
+bool lc_constant_double(LLVMValueRef value, double *result);
+LLVMValueRef lc_constant_from_words(LLVMTypeRef type, const uint64_t *words, size_t len);
+LLVMValueRef lc_constant_bytes(LLVMContextRef context, LcStr bytes);
+LLVMValueRef lc_constant_aggregate(LLVMTypeRef type, LcOperands elements);
+// Null where the constant is an expression that cannot be taken apart.
+LLVMValueRef lc_constant_element(LLVMValueRef aggregate, uint32_t index);
+LLVMValueRef lc_constant_gep(LLVMTypeRef type, LLVMValueRef pointer, LcOperands indices);
+// The pointer under any constant bitcasts.
+LLVMValueRef lc_constant_uncast(LLVMValueRef value);
+
+// symbols.cpp
+
+enum {
+  LC_LINKAGE_EXTERNAL,
+  LC_LINKAGE_AVAILABLE_EXTERNALLY,
+  LC_LINKAGE_LINK_ONCE_ANY,
+  LC_LINKAGE_LINK_ONCE_ODR,
+  LC_LINKAGE_WEAK_ANY,
+  LC_LINKAGE_WEAK_ODR,
+  LC_LINKAGE_APPENDING,
+  LC_LINKAGE_INTERNAL,
+  LC_LINKAGE_PRIVATE,
+  LC_LINKAGE_EXTERNAL_WEAK,
+  LC_LINKAGE_COMMON
+};
+// Past the linkage, each takes the values of LLVM's own enum, which the C API pins.
+enum {
+  LC_SYMBOL_LINKAGE,
+  LC_SYMBOL_VISIBILITY,
+  LC_SYMBOL_DLL_STORAGE,
+  LC_SYMBOL_UNNAMED_ADDRESS,
+  LC_SYMBOL_THREAD_LOCAL,
+  LC_SYMBOL_DSO_LOCAL
+};
+uint32_t lc_symbol_get(LLVMValueRef symbol, uint32_t property);
+void lc_symbol_set(LLVMValueRef symbol, uint32_t property, uint32_t value);
+LLVMValueRef lc_symbol_find(LLVMModuleRef module, LcStr name);
+LLVMValueRef lc_add_function(LLVMModuleRef module, LcStr name, LLVMTypeRef type);
+LLVMValueRef lc_add_variable(LLVMModuleRef module, LcStr name, LLVMTypeRef type, uint32_t space);
+LLVMValueRef lc_add_alias(LLVMModuleRef module, LcStr name, LLVMTypeRef type, LLVMValueRef target);
+void lc_symbol_set_section(LLVMValueRef object, LcStr section);
+// False if the comdat exists with another selection kind.
+bool lc_symbol_set_comdat(LLVMValueRef object, LcStr name, uint32_t selection);
+// Whether anything but the symbol's own definition refers to it.
+bool lc_symbol_is_used(LLVMValueRef symbol);
+// Whether the symbol is a function with a block whose address is used elsewhere.
+bool lc_function_has_outside_labels(LLVMValueRef symbol);
+void lc_symbol_drop_definition(LLVMValueRef symbol);
+void lc_symbol_erase(LLVMValueRef symbol);
+// Gives the convention to the function and to its direct calls.
+void lc_function_set_convention(LLVMValueRef function, uint32_t convention);
+
+// A reference that becomes null when its value is freed.
+typedef struct LcWeak LcWeak;
+LcWeak *lc_weak_create(LLVMValueRef value);
+LLVMValueRef lc_weak_get(const LcWeak *weak);
+void lc_weak_dispose(LcWeak *weak);
+
+// builder.cpp
+
+typedef struct LcCursor {
+  LLVMValueRef function;
+  LLVMBasicBlockRef block;
+  LLVMValueRef before;      // null at the end of the block
+  LLVMMetadataRef location; // may be null
+} LcCursor;
+
+enum { LC_CURSOR_OK, LC_CURSOR_ERASED, LC_CURSOR_TERMINATED, LC_CURSOR_AMONG_PHIS };
+uint32_t lc_cursor_state(const LcCursor *at);
+// Whether the value is a constant, or a live part of the function.
+bool lc_value_usable(LLVMValueRef value, LLVMValueRef function);
+// Both checks in one call, for up to two operands; either may be null.
+bool lc_cursor_admits(const LcCursor *at, LLVMValueRef first, LLVMValueRef second);
+// Adds an entry of the phi's type if all is well and the block has none yet.
+bool lc_phi_try_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+
+enum {
+  LC_BINARY_ADD,
+  LC_BINARY_SUB,
+  LC_BINARY_MUL,
+  LC_BINARY_UDIV,
+  LC_BINARY_SDIV,
+  LC_BINARY_UREM,
+  LC_BINARY_SREM,
+  LC_BINARY_SHL,
+  LC_BINARY_LSHR,
+  LC_BINARY_ASHR,
+  LC_BINARY_AND,
+  LC_BINARY_OR,
+  LC_BINARY_XOR,
+  LC_BINARY_FADD,
+  LC_BINARY_FSUB,
+  LC_BINARY_FMUL,
+  LC_BINARY_FDIV,
+  LC_BINARY_FREM
+};
+enum {
+  LC_CAST_TRUNC,
+  LC_CAST_ZEXT,
+  LC_CAST_SEXT,
+  LC_CAST_FP_TRUNC,
+  LC_CAST_FP_EXT,
+  LC_CAST_FP_TO_UI,
+  LC_CAST_FP_TO_SI,
+  LC_CAST_UI_TO_FP,
+  LC_CAST_SI_TO_FP,
+  LC_CAST_PTR_TO_INT,
+  LC_CAST_INT_TO_PTR,
+  LC_CAST_BITCAST,
+  LC_CAST_ADDRESS_SPACE
+};
+bool lc_cast_is_valid(uint32_t cast, LLVMValueRef value, LLVMTypeRef to);
+// Only for the casts that every host has as constant expressions: the last four.
+LLVMValueRef lc_constant_cast(uint32_t cast, LLVMValueRef value, LLVMTypeRef to);
+
+// Predicates, orderings and atomic operations take the values that the C API pins, and
+// alignments are in bytes.
+LLVMValueRef lc_build_binary(const LcCursor *at, uint32_t op, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef lc_build_fneg(const LcCursor *at, LLVMValueRef value);
+LLVMValueRef lc_build_freeze(const LcCursor *at, LLVMValueRef value);
+LLVMValueRef lc_build_compare(const LcCursor *at, uint32_t predicate, LLVMValueRef a,
+                              LLVMValueRef b);
+LLVMValueRef lc_build_cast(const LcCursor *at, uint32_t cast, LLVMValueRef value, LLVMTypeRef to);
+LLVMValueRef lc_build_select(const LcCursor *at, LLVMValueRef condition, LLVMValueRef a,
+                             LLVMValueRef b);
+LLVMValueRef lc_build_phi(const LcCursor *at, LLVMTypeRef type);
+LLVMValueRef lc_build_alloca(const LcCursor *at, LLVMTypeRef type, LLVMValueRef count,
+                             uint32_t space);
+LLVMValueRef lc_build_load(const LcCursor *at, LLVMTypeRef type, LLVMValueRef pointer,
+                           uint32_t align);
+LLVMValueRef lc_build_store(const LcCursor *at, LLVMValueRef value, LLVMValueRef pointer,
+                            uint32_t align);
+LLVMValueRef lc_build_gep(const LcCursor *at, LLVMTypeRef type, LLVMValueRef pointer,
+                          LcOperands indices, bool in_bounds);
+LLVMValueRef lc_build_atomic_rmw(const LcCursor *at, uint32_t op, LLVMValueRef pointer,
+                                 LLVMValueRef value, uint32_t align, uint32_t ordering);
+LLVMValueRef lc_build_cmpxchg(const LcCursor *at, LLVMValueRef pointer, LLVMValueRef expected,
+                              LLVMValueRef replacement, uint32_t align, uint32_t success,
+                              uint32_t failure);
+LLVMValueRef lc_build_fence(const LcCursor *at, uint32_t ordering);
+LLVMValueRef lc_build_extract_value(const LcCursor *at, LLVMValueRef aggregate, uint32_t index);
+LLVMValueRef lc_build_insert_value(const LcCursor *at, LLVMValueRef aggregate, LLVMValueRef value,
+                                   uint32_t index);
+LLVMValueRef lc_build_extract_element(const LcCursor *at, LLVMValueRef vector, LLVMValueRef index);
+LLVMValueRef lc_build_insert_element(const LcCursor *at, LLVMValueRef vector, LLVMValueRef value,
+                                     LLVMValueRef index);
+LLVMValueRef lc_build_shuffle(const LcCursor *at, LLVMValueRef a, LLVMValueRef b,
+                              const int32_t *mask, size_t len);
+LLVMValueRef lc_build_va_arg(const LcCursor *at, LLVMValueRef list, LLVMTypeRef type);
+// An `invoke` if `normal` is not null. A direct call takes its callee's convention.
+LLVMValueRef lc_build_call(const LcCursor *at, LLVMTypeRef type, LLVMValueRef callee,
+                           LcOperands args, LLVMBasicBlockRef normal, LLVMBasicBlockRef unwind);
+LLVMValueRef lc_build_landing_pad(const LcCursor *at, LLVMTypeRef type, bool cleanup,
+                                  LcOperands clauses);
+LLVMValueRef lc_build_resume(const LcCursor *at, LLVMValueRef exception);
+LLVMValueRef lc_build_ret(const LcCursor *at, LLVMValueRef value_or_null);
+LLVMValueRef lc_build_br(const LcCursor *at, LLVMBasicBlockRef to);
+LLVMValueRef lc_build_cond_br(const LcCursor *at, LLVMValueRef condition, LLVMBasicBlockRef yes,
+                              LLVMBasicBlockRef no);
+LLVMValueRef lc_build_switch(const LcCursor *at, LLVMValueRef value, LLVMBasicBlockRef otherwise);
+LLVMValueRef lc_build_indirect_br(const LcCursor *at, LLVMValueRef address);
+LLVMValueRef lc_build_unreachable(const LcCursor *at);
+
+// instructions.cpp
+
+LcStr lc_instruction_opcode(LLVMValueRef instruction);
+// The type that an `alloca`, a GEP or a call states; otherwise null.
+LLVMTypeRef lc_instruction_stated_type(LLVMValueRef instruction);
+// Whether an operand is bound to stay the constant or the intrinsic that it is.
+bool lc_operand_is_fixed(LLVMValueRef instruction, uint32_t index);
+
+enum {
+  LC_FLAG_NO_SIGNED_WRAP,
+  LC_FLAG_NO_UNSIGNED_WRAP,
+  LC_FLAG_EXACT,
+  LC_FLAG_IN_BOUNDS,
+  LC_FLAG_VOLATILE,
+  LC_FLAG_WEAK,
+  LC_FLAG_FAST_MATH, // bits as in the C API
+  LC_FLAG_ALIGN,
+  LC_FLAG_ORDERING,
+  LC_FLAG_TAIL,     // as in the C API
+  LC_FLAG_PREDICATE // can only be read
+};
+// Both are false where the instruction has no such flag on every host.
+bool lc_flag_get(LLVMValueRef instruction, uint32_t flag, uint64_t *value);
+bool lc_flag_set(LLVMValueRef instruction, uint32_t flag, uint64_t value);
+bool lc_set_sync_scope(LLVMValueRef instruction, LcStr scope);
+
+// The value that the phi has for the block, or null.
+LLVMValueRef lc_phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block);
+void lc_phi_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
+void lc_phi_remove(LLVMValueRef phi, LLVMBasicBlockRef block);
+LLVMValueRef lc_switch_case_value(LLVMValueRef instruction, uint32_t index);
+bool lc_switch_has_case(LLVMValueRef instruction, LLVMValueRef value);
+// Puts a new block on the normal edge of an `invoke`.
+LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef invoke);
+void lc_call_set_callee(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee);
+LLVMBasicBlockRef lc_block_create(LLVMValueRef function);
+// Unlinks an instruction or a block and drops its operands, but keeps its memory.
+void lc_value_unlink(LLVMValueRef value);
+void lc_value_free_unlinked(LLVMValueRef value);
+
+// attributes.cpp
+
+// `holder` is a function or a call. `place` is one of these, or the first plus a parameter's index.
+enum { LC_PLACE_FUNCTION, LC_PLACE_RETURN, LC_PLACE_FIRST_PARAM };
+typedef struct LcAttribute {
+  LcStr name;
+  LcStr text; // the value of a string attribute
+  bool is_string;
+  uint64_t number;  // 0 if it has none
+  LLVMTypeRef type; // null if it has none
+} LcAttribute;
+// False if the attribute cannot stand at that place, which holds a value of `type`.
+bool lc_attribute_add(LLVMValueRef holder, uint32_t place, LLVMTypeRef type,
+                      const LcAttribute *attribute);
+// Fills in the value of the attribute that has this name.
+bool lc_attribute_get(LLVMValueRef holder, uint32_t place, LcAttribute *attribute);
+void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *attribute);
+
+// What a function or call may do to memory.
+enum {
+  LC_MEMORY_READ = 1,
+  LC_MEMORY_WRITE = 2,
+  LC_MEMORY_ARGUMENTS = 4,
+  LC_MEMORY_INACCESSIBLE = 8,
+  LC_MEMORY_OTHER = 16
+};
+uint32_t lc_memory_get(LLVMValueRef holder);
+void lc_memory_set(LLVMValueRef holder, uint32_t effects);
+
+// intrinsics.cpp
+
+// 0 if the host has no intrinsic of that name, which is given without its type suffixes.
+uint32_t lc_intrinsic_id(LcStr name);
+// A variadic intrinsic accepts only a variadic type with its fixed parameters.
+bool lc_intrinsic_accepts(uint32_t id, LLVMTypeRef type);
+bool lc_intrinsic_needs_constant(uint32_t id, LLVMTypeRef type, uint32_t index);
+LLVMValueRef lc_intrinsic_declare(LLVMModuleRef module, uint32_t id, LLVMTypeRef type);
+
+enum { LC_ASM_SIDE_EFFECTS = 1, LC_ASM_ALIGN_STACK = 2, LC_ASM_INTEL = 4, LC_ASM_UNWIND = 8 };
+// Null if the constraints do not fit the type. Writes one byte to `indirect` for each parameter:
+// whether the assembly accesses memory through it. `operands` is how many the text may name.
+LLVMValueRef lc_inline_asm(LLVMTypeRef type, LcStr text, LcStr constraints, uint32_t flags,
+                           LcSink indirect, uint32_t *operands);
+
+// metadata.cpp
+
+enum { LC_METADATA_STRING, LC_METADATA_CONSTANT, LC_METADATA_TUPLE, LC_METADATA_OTHER };
+uint32_t lc_metadata_class(LLVMMetadataRef metadata);
+LcStr lc_metadata_string(LLVMMetadataRef string);
+LLVMValueRef lc_metadata_constant(LLVMMetadataRef constant);
+uint32_t lc_tuple_len(LLVMMetadataRef tuple);
+LLVMMetadataRef lc_tuple_get(LLVMMetadataRef tuple, uint32_t index);
+// A distinct tuple, in which each null element stands for the tuple itself.
+LLVMMetadataRef lc_tuple_distinct(LLVMContextRef context, const LLVMMetadataRef *elements,
+                                  size_t len);
+// `holder` is an instruction, a function or a variable.
+LLVMMetadataRef lc_attachment_get(LLVMValueRef holder, LcStr kind);
+void lc_attachment_set(LLVMValueRef holder, LcStr kind, LLVMMetadataRef node_or_null);
+void lc_named_metadata_add(LLVMModuleRef module, LcStr name, LLVMMetadataRef node);
+// Null past the end.
+LLVMMetadataRef lc_named_metadata_get(LLVMModuleRef module, LcStr name, uint32_t index);
+
+// debug.cpp. No node is ever temporary, so none is freed before its context. Sizes are in bits.
+
+typedef struct LcDebugName {
+  LcStr name;
+  LLVMMetadataRef file;
+  uint32_t line;
+} LcDebugName;
+
+LLVMMetadataRef lc_debug_file(LLVMModuleRef module, LcStr name, LcStr directory);
+LLVMMetadataRef lc_debug_unit(LLVMModuleRef module, LLVMMetadataRef file, uint32_t language,
+                              LcStr producer, bool optimized);
+LLVMMetadataRef lc_debug_basic_type(LLVMModuleRef module, LcStr name, uint64_t size,
+                                    uint32_t encoding);
+LLVMMetadataRef lc_debug_pointer_type(LLVMModuleRef module, LLVMMetadataRef pointee, uint64_t size);
+LLVMMetadataRef lc_debug_typedef(LLVMModuleRef module, const LcDebugName *name,
+                                 LLVMMetadataRef type);
+LLVMMetadataRef lc_debug_array_type(LLVMModuleRef module, LLVMMetadataRef element, uint64_t size,
+                                    uint64_t len, bool is_vector);
+// A struct or union whose members come later, so that they can refer to it.
+LLVMMetadataRef lc_debug_record_type(LLVMModuleRef module, const LcDebugName *name, bool is_union,
+                                     uint64_t size);
+LLVMMetadataRef lc_debug_member(LLVMModuleRef module, LLVMMetadataRef record, LcStr name,
+                                LLVMMetadataRef type, uint64_t offset, uint64_t size,
+                                bool is_bit_field);
+// False if the type is no struct or union, or already has members.
+bool lc_debug_set_members(LLVMMetadataRef record, LLVMMetadataRef tuple);
+LLVMMetadataRef lc_debug_enumerator(LLVMModuleRef module, LcStr name, uint64_t value,
+                                    bool is_unsigned);
+LLVMMetadataRef lc_debug_enum_type(LLVMModuleRef module, const LcDebugName *name,
+                                   LLVMMetadataRef base, uint64_t size, LLVMMetadataRef tuple);
+LLVMMetadataRef lc_debug_function_type(LLVMModuleRef module, LLVMMetadataRef tuple);
+LLVMMetadataRef lc_debug_function(LLVMValueRef function, LLVMMetadataRef unit,
+                                  const LcDebugName *name, LLVMMetadataRef type);
+LLVMMetadataRef lc_debug_block(LLVMModuleRef module, LLVMMetadataRef scope, LLVMMetadataRef file,
+                               uint32_t line, uint32_t column);
+// A parameter if `position`, which counts from 1, is not 0.
+LLVMMetadataRef lc_debug_variable(LLVMModuleRef module, LLVMMetadataRef scope,
+                                  const LcDebugName *name, LLVMMetadataRef type, uint32_t position);
+LLVMMetadataRef lc_debug_global(LLVMValueRef variable, LLVMMetadataRef unit,
+                                const LcDebugName *name, LLVMMetadataRef type);
+void lc_debug_unit_add_globals(LLVMMetadataRef unit, const LLVMMetadataRef *globals, size_t len);
+void lc_build_debug_variable(const LcCursor *at, LLVMMetadataRef variable, LLVMValueRef value,
+                             bool is_address);
+
+// target.cpp
+
+enum { LC_RELOCATION_DEFAULT, LC_RELOCATION_STATIC, LC_RELOCATION_PIC, LC_RELOCATION_NO_PIC };
+enum {
+  LC_CODE_MODEL_DEFAULT,
+  LC_CODE_MODEL_TINY,
+  LC_CODE_MODEL_SMALL,
+  LC_CODE_MODEL_KERNEL,
+  LC_CODE_MODEL_MEDIUM,
+  LC_CODE_MODEL_LARGE
+};
+typedef struct LcTargetOptions {
+  LcStr triple;
+  LcStr cpu;
+  LcStr features;
+  LcStr abi;
+  uint32_t opt_level; // 0 to 3
+  uint32_t relocation;
+  uint32_t code_model;
+  bool function_sections;
+  bool detected; // LLVM named the CPU and the features, so they are not checked
+  bool for_jit;
+} LcTargetOptions;
+
+void lc_targets_initialize(void);
+// The triple of this process, which may not be that of LLVM's default target.
+void lc_process_triple(LcSink text);
+// The canonical name of the triple's architecture.
+void lc_triple_architecture(LcStr triple, LcSink text);
+// Whether code for one triple runs on the other, as far as both say.
+bool lc_triples_agree(LcStr first, LcStr second);
+LLVMTargetMachineRef lc_target_create(const LcTargetOptions *options, LcSink error);
+// Checks the CPUs that functions name in their attributes.
+bool lc_target_accepts(LLVMTargetMachineRef machine, LLVMModuleRef module, LcSink error);
+// False if the target cannot write that kind of file. Other errors go to the context.
+bool lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
+                    LcSink bytes);
+
+// jit.cpp
+
+enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };
+// Writes a role, a name and a NUL for each global symbol. False if the bytes are no object.
+bool lc_object_symbols(LcStr bytes, LcSink list);
+// Replaces each ifunc by a function that asks the resolver at its first call.
+void lc_module_lower_ifuncs(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

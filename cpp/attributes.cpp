@@ -1,0 +1,86 @@
+// Attributes of functions and calls, by the names that they have on the oldest host.
+
+#include "bridge.h"
+
+static AttributeList attributesOf(LLVMValueRef holder) {
+  if (auto *function = dyn_cast<Function>(unwrap(holder)))
+    return function->getAttributes();
+  return unwrap<CallBase>(holder)->getAttributes();
+}
+
+static void setAttributesOf(LLVMValueRef holder, AttributeList list) {
+  if (auto *function = dyn_cast<Function>(unwrap(holder)))
+    function->setAttributes(list);
+  else
+    unwrap<CallBase>(holder)->setAttributes(list);
+}
+
+static unsigned indexOf(uint32_t place) {
+  switch (place) {
+  case LC_PLACE_FUNCTION: return AttributeList::FunctionIndex;
+  case LC_PLACE_RETURN: return AttributeList::ReturnIndex;
+  default: return AttributeList::FirstArgIndex + place - LC_PLACE_FIRST_PARAM;
+  }
+}
+
+static bool canStand(Attribute::AttrKind kind, uint32_t place, Type *type) {
+  if (place == LC_PLACE_FUNCTION)
+    return Attribute::canUseAsFnAttr(kind);
+  bool placed = place == LC_PLACE_RETURN ? Attribute::canUseAsRetAttr(kind)
+                                         : Attribute::canUseAsParamAttr(kind);
+  return placed && !type->isVoidTy() && compat::fitsType(kind, type);
+}
+
+bool lc_attribute_add(LLVMValueRef holder, uint32_t place, LLVMTypeRef type,
+                      const LcAttribute *wanted) {
+  LLVMContext &context = unwrap(holder)->getContext();
+  Attribute attribute;
+  if (wanted->is_string) {
+    attribute = Attribute::get(context, view(wanted->name), view(wanted->text));
+  } else {
+    Attribute::AttrKind kind = compat::attributeKind(view(wanted->name));
+    if (kind == Attribute::None || !canStand(kind, place, unwrap(type)))
+      return false;
+    attribute = wanted->type     ? Attribute::get(context, kind, unwrap(wanted->type))
+                : wanted->number ? Attribute::get(context, kind, wanted->number)
+                                 : compat::plainAttribute(context, kind);
+  }
+  lc_attribute_remove(holder, place, wanted);
+  setAttributesOf(holder,
+                  attributesOf(holder).addAttributeAtIndex(context, indexOf(place), attribute));
+  return true;
+}
+
+bool lc_attribute_get(LLVMValueRef holder, uint32_t place, LcAttribute *wanted) {
+  AttributeSet set = attributesOf(holder).getAttributes(indexOf(place));
+  StringRef name = view(wanted->name);
+  Attribute found = wanted->is_string ? set.getAttribute(name)
+                                      : set.getAttribute(compat::attributeKind(name));
+  if (!found.isValid() || compat::isWeakerThanItsName(found))
+    return false;
+  if (found.isStringAttribute())
+    wanted->text = borrow(found.getValueAsString());
+  else if (found.isTypeAttribute())
+    wanted->type = wrap(found.getValueAsType());
+  else if (found.isIntAttribute())
+    wanted->number = found.getValueAsInt();
+  return true;
+}
+
+void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *unwanted) {
+  AttributeMask mask;
+  if (unwanted->is_string)
+    mask.addAttribute(view(unwanted->name));
+  else
+    mask.addAttribute(compat::attributeKind(view(unwanted->name)));
+  LLVMContext &context = unwrap(holder)->getContext();
+  setAttributesOf(holder,
+                  attributesOf(holder).removeAttributesAtIndex(context, indexOf(place), mask));
+}
+
+uint32_t lc_memory_get(LLVMValueRef holder) { return compat::memoryEffects(attributesOf(holder)); }
+
+void lc_memory_set(LLVMValueRef holder, uint32_t effects) {
+  LLVMContext &context = unwrap(holder)->getContext();
+  setAttributesOf(holder, compat::withMemoryEffects(context, attributesOf(holder), effects));
+}

@@ -1,0 +1,282 @@
+// Every difference between the C++ interfaces of the hosts. No other file tests the version.
+
+#ifndef LLVM_COMPAT_COMPAT_H
+#define LLVM_COMPAT_COMPAT_H
+
+#include "adaptor.h"
+
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Target/TargetMachine.h"
+
+#if LLVM_VERSION_MAJOR >= 17
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/TargetParser/Host.h"
+#else
+#include "llvm/Support/Host.h"
+#endif
+#if LLVM_VERSION_MAJOR >= 16
+#include "llvm/Support/ModRef.h"
+#endif
+
+namespace compat {
+using namespace llvm;
+
+#if LLVM_VERSION_MAJOR >= 16
+template <typename T> using Maybe = std::optional<T>;
+#else
+template <typename T> using Maybe = Optional<T>;
+#endif
+
+inline void choosePointers([[maybe_unused]] LLVMContext &context, [[maybe_unused]] bool opaque) {
+#if LLVM_VERSION_MAJOR == 14
+  if (opaque)
+    context.enableOpaquePointers();
+#elif LLVM_VERSION_MAJOR <= 16
+  context.setOpaquePointers(opaque);
+#endif
+}
+
+inline void insert(Instruction *instruction, BasicBlock *block, BasicBlock::iterator before) {
+#if LLVM_VERSION_MAJOR >= 16
+  instruction->insertInto(block, before);
+#else
+  block->getInstList().insert(before, instruction);
+#endif
+}
+
+// Inserts ahead of the debug records that belong to `before`.
+inline void insertAheadOfRecords(Instruction *instruction, BasicBlock *block,
+                                 BasicBlock::iterator before) {
+#if LLVM_VERSION_MAJOR >= 19
+  before.setHeadBit(true);
+#endif
+  insert(instruction, block, before);
+}
+
+#if LLVM_VERSION_MAJOR >= 20
+inline BasicBlock::iterator debugPosition(Instruction *before) { return before->getIterator(); }
+#else
+inline Instruction *debugPosition(Instruction *before) { return before; }
+#endif
+
+// The debug records at the end of an unfinished block live in the context, which frees them late.
+inline void dropTrailingRecords([[maybe_unused]] BasicBlock &block) {
+#if LLVM_VERSION_MAJOR >= 19
+  if (DbgMarker *trailing = block.getTrailingDbgRecords()) {
+    trailing->eraseFromParent();
+    block.deleteTrailingDbgRecords();
+  }
+#endif
+}
+
+// Loads the module's header only, with `layout` in place of the upgraded data layout.
+inline Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef input, LLVMContext &context,
+                                                     [[maybe_unused]] StringRef layout) {
+#if LLVM_VERSION_MAJOR >= 16
+  auto stated = [=](StringRef, StringRef) { return Maybe<std::string>(layout.str()); };
+  return getLazyBitcodeModule(input, context, false, false, ParserCallbacks(stated));
+#else
+  // These releases upgrade nothing that moves a field.
+  return getLazyBitcodeModule(input, context);
+#endif
+}
+
+inline std::string tripleOf(const Module &module) { return Triple(module.getTargetTriple()).str(); }
+
+// Attributes
+
+inline bool fitsType(Attribute::AttrKind kind, Type *type) {
+#if LLVM_VERSION_MAJOR >= 20
+  return !AttributeFuncs::typeIncompatible(type, AttributeSet()).contains(kind);
+#else
+  return !AttributeFuncs::typeIncompatible(type).contains(kind);
+#endif
+}
+
+inline Attribute::AttrKind attributeKind(StringRef name) {
+#if LLVM_VERSION_MAJOR >= 21
+  if (name == "nocapture")
+    return Attribute::Captures;
+#endif
+  return Attribute::getAttrKindFromName(name);
+}
+
+// The form of an attribute that has no value on the oldest host.
+inline Attribute plainAttribute(LLVMContext &context, Attribute::AttrKind kind) {
+#if LLVM_VERSION_MAJOR >= 21
+  if (kind == Attribute::Captures)
+    return Attribute::getWithCaptureInfo(context, CaptureInfo::none());
+#endif
+#if LLVM_VERSION_MAJOR >= 15
+  if (kind == Attribute::UWTable)
+    return Attribute::getWithUWTableKind(context, UWTableKind::Default);
+#endif
+  return Attribute::get(context, kind);
+}
+
+// Whether the attribute says less than the name that `attributeKind` found it by.
+inline bool isWeakerThanItsName([[maybe_unused]] Attribute attribute) {
+#if LLVM_VERSION_MAJOR >= 21
+  return attribute.hasAttribute(Attribute::Captures) &&
+         !capturesNothing(attribute.getCaptureInfo());
+#else
+  return false;
+#endif
+}
+
+constexpr uint32_t anyAccess = LC_MEMORY_READ | LC_MEMORY_WRITE;
+constexpr uint32_t anyPlace = LC_MEMORY_ARGUMENTS | LC_MEMORY_INACCESSIBLE | LC_MEMORY_OTHER;
+
+#if LLVM_VERSION_MAJOR >= 16
+inline uint32_t memoryEffects(AttributeList list) {
+  MemoryEffects effects = list.getMemoryEffects();
+  if (effects.doesNotAccessMemory())
+    return 0;
+  uint32_t access = effects.onlyReadsMemory()    ? uint32_t(LC_MEMORY_READ)
+                    : effects.onlyWritesMemory() ? uint32_t(LC_MEMORY_WRITE)
+                                                 : anyAccess;
+  if (effects.onlyAccessesArgPointees())
+    return access | LC_MEMORY_ARGUMENTS;
+  if (effects.onlyAccessesInaccessibleMem())
+    return access | LC_MEMORY_INACCESSIBLE;
+  if (effects.onlyAccessesInaccessibleOrArgMem())
+    return access | LC_MEMORY_ARGUMENTS | LC_MEMORY_INACCESSIBLE;
+  return access | anyPlace;
+}
+
+inline AttributeList withMemoryEffects(LLVMContext &context, AttributeList list, uint32_t wanted) {
+  ModRefInfo access = (wanted & LC_MEMORY_READ ? ModRefInfo::Ref : ModRefInfo::NoModRef) |
+                      (wanted & LC_MEMORY_WRITE ? ModRefInfo::Mod : ModRefInfo::NoModRef);
+  MemoryEffects effects(wanted & LC_MEMORY_OTHER ? access : ModRefInfo::NoModRef);
+  if (wanted & LC_MEMORY_ARGUMENTS)
+    effects |= MemoryEffects::argMemOnly(access);
+  if (wanted & LC_MEMORY_INACCESSIBLE)
+    effects |= MemoryEffects::inaccessibleMemOnly(access);
+  list = list.removeFnAttribute(context, Attribute::Memory);
+  if (effects == MemoryEffects::unknown())
+    return list;
+  return list.addFnAttribute(context, Attribute::getWithMemoryEffects(context, effects));
+}
+#else
+// Each old attribute with the effects that it leaves possible.
+constexpr std::pair<Attribute::AttrKind, uint32_t> memoryAttributes[] = {
+    {Attribute::ReadNone, 0},
+    {Attribute::ReadOnly, LC_MEMORY_READ | anyPlace},
+    {Attribute::WriteOnly, LC_MEMORY_WRITE | anyPlace},
+    {Attribute::ArgMemOnly, anyAccess | LC_MEMORY_ARGUMENTS},
+    {Attribute::InaccessibleMemOnly, anyAccess | LC_MEMORY_INACCESSIBLE},
+    {Attribute::InaccessibleMemOrArgMemOnly,
+     anyAccess | LC_MEMORY_ARGUMENTS | LC_MEMORY_INACCESSIBLE}};
+
+inline uint32_t memoryEffects(AttributeList list) {
+  uint32_t effects = anyAccess | anyPlace;
+  for (auto [kind, possible] : memoryAttributes)
+    if (list.hasFnAttr(kind))
+      effects &= possible;
+  return effects;
+}
+
+inline AttributeList withMemoryEffects(LLVMContext &context, AttributeList list, uint32_t wanted) {
+  for (auto [kind, possible] : memoryAttributes) {
+    list = list.removeFnAttribute(context, kind);
+    if (possible == wanted ||
+        (wanted && (possible == (wanted | anyPlace) || possible == (wanted | anyAccess))))
+      list = list.addFnAttribute(context, kind);
+  }
+  return list;
+}
+#endif
+
+// Intrinsics and inline assembly
+
+inline Intrinsic::ID lookupIntrinsic(StringRef name) {
+#if LLVM_VERSION_MAJOR >= 20
+  return Intrinsic::lookupIntrinsicID(name);
+#else
+  return Function::lookupIntrinsicID(name);
+#endif
+}
+
+inline Function *declareIntrinsic(Module *module, Intrinsic::ID id, ArrayRef<Type *> overloads) {
+#if LLVM_VERSION_MAJOR >= 20
+  return Intrinsic::getOrInsertDeclaration(module, id, overloads);
+#else
+  return Intrinsic::getDeclaration(module, id, overloads);
+#endif
+}
+
+inline bool isImmediateParam(LLVMContext &context, Intrinsic::ID id,
+                             [[maybe_unused]] FunctionType *type, unsigned index) {
+#if LLVM_VERSION_MAJOR >= 21
+  return Intrinsic::getAttributes(context, id, type).hasParamAttr(index, Attribute::ImmArg);
+#else
+  return Intrinsic::getAttributes(context, id).hasParamAttr(index, Attribute::ImmArg);
+#endif
+}
+
+inline bool constraintsFit(FunctionType *type, StringRef constraints) {
+#if LLVM_VERSION_MAJOR >= 15
+  return !errorToBool(InlineAsm::verify(type, constraints));
+#else
+  return InlineAsm::Verify(type, constraints);
+#endif
+}
+
+// Targets
+
+#if LLVM_VERSION_MAJOR >= 18
+using CodegenLevel = CodeGenOptLevel;
+constexpr auto assemblyFile = CodeGenFileType::AssemblyFile;
+constexpr auto objectFile = CodeGenFileType::ObjectFile;
+
+inline ArrayRef<SubtargetFeatureKV> knownFeatures(const MCSubtargetInfo &info) {
+  return info.getAllProcessorFeatures();
+}
+#else
+using CodegenLevel = CodeGenOpt::Level;
+constexpr auto assemblyFile = CGFT_AssemblyFile;
+constexpr auto objectFile = CGFT_ObjectFile;
+
+// The table has no getter yet. An explicit instantiation may name a private member.
+ArrayRef<SubtargetFeatureKV> knownFeatures(const MCSubtargetInfo &info);
+template <ArrayRef<SubtargetFeatureKV> MCSubtargetInfo::*table> struct FeatureTable {
+  friend ArrayRef<SubtargetFeatureKV> knownFeatures(const MCSubtargetInfo &info) {
+    return info.*table;
+  }
+};
+template struct FeatureTable<&MCSubtargetInfo::ProcFeatures>;
+#endif
+
+#if LLVM_VERSION_MAJOR >= 21
+inline const Triple &machineTriple(const Triple &triple) { return triple; }
+#else
+inline const std::string &machineTriple(const Triple &triple) { return triple.str(); }
+#endif
+
+inline MCSubtargetInfo *createSubtarget(const Target &target, const Triple &triple, StringRef cpu,
+                                        StringRef features) {
+#if LLVM_VERSION_MAJOR >= 22
+  return target.createMCSubtargetInfo(triple, cpu, features);
+#else
+  return target.createMCSubtargetInfo(triple.str(), cpu, features);
+#endif
+}
+
+inline void emulateThreadLocals(TargetOptions &options) {
+  options.EmulatedTLS = true;
+#if LLVM_VERSION_MAJOR <= 16
+  options.ExplicitEmulatedTLS = true;
+#endif
+}
+
+} // namespace compat
+
+#endif

@@ -1,0 +1,184 @@
+// Debug info. Each call has a `DIBuilder` of its own and leaves only resolved nodes, so a module
+// is complete at any time and there is nothing to finalise.
+
+#include "bridge.h"
+
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DIBuilder.h"
+
+template <typename T> static T *node(LLVMMetadataRef raw) { return cast_or_null<T>(unwrap(raw)); }
+
+LLVMMetadataRef lc_debug_file(LLVMModuleRef module, LcStr name, LcStr directory) {
+  return wrap(DIFile::get(unwrap(module)->getContext(), view(name), view(directory)));
+}
+
+LLVMMetadataRef lc_debug_unit(LLVMModuleRef module, LLVMMetadataRef file, uint32_t language,
+                              LcStr producer, bool optimized) {
+  return wrap(DIBuilder(*unwrap(module))
+                  .createCompileUnit(uint16_t(language), node<DIFile>(file), view(producer),
+                                     optimized, /*Flags=*/"", /*RV=*/0, /*SplitName=*/"",
+                                     DICompileUnit::FullDebug, /*DWOId=*/0,
+                                     /*SplitDebugInlining=*/false, /*DebugInfoForProfiling=*/false,
+                                     DICompileUnit::DebugNameTableKind::None));
+}
+
+LLVMMetadataRef lc_debug_basic_type(LLVMModuleRef module, LcStr name, uint64_t size,
+                                    uint32_t encoding) {
+  return wrap(DIBuilder(*unwrap(module)).createBasicType(view(name), size, encoding));
+}
+
+LLVMMetadataRef lc_debug_pointer_type(LLVMModuleRef module, LLVMMetadataRef pointee,
+                                      uint64_t size) {
+  return wrap(DIBuilder(*unwrap(module)).createPointerType(node<DIType>(pointee), size));
+}
+
+LLVMMetadataRef lc_debug_typedef(LLVMModuleRef module, const LcDebugName *name,
+                                 LLVMMetadataRef type) {
+  return wrap(DIBuilder(*unwrap(module))
+                  .createTypedef(node<DIType>(type), view(name->name), node<DIFile>(name->file),
+                                 name->line, nullptr));
+}
+
+LLVMMetadataRef lc_debug_array_type(LLVMModuleRef module, LLVMMetadataRef element, uint64_t size,
+                                    uint64_t len, bool is_vector) {
+  DIBuilder builder(*unwrap(module));
+  Metadata *range = builder.getOrCreateSubrange(0, int64_t(len));
+  DINodeArray ranges = builder.getOrCreateArray(range);
+  return wrap(is_vector ? builder.createVectorType(size, 0, node<DIType>(element), ranges)
+                        : builder.createArrayType(size, 0, node<DIType>(element), ranges));
+}
+
+LLVMMetadataRef lc_debug_record_type(LLVMModuleRef module, const LcDebugName *name, bool is_union,
+                                     uint64_t size) {
+  unsigned tag = is_union ? dwarf::DW_TAG_union_type : dwarf::DW_TAG_structure_type;
+  TempDICompositeType draft(DIBuilder(*unwrap(module))
+                                .createReplaceableCompositeType(
+                                    tag, view(name->name), nullptr, node<DIFile>(name->file),
+                                    name->line, 0, size, 0, DINode::FlagZero));
+  return wrap(MDNode::replaceWithDistinct(std::move(draft)));
+}
+
+LLVMMetadataRef lc_debug_member(LLVMModuleRef module, LLVMMetadataRef record, LcStr name,
+                                LLVMMetadataRef type, uint64_t offset, uint64_t size,
+                                bool is_bit_field) {
+  DIBuilder builder(*unwrap(module));
+  auto *scope = node<DIType>(record);
+  if (is_bit_field)
+    return wrap(builder.createBitFieldMemberType(scope, view(name), scope->getFile(),
+                                                 scope->getLine(), size, offset, offset / 8 * 8,
+                                                 DINode::FlagZero, node<DIType>(type)));
+  return wrap(builder.createMemberType(scope, view(name), scope->getFile(), scope->getLine(), size,
+                                       uint32_t(0), offset, DINode::FlagZero, node<DIType>(type)));
+}
+
+bool lc_debug_set_members(LLVMMetadataRef raw, LLVMMetadataRef tuple) {
+  auto *record = dyn_cast<DICompositeType>(unwrap(raw));
+  if (!record || !record->isDistinct() || record->getRawElements())
+    return false;
+  record->replaceElements(node<MDTuple>(tuple));
+  return true;
+}
+
+LLVMMetadataRef lc_debug_enumerator(LLVMModuleRef module, LcStr name, uint64_t value,
+                                    bool is_unsigned) {
+  return wrap(DIBuilder(*unwrap(module)).createEnumerator(view(name), value, is_unsigned));
+}
+
+LLVMMetadataRef lc_debug_enum_type(LLVMModuleRef module, const LcDebugName *name,
+                                   LLVMMetadataRef base, uint64_t size, LLVMMetadataRef tuple) {
+  return wrap(DIBuilder(*unwrap(module))
+                  .createEnumerationType(nullptr, view(name->name), node<DIFile>(name->file),
+                                         name->line, size, 0, node<MDTuple>(tuple),
+                                         node<DIType>(base)));
+}
+
+LLVMMetadataRef lc_debug_function_type(LLVMModuleRef module, LLVMMetadataRef tuple) {
+  return wrap(DIBuilder(*unwrap(module)).createSubroutineType(node<MDTuple>(tuple)));
+}
+
+// Debuggers look a symbol up by its linkage name, so one that says nothing new is left out.
+static StringRef linkageName(const GlobalValue &symbol, const LcDebugName *name) {
+  return symbol.getName() == view(name->name) ? StringRef() : symbol.getName();
+}
+
+LLVMMetadataRef lc_debug_function(LLVMValueRef raw, LLVMMetadataRef unit, const LcDebugName *name,
+                                  LLVMMetadataRef type) {
+  Function &function = *unwrap<Function>(raw);
+  auto *owner = node<DICompileUnit>(unit);
+  auto *file = node<DIFile>(name->file);
+  DIBuilder builder(*function.getParent(), /*AllowUnresolved=*/true, owner);
+  DISubprogram *scope = builder.createFunction(
+      file, view(name->name), linkageName(function, name), file, name->line,
+      node<DISubroutineType>(type), name->line, DINode::FlagPrototyped,
+      DISubprogram::toSPFlags(function.hasLocalLinkage(), true, owner->isOptimized()));
+  builder.finalizeSubprogram(scope);
+  function.setSubprogram(scope);
+
+  // Calls built before this need a location as well.
+  for (BasicBlock &block : function)
+    for (Instruction &instruction : block)
+      if (isa<CallBase>(instruction) && !instruction.getDebugLoc())
+        instruction.setDebugLoc(DILocation::get(function.getContext(), 0, 0, scope));
+  return wrap(scope);
+}
+
+LLVMMetadataRef lc_debug_block(LLVMModuleRef module, LLVMMetadataRef scope, LLVMMetadataRef file,
+                               uint32_t line, uint32_t column) {
+  return wrap(DIBuilder(*unwrap(module))
+                  .createLexicalBlock(node<DIScope>(scope), node<DIFile>(file), line, column));
+}
+
+LLVMMetadataRef lc_debug_variable(LLVMModuleRef module, LLVMMetadataRef scope,
+                                  const LcDebugName *name, LLVMMetadataRef type,
+                                  uint32_t position) {
+  DIBuilder builder(*unwrap(module));
+  auto *file = node<DIFile>(name->file);
+  if (position)
+    return wrap(builder.createParameterVariable(node<DIScope>(scope), view(name->name), position,
+                                                file, name->line, node<DIType>(type)));
+  return wrap(builder.createAutoVariable(node<DIScope>(scope), view(name->name), file, name->line,
+                                         node<DIType>(type)));
+}
+
+LLVMMetadataRef lc_debug_global(LLVMValueRef raw, LLVMMetadataRef unit, const LcDebugName *name,
+                                LLVMMetadataRef type) {
+  GlobalVariable &variable = *unwrap<GlobalVariable>(raw);
+  auto *description =
+      DIBuilder(*variable.getParent())
+          .createGlobalVariableExpression(node<DIScope>(unit), view(name->name),
+                                          linkageName(variable, name), node<DIFile>(name->file),
+                                          name->line, node<DIType>(type),
+                                          variable.hasLocalLinkage());
+  variable.addDebugInfo(description);
+  return wrap(description);
+}
+
+void lc_debug_unit_add_globals(LLVMMetadataRef raw, const LLVMMetadataRef *globals, size_t len) {
+  auto *unit = node<DICompileUnit>(raw);
+  SmallVector<Metadata *, 16> all;
+  for (DIGlobalVariableExpression *known : unit->getGlobalVariables())
+    all.push_back(known);
+  for (size_t i = 0; i < len; ++i)
+    all.push_back(unwrap(globals[i]));
+  unit->replaceGlobalVariables(MDTuple::get(unit->getContext(), all));
+}
+
+void lc_build_debug_variable(const LcCursor *at, LLVMMetadataRef raw, LLVMValueRef value,
+                             bool is_address) {
+  auto *variable = node<DILocalVariable>(raw);
+  BasicBlock *block = unwrap(at->block);
+  DIBuilder builder(*block->getModule());
+  const DILocation *location =
+      DILocation::get(block->getContext(), variable->getLine(), 0, variable->getScope());
+  auto insert = [&](auto where) {
+    DIExpression *plain = builder.createExpression();
+    if (is_address)
+      builder.insertDeclare(unwrap(value), variable, plain, location, where);
+    else
+      builder.insertDbgValueIntrinsic(unwrap(value), variable, plain, location, where);
+  };
+  if (at->before)
+    insert(compat::debugPosition(unwrap<Instruction>(at->before)));
+  else
+    insert(block);
+}

@@ -1,0 +1,208 @@
+// Reading and editing instructions and blocks.
+
+#include "bridge.h"
+
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Operator.h"
+
+LcStr lc_instruction_opcode(LLVMValueRef instruction) {
+  return borrow(unwrap<Instruction>(instruction)->getOpcodeName());
+}
+
+LLVMTypeRef lc_instruction_stated_type(LLVMValueRef instruction) {
+  if (auto *slot = dyn_cast<AllocaInst>(unwrap(instruction)))
+    return wrap(slot->getAllocatedType());
+  if (auto *gep = dyn_cast<GetElementPtrInst>(unwrap(instruction)))
+    return wrap(gep->getSourceElementType());
+  auto *call = dyn_cast<CallBase>(unwrap(instruction));
+  return call ? wrap(call->getFunctionType()) : nullptr;
+}
+
+bool lc_operand_is_fixed(LLVMValueRef raw, uint32_t index) {
+  const Instruction *instruction = unwrap<Instruction>(raw);
+  if (auto *call = dyn_cast<CallBase>(instruction)) {
+    if (index < call->arg_size())
+      return call->paramHasAttr(index, Attribute::ImmArg);
+    const Function *callee = call->getCalledFunction();
+    return call->isInlineAsm() || (callee && callee->isIntrinsic());
+  }
+  if (isa<GetElementPtrInst>(instruction))
+    return index > 0 && std::next(gep_type_begin(instruction), index - 1).isStruct();
+  return isa<LandingPadInst>(instruction);
+}
+
+// Calls `action` with the instruction as the first of the classes that it belongs to.
+template <typename... Classes, typename Action> static bool as(Value *value, Action action) {
+  return ((isa<Classes>(value) && (action(*cast<Classes>(value)), true)) || ...);
+}
+
+// Later hosts allow these flags on more instructions than the oldest does.
+static bool canWrap(const Value *value) {
+  return isa<BinaryOperator>(value) && isa<OverflowingBinaryOperator>(value);
+}
+static bool hasFastMath(const Value *value) {
+  return isa<FPMathOperator>(value) && !isa<CastInst>(value) && !value->getType()->isStructTy();
+}
+
+struct FastMathBit {
+  bool (FastMathFlags::*get)() const;
+  void (FastMathFlags::*set)(bool);
+};
+static constexpr FastMathBit fastMathBits[] = {
+    {&FastMathFlags::allowReassoc, &FastMathFlags::setAllowReassoc},
+    {&FastMathFlags::noNaNs, &FastMathFlags::setNoNaNs},
+    {&FastMathFlags::noInfs, &FastMathFlags::setNoInfs},
+    {&FastMathFlags::noSignedZeros, &FastMathFlags::setNoSignedZeros},
+    {&FastMathFlags::allowReciprocal, &FastMathFlags::setAllowReciprocal},
+    {&FastMathFlags::allowContract, &FastMathFlags::setAllowContract},
+    {&FastMathFlags::approxFunc, &FastMathFlags::setApproxFunc}};
+
+bool lc_flag_get(LLVMValueRef raw, uint32_t flag, uint64_t *value) {
+  Instruction *instruction = unwrap<Instruction>(raw);
+  switch (flag) {
+  case LC_FLAG_NO_SIGNED_WRAP:
+    return canWrap(instruction) && (*value = instruction->hasNoSignedWrap(), true);
+  case LC_FLAG_NO_UNSIGNED_WRAP:
+    return canWrap(instruction) && (*value = instruction->hasNoUnsignedWrap(), true);
+  case LC_FLAG_EXACT:
+    return as<PossiblyExactOperator>(instruction, [&](auto &op) { *value = op.isExact(); });
+  case LC_FLAG_IN_BOUNDS:
+    return as<GetElementPtrInst>(instruction, [&](auto &gep) { *value = gep.isInBounds(); });
+  case LC_FLAG_VOLATILE:
+    return as<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(
+        instruction, [&](auto &access) { *value = access.isVolatile(); });
+  case LC_FLAG_WEAK:
+    return as<AtomicCmpXchgInst>(instruction, [&](auto &swap) { *value = swap.isWeak(); });
+  case LC_FLAG_FAST_MATH:
+    if (!hasFastMath(instruction))
+      return false;
+    *value = 0;
+    for (size_t bit = 0; bit < std::size(fastMathBits); ++bit)
+      *value |= uint64_t((instruction->getFastMathFlags().*fastMathBits[bit].get)()) << bit;
+    return true;
+  case LC_FLAG_ALIGN:
+    return as<LoadInst, StoreInst, AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(
+        instruction, [&](auto &access) { *value = access.getAlign().value(); });
+  case LC_FLAG_ORDERING:
+    return as<LoadInst, StoreInst, AtomicRMWInst, FenceInst>(
+               instruction, [&](auto &access) { *value = uint64_t(access.getOrdering()); }) ||
+           as<AtomicCmpXchgInst>(
+               instruction, [&](auto &swap) { *value = uint64_t(swap.getSuccessOrdering()); });
+  case LC_FLAG_TAIL:
+    return as<CallInst>(instruction, [&](auto &call) { *value = call.getTailCallKind(); });
+  default:
+    return as<CmpInst>(instruction, [&](auto &compare) { *value = compare.getPredicate(); });
+  }
+}
+
+bool lc_flag_set(LLVMValueRef raw, uint32_t flag, uint64_t value) {
+  Instruction *instruction = unwrap<Instruction>(raw);
+  switch (flag) {
+  case LC_FLAG_NO_SIGNED_WRAP:
+    return canWrap(instruction) && (instruction->setHasNoSignedWrap(value), true);
+  case LC_FLAG_NO_UNSIGNED_WRAP:
+    return canWrap(instruction) && (instruction->setHasNoUnsignedWrap(value), true);
+  case LC_FLAG_EXACT:
+    return isa<PossiblyExactOperator>(instruction) && (instruction->setIsExact(value), true);
+  case LC_FLAG_IN_BOUNDS:
+    return as<GetElementPtrInst>(instruction, [&](auto &gep) { gep.setIsInBounds(value); });
+  case LC_FLAG_VOLATILE:
+    return as<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(
+        instruction, [&](auto &access) { access.setVolatile(value); });
+  case LC_FLAG_WEAK:
+    return as<AtomicCmpXchgInst>(instruction, [&](auto &swap) { swap.setWeak(value); });
+  case LC_FLAG_FAST_MATH: {
+    FastMathFlags flags;
+    for (size_t bit = 0; bit < std::size(fastMathBits); ++bit)
+      (flags.*fastMathBits[bit].set)(value >> bit & 1);
+    return hasFastMath(instruction) && (instruction->copyFastMathFlags(flags), true);
+  }
+  case LC_FLAG_ALIGN:
+    return as<LoadInst, StoreInst, AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(
+        instruction, [&](auto &access) { access.setAlignment(Align(value)); });
+  case LC_FLAG_ORDERING:
+    return as<LoadInst, StoreInst>(
+        instruction, [&](auto &access) { access.setOrdering(AtomicOrdering(value)); });
+  case LC_FLAG_TAIL:
+    return as<CallInst>(instruction,
+                        [&](auto &call) { call.setTailCallKind(CallInst::TailCallKind(value)); });
+  default: return false;
+  }
+}
+
+bool lc_set_sync_scope(LLVMValueRef raw, LcStr scope) {
+  Instruction *instruction = unwrap<Instruction>(raw);
+  return instruction->isAtomic() &&
+         as<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(
+             instruction, [&](auto &access) {
+               access.setSyncScopeID(access.getContext().getOrInsertSyncScopeID(view(scope)));
+             });
+}
+
+LLVMValueRef lc_phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block) {
+  int index = unwrap<PHINode>(phi)->getBasicBlockIndex(unwrap(block));
+  return index < 0 ? nullptr : wrap(unwrap<PHINode>(phi)->getIncomingValue(index));
+}
+
+void lc_phi_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
+  unwrap<PHINode>(phi)->addIncoming(unwrap(value), unwrap(block));
+}
+
+void lc_phi_remove(LLVMValueRef phi, LLVMBasicBlockRef block) {
+  while (lc_phi_value_for(phi, block))
+    unwrap<PHINode>(phi)->removeIncomingValue(unwrap(block), /*DeletePHIIfEmpty=*/false);
+}
+
+LLVMValueRef lc_switch_case_value(LLVMValueRef instruction, uint32_t index) {
+  return wrap((unwrap<SwitchInst>(instruction)->case_begin() + index)->getCaseValue());
+}
+
+bool lc_switch_has_case(LLVMValueRef raw, LLVMValueRef value) {
+  SwitchInst *instruction = unwrap<SwitchInst>(raw);
+  return instruction->findCaseValue(unwrap<ConstantInt>(value)) != instruction->case_default();
+}
+
+LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef raw) {
+  InvokeInst *invoke = unwrap<InvokeInst>(raw);
+  BasicBlock *from = invoke->getParent(), *to = invoke->getNormalDest();
+  BasicBlock *edge = BasicBlock::Create(invoke->getContext(), "", from->getParent(), to);
+  BranchInst::Create(to, edge)->setDebugLoc(invoke->getDebugLoc());
+  invoke->setNormalDest(edge);
+  for (Instruction &instruction : *to) {
+    if (!isa<PHINode>(instruction))
+      break;
+    cast<PHINode>(instruction).replaceIncomingBlockWith(from, edge);
+  }
+  return wrap(edge);
+}
+
+void lc_call_set_callee(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee) {
+  unwrap<CallBase>(call)->setCalledFunction(unwrap<FunctionType>(type), unwrap(callee));
+}
+
+LLVMBasicBlockRef lc_block_create(LLVMValueRef raw) {
+  Function *function = unwrap<Function>(raw);
+  return wrap(BasicBlock::Create(function->getContext(), "", function));
+}
+
+// Debug info may still refer to the instruction.
+static void disconnect(Instruction &instruction) {
+  if (!instruction.getType()->isVoidTy())
+    instruction.replaceAllUsesWith(UndefValue::get(instruction.getType()));
+}
+
+void lc_value_unlink(LLVMValueRef value) {
+  if (auto *block = dyn_cast<BasicBlock>(unwrap(value))) {
+    for_each(*block, disconnect);
+    compat::dropTrailingRecords(*block);
+    block->dropAllReferences();
+    block->removeFromParent();
+    return;
+  }
+  Instruction *instruction = unwrap<Instruction>(value);
+  disconnect(*instruction);
+  instruction->removeFromParent();
+  instruction->dropAllReferences();
+}
+
+void lc_value_free_unlinked(LLVMValueRef value) { unwrap(value)->deleteValue(); }

@@ -1,0 +1,93 @@
+// Reading, verifying and writing modules.
+
+#include "bridge.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+// LLVM's upgrade of debug info ends the process if the rest of the module is invalid.
+static bool survivesDebugUpgrade(Module &module, LcSink error) {
+  bool brokenDebugInfo = false;
+  SinkStream problems(error);
+  return getDebugMetadataVersionFromModule(module) != DEBUG_METADATA_VERSION ||
+         !verifyModule(module, &problems.out, &brokenDebugInfo);
+}
+
+LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
+                            LcSink error) {
+  auto module = std::make_unique<Module>(view(name), *unwrap(context));
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(view(input), view(name)), SMLoc());
+  // The lexer's warnings, such as that on `ptr` in typed mode, would go to standard error.
+  sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  SMDiagnostic problem;
+  auto stated = [&](auto...) { return compat::Maybe<std::string>(view(layout).str()); };
+  LLParser parser(view(input), sources, problem, module.get(), nullptr, *unwrap(context));
+  if (parser.Run(/*UpgradeDebugInfo=*/false, stated)) {
+    problem.print(nullptr, SinkStream(error).out, /*ShowColors=*/false, /*ShowKindLabel=*/false);
+    return nullptr;
+  }
+  if (!survivesDebugUpgrade(*module, error))
+    return nullptr;
+  UpgradeDebugInfo(*module);
+  return wrap(module.release());
+}
+
+LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
+                               LcSink error) {
+  auto failed = [&](Error problem) {
+    return problem && !report(error, toString(std::move(problem)));
+  };
+  auto opened = compat::openBitcode({view(input), view(name)}, *unwrap(context), view(layout));
+  if (failed(opened.takeError()))
+    return nullptr;
+  Module &module = **opened;
+  if (failed(module.materializeMetadata()))
+    return nullptr;
+  for (Function &function : module)
+    if (failed(function.materialize()))
+      return nullptr;
+  if (!survivesDebugUpgrade(module, error) || failed(module.materializeAll()))
+    return nullptr;
+  return wrap(opened->release());
+}
+
+void lc_module_dispose(LLVMModuleRef module) {
+  for (Function &function : *unwrap(module))
+    for (BasicBlock &block : function)
+      compat::dropTrailingRecords(block);
+  delete unwrap(module);
+}
+
+bool lc_module_verify(LLVMModuleRef module, LcSink error) {
+  SinkStream problems(error);
+  return !verifyModule(*unwrap(module), &problems.out);
+}
+
+void lc_module_print(LLVMModuleRef module, LcSink text) {
+  unwrap(module)->print(SinkStream(text).out, nullptr);
+}
+
+void lc_module_write_bitcode(LLVMModuleRef module, LcSink bytes) {
+  WriteBitcodeToFile(*unwrap(module), SinkStream(bytes).out);
+}
+
+void lc_type_print(LLVMTypeRef type, LcSink text) {
+  unwrap(type)->print(SinkStream(text).out, /*IsForDebug=*/false, /*NoDetails=*/true);
+}
+
+void lc_value_print(LLVMValueRef value, bool as_operand, LcSink text) {
+  SinkStream stream(text);
+  if (as_operand)
+    unwrap(value)->printAsOperand(stream.out, /*PrintType=*/false);
+  else
+    unwrap(value)->print(stream.out);
+}
+
+void lc_metadata_print(LLVMModuleRef module, LLVMMetadataRef metadata, LcSink text) {
+  unwrap(metadata)->print(SinkStream(text).out, unwrap(module));
+}

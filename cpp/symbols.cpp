@@ -1,0 +1,153 @@
+// Functions, variables and aliases as symbols of a module.
+
+#include "bridge.h"
+
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/ValueHandle.h"
+
+// In the order of `LC_LINKAGE_*`.
+static constexpr GlobalValue::LinkageTypes linkages[] = {
+    GlobalValue::ExternalLinkage,     GlobalValue::AvailableExternallyLinkage,
+    GlobalValue::LinkOnceAnyLinkage,  GlobalValue::LinkOnceODRLinkage,
+    GlobalValue::WeakAnyLinkage,      GlobalValue::WeakODRLinkage,
+    GlobalValue::AppendingLinkage,    GlobalValue::InternalLinkage,
+    GlobalValue::PrivateLinkage,      GlobalValue::ExternalWeakLinkage,
+    GlobalValue::CommonLinkage};
+
+uint32_t lc_symbol_get(LLVMValueRef raw, uint32_t property) {
+  const GlobalValue &symbol = *unwrap<GlobalValue>(raw);
+  switch (property) {
+  case LC_SYMBOL_LINKAGE: return find(linkages, symbol.getLinkage()) - linkages;
+  case LC_SYMBOL_VISIBILITY: return symbol.getVisibility();
+  case LC_SYMBOL_DLL_STORAGE: return symbol.getDLLStorageClass();
+  case LC_SYMBOL_UNNAMED_ADDRESS: return uint32_t(symbol.getUnnamedAddr());
+  case LC_SYMBOL_THREAD_LOCAL: return symbol.getThreadLocalMode();
+  default: return symbol.isDSOLocal();
+  }
+}
+
+void lc_symbol_set(LLVMValueRef raw, uint32_t property, uint32_t value) {
+  GlobalValue &symbol = *unwrap<GlobalValue>(raw);
+  // LLVM sets `dso_local` where other properties imply it, but does not take it back.
+  if (property != LC_SYMBOL_DSO_LOCAL && symbol.isImplicitDSOLocal())
+    symbol.setDSOLocal(false);
+  switch (property) {
+  case LC_SYMBOL_LINKAGE: symbol.setLinkage(linkages[value]); break;
+  case LC_SYMBOL_VISIBILITY: symbol.setVisibility(GlobalValue::VisibilityTypes(value)); break;
+  case LC_SYMBOL_DLL_STORAGE:
+    symbol.setDLLStorageClass(GlobalValue::DLLStorageClassTypes(value));
+    break;
+  case LC_SYMBOL_UNNAMED_ADDRESS: symbol.setUnnamedAddr(GlobalValue::UnnamedAddr(value)); break;
+  case LC_SYMBOL_THREAD_LOCAL:
+    symbol.setThreadLocalMode(GlobalValue::ThreadLocalMode(value));
+    break;
+  default: symbol.setDSOLocal(value);
+  }
+  if (symbol.isImplicitDSOLocal())
+    symbol.setDSOLocal(true);
+}
+
+LLVMValueRef lc_symbol_find(LLVMModuleRef module, LcStr name) {
+  return wrap(unwrap(module)->getNamedValue(view(name)));
+}
+
+LLVMValueRef lc_add_function(LLVMModuleRef module, LcStr name, LLVMTypeRef type) {
+  return wrap(Function::Create(unwrap<FunctionType>(type), GlobalValue::ExternalLinkage, view(name),
+                               *unwrap(module)));
+}
+
+LLVMValueRef lc_add_variable(LLVMModuleRef module, LcStr name, LLVMTypeRef type, uint32_t space) {
+  return wrap(new GlobalVariable(*unwrap(module), unwrap(type), /*isConstant=*/false,
+                                 GlobalValue::ExternalLinkage, nullptr, view(name), nullptr,
+                                 GlobalValue::NotThreadLocal, space));
+}
+
+LLVMValueRef lc_add_alias(LLVMModuleRef module, LcStr name, LLVMTypeRef type, LLVMValueRef target) {
+  auto *aliasee = unwrap<Constant>(target);
+  return wrap(GlobalAlias::create(unwrap(type), aliasee->getType()->getPointerAddressSpace(),
+                                  GlobalValue::ExternalLinkage, view(name), aliasee,
+                                  unwrap(module)));
+}
+
+void lc_symbol_set_section(LLVMValueRef object, LcStr section) {
+  unwrap<GlobalObject>(object)->setSection(view(section));
+}
+
+bool lc_symbol_set_comdat(LLVMValueRef raw, LcStr name, uint32_t selection) {
+  GlobalObject &object = *unwrap<GlobalObject>(raw);
+  bool exists = object.getParent()->getComdatSymbolTable().count(view(name));
+  Comdat *comdat = object.getParent()->getOrInsertComdat(view(name));
+  if (exists && comdat->getSelectionKind() != Comdat::SelectionKind(selection))
+    return false;
+  comdat->setSelectionKind(Comdat::SelectionKind(selection));
+  object.setComdat(comdat);
+  return true;
+}
+
+static bool isUsedOutside(const Value *value, const GlobalValue *symbol) {
+  return any_of(value->users(), [&](const User *user) {
+    if (auto *instruction = dyn_cast<Instruction>(user))
+      return instruction->getFunction() != symbol;
+    return isa<GlobalValue>(user) ? user != symbol : isUsedOutside(user, symbol);
+  });
+}
+
+bool lc_function_has_outside_labels(LLVMValueRef raw) {
+  const GlobalValue *symbol = unwrap<GlobalValue>(raw);
+  auto *function = dyn_cast<Function>(symbol);
+  return function && any_of(*function, [&](const BasicBlock &block) {
+           const BlockAddress *address = BlockAddress::lookup(&block);
+           return address && isUsedOutside(address, symbol);
+         });
+}
+
+bool lc_symbol_is_used(LLVMValueRef raw) {
+  const GlobalValue *symbol = unwrap<GlobalValue>(raw);
+  return isUsedOutside(symbol, symbol) || lc_function_has_outside_labels(raw);
+}
+
+void lc_symbol_drop_definition(LLVMValueRef raw) {
+  GlobalObject *object = unwrap<GlobalObject>(raw);
+  if (auto *function = dyn_cast<Function>(object)) {
+    for (BasicBlock &block : *function)
+      compat::dropTrailingRecords(block);
+    function->deleteBody();
+  } else {
+    cast<GlobalVariable>(object)->setInitializer(nullptr);
+  }
+  lc_symbol_set(raw, LC_SYMBOL_LINKAGE, LC_LINKAGE_EXTERNAL);
+  object->setComdat(nullptr);
+}
+
+void lc_symbol_erase(LLVMValueRef raw) {
+  GlobalValue *symbol = unwrap<GlobalValue>(raw);
+  if (isa<Function, GlobalVariable>(symbol))
+    lc_symbol_drop_definition(raw);
+  symbol->removeDeadConstantUsers();
+  symbol->eraseFromParent();
+}
+
+static void setConventionOfCalls(Value *callee, CallingConv::ID convention) {
+  for (Use &use : callee->uses()) {
+    auto *call = dyn_cast<CallBase>(use.getUser());
+    if (call && call->isCallee(&use))
+      call->setCallingConv(convention);
+    else if (isa<ConstantExpr>(use.getUser()) && isa<BitCastOperator>(use.getUser()))
+      setConventionOfCalls(use.getUser(), convention);
+  }
+}
+
+void lc_function_set_convention(LLVMValueRef function, uint32_t convention) {
+  unwrap<Function>(function)->setCallingConv(convention);
+  setConventionOfCalls(unwrap(function), convention);
+}
+
+struct LcWeak {
+  WeakVH handle;
+};
+
+LcWeak *lc_weak_create(LLVMValueRef value) { return new LcWeak{WeakVH(unwrap(value))}; }
+
+LLVMValueRef lc_weak_get(const LcWeak *weak) { return wrap(static_cast<Value *>(weak->handle)); }
+
+void lc_weak_dispose(LcWeak *weak) { delete weak; }

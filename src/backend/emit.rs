@@ -1,0 +1,53 @@
+//! Object files and assembly.
+
+use super::Target;
+use crate::error::{Result, fail};
+use crate::{Module, sys};
+
+/// Code generation.
+///
+/// LLVM rewrites the IR on the way, keeping its behaviour. It ends the process if the target has no
+/// instruction for something, such as another architecture's intrinsic.
+impl Module {
+    /// Verifies the module and compiles it to an object file.
+    ///
+    /// ```
+    /// use llvm_compat::{Builder, Module, Target};
+    ///
+    /// let mut module = Module::new("object");
+    /// let main = module.add_function("main", module.fn_type(module.i32(), &[])?)?;
+    /// Builder::at_end(main.add_block("entry")).ret(module.constant(0))?;
+    /// let object = module.emit_object(&Target::new("aarch64-unknown-linux-gnu")?)?;
+    /// assert!(object.starts_with(b"\x7fELF"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn emit_object(&mut self, target: &Target) -> Result<Vec<u8>> {
+        self.prepare_for(target)?;
+        self.emit_prepared(target, false)
+    }
+
+    /// Verifies the module and compiles it to assembly, which for NVPTX is PTX.
+    #[track_caller]
+    pub fn emit_assembly(&mut self, target: &Target) -> Result<String> {
+        self.prepare_for(target)?;
+        self.emit_prepared(target, true).map(sys::lossy)
+    }
+
+    #[track_caller]
+    pub(super) fn emit_prepared(&mut self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
+        let (possible, bytes) = self.rewrite(|module| {
+            target.with_machine(|machine| {
+                // SAFETY: the module is valid and has the layout of the live machine.
+                sys::collect(|bytes| unsafe {
+                    sys::lc_target_emit(machine, module.raw(), assembly, bytes)
+                })
+            })
+        })??;
+        if !possible {
+            let kind = if assembly { "assembly" } else { "object files; use `emit_assembly`" };
+            fail!(Unsupported, "the back end for {} writes no {kind}", target.triple());
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,272 @@
+//! Compiling modules into this process.
+//!
+//! A module becomes an object when it is added, and is linked at the first lookup that needs it.
+//! ORC cannot recover from a failed link, so `symbols` resolves every name before ORC sees it.
+
+mod exit;
+mod orc;
+mod prepare;
+mod signature;
+mod symbols;
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use signature::{JitSignature, JitType};
+
+use self::signature::{Scalar, Signature};
+use self::symbols::Symbols;
+use super::{Target, TargetOptions};
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::ir::check_name;
+
+/// Compiles modules into this process, where they can call each other, Rust functions, and the
+/// libraries that are loaded. Threads can share one.
+///
+/// Nothing of a module runs but through an `unsafe` call. Dropping the JIT frees the code without
+/// running destructors.
+///
+/// ```
+/// use llvm_compat::{Builder, Jit, Module};
+///
+/// extern "C" fn triple(x: i64) -> i64 {
+///     3 * x
+/// }
+///
+/// let module = Module::new("nine");
+/// let ty = module.fn_type(module.i64(), &[module.i64()])?;
+/// let (callee, nine) = (module.add_function("triple", ty)?, module.add_function("nine", ty)?);
+/// let b = Builder::at_end(nine.add_block("entry"));
+/// b.ret(b.call(callee, &[b.call(callee, &[nine.param(0)?])?])?)?;
+///
+/// let jit = Jit::new()?;
+/// jit.define_function("triple", triple as extern "C" fn(i64) -> i64)?;
+/// jit.add(module)?;
+/// assert!(jit.function::<extern "C" fn(f64) -> i64>("nine").is_err());
+/// let nine = jit.function::<extern "C" fn(i64) -> i64>("nine")?;
+/// // SAFETY: it only multiplies.
+/// assert_eq!(unsafe { nine.call(2) }, 18);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+pub struct Jit {
+    target: Target,
+    symbols: Mutex<Symbols>,
+}
+
+/// Names a module that was [added](Jit::add) to a JIT.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JitModule(u64);
+
+/// A compiled function of type `F`. It borrows the [`Jit`] that holds its code, and has an
+/// `unsafe fn call` with the parameters of `F`.
+#[derive(Clone, Copy, Debug)]
+pub struct JitFunction<'j, F> {
+    function: F,
+    jit: PhantomData<&'j Jit>,
+}
+
+impl<F: JitSignature> JitFunction<'_, F> {
+    /// The bare function pointer.
+    ///
+    /// # Safety
+    /// Each call of it must be sound, as for `call`, and come before its module is removed or
+    /// the JIT is dropped.
+    pub unsafe fn as_fn(self) -> F {
+        self.function
+    }
+}
+
+impl Jit {
+    /// A JIT that uses all that this machine's CPU has.
+    #[track_caller]
+    pub fn new() -> Result<Self> {
+        Self::with_options(&TargetOptions::native())
+    }
+
+    /// A JIT with this CPU, features and level of code generation. It chooses the relocation and
+    /// the code model itself.
+    #[track_caller]
+    pub fn with_options(options: &TargetOptions) -> Result<Self> {
+        let target = Target::for_jit(&Target::host_triple(), options)?;
+        Ok(Self { target, symbols: Mutex::new(Symbols::new()?) })
+    }
+
+    /// The target that it compiles for, to [set](Module::set_target) on modules and
+    /// [optimise](Module::optimize) them for.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// Verifies and compiles a module. It is not optimised, and none of it runs.
+    ///
+    /// What it only declares is looked for at the first lookup that needs it: in the other modules
+    /// and among the defined symbols, then in the process. A weak declaration is null unless it
+    /// can be found now.
+    #[track_caller]
+    pub fn add(&self, mut module: Module) -> Result<JitModule> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
+        module.prepare_for(&self.target)?;
+        let description = prepare::prepare(&mut module, id, |name| self.lock().can_find(name))?;
+        let object = module.emit_prepared(&self.target, false)?;
+        self.lock().add(id, description, &object)?;
+        Ok(id)
+    }
+
+    /// Frees the code and data of a module, without running its destructors. Its names can then
+    /// be defined again. It is refused while a module that was linked to it remains.
+    #[track_caller]
+    pub fn remove(&mut self, module: JitModule) -> Result<()> {
+        self.remove_together(&[module])
+    }
+
+    /// [Removes](Self::remove) modules that may refer to each other.
+    #[track_caller]
+    pub fn remove_together(&mut self, modules: &[JitModule]) -> Result<()> {
+        self.lock().remove(modules)
+    }
+
+    /// Lets modules call a Rust function. Their declarations of it are checked against its type.
+    #[track_caller]
+    pub fn define_function<F: JitSignature>(&self, name: &str, function: F) -> Result<()> {
+        check_name("a symbol", name)?;
+        self.lock().define(name, function.address(), Some(Signature::of_rust::<F>()))
+    }
+
+    /// Lets modules refer to any address, such as that of a variable, by name.
+    #[track_caller]
+    pub fn define_address<T>(&self, name: &str, address: *const T) -> Result<()> {
+        check_name("a symbol", name)?;
+        if address.is_null() {
+            fail!(InvalidArgument, "the address of `{name}` cannot be null");
+        }
+        self.lock().define(name, address.expose_provenance(), None)
+    }
+
+    /// Links what a function needs, and gives it if `F`, such as `extern "C" fn(i32) -> f64`,
+    /// agrees with its type in IR.
+    #[track_caller]
+    pub fn function<F: JitSignature>(&self, name: &str) -> Result<JitFunction<'_, F>> {
+        let mut symbols = self.lock();
+        symbols.signature(name)?.check_against(name, &Signature::of_rust::<F>())?;
+        // SAFETY: the address is that of a function, and calling it takes `unsafe`.
+        let function = unsafe { F::from_address(symbols.address(name)?) };
+        Ok(JitFunction { function, jit: PhantomData })
+    }
+
+    /// Links what a function or variable needs, and gives its address. That is valid until its
+    /// module is removed or the JIT is dropped.
+    #[track_caller]
+    pub fn address(&self, name: &str) -> Result<*mut c_void> {
+        Ok(std::ptr::with_exposed_provenance_mut(self.lock().address(name)?))
+    }
+
+    /// Runs the constructors that have not run yet, of all modules, by priority.
+    ///
+    /// # Safety
+    /// They must be sound to run. So must the destructors, which run if the process exits while
+    /// the JIT holds their module.
+    #[track_caller]
+    pub unsafe fn run_constructors(&self) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { self.start(&Arguments::new::<&str>(&[])?) }
+    }
+
+    /// Runs what the modules gave to `atexit`, latest first, and the destructors of those whose
+    /// constructors ran. Each runs once.
+    ///
+    /// # Safety
+    /// They must be sound to run.
+    pub unsafe fn run_destructors(&self) {
+        let modules = self.lock().modules();
+        // SAFETY: as the caller promises, and `&self` keeps the modules.
+        unsafe { exit::run(|module| modules.contains(&module)) }
+    }
+
+    /// Runs the modules as a C program: constructors, `main`, then destructors. `arguments` start
+    /// with the program's name. Gives the result of `main`.
+    ///
+    /// # Safety
+    /// The program must be sound to run.
+    #[track_caller]
+    pub unsafe fn run_main<A: AsRef<[u8]>>(&self, arguments: &[A]) -> Result<i32> {
+        let arguments = Arguments::new(arguments)?;
+        let signature = self.lock().signature("main")?;
+        let returns = signature.check_as_main()? != Scalar::Void;
+        let main = self.lock().address("main")?;
+        // SAFETY: as the caller promises; `main` takes some of these arguments.
+        unsafe {
+            self.start(&arguments)?;
+            let status = arguments.pass_to(main);
+            self.run_destructors();
+            Ok(if returns { status } else { 0 })
+        }
+    }
+
+    /// # Safety
+    /// As for [`run_constructors`](Self::run_constructors).
+    #[track_caller]
+    unsafe fn start(&self, arguments: &Arguments) -> Result<()> {
+        // The lock is free again before they run, since they may use the JIT.
+        let constructors = self.lock().take_constructors()?;
+        for constructor in constructors {
+            // SAFETY: as the caller promises; a C library passes constructors these arguments.
+            unsafe { arguments.pass_to(constructor) };
+        }
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Symbols> {
+        self.symbols.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Jit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Jit").field("target", &self.target).finish_non_exhaustive()
+    }
+}
+
+/// `argc`, `argv` and `envp`. Programs keep such pointers, so what they point to is never freed.
+struct Arguments {
+    count: c_int,
+    values: *mut *mut c_char,
+}
+
+impl Arguments {
+    #[track_caller]
+    fn new<A: AsRef<[u8]>>(words: &[A]) -> Result<Self> {
+        static NONE: usize = 0;
+        if words.is_empty() {
+            return Ok(Self { count: 0, values: (&raw const NONE).cast_mut().cast() });
+        }
+        let Ok(words) =
+            words.iter().map(|word| CString::new(word.as_ref())).collect::<Result<Vec<_>, _>>()
+        else {
+            fail!(InvalidArgument, "an argument of `main` cannot contain a NUL");
+        };
+        let count = words.len() as c_int;
+        let values: Vec<_> =
+            words.into_iter().map(CString::into_raw).chain([std::ptr::null_mut()]).collect();
+        Ok(Self { count, values: values.leak().as_mut_ptr() })
+    }
+
+    /// # Safety
+    /// `function` is sound to call as a `main`, or as a constructor.
+    unsafe fn pass_to(&self, function: usize) -> c_int {
+        type Main = extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
+        // SAFETY: as the caller promises. The list ends in a null, so its end is an empty
+        // environment where the process has none to offer.
+        unsafe {
+            let environment = match orc::find_in_process(b"environ") {
+                Some(variable) => *std::ptr::with_exposed_provenance(variable),
+                None => self.values.add(self.count as usize),
+            };
+            std::mem::transmute::<usize, Main>(function)(self.count, self.values, environment)
+        }
+    }
+}

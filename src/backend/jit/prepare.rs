@@ -1,0 +1,174 @@
+//! Rewrites what a static linker and a C runtime would otherwise see to.
+
+use std::collections::HashMap;
+
+use super::signature::Signature;
+use super::{JitModule, exit};
+use crate::error::Result;
+use crate::ir::{CONSTRUCTORS, DESTRUCTORS};
+use crate::{
+    Attribute, Builder, Function, Linkage, Module, Symbol, TypeKind, Value, Visibility, sys,
+};
+
+const DEFAULT_PRIORITY: u64 = 65535;
+
+/// What a JIT keeps of a module beside its object.
+pub(super) struct Description {
+    pub name: String,
+    /// Of the functions that it defines for others, or declares.
+    pub signatures: HashMap<Vec<u8>, Signature>,
+    /// In the order of its [table](JitModule::routine_table).
+    pub routines: Vec<Routine>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Routine {
+    pub priority: u64,
+    pub is_destructor: bool,
+}
+
+impl JitModule {
+    /// The name of the array that holds the module's constructors and destructors.
+    pub(super) fn routine_table(self) -> String {
+        format!("llvm_compat.routines.{}", self.0)
+    }
+}
+
+/// The module is valid, and stays so.
+#[track_caller]
+pub(super) fn prepare(
+    module: &mut Module,
+    id: JitModule,
+    can_find: impl Fn(&[u8]) -> bool,
+) -> Result<Description> {
+    let signatures = signatures(module)?;
+    let routines = tabulate_routines(module, id)?;
+    take_over_exit_handlers(module, id)?;
+    let mut absent = Vec::new();
+    for symbol in shared_symbols(module) {
+        // Any other module may be far away.
+        symbol.set_visibility(Visibility::Default)?;
+        symbol.set_dso_local(false);
+        if symbol.linkage() == Linkage::ExternalWeak && !can_find(&object_name(symbol)) {
+            absent.push(symbol.raw());
+        }
+    }
+    // SAFETY: the module is valid, and `rewrite` proves that no handle is left.
+    module.rewrite(|module| unsafe {
+        for symbol in absent {
+            sys::LLVMReplaceAllUsesWith(symbol, sys::LLVMConstNull(sys::LLVMTypeOf(symbol)));
+        }
+        sys::lc_module_lower_ifuncs(module.raw());
+    })?;
+    Ok(Description { name: module.name(), signatures, routines })
+}
+
+fn shared_symbols(module: &Module) -> impl Iterator<Item = Symbol<'_>> {
+    module.symbols().filter(|symbol| !symbol.linkage().is_local() && !symbol.is_reserved())
+}
+
+/// A leading byte 1 only says that the name takes no prefix.
+fn object_name(symbol: Symbol<'_>) -> Vec<u8> {
+    let name = crate::ir::name_bytes(symbol.raw());
+    name.strip_prefix(&[1]).map(<[u8]>::to_vec).unwrap_or(name)
+}
+
+#[track_caller]
+fn signatures(module: &Module) -> Result<HashMap<Vec<u8>, Signature>> {
+    // Rust reads all eight bits of a `bool`.
+    for function in module.functions().filter(|function| !function.is_declaration()) {
+        let result = function.result_attributes();
+        if function.result_type().is_int(1) && !result.has(Attribute::SignExtend) {
+            result.add(Attribute::ZeroExtend)?;
+        }
+    }
+    let code =
+        shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
+    Ok(code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect())
+}
+
+#[track_caller]
+fn tabulate_routines(module: &mut Module, id: JitModule) -> Result<Vec<Routine>> {
+    let mut found: Vec<(Routine, Value<'_>)> = Vec::new();
+    let mut lists = Vec::new();
+    for global in module.globals() {
+        let Some(contents) = global.initializer() else { continue };
+        let (name, section) = (global.name(), global.section());
+        if name == CONSTRUCTORS || name == DESTRUCTORS {
+            lists.push(global.id());
+            for entry in contents.elements().unwrap_or_default() {
+                if let [priority, function, ..] = entry.elements().unwrap_or_default()[..] {
+                    let priority = priority.to_u64().unwrap_or(DEFAULT_PRIORITY);
+                    found
+                        .push((Routine { priority, is_destructor: name == DESTRUCTORS }, function));
+                }
+            }
+        } else if let Some(routine) = routine_of_section(&section) {
+            let entries = contents.elements().unwrap_or_else(|| vec![contents]);
+            let pointers =
+                entries.into_iter().filter(|entry| entry.ty().kind() == TypeKind::Pointer);
+            found.extend(pointers.map(|function| (routine, function)));
+            global.set_section("")?;
+        }
+    }
+    found.retain(|(_, function)| !function.is_zero());
+    if !found.is_empty() {
+        let addresses = found.iter().map(|(_, function)| function.const_coerce(module.ptr()));
+        let addresses = addresses.collect::<Result<Vec<_>>>()?;
+        let table = module.ptr().array(addresses.len() as u64)?.const_aggregate(&addresses)?;
+        module.add_global(&id.routine_table(), table.ty())?.set_initializer(table)?;
+    }
+    let routines = found.into_iter().map(|(routine, _)| routine).collect();
+    for list in lists {
+        module.remove(list)?;
+    }
+    Ok(routines)
+}
+
+/// rustc, among others, puts function pointers straight into the sections that a C runtime reads.
+fn routine_of_section(section: &str) -> Option<Routine> {
+    let (suffix, is_destructor) = match section.strip_prefix(".init_array") {
+        Some(suffix) => (suffix, false),
+        None => (section.strip_prefix(".fini_array")?, true),
+    };
+    let priority = suffix.strip_prefix('.').and_then(|digits| digits.parse().ok());
+    Some(Routine { priority: priority.unwrap_or(DEFAULT_PRIORITY), is_destructor })
+}
+
+#[track_caller]
+fn take_over_exit_handlers(module: &Module, id: JitModule) -> Result<()> {
+    if let Some(handle) =
+        module.find_global("__dso_handle").filter(|handle| handle.is_declaration())
+    {
+        handle.set_initializer(handle.value_type().zero()?)?;
+        handle.set_linkage(Linkage::Internal)?;
+    }
+    for name in ["atexit", "__cxa_atexit"] {
+        if let Some(function) =
+            module.find_function(name).filter(|function| function.is_declaration())
+        {
+            forward_to_register(function, id)?;
+        }
+    }
+    Ok(())
+}
+
+#[track_caller]
+fn forward_to_register(function: Function<'_>, id: JitModule) -> Result<()> {
+    let module = function.module();
+    let ty = module.fn_type(module.i32(), &[module.i64(), module.ptr(), module.ptr()])?;
+    let register = module.find_or_add_function(exit::REGISTER, ty)?;
+    // A declaration may carry debug info that a definition must not.
+    // SAFETY: the function is live.
+    unsafe { sys::LLVMGlobalClearMetadata(function.raw()) };
+    let b = Builder::at_end(function.add_block(""));
+    let handler = b.coerce(function.param(0)?, module.ptr())?;
+    let argument =
+        b.coerce(function.params().nth(1).unwrap_or(module.ptr().zero()?), module.ptr())?;
+    let status = b.call(register, &[module.constant(id.0), handler, argument])?;
+    match function.result_type() {
+        void if void.is_void() => b.ret_void()?,
+        result => b.ret(b.zext_or_trunc(status, result)?)?,
+    };
+    function.set_linkage(Linkage::Internal)
+}

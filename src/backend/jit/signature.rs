@@ -1,0 +1,244 @@
+//! Rust function types, and whether one agrees with a function in IR.
+
+use std::fmt;
+use std::ptr::NonNull;
+
+use super::JitFunction;
+use crate::error::{Result, fail};
+use crate::ir::Form;
+use crate::{Attribute, Attributes, CallingConvention, Symbol, Type, sys};
+
+pub(super) use sealed::Scalar;
+
+mod sealed {
+    /// What a value is to the C calling convention.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub enum Scalar {
+        Void,
+        /// `signed` is `None` where IR does not ask for the value to be extended.
+        Int {
+            bits: u32,
+            signed: Option<bool>,
+        },
+        F32,
+        F64,
+        Pointer,
+        /// Rust would not pass it as LLVM does.
+        Other,
+    }
+
+    pub trait Type {
+        const SCALAR: Scalar;
+    }
+
+    pub trait Signature {
+        /// The result, then the parameters.
+        const SCALARS: &[Scalar];
+
+        fn address(self) -> usize;
+
+        /// # Safety
+        /// `address` is that of a function, and no safe code gets to call the result.
+        unsafe fn from_address(address: usize) -> Self;
+    }
+}
+
+/// A Rust type that can be a parameter or the result of a [`JitSignature`]: an integer of up to 64
+/// bits, `bool` for `i1`, `f32`, `f64`, a raw or function pointer, or `()` for `void`.
+///
+/// Structs and vectors go by pointer, since Rust and LLVM do not pass them alike.
+pub trait JitType: sealed::Type {}
+
+/// An `extern "C" fn` or `extern "C-unwind" fn` type, `unsafe` or not, of up to 12 [`JitType`]s.
+pub trait JitSignature: sealed::Signature + Copy {}
+
+macro_rules! jit_types {
+    ($([$($generic:tt)*] $rust:ty = $scalar:expr;)*) => {$(
+        impl<$($generic)*> JitType for $rust {}
+        impl<$($generic)*> sealed::Type for $rust {
+            const SCALAR: Scalar = $scalar;
+        }
+    )*};
+}
+
+macro_rules! jit_integers {
+    ($($int:ty)*) => {
+        jit_types! { $([] $int = Scalar::Int { bits: <$int>::BITS, signed: Some(<$int>::MIN != 0) };)* }
+    };
+}
+
+jit_integers!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize);
+jit_types! {
+    [] () = Scalar::Void;
+    [] bool = Scalar::Int { bits: 1, signed: Some(false) };
+    [] f32 = Scalar::F32;
+    [] f64 = Scalar::F64;
+    [T] *const T = Scalar::Pointer;
+    [T] *mut T = Scalar::Pointer;
+    [T] NonNull<T> = Scalar::Pointer;
+    [T] Option<NonNull<T>> = Scalar::Pointer;
+    [F: JitSignature] Option<F> = Scalar::Pointer;
+}
+
+macro_rules! jit_signatures {
+    () => { jit_signatures!(@arity); };
+    ($first:ident: $First:ident $($arg:ident: $Arg:ident)*) => {
+        jit_signatures!(@arity $first: $First $($arg: $Arg)*);
+        jit_signatures!($($arg: $Arg)*);
+    };
+    (@arity $($arg:ident: $Arg:ident)*) => {
+        jit_signatures!(@one extern "C" fn($($Arg),*) -> R, $($arg: $Arg)*);
+        jit_signatures!(@one unsafe extern "C" fn($($Arg),*) -> R, $($arg: $Arg)*);
+        jit_signatures!(@one extern "C-unwind" fn($($Arg),*) -> R, $($arg: $Arg)*);
+        jit_signatures!(@one unsafe extern "C-unwind" fn($($Arg),*) -> R, $($arg: $Arg)*);
+    };
+    (@one $function:ty, $($arg:ident: $Arg:ident)*) => {
+        jit_types! { [R: JitType, $($Arg: JitType),*] $function = Scalar::Pointer; }
+
+        impl<R: JitType, $($Arg: JitType),*> JitSignature for $function {}
+
+        impl<R: JitType, $($Arg: JitType),*> sealed::Signature for $function {
+            const SCALARS: &[Scalar] = &[R::SCALAR, $($Arg::SCALAR),*];
+
+            fn address(self) -> usize {
+                (self as *const ()).expose_provenance()
+            }
+
+            unsafe fn from_address(address: usize) -> Self {
+                // SAFETY: as the caller promises.
+                unsafe { std::mem::transmute::<usize, Self>(address) }
+            }
+        }
+
+        impl<R: JitType, $($Arg: JitType),*> JitFunction<'_, $function> {
+            /// Calls the function.
+            ///
+            /// # Safety
+            /// Its IR must have no undefined behaviour for these arguments.
+            #[inline]
+            #[allow(clippy::too_many_arguments, unused_unsafe)]
+            pub unsafe fn call(&self, $($arg: $Arg),*) -> R {
+                // SAFETY: as the caller promises, and the borrow of the JIT keeps the code.
+                unsafe { (self.function)($($arg),*) }
+            }
+        }
+    };
+}
+
+jit_signatures!(a: A b: B c: C d: D e: E f: F g: G h: H i: I j: J k: K l: L);
+
+#[derive(Clone)]
+pub(super) struct Signature {
+    /// The result, then the parameters.
+    scalars: Vec<Scalar>,
+    /// Why no Rust type can stand for it.
+    obstacle: Option<&'static str>,
+}
+
+impl Signature {
+    pub fn of_rust<F: JitSignature>() -> Self {
+        Self { scalars: F::SCALARS.to_vec(), obstacle: None }
+    }
+
+    /// The symbol has a function type.
+    pub fn of_symbol(symbol: Symbol<'_>) -> Self {
+        let ty = symbol.value_type();
+        let function = symbol.as_function().or_else(|| symbol.aliasee()?.as_function());
+        let result =
+            ty.result().map(|result| scalar(result, function.map(|f| f.result_attributes())));
+        let params = ty.params().unwrap_or_default().iter().enumerate();
+        let params = params
+            .map(|(index, &ty)| scalar(ty, function.and_then(|f| f.param_attributes(index).ok())));
+        let scalars: Vec<_> = result.into_iter().chain(params).collect();
+        let obstacle = if ty.is_variadic() {
+            Some("is variadic")
+        } else if function
+            .is_some_and(|function| function.calling_convention() != CallingConvention::C)
+        {
+            Some("does not have the C calling convention")
+        } else if scalars.contains(&Scalar::Other) {
+            Some("passes by value what Rust does not pass alike, and needs a plain pointer there")
+        } else {
+            None
+        };
+        Self { scalars, obstacle }
+    }
+
+    #[track_caller]
+    pub fn check_against(&self, name: &str, rust: &Self) -> Result<()> {
+        if let Some(obstacle) = self.obstacle {
+            fail!(TypeMismatch, "`{name}` {obstacle}, so no Rust function type stands for it");
+        }
+        let agree = |(own, rust): (&Scalar, &Scalar)| match (*own, *rust) {
+            (Scalar::Int { bits, signed: None }, Scalar::Int { bits: wanted, .. }) => {
+                bits == wanted
+            }
+            _ => own == rust,
+        };
+        if self.scalars.len() != rust.scalars.len()
+            || !self.scalars.iter().zip(&rust.scalars).all(agree)
+        {
+            fail!(TypeMismatch, "`{name}` is a `{self}` in IR, but the Rust type is a `{rust}`");
+        }
+        Ok(())
+    }
+
+    /// Gives the result.
+    #[track_caller]
+    pub fn check_as_main(&self) -> Result<Scalar> {
+        use Scalar::{Int, Pointer, Void};
+        match self.scalars[..] {
+            [result @ (Void | Int { bits: 32, .. }), ref params @ ..]
+                if matches!(
+                    params,
+                    [] | [Int { bits: 32, .. }]
+                        | [Int { bits: 32, .. }, Pointer]
+                        | [Int { bits: 32, .. }, Pointer, Pointer]
+                ) =>
+            {
+                Ok(result)
+            }
+            _ => {
+                fail!(TypeMismatch, "`main` is a `{self}`, not an `i32 ()` or an `i32 (i32, ptr)`")
+            }
+        }
+    }
+}
+
+fn scalar(ty: Type<'_>, attributes: Option<Attributes<'_>>) -> Scalar {
+    let has = |attribute| attributes.is_some_and(|all| all.has(attribute));
+    let special = ["byval", "sret", "inalloca", "inreg", "nest", "swiftself", "swifterror"];
+    match *ty.form() {
+        _ if attributes.is_some_and(|all| special.iter().any(|name| all.has_named(name))) => {
+            Scalar::Other
+        }
+        Form::Void => Scalar::Void,
+        Form::Int(bits @ (1 | 8 | 16)) if has(Attribute::SignExtend) => {
+            Scalar::Int { bits, signed: Some(true) }
+        }
+        Form::Int(bits @ (1 | 8 | 16)) if has(Attribute::ZeroExtend) => {
+            Scalar::Int { bits, signed: Some(false) }
+        }
+        Form::Int(bits @ ..=64) => Scalar::Int { bits, signed: None },
+        Form::Float(sys::LC_TYPE_FLOAT) => Scalar::F32,
+        Form::Float(sys::LC_TYPE_DOUBLE) => Scalar::F64,
+        Form::Pointer { .. } => Scalar::Pointer,
+        _ => Scalar::Other,
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = self.scalars.iter().map(|scalar| match *scalar {
+            Scalar::Void => "void".into(),
+            Scalar::Int { bits: bits @ ..32, signed: Some(true) } => format!("i{bits} signext"),
+            Scalar::Int { bits: bits @ 2..32, signed: Some(false) } => format!("i{bits} zeroext"),
+            Scalar::Int { bits, .. } => format!("i{bits}"),
+            Scalar::F32 => "float".into(),
+            Scalar::F64 => "double".into(),
+            Scalar::Pointer => "ptr".into(),
+            Scalar::Other => "…".into(),
+        });
+        write!(f, "{} ({})", words.next().unwrap_or_default(), words.collect::<Vec<_>>().join(", "))
+    }
+}

@@ -1,0 +1,10 @@
+//! Optimising, generating code, and running it.
+
+mod emit;
+mod jit;
+mod passes;
+mod pipeline;
+mod target;
+
+pub use jit::{Jit, JitFunction, JitModule, JitSignature, JitType};
+pub use target::{CodeModel, OptLevel, Relocation, Target, TargetOptions};

@@ -1,0 +1,64 @@
+//! Running LLVM's passes.
+
+use std::ffi::CString;
+
+use super::{OptLevel, Target, pipeline};
+use crate::error::{Result, fail};
+use crate::sys::transforms::pass_builder;
+use crate::{Module, Pointers, sys};
+
+/// Optimisation. A module with no target gets the one that is given here.
+impl Module {
+    /// Verifies the module and runs LLVM's standard pipeline for a level.
+    ///
+    /// With opaque pointers on LLVM 14, the passes that crash there are left out; the loop
+    /// vectoriser is one.
+    #[track_caller]
+    pub fn optimize(&mut self, target: &Target, level: OptLevel) -> Result<()> {
+        self.run_passes(target, &format!("default<{level:?}>"))
+    }
+
+    /// Verifies the module and runs a pipeline, written as for `opt -passes=`.
+    ///
+    /// Passes that print, use files, or can end the process are refused. So, with opaque pointers
+    /// on LLVM 14, are those that are not known to cope with them.
+    ///
+    /// ```
+    /// use llvm_compat::{Builder, Module, Target};
+    ///
+    /// let mut module = Module::new("passes");
+    /// let one = module.add_function("one", module.fn_type(module.i32(), &[])?)?;
+    /// let b = Builder::at_end(one.add_block("entry"));
+    /// let slot = b.alloca(module.i32())?;
+    /// b.store(module.constant(1), slot)?;
+    /// b.ret(b.load(module.i32(), slot)?)?;
+    /// module.run_passes(&Target::host()?, "function(mem2reg,instcombine)")?;
+    /// assert!(module.to_string().contains("ret i32 1"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn run_passes(&mut self, target: &Target, pipeline: &str) -> Result<()> {
+        let restricted =
+            self.pointers() == Pointers::Opaque && !sys::compat::ALL_PASSES_TAKE_OPAQUE_POINTERS;
+        let checked = pipeline::for_host(pipeline, restricted)?;
+        let vectorizes = !["<O0>", "<O1>", "<Oz>"].iter().any(|level| checked.contains(level));
+        let checked = CString::new(checked).unwrap_or_default();
+        self.prepare_for(target)?;
+        let outcome = self.rewrite(|module| {
+            // SAFETY: the module is valid and has the layout of the live machine, the pipeline is
+            // checked, and the options are freed after their one use.
+            target.with_machine(|machine| unsafe {
+                let options = pass_builder::LLVMCreatePassBuilderOptions();
+                pass_builder::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
+                let error =
+                    pass_builder::LLVMRunPasses(module.raw(), checked.as_ptr(), machine, options);
+                pass_builder::LLVMDisposePassBuilderOptions(options);
+                sys::take_error(error)
+            })
+        })??;
+        if let Err(cause) = outcome {
+            fail!(InvalidArgument, "the pipeline `{pipeline}` is not valid: {}", cause.trim_end());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! Checks the text of a pass pipeline and spells it for the host. LLVM parses it again, but ends
+//! the process on several pipelines that parse.
+
+use crate::error::{Result, fail};
+use crate::sys::compat;
+use crate::version;
+
+/// Passes that work on every module, in either pointer mode.
+const PORTABLE: &str = "adce aggressive-instcombine alignment-from-assumptions always-inline bdce \
+    break-crit-edges called-value-propagation callsite-splitting canonicalize-aliases constmerge \
+    coro-cleanup coro-early coro-elide coro-split correlated-propagation dce deadargelim \
+    div-rem-pairs dse early-cse elim-avail-extern fix-irreducible flatten-cfg float2int forceattrs \
+    function-attrs globaldce globalopt gvn indvars inferattrs inline instcombine instnamer \
+    instsimplify internalize invalidate ipsccp jump-threading lcssa libcalls-shrinkwrap licm \
+    loop-deletion loop-idiom loop-instsimplify loop-rotate loop-simplify loop-simplifycfg loop-sink \
+    loop-unroll loop-unroll-full lower-atomic lower-constant-intrinsics lower-expect lower-invoke \
+    lower-switch mem2reg memcpyopt mergereturn mldst-motion name-anon-globals no-op-cgscc \
+    no-op-function no-op-loop no-op-module nvvm-reflect reassociate redundant-dbg-inst-elim reg2mem \
+    require rpo-function-attrs sccp simple-loop-unswitch simplifycfg sink slp-vectorizer \
+    speculative-execution sroa strip strip-dead-debug-info strip-dead-prototypes strip-nondebug \
+    strip-nonlinetable-debuginfo tailcallelim unify-loop-exits vector-combine verify";
+
+/// Passes that crash on LLVM 14's opaque pointers, or are not known not to.
+const OTHERS: &str = "add-discriminators annotation2metadata argpromotion asan asan-module \
+    assume-builder assume-simplify attributor attributor-cgscc attributor-light \
+    attributor-light-cgscc bounds-checking canon-freeze cg-profile chr consthoist \
+    constraint-elimination coro-annotation-elide dfa-jump-threading drop-unnecessary-assumes \
+    ee-instrument function-simplification globalsplit guard-widening gvn-hoist gvn-sink \
+    hotcoldsplit infer-address-spaces infer-alignment inject-tli-mappings inliner-wrapper instrprof \
+    irce jump-table-to-switch lnicm load-store-vectorizer loop-bound-split loop-data-prefetch \
+    loop-distribute loop-flatten loop-fusion loop-interchange loop-load-elim loop-predication \
+    loop-reduce loop-unroll-and-jam loop-vectorize loop-versioning loop-versioning-licm \
+    lower-guard-intrinsic lower-matrix-intrinsics lower-widenable-condition mergefunc mergeicmps \
+    module-inline move-auto-init msan msan-module nary-reassociate newgvn nvvm-intr-range \
+    openmp-opt openmp-opt-cgscc partial-inliner partially-inline-libcalls pgo-instr-gen \
+    recompute-globalsaa rel-lookup-table-converter rewrite-statepoints-for-gc sancov-module \
+    scalarize-masked-mem-intrin scalarizer separate-const-offset-from-gep slsr strip-gc-relocates \
+    structurizecfg tsan tsan-module";
+
+const STANDARD: &str = "default lto lto-pre-link thinlto thinlto-pre-link";
+const ADAPTORS: &str = "module cgscc devirt function loop loop-mssa coro-cond";
+const NEED_MEMORY_SSA: &str = "licm lnicm";
+const KEEP_MEMORY_SSA: &str = "licm lnicm guard-widening indvars loop-deletion loop-flatten \
+    loop-idiom loop-instsimplify loop-predication loop-rotate loop-simplifycfg no-op-loop \
+    simple-loop-unswitch";
+
+/// Each pass with the name that it had before it got its hyphen.
+const RENAMED: [(&str, &str); 4] = [
+    ("flatten-cfg", "flattencfg"),
+    ("lower-atomic", "loweratomic"),
+    ("lower-invoke", "lowerinvoke"),
+    ("lower-switch", "lowerswitch"),
+];
+
+const MAX_NESTING: usize = 32;
+
+fn among(list: &str, name: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known == name)
+}
+
+struct Element<'a> {
+    name: &'a str,
+    /// What stands between `<` and `>`.
+    params: Option<&'a str>,
+    inner: Vec<Element<'a>>,
+}
+
+/// `restricted` is for a module that only the [`PORTABLE`] passes can take.
+#[track_caller]
+pub(super) fn for_host(pipeline: &str, restricted: bool) -> Result<String> {
+    let compact: String = pipeline.split_whitespace().collect();
+    let mut rest = compact.as_str();
+    let elements = parse_list(&mut rest, 0).filter(|_| rest.is_empty() && !compact.contains('\0'));
+    let Some(elements) = elements else {
+        fail!(
+            InvalidArgument,
+            "the pipeline {pipeline:?} is not a list of passes, such as `globaldce,function(sroa,gvn)`"
+        );
+    };
+    let speller = Speller { restricted };
+    // LLVM takes the level of a whole list from its first pass, which would leave `licm` without
+    // the analysis that it needs.
+    if elements.iter().any(|element| among(NEED_MEMORY_SSA, element.name)) {
+        return Ok(format!("module({})", speller.list(&elements, "module")?));
+    }
+    speller.list(&elements, "")
+}
+
+fn parse_list<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Element<'a>>> {
+    let mut elements = Vec::new();
+    loop {
+        let (word, after) = rest.split_at(rest.find([',', '(', ')']).unwrap_or(rest.len()));
+        let (name, params) = match word.split_once('<') {
+            Some((name, params)) => (name, Some(params.strip_suffix('>')?)),
+            None => (word, None),
+        };
+        if name.is_empty() || depth > MAX_NESTING {
+            return None;
+        }
+        *rest = after;
+        let mut inner = Vec::new();
+        if let Some(nested) = rest.strip_prefix('(') {
+            *rest = nested;
+            inner = parse_list(rest, depth + 1)?;
+            *rest = rest.strip_prefix(')')?;
+        }
+        elements.push(Element { name, params, inner });
+        match rest.strip_prefix(',') {
+            Some(more) => *rest = more,
+            None => return Some(elements),
+        }
+    }
+}
+
+struct Speller {
+    restricted: bool,
+}
+
+impl Speller {
+    #[track_caller]
+    fn list(&self, elements: &[Element<'_>], within: &str) -> Result<String> {
+        let mut spelled = Vec::new();
+        for element in elements {
+            spelled.push(self.element(element, within)?);
+        }
+        Ok(spelled.join(","))
+    }
+
+    #[track_caller]
+    fn element(&self, element: &Element<'_>, within: &str) -> Result<String> {
+        let Element { name, params, ref inner } = *element;
+        if within == "loop-mssa" && !among(KEEP_MEMORY_SSA, name) {
+            fail!(
+                InvalidArgument,
+                "`{name}` cannot run inside `loop-mssa(…)`; put it in `loop(…)`"
+            );
+        }
+        if among(ADAPTORS, name) != !inner.is_empty() {
+            let rule = if inner.is_empty() { "needs" } else { "takes no" };
+            fail!(InvalidArgument, "`{name}` {rule} passes in parentheses");
+        }
+        if !inner.is_empty() {
+            let nested = format!("{}({})", with_params(name, params), self.list(inner, name)?);
+            let lacks_function = name.starts_with("loop") && within == "module";
+            return Ok(if lacks_function { format!("function({nested})") } else { nested });
+        }
+        if among(STANDARD, name) {
+            return match params {
+                Some(level @ ("O1" | "O2" | "O3" | "Os" | "Oz")) if self.restricted => self.list(
+                    &parse_list(&mut &*portable_pipeline(level), 0).unwrap_or_default(),
+                    within,
+                ),
+                _ => Ok(with_params(name, params)),
+            };
+        }
+        let pass = self.pass(name, params)?;
+        match within {
+            _ if !among(NEED_MEMORY_SSA, name) => Ok(pass),
+            "loop-mssa" => Ok(pass),
+            "loop" => fail!(
+                InvalidArgument,
+                "`{name}` cannot run inside `loop(…)`; put it in `loop-mssa(…)`"
+            ),
+            _ => Ok(format!("function(loop-mssa({pass}))")),
+        }
+    }
+
+    #[track_caller]
+    fn pass(&self, name: &str, params: Option<&str>) -> Result<String> {
+        let renamed = RENAMED.into_iter().find(|&(new, old)| name == new || name == old);
+        let name = renamed.map_or(name, |(new, _)| new);
+        if !among(PORTABLE, name) && !among(OTHERS, name) {
+            fail!(
+                InvalidArgument,
+                "`{name}` is not a pass that can be run here: it is unknown, or it prints, uses \
+                 files or can end the process"
+            );
+        }
+        if self.restricted && !among(PORTABLE, name) {
+            fail!(
+                Unsupported,
+                "the pass `{name}` of LLVM {} does not cope with opaque pointers; use typed \
+                 pointers or a newer LLVM",
+                version()
+            );
+        }
+        if name == "instcombine" && compat::INSTCOMBINE_DEMANDS_FIXPOINT {
+            // The last word on a setting counts.
+            let own = params.filter(|own| !own.is_empty()).map(|own| format!("{own};"));
+            return Ok(format!("{name}<{}no-verify-fixpoint>", own.unwrap_or_default()));
+        }
+        let old = renamed.filter(|_| !compat::PASS_NAMES_ARE_HYPHENATED).map(|(_, old)| old);
+        Ok(with_params(old.unwrap_or(name), params))
+    }
+}
+
+fn with_params(name: &str, params: Option<&str>) -> String {
+    params.map_or_else(|| name.into(), |params| format!("{name}<{params}>"))
+}
+
+/// Stands in for a standard pipeline, with [`PORTABLE`] passes only.
+fn portable_pipeline(level: &str) -> String {
+    let tidy = "instcombine,simplifycfg";
+    let loops = "loop-mssa(loop-instsimplify,loop-simplifycfg,licm,loop-rotate,licm,\
+        simple-loop-unswitch),instcombine,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full)";
+    let (branches, redundancy) = match level {
+        "O1" => ("", ""),
+        _ => ("jump-threading,correlated-propagation,tailcallelim,", "mldst-motion,gvn,dse,"),
+    };
+    let widen = match level {
+        "O2" | "O3" => "slp-vectorizer,vector-combine,loop-unroll,",
+        _ => "",
+    };
+    format!(
+        "module(inferattrs,function(lower-expect,simplifycfg,sroa,early-cse,coro-early),ipsccp,\
+         globalopt,deadargelim,function({tidy}),\
+         cgscc(devirt<4>(inline,function-attrs,function(sroa,early-cse<memssa>,{branches}{tidy},\
+         reassociate,{loops},sroa,{redundancy}memcpyopt,sccp,bdce,coro-elide,adce,{tidy}),coro-split)),\
+         globalopt,elim-avail-extern,rpo-function-attrs,\
+         function(lower-constant-intrinsics,{widen}{tidy},loop-mssa(licm),div-rem-pairs,coro-cleanup),\
+         globaldce,constmerge)"
+    )
+}

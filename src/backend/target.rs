@@ -1,0 +1,356 @@
+//! The machines that code is made for.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, Once, PoisonError};
+
+use crate::error::{ErrorKind, Result, fail};
+use crate::ir::{check_text, coded_enum, triples_agree};
+use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
+use crate::{Module, sys};
+
+/// How hard to optimise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// Not at all.
+    O0,
+    /// Where it is quick.
+    O1,
+    /// For speed.
+    O2,
+    /// For speed, at a cost in size and compile time.
+    O3,
+    /// For size.
+    Os,
+    /// For size, at a cost in speed.
+    Oz,
+}
+
+coded_enum! {
+    /// Where the code may be loaded.
+    Relocation {
+        /// Anywhere, as shared libraries and most executables need.
+        Pic = sys::LC_RELOCATION_PIC,
+        /// At the address that the linker chose.
+        Static = sys::LC_RELOCATION_STATIC,
+        /// At a fixed address, while what it refers to may be anywhere.
+        DynamicNoPic = sys::LC_RELOCATION_NO_PIC,
+    }
+}
+
+coded_enum! {
+    /// How far apart code and data may be.
+    CodeModel {
+        /// The target's usual one.
+        Default = sys::LC_CODE_MODEL_DEFAULT,
+        /// Within 1 MiB, on AArch64.
+        Tiny = sys::LC_CODE_MODEL_TINY,
+        /// Within about 2 GiB.
+        Small = sys::LC_CODE_MODEL_SMALL,
+        /// In the top 2 GiB, on x86-64.
+        Kernel = sys::LC_CODE_MODEL_KERNEL,
+        /// Code is near, and large data anywhere.
+        Medium = sys::LC_CODE_MODEL_MEDIUM,
+        /// Anywhere.
+        Large = sys::LC_CODE_MODEL_LARGE,
+    }
+}
+
+/// The choices for a [`Target`] beyond its triple.
+///
+/// ```
+/// use llvm_compat::{Relocation, Target, TargetOptions};
+///
+/// let options = TargetOptions::new().cpu("cortex-a72").relocation(Relocation::Static);
+/// let board = Target::with_options("aarch64-unknown-linux-gnu", &options)?;
+/// assert_eq!(board.cpu(), "cortex-a72");
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct TargetOptions {
+    cpu: String,
+    features: String,
+    abi: String,
+    opt_level: OptLevel,
+    relocation: Relocation,
+    code_model: CodeModel,
+    function_sections: bool,
+    /// LLVM itself named the CPU and the features, so they need no check.
+    detected: bool,
+    for_jit: bool,
+}
+
+impl Default for TargetOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl TargetOptions {
+    /// Position-independent code for any CPU of the architecture, generated at `O2`.
+    pub fn new() -> Self {
+        Self {
+            cpu: String::new(),
+            features: String::new(),
+            abi: String::new(),
+            opt_level: OptLevel::O2,
+            relocation: Relocation::Pic,
+            code_model: CodeModel::Default,
+            function_sections: false,
+            detected: false,
+            for_jit: false,
+        }
+    }
+
+    /// As [`new`](Self::new), with the CPU and the features of this machine.
+    pub fn native() -> Self {
+        // SAFETY: both calls give a string that is ours to free.
+        let (cpu, features) = unsafe {
+            (
+                sys::owned_string(machines::LLVMGetHostCPUName()),
+                sys::owned_string(machines::LLVMGetHostCPUFeatures()),
+            )
+        };
+        Self { cpu, features, detected: true, ..Self::new() }
+    }
+
+    /// The CPU, such as `znver3` or `sm_80`.
+    pub fn cpu(self, cpu: &str) -> Self {
+        Self { cpu: cpu.into(), detected: false, ..self }
+    }
+
+    /// Features to turn on or off, such as `+avx2,-fma`.
+    pub fn features(self, features: &str) -> Self {
+        Self { features: features.into(), detected: false, ..self }
+    }
+
+    /// The ABI, on targets that have several, such as `lp64d` on RISC-V.
+    pub fn abi(self, abi: &str) -> Self {
+        Self { abi: abi.into(), ..self }
+    }
+
+    /// How hard the code generator works. [`Module::optimize`] has a level of its own.
+    pub fn opt_level(self, opt_level: OptLevel) -> Self {
+        Self { opt_level, ..self }
+    }
+
+    /// Where the code may be loaded.
+    pub fn relocation(self, relocation: Relocation) -> Self {
+        Self { relocation, ..self }
+    }
+
+    /// How far apart code and data may be.
+    pub fn code_model(self, code_model: CodeModel) -> Self {
+        Self { code_model, ..self }
+    }
+
+    /// Gives each function and variable its own section, so that a linker can drop unused ones.
+    pub fn function_sections(self, function_sections: bool) -> Self {
+        Self { function_sections, ..self }
+    }
+}
+
+/// A machine to optimise and generate code for. Clones are cheap, and threads can share one.
+///
+/// ```
+/// use llvm_compat::Target;
+///
+/// let wasm = Target::new("wasm32-unknown-unknown")?;
+/// assert!(wasm.data_layout().contains("p:32:32"));
+/// assert!(Target::new("no-such-machine").is_err());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Target(Arc<Shared>);
+
+struct Shared {
+    triple: String,
+    layout: String,
+    options: TargetOptions,
+    /// LLVM's machines are not thread-safe, so each use takes one out, or makes another.
+    idle: Mutex<Vec<Machine>>,
+}
+
+struct Machine(LLVMTargetMachineRef);
+
+// SAFETY: LLVM does not tie a machine to a thread, and it has one owner.
+unsafe impl Send for Machine {}
+
+impl Machine {
+    #[track_caller]
+    fn new(triple: &str, options: &TargetOptions) -> Result<Self> {
+        let wanted = sys::LcTargetOptions {
+            triple: sys::lend(triple),
+            cpu: sys::lend(&options.cpu),
+            features: sys::lend(&options.features),
+            abi: sys::lend(&options.abi),
+            opt_level: match options.opt_level {
+                OptLevel::O0 => 0,
+                OptLevel::O1 => 1,
+                OptLevel::O2 | OptLevel::Os | OptLevel::Oz => 2,
+                OptLevel::O3 => 3,
+            },
+            relocation: options.relocation.code(),
+            code_model: options.code_model.code(),
+            function_sections: options.function_sections,
+            detected: options.detected,
+            for_jit: options.for_jit,
+        };
+        // SAFETY: the strings outlive the call, and the adaptor checks them.
+        sys::attempt(ErrorKind::InvalidArgument, |error| unsafe {
+            sys::non_null(sys::lc_target_create(&wanted, error)).map(Self)
+        })
+    }
+
+    fn triple(&self) -> String {
+        // SAFETY: the machine is live, and the string is ours to free.
+        unsafe { sys::owned_string(machines::LLVMGetTargetMachineTriple(self.0)) }
+    }
+
+    fn layout(&self) -> String {
+        // SAFETY: the machine is live, and the layout and its text are ours to free.
+        unsafe {
+            let layout = machines::LLVMCreateTargetDataLayout(self.0);
+            let text = sys::owned_string(sys::target::LLVMCopyStringRepOfTargetData(layout));
+            sys::target::LLVMDisposeTargetData(layout);
+            text
+        }
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        // SAFETY: this is its only owner.
+        unsafe { machines::LLVMDisposeTargetMachine(self.0) }
+    }
+}
+
+impl Target {
+    /// This machine, with all that its CPU has. For code that must also run on others like it,
+    /// give [`host_triple`](Self::host_triple) to [`new`](Self::new).
+    #[track_caller]
+    pub fn host() -> Result<Self> {
+        sys::identity::ensure_single_llvm()?;
+        Self::with_options(&Self::host_triple(), &TargetOptions::native())
+    }
+
+    /// The triple of this process.
+    pub fn host_triple() -> String {
+        // SAFETY: it only writes to the sink.
+        sys::text(|text| unsafe { sys::lc_process_triple(text) })
+    }
+
+    /// The machine of a triple, with the [default options](TargetOptions::new).
+    #[track_caller]
+    pub fn new(triple: &str) -> Result<Self> {
+        Self::with_options(triple, &TargetOptions::new())
+    }
+
+    /// The machine of a triple. A CPU, feature, ABI or code model that it lacks is an error.
+    #[track_caller]
+    pub fn with_options(triple: &str, options: &TargetOptions) -> Result<Self> {
+        static BACK_ENDS: Once = Once::new();
+        sys::identity::ensure_single_llvm()?;
+        check_text("a triple", triple)?;
+        // SAFETY: it runs once, before any target is looked up.
+        BACK_ENDS.call_once(|| unsafe { sys::lc_targets_initialize() });
+        let machine = Machine::new(triple, options)?;
+        Ok(Self(Arc::new(Shared {
+            triple: machine.triple(),
+            layout: machine.layout(),
+            options: options.clone(),
+            idle: Mutex::new(vec![machine]),
+        })))
+    }
+
+    /// The triple, in its normal form.
+    pub fn triple(&self) -> &str {
+        &self.0.triple
+    }
+
+    /// The data layout that the host has for it.
+    pub fn data_layout(&self) -> &str {
+        &self.0.layout
+    }
+
+    /// The CPU, or an empty string for the architecture's baseline.
+    pub fn cpu(&self) -> &str {
+        &self.0.options.cpu
+    }
+
+    /// The features that were turned on or off.
+    pub fn features(&self) -> &str {
+        &self.0.options.features
+    }
+
+    /// The same CPU, with code that the host's JIT linker can place anywhere.
+    #[track_caller]
+    pub(super) fn for_jit(triple: &str, options: &TargetOptions) -> Result<Self> {
+        let (relocation, code_model) = match sys::compat::JIT_KEEPS_SECTIONS_NEAR {
+            true => (Relocation::Pic, CodeModel::Small),
+            false => (Relocation::Static, CodeModel::Default),
+        };
+        let options = TargetOptions { relocation, code_model, for_jit: true, ..options.clone() };
+        Self::with_options(triple, &options)
+    }
+
+    /// Lends out a machine that nothing else uses meanwhile.
+    #[track_caller]
+    pub(super) fn with_machine<R>(
+        &self,
+        work: impl FnOnce(LLVMTargetMachineRef) -> R,
+    ) -> Result<R> {
+        let idle = || self.0.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let machine = match spare {
+            Some(machine) => machine,
+            None => Machine::new(self.triple(), &self.0.options)?,
+        };
+        let result = work(machine.0);
+        idle().push(machine);
+        Ok(result)
+    }
+}
+
+impl fmt::Debug for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Target");
+        fields.field("triple", &self.triple()).field("cpu", &self.cpu()).finish_non_exhaustive()
+    }
+}
+
+/// Choosing the target.
+impl Module {
+    /// Sets the triple and the [data layout](Self::set_data_layout). Do so before building.
+    #[track_caller]
+    pub fn set_target(&self, target: &Target) -> Result<()> {
+        self.set_data_layout(target.data_layout())?;
+        self.set_triple(target.triple())
+    }
+
+    /// Checks that the target's passes and code generator can take the module, then gives it the
+    /// target's layout, and its triple if it has none.
+    #[track_caller]
+    pub(super) fn prepare_for(&self, target: &Target) -> Result<()> {
+        let triple = self.triple();
+        if !triples_agree(&triple, target.triple()) {
+            fail!(
+                InvalidArgument,
+                "module `{}` is for {triple}, not for {}",
+                self.name(),
+                target.triple()
+            );
+        }
+        self.verify()?;
+        let (accepted, cause) = target.with_machine(|machine| {
+            // SAFETY: the machine and the module are live.
+            sys::collect(|error| unsafe { sys::lc_target_accepts(machine, self.raw(), error) })
+        })?;
+        if !accepted {
+            fail!(InvalidArgument, "{}", sys::lossy(cause));
+        }
+        self.set_data_layout(target.data_layout())?;
+        if triple.is_empty() { self.set_triple(target.triple()) } else { Ok(()) }
+    }
+}

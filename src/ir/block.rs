@@ -1,0 +1,212 @@
+//! Basic blocks.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::value::{class_of, name_bytes};
+use super::{Function, Instruction, Value};
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
+
+/// A run of instructions that ends in a terminator. [`Function::add_block`] makes one.
+#[derive(Clone, Copy)]
+pub struct Block<'m> {
+    raw: LLVMBasicBlockRef,
+    module: &'m Module,
+}
+
+impl<'m> Block<'m> {
+    /// `raw` is a live block of the module.
+    #[inline]
+    pub(crate) fn new(raw: LLVMBasicBlockRef, module: &'m Module) -> Self {
+        Self { raw, module: module.pinned() }
+    }
+
+    /// The module that the block belongs to.
+    #[inline]
+    pub fn module(self) -> &'m Module {
+        self.module
+    }
+
+    /// The name, or an empty string.
+    pub fn name(self) -> String {
+        sys::lossy(name_bytes(self.as_raw_value()))
+    }
+
+    /// Its function, unless the block was erased.
+    pub fn function(self) -> Option<Function<'m>> {
+        self.module.value_from(sys::non_null(self.raw_function())?).as_function()
+    }
+
+    /// The instructions that it has now, in order. Debug info and the conversions that typed mode
+    /// added are left out, so the list is the same on every host and in both modes.
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
+        let module = self.module;
+        let shown: Vec<_> = self.raw_instructions().filter(|&raw| module.shows(raw)).collect();
+        shown.into_iter().map(|raw| Instruction::new(module.value_from(raw)))
+    }
+
+    /// The last instruction, if that ends the block.
+    pub fn terminator(self) -> Option<Instruction<'m>> {
+        Some(Instruction::new(self.module.value_from(self.raw_terminator()?)))
+    }
+
+    /// The blocks that its terminator can lead to, one for each edge.
+    pub fn successors(self) -> Vec<Block<'m>> {
+        let Some(end) = self.raw_terminator().filter(|_| !self.raw_function().is_null()) else {
+            return Vec::new();
+        };
+        // SAFETY: the terminator is live and has its operands.
+        let successors = unsafe {
+            (0..sys::LLVMGetNumSuccessors(end)).map(|index| sys::LLVMGetSuccessor(end, index))
+        };
+        let past_edge = |raw| self.module.edge_ends(raw).map_or(raw, |(_, to)| to);
+        successors.map(|raw| Block::new(past_edge(raw), self.module)).collect()
+    }
+
+    /// The blocks whose terminators can lead here, one for each edge.
+    pub fn predecessors(self) -> Vec<Block<'m>> {
+        super::edit::raw_users(self.as_raw_value())
+            .into_iter()
+            .filter(|&user| class_of(user) == sys::LC_VALUE_INSTRUCTION)
+            // SAFETY: an instruction that uses something is in a block.
+            .map(|user| self.module.source_block(unsafe { sys::LLVMGetInstructionParent(user) }))
+            .collect()
+    }
+
+    /// Its address, for [`Builder::indirect_br`](crate::Builder::indirect_br).
+    #[track_caller]
+    pub fn address(self) -> Result<Value<'m>> {
+        self.check_target(self.module, self.live_function()?)?;
+        // SAFETY: the block is live, in that function, and not its entry.
+        Ok(self.module.value_from(unsafe { sys::LLVMBlockAddress(self.raw_function(), self.raw) }))
+    }
+
+    /// Moves it to just after another block of its function. Only the entry stays where it is.
+    #[track_caller]
+    pub fn move_after(self, other: Block<'m>) -> Result<()> {
+        other.check_in(self.module, self.live_function()?)?;
+        if self.is_entry() {
+            fail!(InvalidArgument, "the entry block `{}` cannot be moved", self.name());
+        }
+        if self != other {
+            // SAFETY: both are live blocks of one function.
+            unsafe { sys::LLVMMoveBasicBlockAfter(self.raw, other.raw) };
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn raw(self) -> LLVMBasicBlockRef {
+        self.raw
+    }
+
+    #[inline]
+    pub(crate) fn as_raw_value(self) -> LLVMValueRef {
+        // A block is a value at the same address; the C API converts with this very cast.
+        self.raw.cast()
+    }
+
+    /// Null if the block was erased.
+    #[inline]
+    pub(crate) fn raw_function(self) -> LLVMValueRef {
+        // SAFETY: the block is live.
+        unsafe { sys::LLVMGetBasicBlockParent(self.raw) }
+    }
+
+    #[inline]
+    pub(crate) fn raw_terminator(self) -> Option<LLVMValueRef> {
+        // SAFETY: the block is live.
+        sys::non_null(unsafe { sys::LLVMGetBasicBlockTerminator(self.raw) })
+    }
+
+    /// Read it before printing the module, which may free debug calls.
+    pub(crate) fn raw_instructions(self) -> impl Iterator<Item = LLVMValueRef> {
+        // SAFETY: the block is live.
+        unsafe { sys::list(sys::LLVMGetFirstInstruction(self.raw), sys::LLVMGetNextInstruction) }
+    }
+
+    #[inline]
+    pub(super) fn is_entry(self) -> bool {
+        // SAFETY: callers have checked that the block is in a function.
+        unsafe { sys::LLVMGetPreviousBasicBlock(self.raw).is_null() }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn live_function(self) -> Result<LLVMValueRef> {
+        match sys::non_null(self.raw_function()) {
+            Some(function) => Ok(function),
+            None => fail!(InvalidHandle, "the block `{}` was erased", self.name()),
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn check_in(self, module: &Module, function: LLVMValueRef) -> Result<()> {
+        if self.raw_function() == function {
+            Ok(())
+        } else {
+            self.explain_absence(module, function)
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn explain_absence(self, module: &Module, function: LLVMValueRef) -> Result<()> {
+        if !self.module.is(module) {
+            fail!(InvalidHandle, "the block `{}` belongs to another module", self.name());
+        }
+        fail!(
+            InvalidHandle,
+            "the block `{}` belongs to the function `{}`, not to `{}`",
+            self.name(),
+            sys::lossy(name_bytes(self.live_function()?)),
+            sys::lossy(name_bytes(function))
+        )
+    }
+
+    /// Checks that a terminator of `function` may lead here.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn check_target(self, module: &Module, function: LLVMValueRef) -> Result<()> {
+        self.check_in(module, function)?;
+        if self.is_entry() {
+            fail!(InvalidArgument, "nothing can branch to the entry block `{}`", self.name());
+        }
+        Ok(())
+    }
+}
+
+impl Module {
+    /// Whether walks show this instruction.
+    pub(super) fn shows(&self, instruction: LLVMValueRef) -> bool {
+        class_of(instruction) != sys::LC_VALUE_DEBUG_CALL && !self.is_conversion(instruction)
+    }
+
+    /// The block that the user sees an edge come from.
+    pub(super) fn source_block(&self, raw: LLVMBasicBlockRef) -> Block<'_> {
+        Block::new(self.edge_ends(raw).map_or(raw, |(from, _)| from), self)
+    }
+}
+
+impl PartialEq for Block<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
+impl Eq for Block<'_> {}
+
+impl Hash for Block<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.raw.hash(state);
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`label %{}`", self.name())
+    }
+}

@@ -1,0 +1,166 @@
+//! Structs, arrays and vectors as values.
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::types::Form;
+use crate::{Type, Value, sys};
+
+/// Structs, arrays and vectors as values.
+impl<'m> Builder<'m> {
+    /// A field of a struct, or an element of an array.
+    #[track_caller]
+    pub fn extract_value(&self, aggregate: impl Into<Value<'m>>, index: u32) -> Result<Value<'m>> {
+        let aggregate = aggregate.into();
+        self.admit(&[aggregate])?;
+        let ty = member(aggregate.ty(), index)?;
+        // SAFETY: the aggregate is admitted and has that member.
+        Ok(Value::new(
+            unsafe { sys::lc_build_extract_value(self.cursor(), aggregate.raw(), index) },
+            ty,
+        ))
+    }
+
+    /// A copy of a struct or array with one member replaced.
+    #[track_caller]
+    pub fn insert_value(
+        &self,
+        aggregate: impl Into<Value<'m>>,
+        value: impl Into<Value<'m>>,
+        index: u32,
+    ) -> Result<Value<'m>> {
+        let (aggregate, value) = (aggregate.into(), value.into());
+        self.admit(&[aggregate, value])?;
+        let ty = member(aggregate.ty(), index)?;
+        value.check_type(ty, format_args!("member {index} of `{}`", aggregate.ty()))?;
+        let value = self.convert(value, ty);
+        // SAFETY: both are admitted, and the value has the very type of that member.
+        let raw = unsafe {
+            sys::lc_build_insert_value(self.cursor(), aggregate.raw(), value.raw(), index)
+        };
+        Ok(Value::new(raw, aggregate.ty()))
+    }
+
+    /// A struct, array or vector of this type, from all of its members.
+    #[track_caller]
+    pub fn aggregate(&self, ty: Type<'m>, members: &[Value<'m>]) -> Result<Value<'m>> {
+        self.admit(members)?;
+        self.admit_type(ty)?;
+        ty.check_members(members)?;
+        let mut whole = ty.poison()?;
+        for (index, &member) in (0..).zip(members) {
+            whole = match ty.lanes() {
+                Some(_) => self.insert_element(whole, member, self.module.constant(index))?,
+                None => self.insert_value(whole, member, index)?,
+            };
+        }
+        Ok(whole)
+    }
+
+    /// A lane of a vector.
+    #[track_caller]
+    pub fn extract_element(
+        &self,
+        vector: impl Into<Value<'m>>,
+        index: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        let (vector, index) = (vector.into(), index.into());
+        self.admit(&[vector, index])?;
+        let ty = lane(vector.ty(), index)?;
+        // SAFETY: they are an admitted vector and integer.
+        Ok(Value::new(
+            unsafe { sys::lc_build_extract_element(self.cursor(), vector.raw(), index.raw()) },
+            ty,
+        ))
+    }
+
+    /// A copy of a vector with one lane replaced.
+    #[track_caller]
+    pub fn insert_element(
+        &self,
+        vector: impl Into<Value<'m>>,
+        value: impl Into<Value<'m>>,
+        index: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        let (vector, value, index) = (vector.into(), value.into(), index.into());
+        self.admit(&[vector, value, index])?;
+        let ty = lane(vector.ty(), index)?;
+        value.check_type(ty, format_args!("a lane of `{}`", vector.ty()))?;
+        let value = self.convert(value, ty);
+        // SAFETY: all are admitted, and the value has the very type of a lane.
+        let raw = unsafe {
+            sys::lc_build_insert_element(self.cursor(), vector.raw(), value.raw(), index.raw())
+        };
+        Ok(Value::new(raw, vector.ty()))
+    }
+
+    /// A vector of lanes picked from two fixed vectors of one type. Those of `b` are numbered after
+    /// those of `a`, and -1 leaves a lane undefined.
+    #[track_caller]
+    pub fn shuffle(
+        &self,
+        a: impl Into<Value<'m>>,
+        b: impl Into<Value<'m>>,
+        picks: &[i32],
+    ) -> Result<Value<'m>> {
+        let (a, b) = (a.into(), b.into());
+        self.admit(&[a, b])?;
+        let Some((len, false)) = a.ty().lanes().filter(|_| a.ty() == b.ty()) else {
+            fail!(
+                TypeMismatch,
+                "`shuffle` needs fixed vectors of one type, not `{}` and `{}`",
+                a.ty(),
+                b.ty()
+            );
+        };
+        if let Some(pick) =
+            picks.iter().find(|&&pick| !(-1..2 * i64::from(len)).contains(&pick.into()))
+        {
+            fail!(InvalidArgument, "two `{}` have no lane {pick}", a.ty());
+        }
+        let ty = a.ty().lane().vector(picks.len() as u32)?;
+        Ok(self.pick_lanes(a, self.convert(b, a.ty()), picks, ty))
+    }
+
+    /// A vector of this type with the value in every lane.
+    #[track_caller]
+    pub fn splat(&self, ty: Type<'m>, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let empty = ty.poison()?;
+        let first = self.insert_element(empty, value, self.module.constant(0))?;
+        Ok(self.pick_lanes(first, empty, &vec![0; ty.element_count().unwrap_or(0) as usize], ty))
+    }
+
+    fn pick_lanes(&self, a: Value<'m>, b: Value<'m>, picks: &[i32], ty: Type<'m>) -> Value<'m> {
+        // SAFETY: callers pass admitted vectors of one type, and picks that are valid for them.
+        Value::new(
+            unsafe {
+                sys::lc_build_shuffle(self.cursor(), a.raw(), b.raw(), picks.as_ptr(), picks.len())
+            },
+            ty,
+        )
+    }
+}
+
+#[track_caller]
+fn member(aggregate: Type<'_>, index: u32) -> Result<Type<'_>> {
+    match (aggregate.member(index.into()), aggregate.member_count()) {
+        (Some(member), _) => Ok(member),
+        (None, Some(count)) if aggregate.lanes().is_none() => {
+            fail!(InvalidArgument, "`{aggregate}` has {count} members, so none at {index}")
+        }
+        _ => fail!(TypeMismatch, "`{aggregate}` is not a struct or an array"),
+    }
+}
+
+#[track_caller]
+fn lane<'m>(vector: Type<'m>, index: Value<'m>) -> Result<Type<'m>> {
+    let Some((len, scalable)) = vector.lanes() else {
+        fail!(TypeMismatch, "`{vector}` is not a vector");
+    };
+    if !matches!(index.ty().form(), Form::Int(_)) {
+        fail!(TypeMismatch, "a lane is chosen by an integer, not by `{}`", index.ty());
+    }
+    if let Some(known) = index.to_u64().filter(|&known| !scalable && known >= len.into()) {
+        fail!(InvalidArgument, "`{vector}` has no lane {known}");
+    }
+    Ok(vector.lane())
+}

@@ -1,0 +1,288 @@
+//! Arithmetic, comparisons and `select`.
+
+use super::Builder;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::ir::coded_enum;
+use crate::ir::types::Scalar;
+use crate::{Type, Value, sys};
+
+coded_enum! {
+    /// How [`Builder::icmp`] compares. `U` is for unsigned and `S` for signed.
+    IntPredicate {
+        /// Equal.
+        Eq = 32,
+        /// Not equal.
+        Ne = 33,
+        /// Greater.
+        Ugt = 34,
+        /// Greater or equal.
+        Uge = 35,
+        /// Less.
+        Ult = 36,
+        /// Less or equal.
+        Ule = 37,
+        /// Greater.
+        Sgt = 38,
+        /// Greater or equal.
+        Sge = 39,
+        /// Less.
+        Slt = 40,
+        /// Less or equal.
+        Sle = 41,
+    }
+}
+
+coded_enum! {
+    /// How [`Builder::fcmp`] compares. With a NaN, the `O` (ordered) forms are false and the `U`
+    /// (unordered) forms true.
+    FloatPredicate {
+        /// Never.
+        False = 0,
+        /// Equal: `==` in Rust and C.
+        Oeq = 1,
+        /// Greater.
+        Ogt = 2,
+        /// Greater or equal.
+        Oge = 3,
+        /// Less.
+        Olt = 4,
+        /// Less or equal.
+        Ole = 5,
+        /// Not equal.
+        One = 6,
+        /// Neither is a NaN.
+        Ord = 7,
+        /// Either is a NaN.
+        Uno = 8,
+        /// Equal.
+        Ueq = 9,
+        /// Greater.
+        Ugt = 10,
+        /// Greater or equal.
+        Uge = 11,
+        /// Less.
+        Ult = 12,
+        /// Less or equal.
+        Ule = 13,
+        /// Not equal: `!=` in Rust and C.
+        Une = 14,
+        /// Always.
+        True = 15,
+    }
+}
+
+macro_rules! binary_operations {
+    ($($(#[$doc:meta])* $name:ident = $code:ident, $scalar:ident;)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        #[track_caller]
+        pub fn $name(&self, a: impl Into<Value<'m>>, b: impl Into<Value<'m>>) -> Result<Value<'m>> {
+            self.binary(stringify!($name), sys::$code, Scalar::$scalar, a.into(), b.into())
+        }
+    )*};
+}
+
+/// Arithmetic and comparisons. Both operands have one type, which may be a vector. Integers wrap
+/// unless [told otherwise](Value::no_signed_wrap).
+impl<'m> Builder<'m> {
+    binary_operations! {
+        /// Adds integers.
+        add = LC_BINARY_ADD, Int;
+        /// Subtracts integers.
+        sub = LC_BINARY_SUB, Int;
+        /// Multiplies integers.
+        mul = LC_BINARY_MUL, Int;
+        /// Divides unsigned integers.
+        udiv = LC_BINARY_UDIV, Int;
+        /// Divides signed integers, rounding towards zero.
+        sdiv = LC_BINARY_SDIV, Int;
+        /// The remainder of unsigned integers.
+        urem = LC_BINARY_UREM, Int;
+        /// The remainder of signed integers, with the sign of `a`.
+        srem = LC_BINARY_SREM, Int;
+        /// Shifts left.
+        shl = LC_BINARY_SHL, Int;
+        /// Shifts right, filling with zeros.
+        lshr = LC_BINARY_LSHR, Int;
+        /// Shifts right, filling with the sign.
+        ashr = LC_BINARY_ASHR, Int;
+        /// Bitwise and.
+        and = LC_BINARY_AND, Int;
+        /// Bitwise or.
+        or = LC_BINARY_OR, Int;
+        /// Bitwise exclusive or.
+        xor = LC_BINARY_XOR, Int;
+        /// Adds floats.
+        fadd = LC_BINARY_FADD, Float;
+        /// Subtracts floats.
+        fsub = LC_BINARY_FSUB, Float;
+        /// Multiplies floats.
+        fmul = LC_BINARY_FMUL, Float;
+        /// Divides floats.
+        fdiv = LC_BINARY_FDIV, Float;
+        /// The remainder of floats, as C's `fmod`.
+        frem = LC_BINARY_FREM, Float;
+    }
+
+    #[inline]
+    #[track_caller]
+    fn binary(
+        &self,
+        name: &str,
+        code: u32,
+        scalar: Scalar,
+        a: Value<'m>,
+        b: Value<'m>,
+    ) -> Result<Value<'m>> {
+        self.admit(&[a, b])?;
+        check_operands(name, scalar, &[a, b])?;
+        // SAFETY: the operands are admitted and have one type, which the operation takes.
+        Ok(Value::new(
+            unsafe { sys::lc_build_binary(self.cursor(), code, a.raw(), b.raw()) },
+            a.ty(),
+        ))
+    }
+
+    /// Negates an integer.
+    #[track_caller]
+    pub fn neg(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        check_operands("neg", Scalar::Int, &[value])?;
+        self.sub(value.ty().zero()?, value)
+    }
+
+    /// Flips every bit of an integer.
+    #[track_caller]
+    pub fn not(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        check_operands("not", Scalar::Int, &[value])?;
+        self.xor(value, value.ty().const_int(-1)?)
+    }
+
+    /// Flips the sign of a float.
+    #[track_caller]
+    pub fn fneg(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.admit(&[value])?;
+        check_operands("fneg", Scalar::Float, &[value])?;
+        // SAFETY: the operand is an admitted float.
+        Ok(Value::new(unsafe { sys::lc_build_fneg(self.cursor(), value.raw()) }, value.ty()))
+    }
+
+    /// Compares integers or pointers, giving an `i1` for each lane.
+    #[inline]
+    #[track_caller]
+    pub fn icmp(
+        &self,
+        predicate: IntPredicate,
+        a: impl Into<Value<'m>>,
+        b: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        let (a, b) = (a.into(), b.into());
+        let scalar = if a.ty().scalar() == Scalar::Pointer { Scalar::Pointer } else { Scalar::Int };
+        self.compare("icmp", predicate.code(), scalar, a, b)
+    }
+
+    /// Compares floats, giving an `i1` for each lane.
+    #[inline]
+    #[track_caller]
+    pub fn fcmp(
+        &self,
+        predicate: FloatPredicate,
+        a: impl Into<Value<'m>>,
+        b: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        self.compare("fcmp", predicate.code(), Scalar::Float, a.into(), b.into())
+    }
+
+    /// Whether a pointer is null, or an integer zero.
+    #[track_caller]
+    pub fn is_null(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.icmp(IntPredicate::Eq, value, value.ty().zero()?)
+    }
+
+    #[track_caller]
+    fn compare(
+        &self,
+        name: &str,
+        predicate: u32,
+        scalar: Scalar,
+        a: Value<'m>,
+        b: Value<'m>,
+    ) -> Result<Value<'m>> {
+        self.admit(&[a, b])?;
+        check_operands(name, scalar, &[a, b])?;
+        let b = self.convert(b, a.ty());
+        // SAFETY: the operands are admitted and have one type, which the predicate takes.
+        let raw = unsafe { sys::lc_build_compare(self.cursor(), predicate, a.raw(), b.raw()) };
+        Ok(Value::new(raw, self.module.i1().with_lanes(a.ty().lanes())))
+    }
+
+    /// `a` where the condition holds and `b` elsewhere. The condition is an `i1`, or for vectors
+    /// one for each lane. A declared pointee stays only if both have it.
+    #[track_caller]
+    pub fn select(
+        &self,
+        condition: impl Into<Value<'m>>,
+        a: impl Into<Value<'m>>,
+        b: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        let (condition, a, b) = (condition.into(), a.into(), b.into());
+        self.admit(&[condition, a, b])?;
+        if a.ty() != b.ty() || !a.ty().is_value_type() {
+            fail!(
+                TypeMismatch,
+                "`select` chooses between values of one type, not `{}` and `{}`",
+                a.ty(),
+                b.ty()
+            );
+        }
+        let lanes = condition.ty().lanes().and(a.ty().lanes());
+        condition.check_type(self.module.i1().with_lanes(lanes), "the condition of `select`")?;
+        let ty = if a.ty().is_identical(b.ty()) { a.ty() } else { a.ty().shape() };
+        let (a, b) = (self.convert(a, ty), self.convert(b, ty));
+        // SAFETY: the operands are admitted, and their types fit.
+        Ok(Value::new(
+            unsafe { sys::lc_build_select(self.cursor(), condition.raw(), a.raw(), b.raw()) },
+            ty,
+        ))
+    }
+
+    /// The value, or if it is undefined or poison some fixed value.
+    #[track_caller]
+    pub fn freeze(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.admit(&[value])?;
+        self.module.check_parts("the operand of `freeze`", &[value.ty()])?;
+        // SAFETY: the operand is admitted and has a value.
+        Ok(Value::new(unsafe { sys::lc_build_freeze(self.cursor(), value.raw()) }, value.ty()))
+    }
+}
+
+/// Checks that one or more operands have one type, made of `scalar`.
+#[inline]
+#[track_caller]
+pub(super) fn check_operands(name: &str, scalar: Scalar, operands: &[Value<'_>]) -> Result<()> {
+    let ty = operands[0].ty();
+    if ty.scalar() == scalar && operands[1..].iter().all(|operand| operand.ty() == ty) {
+        return Ok(());
+    }
+    Err(mismatched_operands(name, scalar, operands))
+}
+
+#[cold]
+#[track_caller]
+fn mismatched_operands(name: &str, scalar: Scalar, operands: &[Value<'_>]) -> Error {
+    let sort = match scalar {
+        Scalar::Float => "floating-point",
+        Scalar::Pointer => "pointer",
+        _ => "integer",
+    };
+    let wanted = match operands {
+        [_] => format!("a value of {sort} type"),
+        _ => format!("operands of one {sort} type"),
+    };
+    let given = Type::list(operands.iter().map(|operand| operand.ty()));
+    Error::new(ErrorKind::TypeMismatch, format!("`{name}` needs {wanted}, not `{given}`"))
+}

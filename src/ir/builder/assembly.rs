@@ -1,0 +1,163 @@
+//! Inline assembly.
+
+use std::panic::Location;
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::check_text;
+use crate::{Call, Module, Type, Value, sys};
+
+/// A piece of assembly and its constraints, for [`Builder::inline_asm`].
+#[derive(Clone, Copy, Debug)]
+pub struct InlineAsm<'a> {
+    text: &'a str,
+    constraints: &'a str,
+    flags: u32,
+}
+
+impl<'a> InlineAsm<'a> {
+    /// Assembly that names its operands `$0`, `$1` … with constraints such as `"=r,r,~{memory}"`.
+    pub fn new(text: &'a str, constraints: &'a str) -> Self {
+        Self { text, constraints, flags: 0 }
+    }
+
+    /// It does more than compute its outputs, so it is never dropped: C's `volatile`.
+    pub fn side_effects(self) -> Self {
+        self.with(sys::LC_ASM_SIDE_EFFECTS)
+    }
+
+    /// It needs the stack aligned as for a call.
+    pub fn align_stack(self) -> Self {
+        self.with(sys::LC_ASM_ALIGN_STACK)
+    }
+
+    /// It is in Intel's syntax for x86, not AT&T's.
+    pub fn intel_syntax(self) -> Self {
+        self.with(sys::LC_ASM_INTEL)
+    }
+
+    /// It may unwind.
+    pub fn can_unwind(self) -> Self {
+        self.with(sys::LC_ASM_UNWIND)
+    }
+
+    fn with(self, flag: u32) -> Self {
+        Self { flags: self.flags | flag, ..self }
+    }
+
+    /// LLVM 14 ends the process on a `$` that it cannot expand.
+    #[track_caller]
+    fn check_references(self, operands: u32) -> Result<()> {
+        let mut rest = self.text;
+        while let Some((_, after)) = rest.split_once('$') {
+            let (reference, next) = match after.strip_prefix('{').map(|inner| inner.split_once('}'))
+            {
+                None if after.starts_with(['$', '(', '|', ')']) => (None, &after[1..]),
+                None => {
+                    (Some(&after[..after.bytes().take_while(u8::is_ascii_digit).count()]), after)
+                }
+                Some(Some((":uid" | ":comment" | ":private", next))) => (None, next),
+                Some(Some((inner, next))) => match inner.split_once(':') {
+                    Some((number, modifier)) if modifier.len() == 1 => (Some(number), next),
+                    _ => (Some(inner), next),
+                },
+                Some(None) => (Some(""), after),
+            };
+            if reference
+                .is_some_and(|number| !number.parse().is_ok_and(|number: u32| number < operands))
+            {
+                let shown: String =
+                    after.chars().take_while(|c| !c.is_whitespace() && *c != ',').collect();
+                fail!(
+                    InvalidArgument,
+                    "the assembly names `${shown}` but has {operands} operands; a literal `$` is written `$$`"
+                );
+            }
+            rest = next;
+        }
+        Ok(())
+    }
+}
+
+/// Sets this module's cookies apart from those in parsed IR, which are small file offsets.
+fn cookie_base(module: &Module) -> u32 {
+    0x4000_0000 | (module.state().serial as u32 & 0x3ff) << 20
+}
+
+impl Module {
+    /// The call that built the assembly which LLVM reports under a cookie.
+    pub(in crate::ir) fn assembly_source(&self, cookie: u64) -> Option<&'static Location<'static>> {
+        let index = cookie.checked_sub(cookie_base(self).into())?;
+        self.state().assembly_sources.borrow().get(usize::try_from(index).ok()?).copied()
+    }
+}
+
+/// Inline assembly.
+impl<'m> Builder<'m> {
+    /// Runs assembly, whose direct outputs make up `result`: `void`, one type, or a struct. The
+    /// memory behind an indirect operand (`*m`) has the type that its pointer is declared with.
+    ///
+    /// The constraints and the references to operands are checked here. The instructions can be
+    /// judged only during code generation, whose error then points to this call.
+    ///
+    /// ```
+    /// use llvm_compat::InlineAsm;
+    /// # let module = llvm_compat::Module::new("assembly");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = llvm_compat::Builder::at_end(f.add_block(""));
+    /// b.inline_asm(InlineAsm::new("bswap $0", "=r,0"), module.i32(), &[module.constant(1)])?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn inline_asm(
+        &self,
+        assembly: InlineAsm<'_>,
+        result: Type<'m>,
+        args: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        let module = self.module;
+        self.admit(args)?;
+        check_text("assembly", assembly.text)?;
+        check_text("the constraints of assembly", assembly.constraints)?;
+        let element =
+            |arg: &Value<'m>| arg.ty().pointee().filter(|ty| ty.is_sized()).unwrap_or(module.i8());
+        let param = |arg: &Value<'m>| match arg.ty().address_space() {
+            Some(space) if arg.ty().lanes().is_none() => element(arg).pointer_in_valid(space),
+            _ => arg.ty(),
+        };
+        let ty = module.fn_type(result, &args.iter().map(param).collect::<Vec<_>>())?;
+
+        let (text, constraints, mut operands) =
+            (sys::lend(assembly.text), sys::lend(assembly.constraints), 0);
+        // SAFETY: the type is a live function type, and the adaptor checks the constraints.
+        let (callee, is_indirect) = sys::collect(|indirect| unsafe {
+            sys::lc_inline_asm(ty.raw(), text, constraints, assembly.flags, indirect, &mut operands)
+        });
+        let indirect = || (0..).zip(args).filter(|&(index, _)| is_indirect[index] != 0);
+        if callee.is_null()
+            || indirect().any(|(_, arg)| arg.ty().kind() != crate::TypeKind::Pointer)
+        {
+            fail!(
+                InvalidArgument,
+                "the constraints `{}` are not valid for assembly of type `{ty}`",
+                assembly.constraints
+            );
+        }
+        assembly.check_references(operands)?;
+
+        let call = Call::try_from(self.call_admitted(
+            ty,
+            Value::new(callee, ty.pointer()),
+            args,
+            None,
+        )?)?;
+        for (index, arg) in indirect() {
+            call.param_attributes(index)?.set_element_type(element(arg));
+        }
+        let sources = &mut *module.state().assembly_sources.borrow_mut();
+        let cookie = module
+            .metadata_constant(module.constant(cookie_base(module) + sources.len() as u32))?;
+        sources.push(Location::caller());
+        call.with_metadata("srcloc", module.metadata_node(&[cookie])?)
+    }
+}

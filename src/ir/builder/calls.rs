@@ -1,0 +1,163 @@
+//! Calls and invokes.
+
+use std::ptr::null_mut;
+
+use super::Builder;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::ir::addressing::check_pointee;
+use crate::ir::types::Form;
+use crate::ir::value::lend_values;
+use crate::{Block, Function, Type, Value, sys};
+
+/// Where an `invoke` goes on after a return and after an exception.
+type Edges<'m> = Option<[Block<'m>; 2]>;
+
+/// Calls. [`Value::as_call`] leads to their attributes, convention and tail marker.
+impl<'m> Builder<'m> {
+    /// Calls a function, with its calling convention.
+    #[inline]
+    #[track_caller]
+    pub fn call(&self, callee: Function<'m>, args: &[Value<'m>]) -> Result<Value<'m>> {
+        self.admit(&[callee.into()])?;
+        self.call_admitted(callee.value_type(), callee.into(), args, None)
+    }
+
+    /// Calls the function of this type that a pointer points to.
+    #[track_caller]
+    pub fn call_indirect(
+        &self,
+        ty: Type<'m>,
+        callee: impl Into<Value<'m>>,
+        args: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        let callee = callee.into();
+        self.admit(&[callee])?;
+        self.check_callee(ty, callee)?;
+        self.call_admitted(ty, callee, args, None)
+    }
+
+    /// Calls a function and ends the block. Control goes on at `normal` after a return, or at the
+    /// [landing pad](Self::landing_pad) of `unwind` after an exception.
+    #[track_caller]
+    pub fn invoke(
+        &self,
+        callee: Function<'m>,
+        args: &[Value<'m>],
+        normal: Block<'m>,
+        unwind: Block<'m>,
+    ) -> Result<Value<'m>> {
+        self.invoke_indirect(callee.value_type(), callee, args, normal, unwind)
+    }
+
+    /// [Invokes](Self::invoke) the function of this type that a pointer points to.
+    #[track_caller]
+    pub fn invoke_indirect(
+        &self,
+        ty: Type<'m>,
+        callee: impl Into<Value<'m>>,
+        args: &[Value<'m>],
+        normal: Block<'m>,
+        unwind: Block<'m>,
+    ) -> Result<Value<'m>> {
+        let callee = callee.into();
+        self.admit_terminator(&[callee], &[normal, unwind])?;
+        self.check_callee(ty, callee)?;
+        if normal == unwind {
+            fail!(
+                InvalidArgument,
+                "`invoke` cannot both return and unwind to the block `{}`",
+                normal.name()
+            );
+        }
+        self.call_admitted(ty, callee, args, Some([normal, unwind]))
+    }
+
+    #[track_caller]
+    fn check_callee(&self, ty: Type<'m>, callee: Value<'m>) -> Result<()> {
+        self.admit_type(ty)?;
+        if !matches!(callee.ty().form(), Form::Pointer { .. }) {
+            fail!(TypeMismatch, "a call goes through a pointer, not through `{}`", callee.ty());
+        }
+        if ty.signature().is_none() {
+            fail!(TypeMismatch, "a call needs a function type, not `{ty}`");
+        }
+        check_pointee("a call", ty, callee.ty())
+    }
+
+    /// The position, the edges and the callee are admitted, and `ty` is a function type.
+    #[inline]
+    #[track_caller]
+    pub(super) fn call_admitted(
+        &self,
+        ty: Type<'m>,
+        callee: Value<'m>,
+        args: &[Value<'m>],
+        edges: Edges<'m>,
+    ) -> Result<Value<'m>> {
+        let params = self.check_args(ty, callee, args)?;
+        let callee = match callee.ty().pointee() {
+            Some(declared) if declared.is_identical(ty) => callee,
+            _ => {
+                self.convert(callee, ty.pointer_in_valid(callee.ty().address_space().unwrap_or(0)))
+            }
+        };
+        let converted: Vec<_>;
+        let mut args = args;
+        if args.iter().zip(params).any(|(arg, param)| arg.ty().raw() != param.raw()) {
+            let wanted = |index: usize| params.get(index).copied().unwrap_or(args[index].ty());
+            converted =
+                (0..args.len()).map(|index| self.convert(args[index], wanted(index))).collect();
+            args = &converted;
+        }
+        let [normal, unwind] = edges.map_or([null_mut(); 2], |edges| edges.map(Block::raw));
+        // SAFETY: all are admitted, and the callee and the arguments have the signature's types.
+        let raw = unsafe {
+            sys::lc_build_call(
+                self.cursor(),
+                ty.raw(),
+                callee.raw(),
+                lend_values(args),
+                normal,
+                unwind,
+            )
+        };
+        Ok(Value::new(raw, ty.result().unwrap_or(ty)))
+    }
+
+    /// Gives the types of the parameters.
+    #[inline]
+    #[track_caller]
+    pub(super) fn check_args(
+        &self,
+        ty: Type<'m>,
+        callee: Value<'m>,
+        args: &[Value<'m>],
+    ) -> Result<&'m [Type<'m>]> {
+        self.admit_more(args)?;
+        let Some((_, params, variadic)) = ty.signature() else {
+            fail!(TypeMismatch, "a call needs a function type, not `{ty}`");
+        };
+        let more_fit =
+            |more: &[Value<'m>]| variadic && more.iter().all(|arg| arg.ty().is_value_type());
+        let fit = args.get(params.len()..).is_some_and(|more| more.is_empty() || more_fit(more))
+            && args.iter().zip(params).all(|(arg, &param)| arg.ty() == param);
+        if fit { Ok(params) } else { Err(wrong_arguments(ty, callee, args)) }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn wrong_arguments(ty: Type<'_>, callee: Value<'_>, args: &[Value<'_>]) -> Error {
+    let callee =
+        callee.as_function().map_or("the callee".into(), |callee| format!("`{}`", callee.name()));
+    let given = Type::list(args.iter().map(|arg| arg.ty()));
+    let params = ty.params().unwrap_or_default();
+    let fault = match args.iter().zip(params).position(|(arg, &param)| arg.ty() != param) {
+        Some(index) => format!(": argument {index} must be `{}`", params[index]),
+        None => String::new(),
+    };
+    Error::new(
+        ErrorKind::TypeMismatch,
+        format!("{callee} is a `{ty}` and cannot take `({given})`{fault}"),
+    )
+}

@@ -1,0 +1,152 @@
+//! Conversions between types.
+
+use std::cmp::Ordering;
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::constants::coercion;
+use crate::ir::types::Scalar;
+use crate::{Type, Value, sys};
+
+macro_rules! casts {
+    ($($(#[$doc:meta])* $name:ident = $code:ident, $rule:literal;)*) => {$(
+        $(#[$doc])*
+        #[track_caller]
+        pub fn $name(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+            self.cast(concat!("`", stringify!($name), "` makes ", $rule), sys::$code, value.into(), to)
+        }
+    )*};
+}
+
+/// Casts. A vector is cast lane by lane, to a vector of the same length.
+impl<'m> Builder<'m> {
+    casts! {
+        /// Drops the high bits of an integer.
+        trunc = LC_CAST_TRUNC, "an integer narrower";
+        /// Widens an unsigned integer.
+        zext = LC_CAST_ZEXT, "an integer wider";
+        /// Widens a signed integer.
+        sext = LC_CAST_SEXT, "an integer wider";
+        /// Rounds a float to a narrower one.
+        fp_trunc = LC_CAST_FP_TRUNC, "a float narrower";
+        /// Widens a float.
+        fp_ext = LC_CAST_FP_EXT, "a float wider";
+        /// Rounds a float towards zero to an unsigned integer; poison if it does not fit.
+        fp_to_ui = LC_CAST_FP_TO_UI, "an integer of a float";
+        /// Rounds a float towards zero to a signed integer; poison if it does not fit.
+        fp_to_si = LC_CAST_FP_TO_SI, "an integer of a float";
+        /// Rounds an unsigned integer to a float.
+        ui_to_fp = LC_CAST_UI_TO_FP, "a float of an integer";
+        /// Rounds a signed integer to a float.
+        si_to_fp = LC_CAST_SI_TO_FP, "a float of an integer";
+        /// The address in a pointer.
+        ptr_to_int = LC_CAST_PTR_TO_INT, "an integer of a pointer";
+        /// A pointer to an address.
+        int_to_ptr = LC_CAST_INT_TO_PTR, "a pointer of an integer";
+        /// The same place, seen from another address space.
+        address_space_cast = LC_CAST_ADDRESS_SPACE, "a pointer into another address space";
+    }
+
+    /// The same bits as another type of the same size. Between pointers it is
+    /// [`cast_pointer`](Self::cast_pointer).
+    #[track_caller]
+    pub fn bitcast(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        let value = value.into();
+        if to.scalar() == Scalar::Pointer && value.ty() == to {
+            return self.cast_pointer(value, to);
+        }
+        self.cast(
+            "`bitcast` makes a number or vector another of its size",
+            sys::LC_CAST_BITCAST,
+            value,
+            to,
+        )
+    }
+
+    /// The same pointer, declared as another pointer type of its address space. This states that
+    /// an access of another type is meant, and costs nothing in opaque mode.
+    ///
+    /// ```
+    /// # let module = llvm_compat::Module::new("casts");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = llvm_compat::Builder::at_end(f.add_block(""));
+    /// let slot = b.alloca(module.f32())?;
+    /// assert!(b.load(module.i32(), slot).is_err());
+    /// b.load(module.i32(), b.cast_pointer(slot, module.i32().pointer())?)?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn cast_pointer(&self, pointer: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        let pointer = pointer.into();
+        self.admit(&[pointer])?;
+        self.admit_type(to)?;
+        if to.scalar() != Scalar::Pointer || pointer.ty() != to {
+            fail!(
+                TypeMismatch,
+                "`cast_pointer` goes between pointer types of one address space, not from `{}` to `{to}`",
+                pointer.ty()
+            );
+        }
+        Ok(self.convert(pointer, to))
+    }
+
+    /// A handle as the type that it has in another place: an integer as a pointer, a pointer as an
+    /// integer or in another address space, or any value with other declared pointees.
+    #[track_caller]
+    pub fn coerce(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.admit(&[value])?;
+        self.admit_type(to)?;
+        match coercion(value.ty(), to)? {
+            Some(code) => self.cast("`coerce` makes a handle another", code, value, to),
+            None => Ok(self.convert(value, to)),
+        }
+    }
+
+    /// An unsigned integer at any width: `zext`, `trunc`, or the value itself.
+    #[track_caller]
+    pub fn zext_or_trunc(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        self.resize(Scalar::Int, [sys::LC_CAST_TRUNC, sys::LC_CAST_ZEXT], value.into(), to)
+    }
+
+    /// A signed integer at any width: `sext`, `trunc`, or the value itself.
+    #[track_caller]
+    pub fn sext_or_trunc(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        self.resize(Scalar::Int, [sys::LC_CAST_TRUNC, sys::LC_CAST_SEXT], value.into(), to)
+    }
+
+    /// A float at any width: `fp_ext`, `fp_trunc`, or the value itself.
+    #[track_caller]
+    pub fn fp_ext_or_trunc(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
+        self.resize(Scalar::Float, [sys::LC_CAST_FP_TRUNC, sys::LC_CAST_FP_EXT], value.into(), to)
+    }
+
+    #[track_caller]
+    fn resize(
+        &self,
+        scalar: Scalar,
+        [narrow, widen]: [u32; 2],
+        value: Value<'m>,
+        to: Type<'m>,
+    ) -> Result<Value<'m>> {
+        let rule = "resizing makes a number another of its sort";
+        match value.ty().lane().bits().cmp(&to.lane().bits()) {
+            _ if value.ty() == to && to.scalar() == scalar => self.admit(&[value]).map(|()| value),
+            Ordering::Greater => self.cast(rule, narrow, value, to),
+            _ => self.cast(rule, widen, value, to),
+        }
+    }
+
+    #[track_caller]
+    fn cast(&self, rule: &str, code: u32, value: Value<'m>, to: Type<'m>) -> Result<Value<'m>> {
+        self.admit(&[value])?;
+        self.admit_type(to)?;
+        // SAFETY: both are live, and the instruction is made only if LLVM allows the cast.
+        unsafe {
+            if !sys::lc_cast_is_valid(code, value.raw(), to.raw()) || to.scalar() == Scalar::None {
+                fail!(TypeMismatch, "{rule}, which it cannot do from `{}` to `{to}`", value.ty());
+            }
+            Ok(Value::new(sys::lc_build_cast(self.cursor(), code, value.raw(), to.raw()), to))
+        }
+    }
+}

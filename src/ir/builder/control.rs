@@ -1,0 +1,205 @@
+//! Terminators, phis and exception handling.
+
+use std::collections::HashSet;
+use std::ptr::null_mut;
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::addressing::check_access;
+use crate::ir::switch::check_case;
+use crate::ir::types::Form;
+use crate::ir::value::lend_values;
+use crate::sys::{self, LLVMValueRef};
+use crate::{Block, Phi, Type, Value};
+
+/// Control flow.
+impl<'m> Builder<'m> {
+    /// Returns a value.
+    #[track_caller]
+    pub fn ret(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.admit_terminator(&[value], &[])?;
+        let function = self.function()?;
+        let wanted = function.result_type();
+        if value.ty() != wanted {
+            fail!(TypeMismatch, "`{}` returns `{wanted}`, not `{}`", function.name(), value.ty());
+        }
+        // The result of a call that gives nothing can be returned like any other.
+        let raw = if wanted.is_void() { null_mut() } else { self.convert(value, wanted).raw() };
+        // SAFETY: the position is admitted, and the value has the function's very result type.
+        Ok(self.effect(unsafe { sys::lc_build_ret(self.cursor(), raw) }))
+    }
+
+    /// Returns from a `void` function.
+    #[track_caller]
+    pub fn ret_void(&self) -> Result<Value<'m>> {
+        self.admit_terminator(&[], &[])?;
+        let function = self.function()?;
+        if !function.result_type().is_void() {
+            fail!(
+                TypeMismatch,
+                "`{}` returns `{}`, not `void`",
+                function.name(),
+                function.result_type()
+            );
+        }
+        // SAFETY: the position is admitted.
+        Ok(self.effect(unsafe { sys::lc_build_ret(self.cursor(), null_mut()) }))
+    }
+
+    /// Goes to a block.
+    #[inline]
+    #[track_caller]
+    pub fn br(&self, to: Block<'m>) -> Result<Value<'m>> {
+        self.admit_terminator(&[], &[to])?;
+        // SAFETY: the position and the block are admitted.
+        Ok(self.effect(unsafe { sys::lc_build_br(self.cursor(), to.raw()) }))
+    }
+
+    /// Goes to one of two blocks, by an `i1`.
+    #[inline]
+    #[track_caller]
+    pub fn cond_br(
+        &self,
+        condition: impl Into<Value<'m>>,
+        yes: Block<'m>,
+        no: Block<'m>,
+    ) -> Result<Value<'m>> {
+        let condition = condition.into();
+        self.admit_terminator(&[condition], &[yes, no])?;
+        condition.check_type(self.module.i1(), "the condition of a branch")?;
+        // SAFETY: all are admitted, and the condition is an `i1`.
+        Ok(self.effect(unsafe {
+            sys::lc_build_cond_br(self.cursor(), condition.raw(), yes.raw(), no.raw())
+        }))
+    }
+
+    /// Goes to the block of the case that an integer equals, or else to `otherwise`.
+    /// [`Switch::add_case`](crate::Switch::add_case) adds cases later.
+    #[track_caller]
+    pub fn switch(
+        &self,
+        value: impl Into<Value<'m>>,
+        otherwise: Block<'m>,
+        cases: &[(Value<'m>, Block<'m>)],
+    ) -> Result<Value<'m>> {
+        let value = value.into();
+        self.admit_terminator(&[value], &[otherwise])?;
+        if !matches!(value.ty().form(), Form::Int(_)) {
+            fail!(TypeMismatch, "a switch tests an integer, not `{}`", value.ty());
+        }
+        let mut seen = HashSet::with_capacity(cases.len());
+        for &(case, to) in cases {
+            check_case(value, case, to, self.at.get().function)?;
+            if !seen.insert(case.raw()) {
+                fail!(InvalidArgument, "the switch has two cases for {}", case.describe());
+            }
+        }
+        // SAFETY: all are admitted, and the cases are distinct constants of the value's type.
+        unsafe {
+            let raw = sys::lc_build_switch(self.cursor(), value.raw(), otherwise.raw());
+            cases.iter().for_each(|(case, to)| sys::LLVMAddCase(raw, case.raw(), to.raw()));
+            Ok(self.effect(raw))
+        }
+    }
+
+    /// Goes to the block at an [address](Block::address), which is one of `possible`.
+    #[track_caller]
+    pub fn indirect_br(
+        &self,
+        address: impl Into<Value<'m>>,
+        possible: &[Block<'m>],
+    ) -> Result<Value<'m>> {
+        let address = address.into();
+        self.admit_terminator(&[address], possible)?;
+        let address =
+            self.convert(address, check_access("`indirect_br`", self.module.i8(), address)?);
+        // SAFETY: all are admitted, and the address is a pointer.
+        unsafe {
+            let raw = sys::lc_build_indirect_br(self.cursor(), address.raw());
+            possible.iter().for_each(|to| sys::LLVMAddDestination(raw, to.raw()));
+            Ok(self.effect(raw))
+        }
+    }
+
+    /// Promises that control never gets here.
+    #[track_caller]
+    pub fn unreachable(&self) -> Result<Value<'m>> {
+        self.admit_terminator(&[], &[])?;
+        // SAFETY: the position is admitted.
+        Ok(self.effect(unsafe { sys::lc_build_unreachable(self.cursor()) }))
+    }
+
+    /// A phi, with no [incoming values](Phi::add_incoming) yet. Phis come first in their block.
+    #[inline]
+    #[track_caller]
+    pub fn phi(&self, ty: Type<'m>) -> Result<Phi<'m>> {
+        if !ty.is_of(self.module) || !ty.is_value_type() {
+            self.module.check_parts("a phi", &[ty])?;
+        }
+        let at = self.head_of_block("a phi")?;
+        // SAFETY: only phis stand before the place, and the type is one that a value can have.
+        Ok(Phi::new(Value::new(unsafe { sys::lc_build_phi(&at, ty.raw()) }, ty)))
+    }
+
+    /// Receives the exception in a block that an [`invoke`](Self::invoke) unwinds to, right after
+    /// any phis. The function needs a [personality](crate::Function::set_personality).
+    ///
+    /// `ty` is what the personality gives, usually `{ ptr, i32 }`. Each clause is the constant
+    /// address of a type to catch (null for any), or a constant array of those as a filter. With
+    /// `cleanup`, the pad is entered for every exception.
+    #[track_caller]
+    pub fn landing_pad(
+        &self,
+        ty: Type<'m>,
+        cleanup: bool,
+        clauses: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        self.module.check_parts("a landing pad", &[ty])?;
+        self.admit(&[])?;
+        let at = self.head_of_block("a landing pad")?;
+        self.check_personality("a landing pad")?;
+        if !cleanup && clauses.is_empty() {
+            fail!(InvalidArgument, "a landing pad is a cleanup or has a clause");
+        }
+        let mut converted = Vec::with_capacity(clauses.len());
+        for &clause in clauses {
+            self.module.check_constant(clause, "a clause of a landing pad")?;
+            if !matches!(clause.ty().form(), Form::Pointer { .. } | Form::Array { .. }) {
+                fail!(TypeMismatch, "a clause is a pointer or an array, not `{}`", clause.ty());
+            }
+            converted.push(clause.constant_as(clause.ty().shape())?);
+        }
+        // SAFETY: only phis stand before the place, and the clauses are constants.
+        Ok(Value::new(
+            unsafe { sys::lc_build_landing_pad(&at, ty.raw(), cleanup, lend_values(&converted)) },
+            ty,
+        ))
+    }
+
+    /// Goes on unwinding, with what a [landing pad](Self::landing_pad) received.
+    #[track_caller]
+    pub fn resume(&self, exception: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let exception = exception.into();
+        self.admit_terminator(&[exception], &[])?;
+        self.module.check_parts("an exception", &[exception.ty()])?;
+        self.check_personality("`resume`")?;
+        // SAFETY: the position and the value are admitted.
+        Ok(self.effect(unsafe { sys::lc_build_resume(self.cursor(), exception.raw()) }))
+    }
+
+    #[track_caller]
+    fn check_personality(&self, what: &str) -> Result<()> {
+        let function = self.function()?;
+        if !function.has_personality() {
+            fail!(InvalidArgument, "{what} needs `{}` to have a personality", function.name());
+        }
+        Ok(())
+    }
+
+    /// The handle of an instruction with no result.
+    #[inline]
+    fn effect(&self, raw: LLVMValueRef) -> Value<'m> {
+        Value::new(raw, self.module.void())
+    }
+}

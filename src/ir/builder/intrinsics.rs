@@ -1,0 +1,262 @@
+//! Intrinsics by name, and by meaning those that concern memory and the machine.
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::addressing::check_access;
+use crate::ir::check_alignment;
+use crate::ir::types::Form;
+use crate::sys::{self, compat};
+use crate::{Attribute, Call, Instruction, Opcode, Type, Value, version};
+
+/// Intrinsics.
+impl<'m> Builder<'m> {
+    /// Calls any intrinsic of the host, named without its type suffixes. Those follow from `result`
+    /// and the arguments, as this host and mode want them.
+    ///
+    /// A few intrinsics take other arguments on other hosts. The methods that call them by meaning,
+    /// such as [`lifetime_start`](Self::lifetime_start), hide that.
+    ///
+    /// ```
+    /// # let module = llvm_compat::Module::new("intrinsics");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = llvm_compat::Builder::at_end(f.add_block(""));
+    /// let power = b.intrinsic("llvm.powi", module.f64(), &[module.constant(2.0), module.constant(8)])?;
+    /// assert!(power.to_string().contains("@llvm.powi.f64.i32"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn intrinsic(&self, name: &str, result: Type<'m>, args: &[Value<'m>]) -> Result<Value<'m>> {
+        self.admit(args)?;
+        let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
+        let given = self.module.fn_type(result, &params)?;
+        // SAFETY: the adaptor takes any text.
+        let id = unsafe { sys::lc_intrinsic_id(sys::lend(name)) };
+        if id == 0 {
+            fail!(
+                Unsupported,
+                "LLVM {} has no intrinsic `{name}`; leave out any type suffixes",
+                version()
+            );
+        }
+        // SAFETY: the id is valid, and each candidate is a live function type.
+        let accepts = |ty: &Type<'m>| unsafe { sys::lc_intrinsic_accepts(id, ty.raw()) };
+        let Some(ty) = self.signatures_for(given).find(accepts) else {
+            fail!(
+                TypeMismatch,
+                "the intrinsic `{name}` has no form `{given}` on LLVM {}",
+                version()
+            );
+        };
+        for (index, arg) in (0..).zip(args) {
+            // SAFETY: the intrinsic has that type, and the argument is live.
+            let must_be_number = unsafe { sys::lc_intrinsic_needs_constant(id, ty.raw(), index) };
+            if must_be_number && arg.to_bits().is_none() {
+                fail!(
+                    InvalidArgument,
+                    "argument {index} of `{name}` must be a constant, not {}",
+                    arg.describe()
+                );
+            }
+        }
+        // SAFETY: the intrinsic has that type.
+        let callee = self
+            .module
+            .value_from(unsafe { sys::lc_intrinsic_declare(self.module.raw(), id, ty.raw()) });
+        Ok(self.convert(self.call_admitted(ty, callee, args, None)?, result))
+    }
+
+    /// The function types that an intrinsic may have for a call of type `given`. In typed mode it
+    /// wants pointers to bytes, pointers to the data that it moves, or takes any.
+    fn signatures_for(&self, given: Type<'m>) -> impl Iterator<Item = Type<'m>> {
+        let module = self.module;
+        let (result, params, _) = given.signature().unwrap_or((given, &[], false));
+        let function = move |result, params: &[Type<'m>], variadic| {
+            module.make_type(Form::Function { result, params: params.into(), variadic })
+        };
+        let data =
+            if result.is_void() { params.first().copied().unwrap_or(result) } else { result };
+        let to_data = move |&param: &Type<'m>| match (param.address_space(), param.lanes()) {
+            _ if param.is_identical(data) => param,
+            (Some(space), None) => data.pointer_in_valid(space),
+            (Some(space), lanes) => data.lane().pointer_in_valid(space).with_lanes(lanes),
+            _ => param,
+        };
+        let moving_data = std::iter::once_with(move || {
+            function(result, &params.iter().map(to_data).collect::<Vec<_>>(), false)
+        });
+        let variadic =
+            (0..=params.len()).map(move |fixed| function(result, &params[..fixed], true).shape());
+        [given.shape()].into_iter().chain(moving_data).chain([given]).chain(variadic)
+    }
+
+    /// Copies `len` bytes between places that do not overlap, both aligned to `align`.
+    #[track_caller]
+    pub fn memcpy(
+        &self,
+        to: impl Into<Value<'m>>,
+        from: impl Into<Value<'m>>,
+        len: impl Into<Value<'m>>,
+        align: u32,
+    ) -> Result<Value<'m>> {
+        self.block_operation("llvm.memcpy", [to.into(), from.into(), len.into()], align)
+    }
+
+    /// Copies `len` bytes between places that may overlap, both aligned to `align`.
+    #[track_caller]
+    pub fn memmove(
+        &self,
+        to: impl Into<Value<'m>>,
+        from: impl Into<Value<'m>>,
+        len: impl Into<Value<'m>>,
+        align: u32,
+    ) -> Result<Value<'m>> {
+        self.block_operation("llvm.memmove", [to.into(), from.into(), len.into()], align)
+    }
+
+    /// Fills `len` bytes, aligned to `align`, with an `i8`.
+    #[track_caller]
+    pub fn memset(
+        &self,
+        to: impl Into<Value<'m>>,
+        byte: impl Into<Value<'m>>,
+        len: impl Into<Value<'m>>,
+        align: u32,
+    ) -> Result<Value<'m>> {
+        self.block_operation("llvm.memset", [to.into(), byte.into(), len.into()], align)
+    }
+
+    #[track_caller]
+    fn block_operation(
+        &self,
+        name: &str,
+        [to, source, len]: [Value<'m>; 3],
+        align: u32,
+    ) -> Result<Value<'m>> {
+        check_alignment(align.into())?;
+        if !len.ty().is_int(32) && !len.ty().is_int(64) {
+            fail!(
+                TypeMismatch,
+                "the length for `{name}` is an `i32` or an `i64`, not `{}`",
+                len.ty()
+            );
+        }
+        let call = self.procedure(name, &[to, source, len, self.module.constant(false)])?;
+        for (index, arg) in [to, source].iter().enumerate() {
+            if arg.ty().address_space().is_some() {
+                Call::try_from(call)?.param_attributes(index)?.add(Attribute::Align(align))?;
+            }
+        }
+        Ok(call)
+    }
+
+    /// Says that the memory of an `alloca` comes into use, with undefined contents.
+    #[track_caller]
+    pub fn lifetime_start(&self, slot: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        self.lifetime_marker("llvm.lifetime.start", slot.into())
+    }
+
+    /// Says that the memory of an `alloca` goes out of use.
+    #[track_caller]
+    pub fn lifetime_end(&self, slot: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        self.lifetime_marker("llvm.lifetime.end", slot.into())
+    }
+
+    #[track_caller]
+    fn lifetime_marker(&self, name: &str, slot: Value<'m>) -> Result<Value<'m>> {
+        self.admit(&[slot])?;
+        if slot.as_instruction().map(Instruction::opcode) != Some(Opcode::Alloca) {
+            fail!(
+                InvalidArgument,
+                "`{name}` marks an `alloca`, and {} is not one",
+                slot.describe()
+            );
+        }
+        let whole_object = self.module.constant(-1_i64);
+        self.procedure(name, &[whole_object, slot][usize::from(!compat::LIFETIME_TAKES_SIZE)..])
+    }
+
+    /// The state of the stack, for [`stack_restore`](Self::stack_restore).
+    #[track_caller]
+    pub fn stack_save(&self) -> Result<Value<'m>> {
+        self.intrinsic("llvm.stacksave", self.module.ptr(), &[])
+    }
+
+    /// Frees what `alloca` took since [`stack_save`](Self::stack_save).
+    #[track_caller]
+    pub fn stack_restore(&self, saved: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        self.procedure("llvm.stackrestore", &[saved.into()])
+    }
+
+    /// Sets up the target's `va_list` at this address for the further arguments of the function.
+    #[track_caller]
+    pub fn va_start(&self, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let function = self.function()?;
+        if !function.value_type().is_variadic() {
+            fail!(
+                InvalidArgument,
+                "`va_start` needs a variadic function, and `{}` is not",
+                function.name()
+            );
+        }
+        self.procedure("llvm.va_start", &[list.into()])
+    }
+
+    /// Copies a `va_list`.
+    #[track_caller]
+    pub fn va_copy(
+        &self,
+        to: impl Into<Value<'m>>,
+        from: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        self.procedure("llvm.va_copy", &[to.into(), from.into()])
+    }
+
+    /// Ends the use of a `va_list`.
+    #[track_caller]
+    pub fn va_end(&self, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        self.procedure("llvm.va_end", &[list.into()])
+    }
+
+    /// Stops the program abnormally. Follow it by [`unreachable`](Self::unreachable).
+    #[track_caller]
+    pub fn trap(&self) -> Result<Value<'m>> {
+        self.procedure("llvm.trap", &[])
+    }
+
+    /// Promises that an `i1` is true.
+    #[track_caller]
+    pub fn assume(&self, condition: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        self.procedure("llvm.assume", &[condition.into()])
+    }
+
+    /// The integer `value`, which is likely to equal the constant `likely`.
+    #[track_caller]
+    pub fn expect(&self, value: impl Into<Value<'m>>, likely: Value<'m>) -> Result<Value<'m>> {
+        let value = value.into();
+        self.intrinsic("llvm.expect", value.ty(), &[value, likely])
+    }
+
+    /// The selector that a [landing pad](Self::landing_pad) gives when it catches this type.
+    #[track_caller]
+    pub fn exception_type_id(&self, clause: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let clause = clause.into();
+        self.module.check_constant(clause, "the type of an exception")?;
+        check_access("`exception_type_id`", self.module.i8(), clause)?;
+        self.intrinsic("llvm.eh.typeid.for", self.module.i32(), &[clause])
+    }
+
+    /// Waits for every thread of the block on an NVIDIA GPU: CUDA's `__syncthreads`.
+    #[track_caller]
+    pub fn nvvm_barrier(&self) -> Result<Value<'m>> {
+        if compat::NVVM_BARRIER_IS_NUMBERED {
+            self.procedure("llvm.nvvm.barrier.cta.sync.aligned.all", &[self.module.constant(0)])
+        } else {
+            self.procedure("llvm.nvvm.barrier0", &[])
+        }
+    }
+
+    #[track_caller]
+    fn procedure(&self, name: &str, args: &[Value<'m>]) -> Result<Value<'m>> {
+        self.intrinsic(name, self.module.void(), args)
+    }
+}

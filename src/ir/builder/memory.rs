@@ -1,0 +1,184 @@
+//! The stack, loads, stores and addresses.
+
+use std::ptr::null_mut;
+
+use super::Builder;
+use crate::error::{Result, fail};
+use crate::ir::addressing::{check_access, check_gep};
+use crate::ir::types::Form;
+use crate::ir::value::lend_values;
+use crate::sys::{self, LLVMValueRef, LcCursor};
+use crate::{Type, Value};
+
+/// Memory. Accesses get the alignment of their type, which [`Value::aligned`] changes.
+///
+/// An access must fit the pointee that its pointer was declared with: it is that type, one of its
+/// leading fields or elements, a vector of those, or bytes. A pointer with no pointee, or to `i8`
+/// or an array of `i8`, takes any access.
+impl<'m> Builder<'m> {
+    /// Makes room for a value on the stack, here. In a loop that takes more stack each time; a
+    /// local variable wants [`entry_alloca`](Self::entry_alloca).
+    #[track_caller]
+    pub fn alloca(&self, ty: Type<'m>) -> Result<Value<'m>> {
+        self.admit(&[])?;
+        self.alloca_at(self.cursor(), ty, null_mut())
+    }
+
+    /// Makes room for `count` values on the stack, here.
+    #[track_caller]
+    pub fn array_alloca(&self, ty: Type<'m>, count: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let count = count.into();
+        self.admit(&[count])?;
+        if !matches!(count.ty().form(), Form::Int(_)) {
+            fail!(TypeMismatch, "the count of an `alloca` is an integer, not `{}`", count.ty());
+        }
+        self.alloca_at(self.cursor(), ty, count.raw())
+    }
+
+    /// Makes room for a value at the start of the function, wherever the builder stands. Only
+    /// such a slot can be turned into registers.
+    #[track_caller]
+    pub fn entry_alloca(&self, ty: Type<'m>) -> Result<Value<'m>> {
+        let function = self.block().live_function()?;
+        let last = self.last_entry_alloca.get();
+        // SAFETY: the function is live and has a block, and `last` is null or live.
+        let (block, before) = unsafe {
+            let entry = sys::LLVMGetFirstBasicBlock(function);
+            // The builder may stand among the allocas, and what it builds must see this one.
+            let here = self.at.get().before;
+            let resume =
+                here.is_null() && !last.is_null() && sys::LLVMGetInstructionParent(last) == entry;
+            let start = if resume { last } else { sys::LLVMGetFirstInstruction(entry) };
+            let ends_them =
+                |&next: &LLVMValueRef| next == here || sys::LLVMIsAAllocaInst(next).is_null();
+            (entry, sys::list(start, sys::LLVMGetNextInstruction).find(ends_them))
+        };
+        let at = LcCursor {
+            function,
+            block,
+            before: before.unwrap_or(null_mut()),
+            location: null_mut(),
+        };
+        let slot = self.alloca_at(&at, ty, null_mut())?;
+        self.last_entry_alloca.set(slot.raw());
+        Ok(slot)
+    }
+
+    /// `at` can take an instruction, and `count` is null or a usable integer.
+    #[track_caller]
+    fn alloca_at(
+        &self,
+        at: *const LcCursor,
+        ty: Type<'m>,
+        count: LLVMValueRef,
+    ) -> Result<Value<'m>> {
+        self.admit_type(ty)?;
+        ty.check_sized("`alloca`")?;
+        // SAFETY: as above, and the type is live and sized.
+        unsafe {
+            let space = sys::lc_layout_alloca_space(self.module.raw());
+            Ok(Value::new(
+                sys::lc_build_alloca(at, ty.raw(), count, space),
+                ty.pointer_in_valid(space),
+            ))
+        }
+    }
+
+    /// Reads a value of this type.
+    #[inline]
+    #[track_caller]
+    pub fn load(&self, ty: Type<'m>, pointer: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let pointer = pointer.into();
+        self.admit(&[pointer])?;
+        self.admit_type(ty)?;
+        let pointer = self.convert(pointer, check_access("`load`", ty, pointer)?);
+        // SAFETY: the pointer is admitted and points to the type, which is sized.
+        Ok(Value::new(
+            unsafe {
+                sys::lc_build_load(self.cursor(), ty.raw(), pointer.raw(), ty.access_align())
+            },
+            ty,
+        ))
+    }
+
+    /// Writes a value.
+    #[inline]
+    #[track_caller]
+    pub fn store(
+        &self,
+        value: impl Into<Value<'m>>,
+        pointer: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>> {
+        let (value, pointer) = (value.into(), pointer.into());
+        self.admit(&[value, pointer])?;
+        let pointer = self.convert(pointer, check_access("`store`", value.ty(), pointer)?);
+        let align = value.ty().access_align();
+        // SAFETY: both are admitted, and the pointer points to the value's type, which is sized.
+        let raw = unsafe { sys::lc_build_store(self.cursor(), value.raw(), pointer.raw(), align) };
+        Ok(Value::new(raw, self.module.void()))
+    }
+
+    /// Computes an address. The first index steps over whole values of `ty`, and each further one
+    /// goes into the field or element that it names; a field takes a constant `i32`. With a vector
+    /// of pointers or of indices, the result is a vector of pointers.
+    ///
+    /// The result is declared to point to the type that the indices lead to. It is not
+    /// [in bounds](Value::in_bounds) unless you say so.
+    #[inline]
+    #[track_caller]
+    pub fn gep(
+        &self,
+        ty: Type<'m>,
+        pointer: impl Into<Value<'m>>,
+        indices: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        self.address(ty, pointer.into(), indices, false)
+    }
+
+    /// The address of a field of the struct that a pointer points to. It is in bounds.
+    #[inline]
+    #[track_caller]
+    pub fn struct_gep(
+        &self,
+        ty: Type<'m>,
+        pointer: impl Into<Value<'m>>,
+        field: u32,
+    ) -> Result<Value<'m>> {
+        ty.field(field)?;
+        let indices = [self.module.constant(0), self.module.constant(field)];
+        self.address(ty, pointer.into(), &indices, true)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn address(
+        &self,
+        ty: Type<'m>,
+        pointer: Value<'m>,
+        indices: &[Value<'m>],
+        in_bounds: bool,
+    ) -> Result<Value<'m>> {
+        self.admit(&[pointer])?;
+        self.admit_more(indices)?;
+        self.admit_type(ty)?;
+        let (base, result) = check_gep(ty, pointer, indices)?;
+        let base = self.convert(pointer, base);
+        // SAFETY: all are admitted, the base points to the type, and the indices fit it.
+        let raw = unsafe {
+            sys::lc_build_gep(self.cursor(), ty.raw(), base.raw(), lend_values(indices), in_bounds)
+        };
+        Ok(Value::new(raw, result))
+    }
+
+    /// Takes the next argument from a `va_list`; see [`va_start`](Self::va_start).
+    #[track_caller]
+    pub fn va_arg(&self, ty: Type<'m>, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
+        let list = list.into();
+        self.admit(&[list])?;
+        self.admit_type(ty)?;
+        ty.check_sized("`va_arg`")?;
+        check_access("`va_arg`", self.module.i8(), list)?;
+        // SAFETY: the list is an admitted pointer, and the type is sized.
+        Ok(Value::new(unsafe { sys::lc_build_va_arg(self.cursor(), list.raw(), ty.raw()) }, ty))
+    }
+}

@@ -1,0 +1,332 @@
+//! Making and reading constants.
+//!
+//! The only constant expressions are GEPs and pointer casts, which every host has.
+
+use super::addressing::check_gep;
+use super::types::{Form, Scalar};
+use super::value::lend_values;
+use super::{Type, TypeKind, Value};
+use crate::error::{Result, fail};
+use crate::{Module, sys};
+
+/// A Rust number or `bool` that [`Module::constant`] takes.
+pub trait IntoConstant: Copy + sealed::Sealed {}
+
+mod sealed {
+    use crate::{Module, Type};
+
+    pub trait Sealed {
+        fn ty(module: &Module) -> Type<'_>;
+        fn bits(self) -> u128;
+    }
+}
+
+macro_rules! into_constant {
+    ($($rust:ty => $ty:ident, $bits:expr;)*) => {$(
+        impl IntoConstant for $rust {}
+
+        impl sealed::Sealed for $rust {
+            #[inline]
+            fn ty(module: &Module) -> Type<'_> {
+                module.$ty()
+            }
+
+            #[inline]
+            fn bits(self) -> u128 {
+                $bits(self).into()
+            }
+        }
+    )*};
+}
+
+into_constant! {
+    bool => i1, u8::from;
+    u8 => i8, u128::from;
+    u16 => i16, u128::from;
+    u32 => i32, u128::from;
+    u64 => i64, u128::from;
+    u128 => i128, std::convert::identity;
+    i8 => i8, i8::cast_unsigned;
+    i16 => i16, i16::cast_unsigned;
+    i32 => i32, i32::cast_unsigned;
+    i64 => i64, i64::cast_unsigned;
+    i128 => i128, i128::cast_unsigned;
+    f32 => f32, f32::to_bits;
+    f64 => f64, f64::to_bits;
+}
+
+/// Constants. Those of any given type come from [`Type`].
+impl Module {
+    /// The constant that matches a Rust value: `1_i64` is `i64 1`, and `true` is `i1 true`.
+    #[inline]
+    pub fn constant<T: IntoConstant>(&self, value: T) -> Value<'_> {
+        let (ty, bits) = (T::ty(self), value.bits());
+        if matches!(ty.form(), Form::Int(..=64)) {
+            // SAFETY: the type is a live integer type that the bits fit.
+            return Value::new(unsafe { sys::LLVMConstInt(ty.raw(), bits as u64, 0) }, ty);
+        }
+        ty.constant_from_words(&[bits as u64, (bits >> 64) as u64])
+    }
+
+    /// An array of these bytes, with no terminator added.
+    /// [`add_string`](Self::add_string) makes a C string and gives its address.
+    pub fn const_bytes(&self, bytes: impl AsRef<[u8]>) -> Value<'_> {
+        // SAFETY: the context is live.
+        self.value_from(unsafe { sys::lc_constant_bytes(self.context(), sys::lend(&bytes)) })
+    }
+
+    /// A struct of these constants, of the type that is known by its fields.
+    #[track_caller]
+    pub fn const_struct<'m>(&'m self, fields: &[Value<'m>]) -> Result<Value<'m>> {
+        let types: Vec<_> = fields.iter().map(|field| field.ty()).collect();
+        self.struct_type(&types)?.const_aggregate(fields)
+    }
+
+    /// The address that [`Builder::gep`](crate::Builder::gep) would compute, as a constant.
+    #[track_caller]
+    pub fn const_gep<'m>(
+        &'m self,
+        ty: Type<'m>,
+        pointer: impl Into<Value<'m>>,
+        indices: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        let pointer = pointer.into();
+        self.check_type(ty)?;
+        for &operand in [pointer].iter().chain(indices) {
+            self.check_constant(operand, "an operand of `const_gep`")?;
+        }
+        let (base, result) = check_gep(ty, pointer, indices)?;
+        let base = pointer.constant_as(base)?;
+        // SAFETY: all are live constants, and the indices fit the type.
+        let raw = unsafe { sys::lc_constant_gep(ty.raw(), base.raw(), lend_values(indices)) };
+        Ok(Value::new(raw, result))
+    }
+}
+
+/// Constants of this type. Those of a number fill every lane of a vector type.
+impl<'m> Type<'m> {
+    /// An integer, which must fit the type as a signed or as an unsigned number.
+    ///
+    /// ```
+    /// let module = llvm_compat::Module::new("constants");
+    /// assert_eq!(module.i8().const_int(-1)?, module.i8().const_int(255)?);
+    /// assert!(module.i8().const_int(256).is_err());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn const_int(self, value: impl Into<i128>) -> Result<Value<'m>> {
+        let value = value.into();
+        let Form::Int(bits) = *self.lane().form() else {
+            fail!(TypeMismatch, "an integer constant cannot have the type `{self}`");
+        };
+        if bits < 127 && !(-(1 << (bits - 1))..1 << bits).contains(&value) {
+            fail!(InvalidArgument, "{value} does not fit in `{}`", self.lane());
+        }
+        let word = |index: u32| (value >> (index * 64).min(127)) as u64;
+        Ok(self.constant_from_words(&(0..bits.div_ceil(64)).map(word).collect::<Vec<_>>()))
+    }
+
+    /// A floating-point number, rounded to the type.
+    #[track_caller]
+    pub fn const_float(self, value: f64) -> Result<Value<'m>> {
+        if self.scalar() != Scalar::Float {
+            fail!(TypeMismatch, "a floating-point constant cannot have the type `{self}`");
+        }
+        // SAFETY: the type is live, and a float or a vector of floats.
+        Ok(Value::new(unsafe { sys::LLVMConstReal(self.raw(), value) }, self))
+    }
+
+    /// An integer or float of any width from its bits, least significant word first. Missing
+    /// words are zero.
+    #[track_caller]
+    pub fn const_bits(self, words: &[u64]) -> Result<Value<'m>> {
+        let Some(bits) = self.lane().bits() else {
+            fail!(TypeMismatch, "only integers and floats are made from bits, not `{self}`");
+        };
+        let used = words
+            .iter()
+            .rposition(|&word| word != 0)
+            .map_or(0, |last| (last as u64 + 1) * 64 - u64::from(words[last].leading_zeros()));
+        if used > bits.into() {
+            fail!(InvalidArgument, "a number of {used} bits does not fit in `{}`", self.lane());
+        }
+        Ok(self.constant_from_words(if words.is_empty() { &[0] } else { words }))
+    }
+
+    fn constant_from_words(self, words: &[u64]) -> Value<'m> {
+        // SAFETY: the type is live and made of numbers, and there is at least one word.
+        let raw = unsafe { sys::lc_constant_from_words(self.raw(), words.as_ptr(), words.len()) };
+        Value::new(raw, self)
+    }
+
+    /// A struct, array or vector of these constants.
+    #[track_caller]
+    pub fn const_aggregate(self, members: &[Value<'m>]) -> Result<Value<'m>> {
+        for &member in members {
+            self.module().check_constant(member, "a member of a constant")?;
+        }
+        self.check_members(members)?;
+        let mut converted = Vec::with_capacity(members.len());
+        for (index, member) in (0..).zip(members) {
+            converted.push(member.constant_as(self.member(index).unwrap_or(self.lane()))?);
+        }
+        // SAFETY: the members are live constants of the very types that the aggregate holds.
+        Ok(Value::new(
+            unsafe { sys::lc_constant_aggregate(self.raw(), lend_values(&converted)) },
+            self,
+        ))
+    }
+
+    #[track_caller]
+    pub(super) fn check_members(self, members: &[Value<'m>]) -> Result<()> {
+        let Some(count) = self.member_count().filter(|_| !self.is_scalable()) else {
+            fail!(TypeMismatch, "`{self}` is not a struct, array or vector of a known length");
+        };
+        if count != members.len() as u64 {
+            fail!(TypeMismatch, "`{self}` has {count} members, but {} were given", members.len());
+        }
+        for (index, member) in (0..).zip(members) {
+            let wanted = self.member(index).unwrap_or(self.lane());
+            member.check_type(wanted, format_args!("member {index} of `{self}`"))?;
+        }
+        Ok(())
+    }
+
+    /// Zero, null, or an aggregate of those.
+    #[track_caller]
+    pub fn zero(self) -> Result<Value<'m>> {
+        if self.kind() == TypeKind::Other {
+            fail!(TypeMismatch, "`{self}` has no zero");
+        }
+        self.uniform_constant(sys::LLVMConstNull)
+    }
+
+    /// A value that may be anything each time it is used.
+    #[track_caller]
+    pub fn undef(self) -> Result<Value<'m>> {
+        self.uniform_constant(sys::LLVMGetUndef)
+    }
+
+    /// A value that must not reach anything observable; the usual start for building an
+    /// aggregate or vector.
+    #[track_caller]
+    pub fn poison(self) -> Result<Value<'m>> {
+        self.uniform_constant(sys::LLVMGetPoison)
+    }
+
+    #[track_caller]
+    fn uniform_constant(
+        self,
+        make: unsafe extern "C" fn(sys::LLVMTypeRef) -> sys::LLVMValueRef,
+    ) -> Result<Value<'m>> {
+        if self.kind() != TypeKind::Struct || self.fields().is_none() {
+            self.check_sized("a constant")?;
+        }
+        // SAFETY: the type is live and has values.
+        Ok(Value::new(unsafe { make(self.raw()) }, self))
+    }
+}
+
+/// Constants.
+impl<'m> Value<'m> {
+    /// What [`Builder::coerce`](crate::Builder::coerce) does, as a constant: between pointers,
+    /// and between pointers and integers.
+    #[track_caller]
+    pub fn const_coerce(self, to: Type<'m>) -> Result<Value<'m>> {
+        self.module().check_type(to)?;
+        self.module().check_constant(self, "the operand of `const_coerce`")?;
+        match coercion(self.ty(), to)? {
+            // SAFETY: the constant is live, and the cast is one that every host has.
+            Some(cast) => {
+                Ok(Value::new(unsafe { sys::lc_constant_cast(cast, self.raw(), to.raw()) }, to))
+            }
+            None => self.constant_as(to),
+        }
+    }
+
+    /// This constant with the type `to`, which equals its own.
+    #[track_caller]
+    pub(crate) fn constant_as(self, to: Type<'m>) -> Result<Value<'m>> {
+        match self.converted_constant(to) {
+            Some(converted) => Ok(converted),
+            None => {
+                fail!(Unsupported, "{} cannot be taken apart to make a `{to}`", self.describe())
+            }
+        }
+    }
+
+    /// The bits of an integer or floating-point constant of up to 128 bits, zero-extended.
+    pub fn to_bits(self) -> Option<u128> {
+        let (mut low, mut high) = (0, 0);
+        // SAFETY: the value is live.
+        (self.ty().bits()? <= 128
+            && unsafe { sys::lc_constant_bits(self.raw(), &mut low, &mut high) })
+        .then(|| u128::from(high) << 64 | u128::from(low))
+    }
+
+    /// An integer constant read as unsigned, if that fits.
+    pub fn to_u64(self) -> Option<u64> {
+        self.to_bits().filter(|_| self.ty().kind() == TypeKind::Int)?.try_into().ok()
+    }
+
+    /// An integer constant read as signed, if that fits.
+    pub fn to_i64(self) -> Option<i64> {
+        let bits = self.to_bits().filter(|_| self.ty().kind() == TypeKind::Int)?;
+        let unused = 128 - self.ty().bits()?;
+        ((bits << unused).cast_signed() >> unused).try_into().ok()
+    }
+
+    /// A floating-point constant, rounded to `f64`.
+    pub fn to_f64(self) -> Option<f64> {
+        let mut number = 0.0;
+        // SAFETY: the value is live.
+        unsafe { sys::lc_constant_double(self.raw(), &mut number) }.then_some(number)
+    }
+
+    /// The bytes of a constant array of `i8`.
+    pub fn to_bytes(self) -> Option<Vec<u8>> {
+        self.ty().element().filter(|element| element.is_int(8))?;
+        self.elements()?.iter().map(|byte| byte.to_u64().map(|byte| byte as u8)).collect()
+    }
+
+    /// The members of a constant struct, array or fixed vector.
+    pub fn elements(self) -> Option<Vec<Value<'m>>> {
+        let ty = self.ty();
+        let count = ty.member_count().filter(|_| self.is_constant() && !ty.is_scalable())?;
+        (0..u32::try_from(count).ok()?)
+            .map(|index| {
+                // SAFETY: the value is a live constant aggregate with that member.
+                let raw = sys::non_null(unsafe { sys::lc_constant_element(self.raw(), index) })?;
+                Some(Value::new(raw, ty.member(index.into()).unwrap_or(ty.lane())))
+            })
+            .collect()
+    }
+
+    /// Whether it is the constant [`Type::zero`].
+    pub fn is_zero(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { sys::LLVMIsNull(self.raw()) != 0 }
+    }
+
+    /// Whether it is the constant [`Type::undef`] or [`Type::poison`].
+    pub fn is_undefined(self) -> bool {
+        // SAFETY: the value is live.
+        unsafe { sys::LLVMIsUndef(self.raw()) != 0 }
+    }
+}
+
+/// The cast that coerces one type to another, or `None` where they differ only in pointees.
+#[track_caller]
+pub(super) fn coercion(from: Type<'_>, to: Type<'_>) -> Result<Option<u32>> {
+    let same_lanes = from.lanes() == to.lanes();
+    Ok(match (from.scalar(), to.scalar()) {
+        _ if from == to && to.is_value_type() => None,
+        (Scalar::Pointer, Scalar::Int) if same_lanes => Some(sys::LC_CAST_PTR_TO_INT),
+        (Scalar::Int, Scalar::Pointer) if same_lanes => Some(sys::LC_CAST_INT_TO_PTR),
+        (Scalar::Pointer, Scalar::Pointer) if same_lanes => Some(sys::LC_CAST_ADDRESS_SPACE),
+        _ => fail!(
+            TypeMismatch,
+            "`{from}` cannot be coerced to `{to}`: only pointers and integers stand for each other"
+        ),
+    })
+}

@@ -1,0 +1,197 @@
+//! Debug info: what a debugger knows of the source.
+//!
+//! There is nothing to finalise, and whether the host keeps variables in records or in calls of
+//! intrinsics makes no difference here.
+//!
+//! ```
+//! use llvm_compat::debug::{Encoding, Language};
+//! use llvm_compat::{Builder, Module};
+//!
+//! let module = Module::new("answer");
+//! let unit = module.add_debug_unit("answer.c", Language::C, "my compiler", false)?;
+//! let (file, int) = (unit.file(), unit.basic_type("int", 4, Encoding::Signed)?);
+//!
+//! let answer = module.add_function("answer", module.fn_type(module.i32(), &[])?)?;
+//! let scope = unit.describe_function(answer, file.name_at("answer", 1), Some(int), &[])?;
+//! let b = Builder::at_end(answer.add_block("entry"));
+//! b.set_location(scope.location(2, 5))?;
+//! let slot = b.alloca(module.i32())?;
+//! b.declare_variable(scope.variable("x", 2, int)?, slot)?;
+//! b.store(module.constant(42), slot)?;
+//! b.ret(b.load(module.i32(), slot)?)?;
+//! module.verify()?;
+//! # Ok::<(), llvm_compat::Error>(())
+//! ```
+
+mod scopes;
+mod types;
+
+use std::path::Path;
+
+pub use scopes::{Location, Scope, Variable};
+pub use types::{Encoding, Member, SourceType};
+
+use super::{FlagBehavior, Global, Metadata, check_name, check_text};
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMMetadataRef, LcDebugName};
+
+/// The source language, which decides how a debugger shows values and reads expressions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Language(u16);
+
+impl Language {
+    /// C99: the usual choice for a language that debuggers do not know.
+    pub const C: Self = Self(0x0c);
+    /// C++.
+    pub const CPP: Self = Self(0x04);
+    /// Rust.
+    pub const RUST: Self = Self(0x1c);
+
+    /// The language with this `DW_LANG_` code of DWARF 5.
+    pub const fn from_code(code: u16) -> Self {
+        Self(code)
+    }
+
+    fn is_known_to_every_host(self) -> bool {
+        (0x01..=0x25).contains(&self.0)
+    }
+}
+
+/// The debug info of one compiled source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Unit<'m> {
+    node: Metadata<'m>,
+    file: File<'m>,
+}
+
+/// A source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct File<'m>(Metadata<'m>);
+
+/// A name in the source, with the file and line that declare it. See [`File::name_at`].
+#[derive(Clone, Copy, Debug)]
+pub struct SourceName<'a, 'm> {
+    name: &'a str,
+    file: File<'m>,
+    line: u32,
+}
+
+impl<'m> File<'m> {
+    /// A name that is declared at a line of this file.
+    pub fn name_at<'a>(self, name: &'a str, line: u32) -> SourceName<'a, 'm> {
+        SourceName { name, file: self, line }
+    }
+}
+
+impl SourceName<'_, '_> {
+    #[track_caller]
+    fn lend(self, module: &Module) -> Result<LcDebugName> {
+        self.file.0.check_of(module)?;
+        check_text("a name in debug info", self.name)?;
+        Ok(LcDebugName { name: sys::lend(self.name), file: self.file.0.raw(), line: self.line })
+    }
+}
+
+/// Debug info.
+impl Module {
+    /// Starts the [debug info](crate::debug) for a source file, and adds the module flags that it
+    /// needs: DWARF 4, or CodeView where the triple is for MSVC. To choose another DWARF version,
+    /// [add the flag](Self::add_flag) `"Dwarf Version"` first.
+    #[track_caller]
+    pub fn add_debug_unit(
+        &self,
+        path: impl AsRef<Path>,
+        language: Language,
+        producer: &str,
+        optimized: bool,
+    ) -> Result<Unit<'_>> {
+        if !language.is_known_to_every_host() {
+            fail!(InvalidArgument, "{:#x} is not a language code of DWARF 5", language.0);
+        }
+        check_text("the producer", producer)?;
+        let file = self.debug_file(path.as_ref())?;
+        let format =
+            if self.triple().ends_with("msvc") { ("CodeView", 1) } else { ("Dwarf Version", 4) };
+        for (behavior, (name, version)) in
+            [(FlagBehavior::Max, format), (FlagBehavior::Warning, ("Debug Info Version", 3))]
+        {
+            if self.flag(name).is_none() {
+                self.add_flag(behavior, name, self.metadata_constant(self.constant(version))?)?;
+            }
+        }
+        // SAFETY: the module and its file are live, and every host knows the language.
+        let raw = unsafe {
+            sys::lc_debug_unit(
+                self.raw(),
+                file.0.raw(),
+                language.0.into(),
+                sys::lend(producer),
+                optimized,
+            )
+        };
+        Ok(Unit { node: Metadata::new(raw, self), file })
+    }
+
+    #[track_caller]
+    fn debug_file(&self, path: &Path) -> Result<File<'_>> {
+        check_name("a source file", &path.to_string_lossy())?;
+        let (name, directory) = match (path.file_name(), path.parent()) {
+            (Some(name), Some(parent)) if path.is_absolute() => (name, parent.as_os_str()),
+            _ => (path.as_os_str(), ".".as_ref()),
+        };
+        let (name, directory) = (name.as_encoded_bytes(), directory.as_encoded_bytes());
+        // SAFETY: the module is live.
+        Ok(File(Metadata::new(
+            unsafe { sys::lc_debug_file(self.raw(), sys::lend(name), sys::lend(directory)) },
+            self,
+        )))
+    }
+
+    /// Brings each unit's list of variables up to date. Doing so for each variable would take
+    /// quadratic time and memory.
+    pub(super) fn list_debug_globals(&self) {
+        let unlisted = self.state().unlisted_debug_globals.take();
+        for run in unlisted.chunk_by(|a, b| a.0 == b.0) {
+            let globals: Vec<LLVMMetadataRef> = run.iter().map(|&(_, global)| global).collect();
+            // SAFETY: they are a unit and descriptions of variables, which are never freed early.
+            unsafe { sys::lc_debug_unit_add_globals(run[0].0, globals.as_ptr(), globals.len()) }
+        }
+    }
+}
+
+impl<'m> Unit<'m> {
+    /// The file that was compiled.
+    pub fn file(self) -> File<'m> {
+        self.file
+    }
+
+    /// Another file, such as one that the first includes. A relative path is from the debugger's
+    /// working directory.
+    #[track_caller]
+    pub fn add_file(self, path: impl AsRef<Path>) -> Result<File<'m>> {
+        self.module().debug_file(path.as_ref())
+    }
+
+    /// Says which variable of the source a global is.
+    #[track_caller]
+    pub fn describe_global(
+        self,
+        global: Global<'m>,
+        name: SourceName<'_, 'm>,
+        ty: SourceType<'m>,
+    ) -> Result<()> {
+        let module = self.module();
+        module.check_value(global.into())?;
+        check_name("a variable", name.name)?;
+        let (name, ty) = (name.lend(module)?, ty.raw_in(module)?);
+        // SAFETY: all are live and of this module.
+        let description = unsafe { sys::lc_debug_global(global.raw(), self.node.raw(), &name, ty) };
+        module.state().unlisted_debug_globals.borrow_mut().push((self.node.raw(), description));
+        Ok(())
+    }
+
+    fn module(self) -> &'m Module {
+        self.node.module()
+    }
+}

@@ -1,0 +1,213 @@
+//! Functions, blocks, locations and local variables of the source.
+
+use std::ptr::null_mut;
+
+use super::{File, SourceName, SourceType, Unit};
+use crate::error::{Result, fail};
+use crate::ir::Metadata;
+use crate::sys::{self, debuginfo};
+use crate::{Builder, Function, Instruction, TypeKind, Value};
+
+/// A function of the source, or a block inside one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scope<'m> {
+    node: Metadata<'m>,
+    file: File<'m>,
+    function: Function<'m>,
+}
+
+/// A line and column in a [`Scope`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location<'m> {
+    node: Metadata<'m>,
+    function: Function<'m>,
+}
+
+/// A local variable or parameter of the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variable<'m> {
+    node: Metadata<'m>,
+    function: Function<'m>,
+}
+
+/// Functions.
+impl<'m> Unit<'m> {
+    /// Says which function of the source a function is, once, and gives its outermost scope.
+    /// A result of `None` is C's `void`. The function must get a body.
+    #[track_caller]
+    pub fn describe_function(
+        self,
+        function: Function<'m>,
+        name: SourceName<'_, 'm>,
+        result: Option<SourceType<'m>>,
+        params: &[SourceType<'m>],
+    ) -> Result<Scope<'m>> {
+        let module = self.module();
+        module.check_value(function.into())?;
+        if function.metadata("dbg").is_some() {
+            fail!(InvalidArgument, "`{}` already has debug info", function.name());
+        }
+        let (file, name) = (name.file, name.lend(module)?);
+        let ty = self.function_type(result, params)?.raw_in(module)?;
+        // SAFETY: all are live and of this module.
+        let raw = unsafe { sys::lc_debug_function(function.raw(), self.node.raw(), &name, ty) };
+        Ok(Scope { node: Metadata::new(raw, module), file, function })
+    }
+}
+
+impl<'m> Scope<'m> {
+    /// A block inside this scope, which starts at a line and column.
+    pub fn block(self, line: u32, column: u32) -> Scope<'m> {
+        let module = self.node.module();
+        // SAFETY: the scope and its file are live.
+        let raw = unsafe {
+            sys::lc_debug_block(module.raw(), self.node.raw(), self.file.0.raw(), line, column)
+        };
+        Scope { node: Metadata::new(raw, module), ..self }
+    }
+
+    /// A place in this scope. Both count from 1, and 0 is unknown.
+    pub fn location(self, line: u32, column: u32) -> Location<'m> {
+        let module = self.node.module();
+        // SAFETY: the scope is live and local.
+        let raw = unsafe {
+            debuginfo::LLVMDIBuilderCreateDebugLocation(
+                module.context(),
+                line,
+                column,
+                self.node.raw(),
+                null_mut(),
+            )
+        };
+        Location { node: Metadata::new(raw, module), function: self.function }
+    }
+
+    /// A local variable. [`Builder::declare_variable`] says where it is.
+    #[track_caller]
+    pub fn variable(self, name: &str, line: u32, ty: SourceType<'m>) -> Result<Variable<'m>> {
+        self.local(name, line, ty, 0)
+    }
+
+    /// The function's parameter at an index, counting from 0.
+    #[track_caller]
+    pub fn param(
+        self,
+        index: usize,
+        name: &str,
+        line: u32,
+        ty: SourceType<'m>,
+    ) -> Result<Variable<'m>> {
+        match u16::try_from(index.saturating_add(1)) {
+            Ok(position) => self.local(name, line, ty, position),
+            Err(_) => fail!(InvalidArgument, "debug info cannot number a parameter {index}"),
+        }
+    }
+
+    #[track_caller]
+    fn local(
+        self,
+        name: &str,
+        line: u32,
+        ty: SourceType<'m>,
+        position: u16,
+    ) -> Result<Variable<'m>> {
+        let module = self.node.module();
+        let (name, ty) = (self.file.name_at(name, line).lend(module)?, ty.raw_in(module)?);
+        // SAFETY: all are live and of this module.
+        let raw = unsafe {
+            sys::lc_debug_variable(module.raw(), self.node.raw(), &name, ty, position.into())
+        };
+        Ok(Variable { node: Metadata::new(raw, module), function: self.function })
+    }
+}
+
+/// Debug info.
+impl<'m> Builder<'m> {
+    /// Gives this location to what is built from now on in this function.
+    #[track_caller]
+    pub fn set_location(&self, location: Location<'m>) -> Result<()> {
+        self.check_described(location.function, "location")?;
+        self.set_raw_location(location.node.raw());
+        Ok(())
+    }
+
+    /// Gives no location to what is built from now on, as for a prologue.
+    pub fn clear_location(&self) {
+        self.set_raw_location(null_mut());
+    }
+
+    /// Says that a variable lives at an address, usually an `alloca`, all through its scope.
+    #[track_caller]
+    pub fn declare_variable(
+        &self,
+        variable: Variable<'m>,
+        address: impl Into<Value<'m>>,
+    ) -> Result<()> {
+        let address = address.into();
+        if address.ty().kind() != TypeKind::Pointer {
+            fail!(TypeMismatch, "a variable is declared at a pointer, not at `{}`", address.ty());
+        }
+        self.place_variable(variable, address.unconverted(), true)
+    }
+
+    /// Says that a variable has this value from here on.
+    #[track_caller]
+    pub fn assign_variable(
+        &self,
+        variable: Variable<'m>,
+        value: impl Into<Value<'m>>,
+    ) -> Result<()> {
+        let value = value.into();
+        self.module().check_parts("a variable", &[value.ty()])?;
+        self.place_variable(variable, value, false)
+    }
+
+    #[track_caller]
+    fn place_variable(
+        &self,
+        variable: Variable<'m>,
+        value: Value<'m>,
+        is_address: bool,
+    ) -> Result<()> {
+        self.admit(&[value])?;
+        self.check_described(variable.function, "variable")?;
+        // SAFETY: the position and the value are admitted, and the variable is of this function.
+        unsafe {
+            sys::lc_build_debug_variable(
+                self.cursor(),
+                variable.node.raw(),
+                value.raw(),
+                is_address,
+            )
+        };
+        Ok(())
+    }
+
+    #[track_caller]
+    fn check_described(&self, described: Function<'m>, what: &str) -> Result<()> {
+        if described.raw() != self.block().live_function()? {
+            fail!(
+                InvalidHandle,
+                "the {what} belongs to the function `{}`, not to `{}`",
+                described.name(),
+                self.function()?.name()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Debug info.
+impl Instruction<'_> {
+    /// The line and column of its debug location.
+    pub fn source_position(self) -> Option<(u32, u32)> {
+        // SAFETY: the instruction is live, and so is its location.
+        unsafe {
+            let location = sys::non_null(debuginfo::LLVMInstructionGetDebugLoc(self.raw()))?;
+            Some((
+                debuginfo::LLVMDILocationGetLine(location),
+                debuginfo::LLVMDILocationGetColumn(location),
+            ))
+        }
+    }
+}

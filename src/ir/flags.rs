@@ -1,0 +1,244 @@
+//! What refines an instruction after it is built: wrap and fast-math flags, alignment,
+//! volatility and ordering.
+
+use std::ops::BitOr;
+
+use super::types::Scalar;
+use super::{Instruction, Opcode, Type, Value, check_alignment, check_text, coded_enum};
+use crate::error::{Result, fail};
+use crate::sys;
+
+/// Liberties that the optimiser may take with a floating-point operation. Combine them with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FastMath(u8);
+
+impl FastMath {
+    /// None: the result is that of IEEE 754.
+    pub const NONE: Self = Self(0);
+    /// Operations may be regrouped.
+    pub const REASSOCIATE: Self = Self(1);
+    /// No operand or result is a NaN.
+    pub const NO_NANS: Self = Self(1 << 1);
+    /// No operand or result is infinite.
+    pub const NO_INFINITIES: Self = Self(1 << 2);
+    /// The sign of a zero does not matter.
+    pub const NO_SIGNED_ZEROS: Self = Self(1 << 3);
+    /// A division may become a multiplication by the reciprocal.
+    pub const RECIPROCAL: Self = Self(1 << 4);
+    /// A multiplication and an addition may be fused.
+    pub const CONTRACT: Self = Self(1 << 5);
+    /// Functions such as `sin` and `sqrt` may be approximated.
+    pub const APPROXIMATE: Self = Self(1 << 6);
+    /// All of these: `fast`.
+    pub const ALL: Self = Self(0x7f);
+
+    /// Whether all of `other` are among these.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+impl BitOr for FastMath {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+coded_enum! {
+    /// How an atomic operation is ordered against other accesses.
+    AtomicOrdering {
+        /// Only whole values are seen, as with Java's plain fields. For loads and stores.
+        Unordered = 1,
+        /// One order for each address: `monotonic` in IR.
+        Relaxed = 2,
+        /// Later accesses stay after it.
+        Acquire = 4,
+        /// Earlier accesses stay before it.
+        Release = 5,
+        /// Both.
+        AcqRel = 6,
+        /// Both, and one order for all such operations.
+        SeqCst = 7,
+    }
+}
+
+/// Flags. Each sets one on the instruction that gives this value and returns the value, so that
+/// it can follow the builder's call.
+///
+/// ```
+/// # let module = llvm_compat::Module::new("flags");
+/// # let f = module.add_function("f", module.fn_type(module.i32(), &[module.i32().pointer()])?)?;
+/// # let (b, pointer) = (llvm_compat::Builder::at_end(f.add_block("")), f.param(0)?);
+/// let x = b.load(module.i32(), pointer)?.aligned(1)?.volatile()?.named("x");
+/// let y = b.add(x, x)?.no_signed_wrap()?.named("y");
+/// assert_eq!(y.to_string(), "%y = add nsw i32 %x, %x");
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+impl<'m> Value<'m> {
+    /// An `add`, `sub`, `mul` or `shl` that overflows as signed gives poison: `nsw`.
+    #[track_caller]
+    pub fn no_signed_wrap(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_NO_SIGNED_WRAP, 1, "have a wrap flag")
+    }
+
+    /// An `add`, `sub`, `mul` or `shl` that overflows as unsigned gives poison: `nuw`.
+    #[track_caller]
+    pub fn no_unsigned_wrap(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_NO_UNSIGNED_WRAP, 1, "have a wrap flag")
+    }
+
+    /// A division or right shift that loses bits gives poison.
+    #[track_caller]
+    pub fn exact(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_EXACT, 1, "be exact")
+    }
+
+    /// A GEP that leaves its object gives poison.
+    #[track_caller]
+    pub fn in_bounds(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_IN_BOUNDS, 1, "be in bounds")
+    }
+
+    /// Sets the liberties of a floating-point operation, comparison, phi, select or call.
+    #[track_caller]
+    pub fn fast_math(self, flags: FastMath) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_FAST_MATH, flags.0.into(), "have fast-math flags")
+    }
+
+    /// Sets the alignment, a power of two, of an `alloca` or a memory access.
+    #[track_caller]
+    pub fn aligned(self, bytes: u32) -> Result<Self> {
+        check_alignment(bytes.into())?;
+        self.set_flag(sys::LC_FLAG_ALIGN, bytes.into(), "have an alignment")
+    }
+
+    /// A memory access happens exactly as written.
+    #[track_caller]
+    pub fn volatile(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_VOLATILE, 1, "be volatile")
+    }
+
+    /// A `cmpxchg` may fail although the values are equal.
+    #[track_caller]
+    pub fn weak(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_WEAK, 1, "be weak")
+    }
+
+    /// Makes a load or store atomic. Unless its alignment was changed, that becomes its size.
+    #[track_caller]
+    pub fn atomic(self, ordering: AtomicOrdering) -> Result<Self> {
+        use AtomicOrdering::{AcqRel, Acquire, Release};
+        let instruction = Instruction::try_from(self)?;
+        let opcode = instruction.opcode();
+        if matches!(
+            (opcode, ordering),
+            (Opcode::Load, Release | AcqRel) | (Opcode::Store, Acquire | AcqRel)
+        ) {
+            fail!(InvalidArgument, "a `{opcode}` cannot have the ordering {ordering:?}");
+        }
+        if let (Opcode::Load | Opcode::Store, Some(ty)) = (opcode, instruction.stated_type()) {
+            let size = atomic_size(ty)?;
+            if instruction.alignment() == Some(ty.access_align()) {
+                self.aligned(size)?;
+            }
+        }
+        self.set_flag(sys::LC_FLAG_ORDERING, ordering.code().into(), "be made atomic")
+    }
+
+    /// Orders an atomic operation only within a scope: `singlethread`, or one of the target's.
+    #[track_caller]
+    pub fn sync_scope(self, scope: &str) -> Result<Self> {
+        check_text("the name of a scope", scope)?;
+        let instruction = Instruction::try_from(self)?;
+        instruction.live_block()?;
+        // SAFETY: the instruction is live.
+        if !unsafe { sys::lc_set_sync_scope(instruction.raw(), sys::lend(scope)) } {
+            fail!(
+                InvalidArgument,
+                "this `{}` is not atomic, so it has no scope",
+                instruction.opcode()
+            );
+        }
+        Ok(self)
+    }
+
+    #[track_caller]
+    pub(super) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
+        let instruction = Instruction::try_from(self)?;
+        instruction.live_block()?;
+        // SAFETY: the instruction is live, and callers have checked the value.
+        if !unsafe { sys::lc_flag_set(instruction.raw(), flag, value) } {
+            fail!(
+                InvalidArgument,
+                "the `{}` of type `{}` cannot {ability}",
+                instruction.opcode(),
+                self.ty()
+            );
+        }
+        Ok(self)
+    }
+}
+
+/// Flags, as they are set.
+impl Instruction<'_> {
+    /// Whether it has [`no_signed_wrap`](Value::no_signed_wrap).
+    pub fn has_no_signed_wrap(self) -> bool {
+        self.flag(sys::LC_FLAG_NO_SIGNED_WRAP) == Some(1)
+    }
+
+    /// Whether it has [`no_unsigned_wrap`](Value::no_unsigned_wrap).
+    pub fn has_no_unsigned_wrap(self) -> bool {
+        self.flag(sys::LC_FLAG_NO_UNSIGNED_WRAP) == Some(1)
+    }
+
+    /// Whether it is [`exact`](Value::exact).
+    pub fn is_exact(self) -> bool {
+        self.flag(sys::LC_FLAG_EXACT) == Some(1)
+    }
+
+    /// Whether it is [`in_bounds`](Value::in_bounds).
+    pub fn is_in_bounds(self) -> bool {
+        self.flag(sys::LC_FLAG_IN_BOUNDS) == Some(1)
+    }
+
+    /// Whether it is [`volatile`](Value::volatile).
+    pub fn is_volatile(self) -> bool {
+        self.flag(sys::LC_FLAG_VOLATILE) == Some(1)
+    }
+
+    /// Its [`fast_math`](Value::fast_math) flags.
+    pub fn fast_math_flags(self) -> FastMath {
+        FastMath(self.flag(sys::LC_FLAG_FAST_MATH).unwrap_or(0) as u8)
+    }
+
+    /// The alignment of an `alloca` or a memory access.
+    pub fn alignment(self) -> Option<u32> {
+        self.flag(sys::LC_FLAG_ALIGN)?.try_into().ok()
+    }
+
+    /// The ordering of an atomic operation; for a `cmpxchg`, that on success.
+    pub fn ordering(self) -> Option<AtomicOrdering> {
+        AtomicOrdering::from_code(self.flag(sys::LC_FLAG_ORDERING)? as u32)
+    }
+
+    pub(super) fn flag(self, flag: u32) -> Option<u64> {
+        let mut value = 0;
+        // SAFETY: the instruction is live, and no flag depends on its operands.
+        unsafe { sys::lc_flag_get(self.raw(), flag, &mut value) }.then_some(value)
+    }
+}
+
+/// The size of a type that every host can access atomically.
+#[track_caller]
+pub(super) fn atomic_size(ty: Type<'_>) -> Result<u32> {
+    let whole_bytes = ty.bits().is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
+    if !whole_bytes && (ty.scalar() != Scalar::Pointer || ty.lanes().is_some()) {
+        fail!(
+            TypeMismatch,
+            "an atomic access is of a pointer, or a number of 1, 2, 4, 8 … bytes, not `{ty}`"
+        );
+    }
+    Ok(ty.bits().map_or_else(|| ty.fixed_size() as u32, |bits| bits / 8))
+}

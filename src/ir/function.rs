@@ -1,0 +1,176 @@
+//! Functions.
+
+use super::symbol::is_debug_intrinsic;
+use super::value::{name_bytes, view};
+use super::{Block, CallingConvention, Symbol, Type, Value};
+use crate::error::{Result, fail};
+use crate::{Module, sys};
+
+/// A function. It is a declaration until it has a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Function<'m> {
+    symbol: Symbol<'m>,
+}
+
+view!(Function, symbol: Symbol, as_function, "a function");
+
+impl<'m> Value<'m> {
+    /// The view of a function.
+    pub fn as_function(self) -> Option<Function<'m>> {
+        let symbol = self.as_symbol()?;
+        (symbol.class() == sys::LC_VALUE_FUNCTION).then_some(Function { symbol })
+    }
+}
+
+/// Functions.
+impl Module {
+    /// Declares a function of a [function type](Self::fn_type), under a name that no other symbol
+    /// has.
+    #[track_caller]
+    pub fn add_function<'m>(&'m self, name: &str, ty: Type<'m>) -> Result<Function<'m>> {
+        self.check_type(ty)?;
+        if ty.signature().is_none() {
+            fail!(TypeMismatch, "the function `{name}` needs a function type, not `{ty}`");
+        }
+        self.check_new_symbol(name)?;
+        // SAFETY: the module and the function type are live, and the name is free.
+        let raw = unsafe { sys::lc_add_function(self.raw(), sys::lend(name), ty.raw()) };
+        Ok(Function { symbol: self.declare_symbol(raw, ty) })
+    }
+
+    /// The function of this name and type, which is declared if the module lacks it.
+    #[track_caller]
+    pub fn find_or_add_function<'m>(&'m self, name: &str, ty: Type<'m>) -> Result<Function<'m>> {
+        match self.find_function(name) {
+            Some(known) if known.value_type() == ty => Ok(known),
+            _ => self.add_function(name, ty),
+        }
+    }
+
+    /// The function of this name.
+    pub fn find_function(&self, name: &str) -> Option<Function<'_>> {
+        self.find_symbol(name)?.as_function()
+    }
+
+    /// The functions, declarations included.
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        // SAFETY: the module is live. The list is read at once, since printing may free the
+        // declarations that are left out.
+        let all =
+            unsafe { sys::list(sys::LLVMGetFirstFunction(self.raw()), sys::LLVMGetNextFunction) };
+        let shown: Vec<_> = all.filter(|&raw| !is_debug_intrinsic(&name_bytes(raw))).collect();
+        shown.into_iter().map(|raw| Function { symbol: self.symbol_from(raw) })
+    }
+}
+
+impl<'m> Function<'m> {
+    /// The type of its result.
+    pub fn result_type(self) -> Type<'m> {
+        self.value_type().result().unwrap_or_else(|| self.module().void())
+    }
+
+    /// A parameter, counting from 0.
+    #[track_caller]
+    pub fn param(self, index: usize) -> Result<Value<'m>> {
+        match self.params().nth(index) {
+            Some(param) => Ok(param),
+            None => fail!(
+                InvalidArgument,
+                "`{}`, a `{}`, has no parameter {index}",
+                self.name(),
+                self.value_type()
+            ),
+        }
+    }
+
+    /// The parameters.
+    pub fn params(self) -> impl ExactSizeIterator<Item = Value<'m>> {
+        let types = self.value_type().params().unwrap_or_default();
+        // SAFETY: the function is live and has a parameter of each type.
+        let param = move |index| unsafe { sys::LLVMGetParam(self.raw(), index as u32) };
+        (0..types.len()).map(move |index| Value::new(param(index), types[index]))
+    }
+
+    /// Adds an empty block at the end. The first block is the entry, and the name is only a hint.
+    #[inline]
+    pub fn add_block(self, name: &str) -> Block<'m> {
+        // SAFETY: the function is live.
+        let block = Block::new(unsafe { sys::lc_block_create(self.raw()) }, self.module());
+        self.module().hint_name(block.as_raw_value(), name);
+        block
+    }
+
+    /// The first block, unless it is a declaration.
+    pub fn entry(self) -> Option<Block<'m>> {
+        // SAFETY: the function is live.
+        let first = sys::non_null(unsafe { sys::LLVMGetFirstBasicBlock(self.raw()) })?;
+        Some(Block::new(first, self.module()))
+    }
+
+    /// The blocks that it has now, in order.
+    pub fn blocks(self) -> impl Iterator<Item = Block<'m>> {
+        let module = self.module();
+        // SAFETY: the function is live, and the list is read at once.
+        let all = unsafe {
+            sys::list(sys::LLVMGetFirstBasicBlock(self.raw()), sys::LLVMGetNextBasicBlock)
+        };
+        let shown: Vec<_> = all.filter(|&raw| module.edge_ends(raw).is_none()).collect();
+        shown.into_iter().map(move |raw| Block::new(raw, module))
+    }
+
+    /// The calling convention.
+    pub fn calling_convention(self) -> CallingConvention {
+        // SAFETY: the function is live.
+        CallingConvention::from_number(unsafe { sys::LLVMGetFunctionCallConv(self.raw()) })
+    }
+
+    /// Sets the calling convention of the function and of its direct calls, present and future.
+    #[track_caller]
+    pub fn set_calling_convention(self, convention: CallingConvention) -> Result<()> {
+        convention.check(self.value_type())?;
+        // SAFETY: the function is live, and the convention is in range.
+        unsafe { sys::lc_function_set_convention(self.raw(), convention.number()) };
+        Ok(())
+    }
+
+    /// Makes it an entry point on the GPU that the module's triple names: NVPTX, AMDGPU or SPIR.
+    /// For a CPU it stays an ordinary function, so one generator serves both.
+    #[track_caller]
+    pub fn mark_kernel(self) -> Result<()> {
+        if !self.result_type().is_void() || self.value_type().is_variadic() {
+            fail!(
+                TypeMismatch,
+                "a kernel returns `void` and is not variadic, unlike `{}`",
+                self.value_type()
+            );
+        }
+        if self.module().triple().is_empty() {
+            fail!(
+                InvalidArgument,
+                "set the module's target before marking `{}` as a kernel",
+                self.name()
+            );
+        }
+        self.set_calling_convention(match self.module().architecture().as_str() {
+            "nvptx" | "nvptx64" => CallingConvention::PTX_KERNEL,
+            "amdgcn" => CallingConvention::AMDGPU_KERNEL,
+            spir if spir.starts_with("spir") => CallingConvention::SPIR_KERNEL,
+            _ => return Ok(()),
+        })
+    }
+
+    /// Sets the routine that the unwinder consults for its
+    /// [landing pads](crate::Builder::landing_pad).
+    #[track_caller]
+    pub fn set_personality(self, personality: Function<'m>) -> Result<()> {
+        self.module().check_value(personality.into())?;
+        // SAFETY: both are live functions of one module.
+        unsafe { sys::LLVMSetPersonalityFn(self.raw(), personality.raw()) };
+        Ok(())
+    }
+
+    pub(crate) fn has_personality(self) -> bool {
+        // SAFETY: the function is live.
+        unsafe { sys::LLVMHasPersonalityFn(self.raw()) != 0 }
+    }
+}

@@ -1,0 +1,150 @@
+//! Copying and linking modules. Each has its own context, so IR crosses over as bitcode.
+
+use std::collections::HashSet;
+
+use super::parse::read_bitcode;
+use super::value::name_bytes;
+use super::{FlagBehavior, Linkage, Metadata, Symbol, export, triples_agree};
+use crate::error::{Result, fail};
+use crate::{Module, Pointers, sys};
+
+/// Copying and linking.
+impl Module {
+    /// Verifies the module and copies it, with its declared types and its settings. The ids of
+    /// one do not serve for the other.
+    #[track_caller]
+    pub fn try_clone(&self) -> Result<Self> {
+        let (bitcode, state) = (self.to_bitcode()?, self.state());
+        let copy = Self::create(self.pointers(), state.parse_report.clone(), |context| {
+            read_bitcode(context, &bitcode, &self.name(), &self.data_layout())
+        })?;
+        copy.adopt_declarations(&self.declarations());
+        copy.set_pointee_checks(state.checks_pointees.get());
+        copy.set_discard_names(!state.keeps_names.get());
+        Ok(copy)
+    }
+
+    /// Verifies both modules and copies the contents of `other`, which may have the other pointer
+    /// mode, into this one. As in any linker, local and link-once symbols come along only where
+    /// they are used.
+    ///
+    /// ```
+    /// use llvm_compat::{Builder, Module};
+    ///
+    /// let library = Module::new("library");
+    /// let one = library.add_function("one", library.fn_type(library.i32(), &[])?)?;
+    /// Builder::at_end(one.add_block("entry")).ret(library.constant(1))?;
+    ///
+    /// let mut program = Module::new("program");
+    /// let id = program.add_function("one", program.fn_type(program.i32(), &[])?)?.id();
+    /// program.link(&library)?;
+    /// assert!(!program.function(id)?.is_declaration());
+    /// assert!(program.link(&library).is_err());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn link(&mut self, other: &Module) -> Result<()> {
+        self.verify()?;
+        self.check_same_target(other)?;
+        self.check_same_flags(other)?;
+        for theirs in other.symbols().filter(|symbol| is_shared(*symbol)) {
+            if let Some(ours) = self.find_symbol_by_bytes(&name_bytes(theirs.raw())) {
+                check_can_merge(ours, theirs)?;
+            }
+        }
+        let is_readable = self.pointers() == other.pointers()
+            || self.pointers() == Pointers::Opaque && sys::compat::READER_UPGRADES_TYPED_POINTERS;
+        let bitcode = match is_readable {
+            true => other.to_bitcode()?,
+            false => other.export(export::for_host(self.pointers())?)?.into_bytes(),
+        };
+        let layout = Some(self.data_layout()).filter(|own| !own.is_empty());
+        let layout = layout.unwrap_or_else(|| other.data_layout());
+        let mut declarations = other.declarations();
+        let taken: HashSet<_> = self
+            .symbols()
+            .filter(|ours| ours.linkage().is_local())
+            .map(|ours| name_bytes(ours.raw()))
+            .collect();
+        declarations.symbols.retain(|(name, _)| !taken.contains(name));
+
+        let source = read_bitcode(self.context(), &bitcode, &other.name(), &layout)?;
+        // SAFETY: both are valid and of one context, and the linker frees the source.
+        let linked =
+            self.rewrite(|module| unsafe { sys::linker::LLVMLinkModules2(module.raw(), source) });
+        self.forget_alignments();
+        linked.map_err(|error| {
+            error.context(format_args!("cannot link module `{}`", other.name()))
+        })?;
+        self.adopt_declarations(&declarations);
+        Ok(())
+    }
+
+    #[track_caller]
+    fn check_same_target(&self, other: &Module) -> Result<()> {
+        let (name, layout) = (other.name(), self.data_layout());
+        if !triples_agree(&self.triple(), &other.triple()) {
+            fail!(
+                InvalidArgument,
+                "module `{name}` is for {}, not for {}",
+                other.triple(),
+                self.triple()
+            );
+        }
+        if let Some(moved) = other.first_moved_type(&layout).filter(|_| !layout.is_empty()) {
+            fail!(
+                InvalidArgument,
+                "module `{name}` lays out `{moved}` differently from `{layout}`"
+            );
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn check_same_flags(&self, other: &Module) -> Result<()> {
+        let plain = |value: Metadata<'_>| value.elements().is_none().then(|| value.to_string());
+        let binding = [FlagBehavior::Error.code(), FlagBehavior::Override.code()];
+        let own = self.flags();
+        for theirs in other.flags() {
+            let Some(ours) = own.iter().find(|ours| ours.name == theirs.name) else { continue };
+            let must_agree = ours.behavior == theirs.behavior && binding.contains(&ours.behavior);
+            if must_agree && plain(ours.value) != plain(theirs.value) {
+                fail!(
+                    InvalidArgument,
+                    "the flag `{}` is `{}` here and `{}` in module `{}`",
+                    ours.name,
+                    ours.value,
+                    theirs.value,
+                    other.name()
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_shared(symbol: Symbol<'_>) -> bool {
+    !symbol.linkage().is_local() && !symbol.is_reserved()
+}
+
+#[track_caller]
+fn check_can_merge(ours: Symbol<'_>, theirs: Symbol<'_>) -> Result<()> {
+    if !is_shared(ours) {
+        return Ok(());
+    }
+    let (name, other) = (ours.name(), theirs.module().name());
+    let is_strong = |symbol: Symbol<'_>| {
+        symbol.linkage() == Linkage::External && !symbol.is_declaration() && !symbol.has_comdat()
+    };
+    if is_strong(ours) && is_strong(theirs) {
+        fail!(DuplicateSymbol, "`{name}` is defined both here and in module `{other}`");
+    }
+    // C compilers get away with declarations that differ, so only the API's own are held to it.
+    let is_declared = |symbol: Symbol<'_>| symbol.module().declared_type_of(symbol.raw()).is_some();
+    let (own, their) = (ours.value_type(), theirs.value_type());
+    let is_code = own.signature().is_some() || their.signature().is_some();
+    if is_code && (is_declared(ours) || is_declared(theirs)) && !own.is_built_like(their) {
+        fail!(TypeMismatch, "`{name}` is a `{own}` here and a `{their}` in module `{other}`");
+    }
+    Ok(())
+}

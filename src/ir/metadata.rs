@@ -1,0 +1,322 @@
+//! Metadata, its attachments, and module flags.
+//!
+//! A handle is a plain pointer. LLVM frees a node early only while it resolves a temporary one,
+//! and this API never leaves a node temporary or unresolved.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use super::{Instruction, Symbol, Value, check_name, coded_enum};
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMMetadataRef};
+
+/// A string, a constant or a node of metadata.
+///
+/// ```
+/// let module = llvm_compat::Module::new("metadata");
+/// let node = module.metadata_node(&[module.metadata_string("my compiler 1.0")])?;
+/// module.add_named_metadata("llvm.ident", node)?;
+/// let first = module.named_metadata("llvm.ident")[0].elements().unwrap()[0].unwrap();
+/// assert_eq!(first.as_string().unwrap(), "my compiler 1.0");
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Metadata<'m> {
+    raw: LLVMMetadataRef,
+    module: &'m Module,
+}
+
+coded_enum! {
+    /// What linking does when two modules have a flag of one name.
+    FlagBehavior {
+        /// It fails if the values differ.
+        Error = 1,
+        /// It keeps the first value.
+        Warning = 2,
+        /// This value wins.
+        Override = 4,
+        /// It joins the two nodes.
+        Append = 5,
+        /// It joins the two nodes, and drops repeated elements.
+        AppendUnique = 6,
+        /// It keeps the larger number.
+        Max = 7,
+    }
+}
+
+const MODULE_FLAGS: &str = "llvm.module.flags";
+
+impl<'m> Metadata<'m> {
+    /// `raw` is live metadata of the module.
+    pub(super) fn new(raw: LLVMMetadataRef, module: &'m Module) -> Self {
+        Self { raw, module: module.pinned() }
+    }
+
+    /// The module that it belongs to.
+    pub fn module(self) -> &'m Module {
+        self.module
+    }
+
+    /// The text of a string.
+    pub fn as_string(self) -> Option<String> {
+        // SAFETY: it is a live string, whose bytes the context keeps.
+        (self.class() == sys::LC_METADATA_STRING).then(|| unsafe {
+            let text = sys::lc_metadata_string(self.raw);
+            sys::lossy(sys::bytes(text.data, text.len).to_vec())
+        })
+    }
+
+    /// The constant that it wraps.
+    pub fn as_constant(self) -> Option<Value<'m>> {
+        // SAFETY: it is a live constant.
+        (self.class() == sys::LC_METADATA_CONSTANT)
+            .then(|| self.module.value_from(unsafe { sys::lc_metadata_constant(self.raw) }))
+    }
+
+    /// The elements of a plain node, any of which may be null.
+    pub fn elements(self) -> Option<Vec<Option<Metadata<'m>>>> {
+        // SAFETY: it is a live tuple, and each index is in range.
+        (self.class() == sys::LC_METADATA_TUPLE).then(|| unsafe {
+            (0..sys::lc_tuple_len(self.raw))
+                .map(|index| self.module.metadata_from(sys::lc_tuple_get(self.raw, index)))
+                .collect()
+        })
+    }
+
+    pub(super) fn raw(self) -> LLVMMetadataRef {
+        self.raw
+    }
+
+    fn class(self) -> u32 {
+        // SAFETY: the metadata is live.
+        unsafe { sys::lc_metadata_class(self.raw) }
+    }
+
+    #[track_caller]
+    pub(super) fn check_of(self, module: &Module) -> Result<()> {
+        if !self.module.is(module) {
+            fail!(InvalidHandle, "the metadata or debug info belongs to another module");
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn check_node_of(self, module: &Module) -> Result<()> {
+        self.check_of(module)?;
+        if self.class() != sys::LC_METADATA_TUPLE {
+            fail!(InvalidArgument, "a plain metadata node is needed here, not `{self}`");
+        }
+        Ok(())
+    }
+}
+
+/// Metadata and module flags.
+impl Module {
+    /// A string of metadata.
+    pub fn metadata_string(&self, text: impl AsRef<[u8]>) -> Metadata<'_> {
+        let text = text.as_ref();
+        // SAFETY: the context is live, and the string comes with its length.
+        let raw = unsafe {
+            sys::LLVMMDStringInContext2(self.context(), text.as_ptr().cast(), text.len())
+        };
+        Metadata::new(raw, self)
+    }
+
+    /// A constant as metadata.
+    #[track_caller]
+    pub fn metadata_constant<'m>(&'m self, constant: impl Into<Value<'m>>) -> Result<Metadata<'m>> {
+        let constant = constant.into();
+        self.check_constant(constant, "a value in metadata")?;
+        // SAFETY: the constant is live.
+        Ok(Metadata::new(unsafe { sys::LLVMValueAsMetadata(constant.raw()) }, self))
+    }
+
+    /// A node, which is the same as any other with these elements.
+    #[track_caller]
+    pub fn metadata_node<'m>(&'m self, elements: &[Metadata<'m>]) -> Result<Metadata<'m>> {
+        Ok(self.raw_tuple(self.raw_elements(elements)?))
+    }
+
+    /// A node that is like no other: it has itself as its first element, and then these. Loops
+    /// and alias scopes are identified so.
+    #[track_caller]
+    pub fn distinct_metadata_node<'m>(&'m self, elements: &[Metadata<'m>]) -> Result<Metadata<'m>> {
+        let raws = [vec![std::ptr::null_mut()], self.raw_elements(elements)?].concat();
+        // SAFETY: the elements are live and of this context.
+        Ok(Metadata::new(
+            unsafe { sys::lc_tuple_distinct(self.context(), raws.as_ptr(), raws.len()) },
+            self,
+        ))
+    }
+
+    #[track_caller]
+    fn raw_elements(&self, elements: &[Metadata<'_>]) -> Result<Vec<LLVMMetadataRef>> {
+        for element in elements {
+            element.check_of(self)?;
+        }
+        Ok(elements.iter().map(|element| element.raw).collect())
+    }
+
+    /// Each element is null, or live and of this module.
+    pub(super) fn raw_tuple(&self, mut elements: Vec<LLVMMetadataRef>) -> Metadata<'_> {
+        // SAFETY: as above.
+        let raw = unsafe {
+            sys::LLVMMDNodeInContext2(self.context(), elements.as_mut_ptr(), elements.len())
+        };
+        Metadata::new(raw, self)
+    }
+
+    fn metadata_from(&self, raw: LLVMMetadataRef) -> Option<Metadata<'_>> {
+        Some(Metadata::new(sys::non_null(raw)?, self))
+    }
+
+    /// Adds a node to the list of this name, which is made if need be.
+    #[track_caller]
+    pub fn add_named_metadata<'m>(&'m self, name: &str, node: Metadata<'m>) -> Result<()> {
+        check_name("a metadata list", name)?;
+        node.check_node_of(self)?;
+        if name == MODULE_FLAGS || name.starts_with("llvm.dbg.") {
+            fail!(InvalidArgument, "`{name}` is filled by `add_flag` or `add_debug_unit`");
+        }
+        self.append_named_metadata(name, node);
+        Ok(())
+    }
+
+    fn append_named_metadata(&self, name: &str, node: Metadata<'_>) {
+        // SAFETY: the module is live, and callers pass a node of it.
+        unsafe { sys::lc_named_metadata_add(self.raw(), sys::lend(name), node.raw) }
+    }
+
+    /// The nodes in the list of this name.
+    pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'_>> {
+        // SAFETY: the module is live.
+        let get = |index| unsafe { sys::lc_named_metadata_get(self.raw(), sys::lend(name), index) };
+        (0..).map_while(|index| self.metadata_from(get(index))).collect()
+    }
+
+    /// Adds a module flag, such as `"PIC Level"`, that the module does not have yet.
+    #[track_caller]
+    pub fn add_flag<'m>(
+        &'m self,
+        behavior: FlagBehavior,
+        name: &str,
+        value: Metadata<'m>,
+    ) -> Result<()> {
+        check_name("a module flag", name)?;
+        value.check_of(self)?;
+        if self.flag(name).is_some() {
+            fail!(DuplicateSymbol, "the module already has the flag `{name}`");
+        }
+        match behavior {
+            FlagBehavior::Append | FlagBehavior::AppendUnique => value.check_node_of(self)?,
+            FlagBehavior::Max if value.as_constant().and_then(Value::to_u64).is_none() => {
+                fail!(InvalidArgument, "the larger of two flags needs integers, not `{value}`")
+            }
+            _ => {}
+        }
+        let behavior = self.metadata_constant(self.constant(behavior.code()))?;
+        self.append_named_metadata(
+            MODULE_FLAGS,
+            self.metadata_node(&[behavior, self.metadata_string(name), value])?,
+        );
+        Ok(())
+    }
+
+    /// The value of a module flag.
+    pub fn flag(&self, name: &str) -> Option<Metadata<'_>> {
+        self.flags().into_iter().find(|flag| flag.name == name).map(|flag| flag.value)
+    }
+
+    pub(super) fn flags(&self) -> Vec<Flag<'_>> {
+        fn read(node: Metadata<'_>) -> Option<Flag<'_>> {
+            let [behavior, name, value] = node.elements()?.try_into().ok()?;
+            let behavior = behavior?.as_constant()?.to_u64()? as u32;
+            Some(Flag { behavior, name: name?.as_string()?, value: value? })
+        }
+        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(read).collect()
+    }
+}
+
+pub(super) struct Flag<'m> {
+    pub behavior: u32,
+    pub name: String,
+    pub value: Metadata<'m>,
+}
+
+/// Metadata.
+impl<'m> Value<'m> {
+    /// Attaches a node of some kind, such as `range` or `llvm.loop`, to an instruction, function or
+    /// global variable, in place of any it has of that kind. Returns the value.
+    #[track_caller]
+    pub fn with_metadata(self, kind: &str, node: Metadata<'m>) -> Result<Self> {
+        node.check_node_of(self.module())?;
+        self.attach(kind, node.raw)
+    }
+
+    /// Removes the attachment of this kind, if there is one.
+    #[track_caller]
+    pub fn remove_metadata(self, kind: &str) -> Result<()> {
+        self.attach(kind, std::ptr::null_mut()).map(drop)
+    }
+
+    /// The attachment of this kind.
+    pub fn metadata(self, kind: &str) -> Option<Metadata<'m>> {
+        let holder = self.metadata_holder().ok().filter(|_| !kind.is_empty())?;
+        // SAFETY: the holder is a live instruction, function or variable.
+        self.module()
+            .metadata_from(unsafe { sys::lc_attachment_get(holder.raw(), sys::lend(kind)) })
+    }
+
+    #[track_caller]
+    fn attach(self, kind: &str, node: LLVMMetadataRef) -> Result<Self> {
+        check_name("a kind of metadata", kind)?;
+        if matches!(kind, "dbg" | "DIAssignID") {
+            fail!(InvalidArgument, "`{kind}` is debug info, which the `debug` module attaches");
+        }
+        // SAFETY: the holder is a live instruction, function or variable, and the node is its own.
+        unsafe { sys::lc_attachment_set(self.metadata_holder()?.raw(), sys::lend(kind), node) };
+        Ok(self)
+    }
+
+    #[track_caller]
+    fn metadata_holder(self) -> Result<Value<'m>> {
+        if let Some(symbol) = self.as_symbol() {
+            Symbol::check_is_object(symbol, "metadata")?;
+            return Ok(*symbol);
+        }
+        let instruction = Instruction::try_from(self)?;
+        instruction.live_block()?;
+        Ok(*instruction)
+    }
+}
+
+impl PartialEq for Metadata<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
+impl Eq for Metadata<'_> {}
+
+impl Hash for Metadata<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.raw.hash(state);
+    }
+}
+
+/// As the host prints it.
+impl fmt::Display for Metadata<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: both are live.
+        f.write_str(&sys::text(|text| unsafe {
+            sys::lc_metadata_print(self.module.raw(), self.raw, text)
+        }))
+    }
+}
+
+impl fmt::Debug for Metadata<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

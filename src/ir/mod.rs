@@ -1,0 +1,111 @@
+//! Building, reading and editing IR in the host's memory.
+
+mod addressing;
+mod attributes;
+mod block;
+mod builder;
+mod call;
+mod constants;
+mod constructors;
+mod conversions;
+pub mod debug;
+mod declarations;
+mod edit;
+mod export;
+mod flags;
+mod function;
+mod global;
+mod instruction;
+mod layout;
+mod link;
+mod metadata;
+mod module;
+mod parse;
+mod phi;
+mod raw;
+mod switch;
+mod symbol;
+mod symbol_table;
+mod tbaa;
+mod types;
+mod value;
+
+pub use attributes::{Attribute, Attributes};
+pub use block::Block;
+pub use builder::{
+    Addresses, AtomicOp, Builder, FloatPredicate, InlineAsm, IntPredicate, Reduction,
+};
+pub use call::{Call, CallingConvention, TailCall};
+pub use constants::IntoConstant;
+pub(crate) use constructors::{CONSTRUCTORS, DESTRUCTORS};
+pub use flags::{AtomicOrdering, FastMath};
+pub use function::Function;
+pub use global::{Global, ThreadLocal};
+pub use instruction::{Instruction, Opcode};
+pub(crate) use layout::triples_agree;
+pub use metadata::{FlagBehavior, Metadata};
+pub use module::Module;
+pub use parse::ParseOptions;
+pub use phi::Phi;
+pub use switch::Switch;
+pub use symbol::{ComdatKind, DllStorage, Linkage, Symbol, Visibility};
+pub use symbol_table::SymbolId;
+pub use tbaa::TbaaType;
+pub(crate) use types::Form;
+pub use types::{Type, TypeKind};
+pub use value::Value;
+pub(crate) use value::name_bytes;
+
+use crate::error::{Result, fail};
+
+/// LLVM would cut the text short at a NUL, here or in a tool that reads the module.
+#[track_caller]
+pub(crate) fn check_text(what: &str, text: &str) -> Result<()> {
+    if text.contains('\0') {
+        fail!(InvalidArgument, "{what} cannot contain a NUL, and {text:?} does");
+    }
+    Ok(())
+}
+
+#[track_caller]
+pub(crate) fn check_name(owner: &str, name: &str) -> Result<()> {
+    if name.is_empty() {
+        fail!(InvalidArgument, "the name of {owner} cannot be empty");
+    }
+    check_text(&format!("the name of {owner}"), name)
+}
+
+#[track_caller]
+fn check_alignment(bytes: u64) -> Result<()> {
+    if !bytes.is_power_of_two() || bytes > 1 << 31 {
+        fail!(InvalidArgument, "an alignment is a power of two up to 2³¹, not {bytes}");
+    }
+    Ok(())
+}
+
+/// Declares an enum whose variants stand for codes of the adaptor.
+macro_rules! coded_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:expr,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        #[allow(dead_code)] // Some are only written.
+        impl $name {
+            #[inline]
+            pub(crate) fn code(self) -> u32 {
+                match self {
+                    $(Self::$variant => $code,)*
+                }
+            }
+
+            pub(crate) fn from_code(code: u32) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|variant| variant.code() == code)
+            }
+        }
+    };
+}
+pub(crate) use coded_enum;

@@ -1,0 +1,301 @@
+//! A module, the context that it owns, and the rules for freeing what is in it.
+//!
+//! Every handle borrows the module, and nothing that a handle can point to is freed through
+//! `&Module`. That is what makes the raw pointers inside handles valid, and the `unsafe` blocks
+//! of this half of the crate call such pointers *live*.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::mem::ManuallyDrop;
+use std::panic::Location;
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::conversions::Conversions;
+use super::symbol_table::SymbolTable;
+use super::types::TypeTable;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::sys::{self, LLVMContextRef, LLVMMetadataRef, LLVMModuleRef, LLVMValueRef};
+use crate::translate::Report;
+use crate::{Pointers, version};
+
+/// A unit of IR, with an LLVM context of its own.
+///
+/// Types, values and blocks are `Copy` handles that borrow the module. Whatever can free IR takes
+/// `&mut Module`, so a stale handle does not compile. A module can move to another thread.
+///
+/// ```
+/// use llvm_compat::{Builder, Module};
+///
+/// let module = Module::new("answer");
+/// let answer = module.add_function("answer", module.fn_type(module.i32(), &[])?)?;
+/// Builder::at_end(answer.add_block("entry")).ret(module.constant(42))?;
+/// module.verify()?;
+/// assert!(module.to_string().contains("ret i32 42"));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+pub struct Module {
+    state: NonNull<State>,
+}
+
+/// Stays at one address, which is the module's identity, while the [`Module`] moves.
+pub(crate) struct State {
+    /// Lets a handle lend out the module that it borrows.
+    this: ManuallyDrop<Module>,
+    context: LLVMContextRef,
+    raw: Cell<LLVMModuleRef>,
+    pointers: Pointers,
+    pub(super) serial: u64,
+    pub(super) types: TypeTable,
+    pub(super) symbols: RefCell<SymbolTable>,
+    pub(super) conversions: RefCell<Conversions>,
+    /// Erased instructions and blocks, to which handles may still point.
+    pub(super) unlinked: RefCell<Vec<LLVMValueRef>>,
+    /// Debug descriptions of variables, each after the unit that does not list it yet.
+    pub(super) unlisted_debug_globals: RefCell<Vec<(LLVMMetadataRef, LLVMMetadataRef)>>,
+    /// The calls that built inline assembly.
+    pub(super) assembly_sources: RefCell<Vec<&'static Location<'static>>>,
+    pub(super) checks_pointees: Cell<bool>,
+    pub(super) keeps_names: Cell<bool>,
+    pub(super) parse_report: Report,
+}
+
+// SAFETY: the context belongs to this module alone, LLVM does not tie a context to a thread, and
+// the handles, which are not `Send`, borrow the module.
+unsafe impl Send for Module {}
+
+impl Module {
+    /// An empty module in the [default](Pointers::default) pointer mode.
+    ///
+    /// # Panics
+    /// If the process holds another LLVM than the one this crate was built against.
+    /// [`with_pointers`](Self::with_pointers) returns that as an error.
+    #[track_caller]
+    pub fn new(name: &str) -> Self {
+        match Self::with_pointers(name, Pointers::default()) {
+            Ok(module) => module,
+            Err(error) => panic!("{}", error.message()),
+        }
+    }
+
+    /// An empty module in one of the [available](Pointers::available) pointer modes.
+    #[track_caller]
+    pub fn with_pointers(name: &str, pointers: Pointers) -> Result<Self> {
+        Self::create(pointers, Report::default(), |context| {
+            // SAFETY: the context is live, and each string comes with its length.
+            Ok(unsafe {
+                let raw = sys::LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
+                let name = name.replace(['\0', '\n', '\r'], "_");
+                sys::LLVMSetModuleIdentifier(raw, name.as_ptr().cast(), name.len());
+                sys::LLVMSetSourceFileName(raw, name.as_ptr().cast(), name.len());
+                raw
+            })
+        })
+    }
+
+    /// Checks that the host is sound and has the mode.
+    #[track_caller]
+    pub(super) fn check_mode(pointers: Pointers) -> Result<()> {
+        let caller = Location::caller();
+        sys::identity::ensure_single_llvm().map_err(|error| error.at(caller))?;
+        if !Pointers::available().contains(&pointers) {
+            fail!(
+                Unsupported,
+                "LLVM {} has no typed pointers in memory; build the module with opaque pointers, \
+                 and `Module::export` writes it with typed ones",
+                version()
+            );
+        }
+        Ok(())
+    }
+
+    /// Makes a context, and in it the module that `make` gives.
+    #[track_caller]
+    pub(super) fn create(
+        pointers: Pointers,
+        parse_report: Report,
+        make: impl FnOnce(LLVMContextRef) -> Result<LLVMModuleRef>,
+    ) -> Result<Self> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let caller = Location::caller();
+        Self::check_mode(pointers)?;
+        let state = Box::leak(Box::new(State {
+            this: ManuallyDrop::new(Self { state: NonNull::dangling() }),
+            // SAFETY: the host has this mode.
+            context: unsafe { sys::lc_context_create(pointers == Pointers::Opaque) },
+            raw: Cell::new(std::ptr::null_mut()),
+            pointers,
+            serial: SERIAL.fetch_add(1, Ordering::Relaxed),
+            types: TypeTable::default(),
+            symbols: RefCell::default(),
+            conversions: RefCell::default(),
+            unlinked: RefCell::default(),
+            unlisted_debug_globals: RefCell::default(),
+            assembly_sources: RefCell::default(),
+            checks_pointees: Cell::new(true),
+            keeps_names: Cell::new(true),
+            parse_report,
+        }));
+        let state = NonNull::from(state);
+        // SAFETY: nothing else refers to the new state yet.
+        unsafe { (&mut (*state.as_ptr()).this).state = state };
+        let module = Self { state };
+        module.state().raw.set(make(module.context()).map_err(|error| error.at(caller))?);
+        Ok(module)
+    }
+
+    /// The module's name, which is only a label.
+    pub fn name(&self) -> String {
+        // SAFETY: the module is live.
+        sys::lossy(unsafe {
+            sys::counted_bytes(|len| sys::LLVMGetModuleIdentifier(self.raw(), len))
+        })
+    }
+
+    /// The pointer mode, which is fixed when the module is made.
+    #[inline]
+    pub fn pointers(&self) -> Pointers {
+        self.state().pointers
+    }
+
+    /// Turns the check of memory accesses against declared pointees on or off. It starts on.
+    pub fn set_pointee_checks(&self, enabled: bool) {
+        self.state().checks_pointees.set(enabled);
+    }
+
+    /// Whether to ignore the names given to blocks and values from now on, which makes building
+    /// and optimising faster. Symbols keep their names.
+    pub fn set_discard_names(&self, discard: bool) {
+        self.state().keeps_names.set(!discard);
+        // SAFETY: the context is live.
+        unsafe { sys::LLVMContextSetDiscardValueNames(self.context(), discard.into()) }
+    }
+
+    /// Adds assembly to the top level of the module. Code generation reports faults in it.
+    #[track_caller]
+    pub fn add_assembly(&self, text: &str) -> Result<()> {
+        super::check_text("assembly", text)?;
+        // SAFETY: the module is live, and the string comes with its length.
+        unsafe { sys::LLVMAppendModuleInlineAsm(self.raw(), text.as_ptr().cast(), text.len()) };
+        Ok(())
+    }
+
+    /// Checks the rules that no single call can, such as that every block ends in a terminator
+    /// and that definitions dominate their uses.
+    ///
+    /// Everything that hands the module to LLVM verifies it first.
+    #[track_caller]
+    pub fn verify(&self) -> Result<()> {
+        self.list_debug_globals();
+        // SAFETY: the module is live.
+        sys::attempt(ErrorKind::Verify, |error| unsafe {
+            sys::lc_module_verify(self.raw(), error).then_some(())
+        })
+        .map_err(|error| error.context(format_args!("module `{}` is not valid", self.name())))
+    }
+
+    /// Verifies the module and writes it as the host's own bitcode. For any other reader, see
+    /// [`export`](Self::export).
+    #[track_caller]
+    pub fn to_bitcode(&self) -> Result<Vec<u8>> {
+        self.verify()?;
+        // SAFETY: the module is live and valid.
+        Ok(sys::collect(|bytes| unsafe { sys::lc_module_write_bitcode(self.raw(), bytes) }).1)
+    }
+
+    #[inline]
+    pub(super) fn state(&self) -> &State {
+        // SAFETY: the state lives until the module is dropped, and is only ever shared.
+        unsafe { self.state.as_ref() }
+    }
+
+    /// The one `Module` value that every handle of this module points to.
+    #[inline]
+    pub(super) fn pinned(&self) -> &Module {
+        &self.state().this
+    }
+
+    #[inline]
+    pub(super) fn is(&self, other: &Module) -> bool {
+        self.state == other.state
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self) -> LLVMModuleRef {
+        self.state().raw.get()
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> LLVMContextRef {
+        self.state().context
+    }
+
+    /// Runs something that may free or replace any IR, then finds the symbols again. Fails if
+    /// LLVM reported an error meanwhile. No handle that `change` makes may leave it.
+    #[track_caller]
+    pub(crate) fn rewrite<R>(&mut self, change: impl FnOnce(&Self) -> R) -> Result<R> {
+        self.list_debug_globals();
+        self.free_unlinked();
+        self.state().conversions.take();
+        let names = self.linkable_names();
+        let result = change(self);
+        self.find_symbols_again(names);
+        self.take_reported_errors().map(|()| result)
+    }
+
+    #[track_caller]
+    fn take_reported_errors(&self) -> Result<()> {
+        let mut cookie = 0;
+        // SAFETY: the context is live and was made by the adaptor.
+        let (failed, text) = sys::collect(|text| unsafe {
+            sys::lc_context_take_errors(self.context(), text, &mut cookie)
+        });
+        if !failed {
+            return Ok(());
+        }
+        let error = Error::new(ErrorKind::Backend, sys::lossy(text).trim_end());
+        Err(match self.assembly_source(cookie) {
+            Some(source) => error.context("bad inline assembly").at(source),
+            None => error,
+        })
+    }
+
+    fn free_unlinked(&mut self) {
+        for value in self.state().unlinked.take() {
+            // SAFETY: it was unlinked once, nothing uses it, and `&mut` proves that no handle is left.
+            unsafe { sys::lc_value_free_unlinked(value) }
+        }
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        self.free_unlinked();
+        self.state().symbols.take();
+        // SAFETY: no handle is left, the module goes before its context, and the state came
+        // from a box.
+        unsafe {
+            if !self.raw().is_null() {
+                sys::lc_module_dispose(self.raw());
+            }
+            sys::lc_context_dispose(self.context());
+            drop(Box::from_raw(self.state.as_ptr()));
+        }
+    }
+}
+
+/// The module as the host's textual IR, whether or not it is valid.
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.list_debug_globals();
+        // SAFETY: the module is live.
+        f.write_str(&sys::text(|text| unsafe { sys::lc_module_print(self.raw(), text) }))
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Module");
+        fields.field("name", &self.name()).field("pointers", &self.pointers()).finish()
+    }
+}

@@ -1,0 +1,201 @@
+//! Loading text and bitcode, from older and newer compilers alike.
+
+mod advice;
+mod text;
+
+use std::panic::Location;
+
+use super::export::for_host;
+use super::layout::check_layout;
+use crate::error::{ErrorKind, Result, fail};
+use crate::sys::{self, LLVMContextRef, LLVMModuleRef};
+use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Report};
+use crate::{Module, Pointers, Target, version};
+
+/// The choices for [`Module::parse_with`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct ParseOptions {
+    name: String,
+    pointers: Pointers,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl ParseOptions {
+    /// A module named `<input>`, in the [default](Pointers::default) pointer mode.
+    pub fn new() -> Self {
+        Self { name: "<input>".into(), pointers: Pointers::default() }
+    }
+
+    /// The name of the module, and of the file in messages.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: name.replace(['\0', '\n', '\r'], "_"), ..self }
+    }
+
+    /// The pointer mode of the module, whatever that of the input.
+    pub fn pointers(self, pointers: Pointers) -> Self {
+        Self { pointers, ..self }
+    }
+}
+
+/// Parsing.
+impl Module {
+    /// Reads and verifies IR text or bitcode.
+    ///
+    /// Bitcode from a newer LLVM than the host, or with opaque pointers for a typed module, is
+    /// [translated](translate) first; [`parse_report`](Self::parse_report) lists the hints that
+    /// were dropped. Text must be in a syntax that the host reads. No field moves, even where the
+    /// host lays out a type differently from the producer.
+    ///
+    /// Bitcode is checked before LLVM sees it, but LLVM's reader is not hardened: hostile bitcode
+    /// can still end the process.
+    ///
+    /// ```
+    /// use llvm_compat::Module;
+    ///
+    /// let module = Module::parse("define i32 @one() { ret i32 1 }")?;
+    /// let again = Module::parse(module.to_bitcode()?)?;
+    /// assert!(again.find_function("one").is_some());
+    /// let error = Module::parse("define i32 @one() { ret i32 }").unwrap_err();
+    /// assert!(error.message().starts_with("<input>:1:29: "));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn parse(input: impl AsRef<[u8]>) -> Result<Self> {
+        Self::parse_with(input, &ParseOptions::new())
+    }
+
+    /// [Parses](Self::parse) with a name or a pointer mode.
+    #[track_caller]
+    pub fn parse_with(input: impl AsRef<[u8]>, options: &ParseOptions) -> Result<Self> {
+        let caller = Location::caller();
+        load(input.as_ref(), options).map_err(|error| error.at(caller))
+    }
+
+    /// The hints that [`parse`](Self::parse) dropped to bring the input to the host.
+    pub fn parse_report(&self) -> &Report {
+        &self.state().parse_report
+    }
+}
+
+fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
+    Module::check_mode(options.pointers)?;
+    if input.len() as u64 > MAX_INPUT_BYTES as u64 {
+        fail!(LimitExceeded, "the input is larger than the limit of {MAX_INPUT_BYTES} bytes");
+    }
+    translate::check_kind(input)?;
+    let module = match translate::is_bitcode(input) {
+        true => load_bitcode(input, options)?,
+        false => text::load(input, options)?,
+    };
+    module.verify()?;
+    take_host_layout(module, options)
+}
+
+fn load_bitcode(bitcode: &[u8], options: &ParseOptions) -> Result<Module> {
+    let info = translate::inspect(bitcode)?;
+    let reads_pointers = match (info.pointers(), options.pointers) {
+        (Some(Pointers::Opaque), Pointers::Typed) => false,
+        (Some(Pointers::Typed), Pointers::Opaque) => sys::compat::READER_UPGRADES_TYPED_POINTERS,
+        _ => true,
+    };
+    if !info.is_convertible() {
+        if reads_pointers {
+            return load_as_it_is(bitcode, &info, options, Report::default());
+        }
+        let typed = options.clone().pointers(Pointers::Typed);
+        let upgraded = load_as_it_is(bitcode, &info, &typed, Report::default())?.to_bitcode()?;
+        return load_translated(&upgraded, options, Report::default());
+    }
+    if !reads_pointers || info.llvm_major().is_none_or(|major| major > version().major()) {
+        return load_translated(bitcode, options, Report::default());
+    }
+    match translate::validate(bitcode) {
+        // The host knows the records of its own release and of earlier ones.
+        Err(error) if error.kind() != ErrorKind::Unsupported => return Err(error),
+        _ => {}
+    }
+    // LLVM turns down some sound files, such as padded ones.
+    load_as_it_is(bitcode, &info, options, Report::default())
+        .or_else(|error| load_translated(bitcode, options, Report::default()).map_err(|_| error))
+}
+
+fn load_translated(bitcode: &[u8], options: &ParseOptions, mut report: Report) -> Result<Module> {
+    let output = translate::convert(bitcode, for_host(options.pointers)?)?;
+    for loss in output.report().losses() {
+        report.add(loss.kind(), loss.count());
+    }
+    load_as_it_is(&output, &translate::inspect(&output)?, options, report)
+}
+
+fn load_as_it_is(
+    bitcode: &[u8],
+    info: &FileInfo,
+    options: &ParseOptions,
+    report: Report,
+) -> Result<Module> {
+    check_stated_layout(info.data_layout())?;
+    Module::create(options.pointers, report, |context| {
+        read_bitcode(context, bitcode, &options.name, info.data_layout())
+    })
+}
+
+fn check_stated_layout(layout: &str) -> Result<()> {
+    match check_layout(layout) {
+        Err(error) => fail!(Parse, "{}", error.message()),
+        valid => valid,
+    }
+}
+
+/// Gives a module of `context` with `layout`, which is valid, in place of an upgraded one.
+#[track_caller]
+pub(super) fn read_bitcode(
+    context: LLVMContextRef,
+    bitcode: &[u8],
+    name: &str,
+    layout: &str,
+) -> Result<LLVMModuleRef> {
+    // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
+    sys::attempt(ErrorKind::Parse, |error| unsafe {
+        sys::non_null(sys::lc_parse_bitcode(
+            context,
+            sys::lend(bitcode),
+            sys::lend(name),
+            sys::lend(layout),
+            error,
+        ))
+    })
+}
+
+/// LLVM swaps in its own layout for a triple even if that moves fields. Here the translator pads
+/// such types first; a layout that it cannot bring to the host's stays as it is.
+fn take_host_layout(module: Module, options: &ParseOptions) -> Result<Module> {
+    if module.data_layout().is_empty() {
+        return Ok(module);
+    }
+    let native = Target::new(&module.triple()).map(|target| target.data_layout().to_owned());
+    let upgraded = upgraded_layout(&module);
+    let moves = |layout: &str| module.first_moved_type(layout).is_some();
+    let module = if moves(&upgraded) || native.is_ok_and(|native| moves(&native)) {
+        load_translated(&module.to_bitcode()?, options, module.parse_report().clone())?
+    } else {
+        module
+    };
+    let upgraded = upgraded_layout(&module);
+    if module.first_moved_type(&upgraded).is_none() {
+        module.set_data_layout(&upgraded)?;
+    }
+    Ok(module)
+}
+
+/// Always valid: the module's own where the host's upgrade makes nonsense of it.
+fn upgraded_layout(module: &Module) -> String {
+    // SAFETY: the module is live.
+    let upgraded = sys::text(|text| unsafe { sys::lc_layout_upgraded(module.raw(), text) });
+    if check_layout(&upgraded).is_ok() { upgraded } else { module.data_layout() }
+}

@@ -1,0 +1,130 @@
+//! IR text as people save it, checked for what would end the process inside LLVM's parser.
+
+use super::{ParseOptions, advice, check_stated_layout};
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::translate::Report;
+use crate::{Module, sys};
+
+/// LLVM's parser recurses for each bracket.
+const MAX_NESTING: usize = 256;
+
+pub(super) fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
+    let mut text = decode(input)?;
+    let layout = survey(&text, &options.name)?;
+    text.push(0);
+    let text = &text[..text.len() - 1];
+    Module::create(options.pointers, Report::default(), |context| {
+        // SAFETY: the context is live, a NUL follows the text, and its layouts are valid.
+        sys::attempt(ErrorKind::Parse, |error| unsafe {
+            let (name, layout) = (sys::lend(&options.name), sys::lend(&layout));
+            sys::non_null(sys::lc_parse_text(context, sys::lend(text), name, layout, error))
+        })
+        .map_err(|error| {
+            match advice::for_text(error.message(), text, options.pointers) {
+                Some(advice) => {
+                    Error::new(ErrorKind::Parse, format!("{}\n{advice}", error.message()))
+                }
+                None => error,
+            }
+        })
+    })
+}
+
+/// Undoes UTF-16, byte-order marks and CRLF.
+fn decode(input: &[u8]) -> Result<Vec<u8>> {
+    let unit: Option<fn([u8; 2]) -> u16> = match input {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    };
+    let converted;
+    let mut text = input;
+    if let Some(unit) = unit {
+        let (pairs, rest) = input.as_chunks();
+        let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+        converted = match String::from_utf16(&units) {
+            Ok(converted) if rest.is_empty() => converted,
+            _ => fail!(Parse, "the input starts as UTF-16 text, but is damaged or cut short"),
+        };
+        text = converted.as_bytes();
+    }
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let mut plain = Vec::with_capacity(text.len() + 1);
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n") {
+            Some(line) => plain.extend([line, b"\n"].into_iter().flatten()),
+            None => plain.extend_from_slice(line),
+        }
+    }
+    Ok(plain)
+}
+
+/// Checks the nesting and the data layouts, and gives the last layout.
+fn survey(text: &[u8], name: &str) -> Result<String> {
+    let place = |at: usize| {
+        let lines = text[..at].split(|&byte| byte == b'\n');
+        let (line, before) = lines.enumerate().last().unwrap_or_default();
+        format!("{name}:{}:{}", line + 1, before.len() + 1)
+    };
+    let (mut layout, mut depth, mut previous) = (String::new(), 0_usize, [&b""[..]; 2]);
+    for (at, token) in tokens(text) {
+        match token {
+            b"(" | b"[" | b"{" | b"<" if depth == MAX_NESTING => {
+                fail!(
+                    LimitExceeded,
+                    "{}: brackets are nested more than {MAX_NESTING} deep",
+                    place(at)
+                )
+            }
+            b"(" | b"[" | b"{" | b"<" => depth += 1,
+            b")" | b"]" | b"}" | b">" => depth = depth.saturating_sub(1),
+            [b'"', quoted @ .., b'"'] if previous == [b"datalayout", &b"="[..]] => {
+                layout = unescape(quoted);
+                check_stated_layout(&layout).map_err(|error| error.context(place(at)))?;
+            }
+            _ => {}
+        }
+        previous = [previous[1], token];
+    }
+    Ok(layout)
+}
+
+/// Words, strings and single marks, each with its offset. Comments are left out.
+pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$-%@#".contains(byte);
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (end, &text[end..]);
+            let through = |last: u8| {
+                rest[1..].iter().position(|&byte| byte == last).map_or(rest.len(), |at| at + 2)
+            };
+            end += match rest {
+                [] => return None,
+                [b';', ..] => through(b'\n'),
+                [b'"', ..] => through(b'"'),
+                [b'/', b'*', body @ ..] => {
+                    body.windows(2).position(|pair| pair == b"*/").map_or(rest.len(), |at| at + 4)
+                }
+                _ => rest.iter().take_while(|byte| is_word(byte)).count().max(1),
+            };
+            if !matches!(rest, [b';' | 0 | b' ' | b'\t' | b'\r' | b'\n', ..] | [b'/', b'*', ..]) {
+                return Some((start, &text[start..end]));
+            }
+        }
+    })
+}
+
+fn unescape(mut quoted: &[u8]) -> String {
+    let mut bytes = Vec::new();
+    while let [first, rest @ ..] = quoted {
+        let digits = rest
+            .get(..2)
+            .filter(|_| *first == b'\\')
+            .and_then(|digits| str::from_utf8(digits).ok());
+        let escaped = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(escaped.unwrap_or(*first));
+        quoted = &rest[if escaped.is_some() { 2 } else { 0 }..];
+    }
+    sys::lossy(bytes)
+}

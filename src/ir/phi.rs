@@ -1,0 +1,154 @@
+//! Phis.
+
+use super::value::{class_of, view};
+use super::{Block, Instruction, Value};
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMBasicBlockRef, LcCursor};
+
+/// A phi: a value that depends on the edge by which its block was entered.
+/// [`Builder::phi`](crate::Builder::phi) makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Phi<'m> {
+    instruction: Instruction<'m>,
+}
+
+view!(Phi, instruction: Instruction, as_phi, "a phi");
+
+impl<'m> Value<'m> {
+    /// The view of a phi.
+    pub fn as_phi(self) -> Option<Phi<'m>> {
+        let instruction = self.as_instruction()?;
+        (instruction.class() == sys::LC_VALUE_PHI).then_some(Phi { instruction })
+    }
+}
+
+impl<'m> Block<'m> {
+    /// The phis at its start.
+    pub fn phis(self) -> impl Iterator<Item = Phi<'m>> {
+        let raws = self.raw_instructions().take_while(|&raw| class_of(raw) == sys::LC_VALUE_PHI);
+        let raws: Vec<_> = raws.collect();
+        raws.into_iter().map(move |raw| Phi::new(self.module().value_from(raw)))
+    }
+}
+
+impl<'m> Phi<'m> {
+    #[inline]
+    pub(crate) fn new(value: Value<'m>) -> Self {
+        Self { instruction: Instruction::new(value) }
+    }
+
+    /// As [`Value::named`], keeping the view.
+    #[inline]
+    pub fn named(self, name: &str) -> Self {
+        Value::from(self).named(name);
+        self
+    }
+
+    /// Says what the phi is when control comes from a block. Call it once for each edge.
+    #[inline]
+    #[track_caller]
+    pub fn add_incoming(self, value: impl Into<Value<'m>>, from: Block<'m>) -> Result<()> {
+        let value = value.into();
+        // SAFETY: all are live, and of one module where their types are equal.
+        let added = self.ty().is_identical(value.ty())
+            && !self.module().has_split_edges()
+            && unsafe { sys::lc_phi_try_add(self.raw(), value.raw(), from.raw()) };
+        if added { Ok(()) } else { self.add_checked(value, from) }
+    }
+
+    #[track_caller]
+    fn add_checked(self, value: Value<'m>, from: Block<'m>) -> Result<()> {
+        let (module, block) = (self.module(), self.live_block()?);
+        let function = block.raw_function();
+        value.check_usable(module, function)?;
+        from.check_in(module, function)?;
+        value.check_type(self.ty(), "an incoming value of the phi")?;
+        let edge = module.edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
+        // SAFETY: both are live.
+        let (incoming, edge) =
+            match sys::non_null(unsafe { sys::lc_phi_value_for(self.raw(), edge) }) {
+                None => self.convert_on_edge(value, edge),
+                Some(earlier) if module.value_from(earlier) == value => (earlier, edge),
+                Some(earlier) => fail!(
+                    InvalidArgument,
+                    "the phi takes {} from the block `{}`, so it cannot take {} from there too",
+                    module.value_from(earlier).unconverted().describe(),
+                    from.name(),
+                    value.describe()
+                ),
+            };
+        // SAFETY: the value has the phi's very type, and all are of one function.
+        unsafe { sys::lc_phi_add(self.raw(), incoming, edge) };
+        Ok(())
+    }
+
+    /// Gives the value the phi's very type at the end of `from`, or on a block of its own where
+    /// the value is the result of the `invoke` that ends `from`.
+    fn convert_on_edge(
+        self,
+        value: Value<'m>,
+        from: LLVMBasicBlockRef,
+    ) -> (sys::LLVMValueRef, LLVMBasicBlockRef) {
+        if value.ty().raw() == self.ty().raw() {
+            return (value.raw(), from);
+        }
+        let mut from = Block::new(from, self.module());
+        if from.raw_terminator() == Some(value.raw())
+            && from.successors().first().copied() == self.block()
+        {
+            from = Block::new(self.module().split_invoke_edge(value.raw()), self.module());
+        }
+        let end = LcCursor {
+            function: from.raw_function(),
+            block: from.raw(),
+            before: from.raw_terminator().unwrap_or(std::ptr::null_mut()),
+            location: std::ptr::null_mut(),
+        };
+        (value.converted(self.ty(), &end).raw(), from.raw())
+    }
+
+    /// Each incoming value with the block that it comes from.
+    #[track_caller]
+    pub fn incoming(self) -> Result<Vec<(Value<'m>, Block<'m>)>> {
+        let blocks = (0..).map(|slot| self.module().source_block(self.incoming_block(slot)));
+        Ok(self.operands()?.into_iter().zip(blocks).collect())
+    }
+
+    /// Forgets what comes from a block.
+    #[track_caller]
+    pub fn remove_incoming(self, from: Block<'m>) -> Result<()> {
+        let block = self.live_block()?;
+        from.check_in(self.module(), block.raw_function())?;
+        let edge = self.module().edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
+        // SAFETY: both are live.
+        unsafe { sys::lc_phi_remove(self.raw(), edge) };
+        Ok(())
+    }
+
+    fn incoming_block(self, slot: u32) -> LLVMBasicBlockRef {
+        // SAFETY: callers know that the phi has that entry.
+        unsafe { sys::LLVMGetIncomingBlock(self.raw(), slot) }
+    }
+
+    /// Replaces an entry, and any other for the same block, by a usable value of an equal type.
+    pub(super) fn replace_incoming(self, slot: u32, value: Value<'m>) {
+        let (incoming, from) = self.convert_on_edge(value, self.incoming_block(slot));
+        for slot in
+            self.operand_slots().into_iter().filter(|&slot| self.incoming_block(slot) == from)
+        {
+            // SAFETY: the phi has that entry, and the value has its very type.
+            unsafe { sys::LLVMSetOperand(self.raw(), slot, incoming) };
+        }
+    }
+
+    /// Moves the entry for a block on a split edge back to the block before it.
+    pub(super) fn move_incoming(self, edge: Block<'m>, from: Block<'m>) {
+        // SAFETY: all are live and of one function, and the value has the phi's very type.
+        unsafe {
+            if let Some(value) = sys::non_null(sys::lc_phi_value_for(self.raw(), edge.raw())) {
+                sys::lc_phi_remove(self.raw(), edge.raw());
+                sys::lc_phi_add(self.raw(), value, from.raw());
+            }
+        }
+    }
+}

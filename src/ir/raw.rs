@@ -1,0 +1,70 @@
+//! The way out to LLVM's C API, for what this crate lacks.
+//!
+//! The pointers are untyped, so that `.cast()` makes them those of any llvm-sys. That llvm-sys
+//! must use the same LLVM as this crate; the `llvm-sys-NN` features see to it.
+
+use std::ffi::c_void;
+
+use super::{Block, Metadata, Type, Value};
+use crate::Module;
+
+/// Raw handles.
+///
+/// Getting a pointer is safe. Whoever uses one must keep what this crate relies on: free or
+/// replace nothing that a handle may point to, leave no temporary metadata, and change no
+/// value's type.
+impl Module {
+    /// The `LLVMModuleRef`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.list_debug_globals();
+        self.raw().cast()
+    }
+
+    /// The `LLVMContextRef`, which belongs to this module alone.
+    pub fn raw_context(&self) -> *mut c_void {
+        self.context().cast()
+    }
+
+    /// The handle of an `LLVMValueRef`.
+    ///
+    /// # Safety
+    /// It is a constant, symbol, parameter or instruction of this module, other than a debug
+    /// intrinsic, and is not freed while the module is borrowed.
+    pub unsafe fn value_from_raw(&self, value: *mut c_void) -> Value<'_> {
+        self.value_from(value.cast())
+    }
+
+    /// The handle of an `LLVMTypeRef`, with no declared pointees.
+    ///
+    /// # Safety
+    /// It is a type of this module's context.
+    pub unsafe fn type_from_raw(&self, ty: *mut c_void) -> Type<'_> {
+        self.undeclared_type(ty.cast())
+    }
+
+    /// The handle of an `LLVMBasicBlockRef`.
+    ///
+    /// # Safety
+    /// It is a block of this module, and is not freed while the module is borrowed.
+    pub unsafe fn block_from_raw(&self, block: *mut c_void) -> Block<'_> {
+        Block::new(block.cast(), self)
+    }
+}
+
+macro_rules! as_raw {
+    ($($handle:ident: $c_type:literal,)*) => {$(
+        impl $handle<'_> {
+            #[doc = concat!("The `", $c_type, "`; see [`Module::as_raw`].")]
+            pub fn as_raw(self) -> *mut c_void {
+                self.raw().cast()
+            }
+        }
+    )*};
+}
+
+as_raw! {
+    Type: "LLVMTypeRef",
+    Value: "LLVMValueRef",
+    Block: "LLVMBasicBlockRef",
+    Metadata: "LLVMMetadataRef",
+}

@@ -1,0 +1,68 @@
+//! The cases of a `switch`.
+
+use super::value::view;
+use super::{Block, Instruction, Opcode, Value};
+use crate::error::{Result, fail};
+use crate::sys;
+
+/// A `switch`, to which cases can be added after [`Builder::switch`](crate::Builder::switch).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Switch<'m> {
+    instruction: Instruction<'m>,
+}
+
+view!(Switch, instruction: Instruction, as_switch, "a switch");
+
+impl<'m> Value<'m> {
+    /// The view of a `switch`.
+    pub fn as_switch(self) -> Option<Switch<'m>> {
+        let instruction = self.as_instruction()?;
+        (instruction.opcode() == Opcode::Switch).then_some(Switch { instruction })
+    }
+}
+
+impl<'m> Switch<'m> {
+    /// Adds a case for an integer constant that has none yet.
+    #[track_caller]
+    pub fn add_case(self, case: Value<'m>, to: Block<'m>) -> Result<()> {
+        let function = self.live_block()?.raw_function();
+        check_case(self.operand_at(0), case, to, function)?;
+        // SAFETY: the switch is live, and the case is an integer constant of its type.
+        unsafe {
+            if sys::lc_switch_has_case(self.raw(), case.raw()) {
+                fail!(InvalidArgument, "the switch has two cases for {}", case.describe());
+            }
+            sys::LLVMAddCase(self.raw(), case.raw(), to.raw());
+        }
+        Ok(())
+    }
+
+    /// Each case with its block. The default block is the first
+    /// [successor](Block::successors).
+    #[track_caller]
+    pub fn cases(self) -> Result<Vec<(Value<'m>, Block<'m>)>> {
+        let blocks = self.live_block()?.successors().into_iter().skip(1);
+        // SAFETY: the switch is live, and has a case for each successor but the first.
+        let case = |index| unsafe { sys::lc_switch_case_value(self.raw(), index) };
+        Ok((0..)
+            .zip(blocks)
+            .map(|(index, to)| (self.module().value_from(case(index)), to))
+            .collect())
+    }
+}
+
+#[track_caller]
+pub(super) fn check_case(
+    tested: Value<'_>,
+    case: Value<'_>,
+    to: Block<'_>,
+    function: sys::LLVMValueRef,
+) -> Result<()> {
+    tested.module().check_value(case)?;
+    case.check_type(tested.ty(), "a case of the switch")?;
+    // SAFETY: the value is live.
+    if unsafe { sys::LLVMIsAConstantInt(case.raw()) }.is_null() {
+        fail!(InvalidArgument, "a case must be a plain integer constant, not {}", case.describe());
+    }
+    to.check_target(tested.module(), function)
+}

@@ -1,0 +1,262 @@
+//! What a module remembers of its symbols: their declared types, and ids that outlast handles.
+
+use std::collections::HashMap;
+
+use super::types::Kept;
+use super::value::name_bytes;
+use super::{Function, Global, Symbol, Type, Value};
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMValueRef, LcWeak};
+
+/// Names a function, global or alias without borrowing its module.
+///
+/// A front end can store ids, and the operations that take `&mut Module` take them. After passes
+/// or linking, an id finds its symbol again or says that it is gone.
+///
+/// ```
+/// use llvm_compat::Module;
+///
+/// let mut module = Module::new("ids");
+/// let id = module.add_global("counter", module.i32())?.id();
+/// assert_eq!(module.global(id)?.name(), "counter");
+/// module.remove(id)?;
+/// assert!(module.global(id).is_err());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SymbolId {
+    module: u64,
+    index: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct SymbolTable {
+    entries: Vec<Entry>,
+    index_of: HashMap<LLVMValueRef, usize>,
+}
+
+struct Entry {
+    symbol: Weak,
+    /// The function type or value type, if it was declared through the API.
+    declared: Option<Kept>,
+}
+
+/// Becomes empty when LLVM frees the value. It must be dropped before the context.
+struct Weak(*mut LcWeak);
+
+impl Weak {
+    fn new(value: LLVMValueRef) -> Self {
+        // SAFETY: the value is live.
+        Self(unsafe { sys::lc_weak_create(value) })
+    }
+
+    fn get(&self) -> Option<LLVMValueRef> {
+        // SAFETY: the reference exists until it is dropped.
+        sys::non_null(unsafe { sys::lc_weak_get(self.0) })
+    }
+}
+
+impl Drop for Weak {
+    fn drop(&mut self) {
+        // SAFETY: this is its only owner.
+        unsafe { sys::lc_weak_dispose(self.0) }
+    }
+}
+
+impl SymbolTable {
+    fn index(&mut self, raw: LLVMValueRef) -> usize {
+        *self.index_of.entry(raw).or_insert_with(|| {
+            self.entries.push(Entry { symbol: Weak::new(raw), declared: None });
+            self.entries.len() - 1
+        })
+    }
+}
+
+/// Entries with the name and type of their symbol.
+pub(super) type LinkableNames = Vec<(usize, Vec<u8>, u32, sys::LLVMTypeRef)>;
+
+/// Finding symbols by id, and freeing them.
+impl Module {
+    /// The symbol of an id.
+    #[track_caller]
+    pub fn symbol(&self, id: SymbolId) -> Result<Symbol<'_>> {
+        if id.module != self.state().serial {
+            fail!(InvalidHandle, "the id belongs to another module than `{}`", self.name());
+        }
+        let raw = self.state().symbols.borrow().entries[id.index].symbol.get();
+        match raw {
+            Some(raw) => Ok(self.symbol_from(raw)),
+            None => {
+                fail!(NotFound, "the symbol is gone: it was removed, or a pass did away with it")
+            }
+        }
+    }
+
+    /// The function of an id.
+    #[track_caller]
+    pub fn function(&self, id: SymbolId) -> Result<Function<'_>> {
+        Function::try_from(Value::from(self.symbol(id)?))
+    }
+
+    /// The global variable of an id.
+    #[track_caller]
+    pub fn global(&self, id: SymbolId) -> Result<Global<'_>> {
+        Global::try_from(Value::from(self.symbol(id)?))
+    }
+
+    /// Frees a symbol that nothing else refers to.
+    #[track_caller]
+    pub fn remove(&mut self, id: SymbolId) -> Result<()> {
+        let symbol = self.symbol(id)?;
+        // SAFETY: the symbol is live.
+        if unsafe { sys::lc_symbol_is_used(symbol.raw()) } {
+            fail!(InvalidArgument, "`{}` cannot be removed while it is used", symbol.name());
+        }
+        let raw = symbol.raw();
+        self.erase_symbol(raw);
+        Ok(())
+    }
+
+    /// Makes everything that uses `old` use `new`, and frees `old`. Both must be functions of one
+    /// type or variables, in one address space.
+    #[track_caller]
+    pub fn replace(&mut self, old: SymbolId, new: SymbolId) -> Result<()> {
+        let (old, new) = (self.symbol(old)?, self.symbol(new)?);
+        if old == new || new.as_function().is_none() && new.as_global().is_none() {
+            fail!(
+                InvalidArgument,
+                "`{}` needs another function or variable in its place",
+                old.name()
+            );
+        }
+        let is_code = |symbol: Symbol<'_>| symbol.value_type().signature().is_some();
+        if old.ty() != new.ty()
+            || (is_code(old) || is_code(new)) && old.value_type() != new.value_type()
+        {
+            fail!(
+                TypeMismatch,
+                "`{}`, a `{}`, cannot take the place of `{}`, a `{}`",
+                new.name(),
+                new.value_type(),
+                old.name(),
+                old.value_type()
+            );
+        }
+        // SAFETY: the symbol is live.
+        if unsafe { sys::lc_function_has_outside_labels(old.raw()) } {
+            fail!(InvalidArgument, "the address of a block of `{}` is still used", old.name());
+        }
+        let (old, new) = (old.raw(), new.constant_as(old.ty())?.raw());
+        // SAFETY: both have one type, and `&mut` proves that no handle is left to the constants
+        // that this frees.
+        unsafe {
+            sys::LLVMReplaceAllUsesWith(old, new);
+            if let Some(function) = self.value_from(new).unconverted().as_function() {
+                function.set_calling_convention(function.calling_convention())?;
+            }
+        }
+        self.erase_symbol(old);
+        Ok(())
+    }
+
+    /// Frees the body of a function or the initialiser of a variable, which leaves an external
+    /// declaration.
+    #[track_caller]
+    pub fn remove_definition(&mut self, id: SymbolId) -> Result<()> {
+        let symbol = self.symbol(id)?;
+        symbol.check_is_object("a definition to remove")?;
+        // SAFETY: the symbol is live.
+        if unsafe { sys::lc_function_has_outside_labels(symbol.raw()) } {
+            fail!(InvalidArgument, "the address of a block of `{}` is still used", symbol.name());
+        }
+        self.state().conversions.borrow_mut().forget_function(symbol.raw());
+        // SAFETY: it is a function or variable, and `&mut` proves that no handle is left.
+        unsafe { sys::lc_symbol_drop_definition(symbol.raw()) };
+        Ok(())
+    }
+
+    /// `raw` is a live symbol that only its own definition uses.
+    fn erase_symbol(&mut self, raw: LLVMValueRef) {
+        self.state().conversions.borrow_mut().forget_function(raw);
+        self.state().symbols.borrow_mut().index_of.remove(&raw);
+        // SAFETY: `&mut` proves that no handle is left.
+        unsafe { sys::lc_symbol_erase(raw) }
+    }
+
+    pub(super) fn id_of(&self, raw: LLVMValueRef) -> SymbolId {
+        let index = self.state().symbols.borrow_mut().index(raw);
+        SymbolId { module: self.state().serial, index }
+    }
+
+    /// Records the declared type of a live symbol, whose LLVM type is that of `declared`.
+    pub(super) fn declare_symbol<'m>(
+        &'m self,
+        raw: LLVMValueRef,
+        declared: Type<'m>,
+    ) -> Symbol<'m> {
+        let index = self.id_of(raw).index;
+        self.state().symbols.borrow_mut().entries[index].declared = Some(declared.keep());
+        self.symbol_from(raw)
+    }
+
+    pub(super) fn declared_type_of(&self, raw: LLVMValueRef) -> Option<Type<'_>> {
+        let table = self.state().symbols.borrow();
+        table.entries[*table.index_of.get(&raw)?].declared
+    }
+
+    /// The handle of a live symbol.
+    pub(super) fn symbol_from(&self, raw: LLVMValueRef) -> Symbol<'_> {
+        // SAFETY: the symbol is live.
+        let (pointer, contents) =
+            unsafe { (sys::LLVMTypeOf(raw), sys::LLVMGlobalGetValueType(raw)) };
+        let pointer = self.undeclared_type(pointer);
+        match self.declared_type_of(raw) {
+            Some(declared) => {
+                let space = pointer.address_space().unwrap_or(0);
+                Symbol::new(Value::new(raw, declared.pointer_in_valid(space)), declared)
+            }
+            None => Symbol::new(Value::new(raw, pointer), self.undeclared_type(contents)),
+        }
+    }
+
+    /// LLVM replaces a symbol by another of the same name when it links a definition in.
+    pub(super) fn linkable_names(&self) -> LinkableNames {
+        let table = self.state().symbols.borrow();
+        let symbols = table.index_of.iter().map(|(&raw, &index)| (index, self.symbol_from(raw)));
+        symbols
+            .filter(|(_, symbol)| !symbol.linkage().is_local())
+            .map(|(index, symbol)| {
+                (index, name_bytes(symbol.raw()), symbol.class(), symbol.value_type().shape().raw())
+            })
+            .collect()
+    }
+
+    pub(super) fn find_symbols_again(&self, names: LinkableNames) {
+        let table = &mut *self.state().symbols.borrow_mut();
+        // SAFETY: callers pass only live symbols.
+        let contents = |raw| unsafe { sys::LLVMGlobalGetValueType(raw) };
+        for (index, name, class, shape) in names {
+            if table.entries[index].symbol.get().is_some() {
+                continue;
+            }
+            // SAFETY: the module is live.
+            let heir = sys::non_null(unsafe { sys::lc_symbol_find(self.raw(), sys::lend(&name)) });
+            let is_alike = |&heir: &LLVMValueRef| {
+                super::value::class_of(heir) == class
+                    && (class != sys::LC_VALUE_FUNCTION
+                        || self.undeclared_type(contents(heir)).shape().raw() == shape)
+            };
+            if let Some(heir) = heir.filter(is_alike) {
+                table.entries[index].symbol = Weak::new(heir);
+            }
+        }
+        table.index_of.clear();
+        for (index, entry) in table.entries.iter_mut().enumerate() {
+            if let Some(raw) = entry.symbol.get() {
+                entry.declared = entry.declared.filter(|declared| declared.raw() == contents(raw));
+                table.index_of.entry(raw).or_insert(index);
+            }
+        }
+    }
+}

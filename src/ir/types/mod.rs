@@ -1,0 +1,385 @@
+//! Types, and what can be asked of them.
+
+mod display;
+mod make;
+mod table;
+
+use std::hash::{Hash, Hasher};
+
+pub(crate) use make::check_address_space;
+pub(crate) use table::{Form, Kept, Scalar, TypeTable};
+
+use crate::Module;
+use crate::error::{Result, fail};
+use crate::sys::{self, LLVMTypeRef};
+
+/// A type of one [`Module`].
+///
+/// A pointer type remembers the pointee that it was declared with, in both pointer modes, and
+/// prints with it. Equality and hashing ignore pointees at every depth, so they cannot observe
+/// the mode.
+///
+/// ```
+/// let module = llvm_compat::Module::new("types");
+/// let floats = module.f32().pointer();
+/// assert_eq!(floats.pointee(), Some(module.f32()));
+/// assert_eq!(floats, module.ptr());
+/// assert_eq!(floats.array(4)?.to_string(), "[4 x float*]");
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Type<'m> {
+    data: &'m table::TypeData,
+}
+
+/// The sorts of [`Type`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TypeKind {
+    /// No value.
+    Void,
+    /// An integer of any width.
+    Int,
+    /// A floating-point number of any format.
+    Float,
+    /// A pointer.
+    Pointer,
+    /// An array.
+    Array,
+    /// A vector, fixed or scalable.
+    Vector,
+    /// A struct, named or not.
+    Struct,
+    /// The signature of a function.
+    Function,
+    /// A type that only parsed IR has, such as `token`.
+    Other,
+}
+
+impl<'m> Type<'m> {
+    /// The module that the type belongs to.
+    #[inline]
+    pub fn module(self) -> &'m Module {
+        self.data.module
+    }
+
+    /// What sort of type it is.
+    pub fn kind(self) -> TypeKind {
+        match self.form() {
+            Form::Void => TypeKind::Void,
+            Form::Int(_) => TypeKind::Int,
+            Form::Float(_) => TypeKind::Float,
+            Form::Pointer { .. } => TypeKind::Pointer,
+            Form::Array { .. } => TypeKind::Array,
+            Form::Vector { .. } => TypeKind::Vector,
+            Form::Struct { .. } | Form::NamedStruct => TypeKind::Struct,
+            Form::Function { .. } => TypeKind::Function,
+            Form::Other => TypeKind::Other,
+        }
+    }
+
+    /// The width of an integer or floating-point type.
+    pub fn bits(self) -> Option<u32> {
+        Some(match *self.form() {
+            Form::Int(bits) => bits,
+            Form::Float(sys::LC_TYPE_HALF | sys::LC_TYPE_BFLOAT) => 16,
+            Form::Float(sys::LC_TYPE_FLOAT) => 32,
+            Form::Float(sys::LC_TYPE_DOUBLE) => 64,
+            Form::Float(sys::LC_TYPE_X86_FP80) => 80,
+            Form::Float(_) => 128,
+            _ => return None,
+        })
+    }
+
+    /// The pointee that a pointer type was declared with through this API. Pointers in parsed or
+    /// optimised IR have none, in either mode.
+    #[inline]
+    pub fn pointee(self) -> Option<Type<'m>> {
+        match self.form() {
+            Form::Pointer { pointee, .. } => *pointee,
+            _ => None,
+        }
+    }
+
+    /// The address space of a pointer or of a vector of pointers.
+    #[inline]
+    pub fn address_space(self) -> Option<u32> {
+        match self.lane().form() {
+            Form::Pointer { space, .. } => Some(*space),
+            _ => None,
+        }
+    }
+
+    /// The element type of an array or vector.
+    #[inline]
+    pub fn element(self) -> Option<Type<'m>> {
+        match self.form() {
+            Form::Array { element, .. } | Form::Vector { element, .. } => Some(*element),
+            _ => None,
+        }
+    }
+
+    /// The number of elements of an array or vector; for a scalable vector, the least number.
+    pub fn element_count(self) -> Option<u64> {
+        match *self.form() {
+            Form::Array { len, .. } => Some(len),
+            Form::Vector { len, .. } => Some(len.into()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a vector whose length is a multiple that only the CPU knows.
+    pub fn is_scalable(self) -> bool {
+        matches!(self.form(), Form::Vector { scalable: true, .. })
+    }
+
+    /// The fields of a struct. A named struct has none until they are set.
+    #[inline]
+    pub fn fields(self) -> Option<&'m [Type<'m>]> {
+        match self.form() {
+            Form::Struct { fields, .. } => Some(fields),
+            Form::NamedStruct => self.declared_fields().or_else(|| self.load_fields()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn declared_fields(self) -> Option<&'m [Type<'m>]> {
+        self.data.body.get().map(|fields| &**fields)
+    }
+
+    fn load_fields(self) -> Option<&'m [Type<'m>]> {
+        if !self.has_llvm_body() {
+            return None;
+        }
+        let fields = self.module().read_fields(self.raw());
+        Some(self.data.body.get_or_init(|| fields.iter().map(|field| field.keep()).collect()))
+    }
+
+    /// For a named struct.
+    pub(crate) fn has_llvm_body(self) -> bool {
+        // SAFETY: the type is a live struct.
+        unsafe { sys::LLVMIsOpaqueStruct(self.raw()) == 0 }
+    }
+
+    /// Whether it is a struct with no padding between its fields.
+    pub fn is_packed(self) -> bool {
+        // SAFETY: the type is a live struct.
+        self.kind() == TypeKind::Struct && unsafe { sys::LLVMIsPackedStruct(self.raw()) != 0 }
+    }
+
+    /// The name of a named struct.
+    pub fn name(self) -> Option<String> {
+        // SAFETY: the type is a live named struct.
+        matches!(self.form(), Form::NamedStruct)
+            .then(|| unsafe { sys::borrowed_string(sys::LLVMGetStructName(self.raw())) })
+    }
+
+    /// The result type of a function type.
+    pub fn result(self) -> Option<Type<'m>> {
+        self.signature().map(|(result, ..)| result)
+    }
+
+    /// The parameter types of a function type.
+    pub fn params(self) -> Option<&'m [Type<'m>]> {
+        self.signature().map(|(_, params, _)| params)
+    }
+
+    /// Whether it is a function type that takes further arguments.
+    pub fn is_variadic(self) -> bool {
+        self.signature().is_some_and(|(.., variadic)| variadic)
+    }
+
+    #[inline]
+    pub(crate) fn signature(self) -> Option<(Type<'m>, &'m [Type<'m>], bool)> {
+        match self.form() {
+            Form::Function { result, params, variadic } => Some((*result, params, *variadic)),
+            _ => None,
+        }
+    }
+
+    /// Whether values of the type can be kept in memory.
+    #[inline]
+    pub fn is_sized(self) -> bool {
+        self.data.known_sized.get() || self.find_if_sized()
+    }
+
+    fn find_if_sized(self) -> bool {
+        let fixed = |part: &Type<'_>| part.is_sized() && !part.is_scalable();
+        let sized = match self.form() {
+            Form::Void | Form::Function { .. } => false,
+            Form::Array { element, .. } => fixed(element),
+            Form::Struct { .. } | Form::NamedStruct => {
+                self.fields().is_some_and(|fields| fields.iter().all(fixed))
+            }
+            // SAFETY: the type is live.
+            _ => unsafe { sys::LLVMTypeIsSized(self.raw()) != 0 },
+        };
+        self.data.known_sized.set(sized);
+        sized
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn check_sized(self, operation: &str) -> Result<()> {
+        if !self.is_sized() {
+            fail!(TypeMismatch, "{operation} needs a type with a size, and `{self}` has none");
+        }
+        Ok(())
+    }
+
+    /// The alignment that a load or store of this sized type gets.
+    #[inline]
+    pub(crate) fn access_align(self) -> u32 {
+        if self.data.align.get() == 0 {
+            // SAFETY: the type is live and sized.
+            let align =
+                unsafe { sys::target::LLVMABIAlignmentOfType(self.module().layout(), self.raw()) };
+            self.data.align.set(align);
+        }
+        self.data.align.get()
+    }
+
+    #[inline]
+    pub(crate) fn raw(self) -> LLVMTypeRef {
+        self.data.raw
+    }
+
+    #[inline]
+    pub(crate) fn form(self) -> &'m Form<'m> {
+        &self.data.form
+    }
+
+    #[inline]
+    pub(crate) fn scalar(self) -> Scalar {
+        self.data.scalar
+    }
+
+    /// This type with no pointees.
+    #[inline]
+    pub(crate) fn shape(self) -> Type<'m> {
+        // SAFETY: the shape is in the same table.
+        Type { data: unsafe { &*self.data.shape } }
+    }
+
+    /// Whether the declared pointees are the same too.
+    #[inline]
+    pub(crate) fn is_identical(self, other: Type<'_>) -> bool {
+        std::ptr::eq(self.data, other.data)
+    }
+
+    /// Whether a type of any module has the same structure, whatever the names and pointees.
+    pub(crate) fn is_built_like(self, other: Type<'_>) -> bool {
+        let all_alike = |own: &[Type<'_>], their: &[Type<'_>]| {
+            own.len() == their.len()
+                && own.iter().zip(their).all(|(own, their)| own.is_built_like(*their))
+        };
+        match (self.form(), other.form()) {
+            (Form::Float(own), Form::Float(their)) => own == their,
+            (
+                Form::Function { result, params, variadic },
+                Form::Function { result: r, params: p, variadic: v },
+            ) => variadic == v && result.is_built_like(*r) && all_alike(params, p),
+            _ => {
+                let facts = |ty: Type<'_>| {
+                    (ty.kind(), ty.bits(), ty.address_space(), ty.element_count(), ty.is_packed())
+                };
+                facts(self) == facts(other)
+                    && all_alike(self.element().as_slice(), other.element().as_slice())
+                    && self
+                        .fields()
+                        .zip(other.fields())
+                        .is_none_or(|(own, their)| all_alike(own, their))
+            }
+        }
+    }
+
+    /// Tells types apart as [`is_identical`](Self::is_identical) does.
+    pub(crate) fn identity(self) -> usize {
+        std::ptr::from_ref(self.data).addr()
+    }
+
+    /// Compares addresses only, for speed: `pinned` comes from [`Module::pinned`].
+    #[inline]
+    pub(crate) fn is_of(self, pinned: &Module) -> bool {
+        std::ptr::eq(self.data.module, pinned)
+    }
+
+    #[inline]
+    pub(crate) fn is_void(self) -> bool {
+        matches!(self.form(), Form::Void)
+    }
+
+    /// Whether an instruction, a parameter or a field can have this type.
+    #[inline]
+    pub(crate) fn is_value_type(self) -> bool {
+        match self.form() {
+            Form::Void | Form::Function { .. } => false,
+            Form::Other => self.is_sized(),
+            _ => true,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_int(self, bits: u32) -> bool {
+        matches!(*self.form(), Form::Int(width) if width == bits)
+    }
+
+    /// The element of a vector, or else the type itself.
+    #[inline]
+    pub(crate) fn lane(self) -> Type<'m> {
+        match self.form() {
+            Form::Vector { element, .. } => *element,
+            _ => self,
+        }
+    }
+
+    /// The length of a vector, and whether it is scalable.
+    #[inline]
+    pub(crate) fn lanes(self) -> Option<(u32, bool)> {
+        match *self.form() {
+            Form::Vector { len, scalable, .. } => Some((len, scalable)),
+            _ => None,
+        }
+    }
+
+    /// A vector of this scalar type with such lanes, or with none the type itself.
+    #[inline]
+    pub(crate) fn with_lanes(self, lanes: Option<(u32, bool)>) -> Type<'m> {
+        match lanes {
+            Some((len, scalable)) => {
+                self.module().make_type(Form::Vector { element: self, len, scalable })
+            }
+            None => self,
+        }
+    }
+
+    /// The type at an index of a struct or array.
+    pub(crate) fn member(self, index: u64) -> Option<Type<'m>> {
+        match *self.form() {
+            Form::Array { element, len } => (index < len).then_some(element),
+            _ => self.fields()?.get(usize::try_from(index).ok()?).copied(),
+        }
+    }
+
+    /// How many members a struct has, or elements an array or vector.
+    pub(crate) fn member_count(self) -> Option<u64> {
+        self.element_count().or_else(|| Some(self.fields()?.len() as u64))
+    }
+}
+
+impl PartialEq for Type<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.data.shape == other.data.shape
+    }
+}
+
+impl Eq for Type<'_> {}
+
+impl Hash for Type<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.data.shape.hash(state);
+    }
+}

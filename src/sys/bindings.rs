@@ -1,0 +1,596 @@
+// Generated from cpp/adaptor.h by ci/bindings. Do not edit.
+
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcStr {
+    pub data: *const ::core::ffi::c_char,
+    pub len: usize,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcSink {
+    pub state: *mut ::core::ffi::c_void,
+    pub append:
+        ::core::option::Option<unsafe extern "C" fn(state: *mut ::core::ffi::c_void, bytes: LcStr)>,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcOperand {
+    pub value: LLVMValueRef,
+    pub declared_type: *const ::core::ffi::c_void,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcOperands {
+    pub data: *const LcOperand,
+    pub len: usize,
+}
+pub const LC_TYPE_VOID: _bindgen_ty_1 = 0;
+pub const LC_TYPE_INT: _bindgen_ty_1 = 1;
+pub const LC_TYPE_HALF: _bindgen_ty_1 = 2;
+pub const LC_TYPE_BFLOAT: _bindgen_ty_1 = 3;
+pub const LC_TYPE_FLOAT: _bindgen_ty_1 = 4;
+pub const LC_TYPE_DOUBLE: _bindgen_ty_1 = 5;
+pub const LC_TYPE_X86_FP80: _bindgen_ty_1 = 6;
+pub const LC_TYPE_FP128: _bindgen_ty_1 = 7;
+pub const LC_TYPE_PPC_FP128: _bindgen_ty_1 = 8;
+pub const LC_TYPE_POINTER: _bindgen_ty_1 = 9;
+pub const LC_TYPE_ARRAY: _bindgen_ty_1 = 10;
+pub const LC_TYPE_VECTOR: _bindgen_ty_1 = 11;
+pub const LC_TYPE_SCALABLE_VECTOR: _bindgen_ty_1 = 12;
+pub const LC_TYPE_STRUCT: _bindgen_ty_1 = 13;
+pub const LC_TYPE_FUNCTION: _bindgen_ty_1 = 14;
+pub const LC_TYPE_OTHER: _bindgen_ty_1 = 15;
+pub type _bindgen_ty_1 = u32;
+pub const LC_VALUE_ARGUMENT: _bindgen_ty_2 = 0;
+pub const LC_VALUE_INSTRUCTION: _bindgen_ty_2 = 1;
+pub const LC_VALUE_PHI: _bindgen_ty_2 = 2;
+pub const LC_VALUE_DEBUG_CALL: _bindgen_ty_2 = 3;
+pub const LC_VALUE_FUNCTION: _bindgen_ty_2 = 4;
+pub const LC_VALUE_VARIABLE: _bindgen_ty_2 = 5;
+pub const LC_VALUE_ALIAS: _bindgen_ty_2 = 6;
+pub const LC_VALUE_IFUNC: _bindgen_ty_2 = 7;
+pub const LC_VALUE_CONSTANT: _bindgen_ty_2 = 8;
+pub const LC_VALUE_INLINE_ASM: _bindgen_ty_2 = 9;
+pub const LC_VALUE_BLOCK: _bindgen_ty_2 = 10;
+pub const LC_VALUE_METADATA: _bindgen_ty_2 = 11;
+pub type _bindgen_ty_2 = u32;
+pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_3 = 0;
+pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_3 = 1;
+pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_3 = 2;
+pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_3 = 3;
+pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_3 = 4;
+pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_3 = 5;
+pub const LC_LINKAGE_APPENDING: _bindgen_ty_3 = 6;
+pub const LC_LINKAGE_INTERNAL: _bindgen_ty_3 = 7;
+pub const LC_LINKAGE_PRIVATE: _bindgen_ty_3 = 8;
+pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_3 = 9;
+pub const LC_LINKAGE_COMMON: _bindgen_ty_3 = 10;
+pub type _bindgen_ty_3 = u32;
+pub const LC_SYMBOL_LINKAGE: _bindgen_ty_4 = 0;
+pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_4 = 1;
+pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_4 = 2;
+pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_4 = 3;
+pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_4 = 4;
+pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_4 = 5;
+pub type _bindgen_ty_4 = u32;
+#[repr(C)]
+#[derive(Debug)]
+pub struct LcWeak {
+    _unused: [u8; 0],
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcCursor {
+    pub function: LLVMValueRef,
+    pub block: LLVMBasicBlockRef,
+    pub before: LLVMValueRef,
+    pub location: LLVMMetadataRef,
+}
+pub const LC_CURSOR_OK: _bindgen_ty_5 = 0;
+pub const LC_CURSOR_ERASED: _bindgen_ty_5 = 1;
+pub const LC_CURSOR_TERMINATED: _bindgen_ty_5 = 2;
+pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_5 = 3;
+pub type _bindgen_ty_5 = u32;
+pub const LC_BINARY_ADD: _bindgen_ty_6 = 0;
+pub const LC_BINARY_SUB: _bindgen_ty_6 = 1;
+pub const LC_BINARY_MUL: _bindgen_ty_6 = 2;
+pub const LC_BINARY_UDIV: _bindgen_ty_6 = 3;
+pub const LC_BINARY_SDIV: _bindgen_ty_6 = 4;
+pub const LC_BINARY_UREM: _bindgen_ty_6 = 5;
+pub const LC_BINARY_SREM: _bindgen_ty_6 = 6;
+pub const LC_BINARY_SHL: _bindgen_ty_6 = 7;
+pub const LC_BINARY_LSHR: _bindgen_ty_6 = 8;
+pub const LC_BINARY_ASHR: _bindgen_ty_6 = 9;
+pub const LC_BINARY_AND: _bindgen_ty_6 = 10;
+pub const LC_BINARY_OR: _bindgen_ty_6 = 11;
+pub const LC_BINARY_XOR: _bindgen_ty_6 = 12;
+pub const LC_BINARY_FADD: _bindgen_ty_6 = 13;
+pub const LC_BINARY_FSUB: _bindgen_ty_6 = 14;
+pub const LC_BINARY_FMUL: _bindgen_ty_6 = 15;
+pub const LC_BINARY_FDIV: _bindgen_ty_6 = 16;
+pub const LC_BINARY_FREM: _bindgen_ty_6 = 17;
+pub type _bindgen_ty_6 = u32;
+pub const LC_CAST_TRUNC: _bindgen_ty_7 = 0;
+pub const LC_CAST_ZEXT: _bindgen_ty_7 = 1;
+pub const LC_CAST_SEXT: _bindgen_ty_7 = 2;
+pub const LC_CAST_FP_TRUNC: _bindgen_ty_7 = 3;
+pub const LC_CAST_FP_EXT: _bindgen_ty_7 = 4;
+pub const LC_CAST_FP_TO_UI: _bindgen_ty_7 = 5;
+pub const LC_CAST_FP_TO_SI: _bindgen_ty_7 = 6;
+pub const LC_CAST_UI_TO_FP: _bindgen_ty_7 = 7;
+pub const LC_CAST_SI_TO_FP: _bindgen_ty_7 = 8;
+pub const LC_CAST_PTR_TO_INT: _bindgen_ty_7 = 9;
+pub const LC_CAST_INT_TO_PTR: _bindgen_ty_7 = 10;
+pub const LC_CAST_BITCAST: _bindgen_ty_7 = 11;
+pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_7 = 12;
+pub type _bindgen_ty_7 = u32;
+pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_8 = 0;
+pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_8 = 1;
+pub const LC_FLAG_EXACT: _bindgen_ty_8 = 2;
+pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_8 = 3;
+pub const LC_FLAG_VOLATILE: _bindgen_ty_8 = 4;
+pub const LC_FLAG_WEAK: _bindgen_ty_8 = 5;
+pub const LC_FLAG_FAST_MATH: _bindgen_ty_8 = 6;
+pub const LC_FLAG_ALIGN: _bindgen_ty_8 = 7;
+pub const LC_FLAG_ORDERING: _bindgen_ty_8 = 8;
+pub const LC_FLAG_TAIL: _bindgen_ty_8 = 9;
+pub const LC_FLAG_PREDICATE: _bindgen_ty_8 = 10;
+pub type _bindgen_ty_8 = u32;
+pub const LC_PLACE_FUNCTION: _bindgen_ty_9 = 0;
+pub const LC_PLACE_RETURN: _bindgen_ty_9 = 1;
+pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_9 = 2;
+pub type _bindgen_ty_9 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcAttribute {
+    pub name: LcStr,
+    pub text: LcStr,
+    pub is_string: bool,
+    pub number: u64,
+    pub type_: LLVMTypeRef,
+}
+pub const LC_MEMORY_READ: _bindgen_ty_10 = 1;
+pub const LC_MEMORY_WRITE: _bindgen_ty_10 = 2;
+pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_10 = 4;
+pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_10 = 8;
+pub const LC_MEMORY_OTHER: _bindgen_ty_10 = 16;
+pub type _bindgen_ty_10 = u32;
+pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_11 = 1;
+pub const LC_ASM_ALIGN_STACK: _bindgen_ty_11 = 2;
+pub const LC_ASM_INTEL: _bindgen_ty_11 = 4;
+pub const LC_ASM_UNWIND: _bindgen_ty_11 = 8;
+pub type _bindgen_ty_11 = u32;
+pub const LC_METADATA_STRING: _bindgen_ty_12 = 0;
+pub const LC_METADATA_CONSTANT: _bindgen_ty_12 = 1;
+pub const LC_METADATA_TUPLE: _bindgen_ty_12 = 2;
+pub const LC_METADATA_OTHER: _bindgen_ty_12 = 3;
+pub type _bindgen_ty_12 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcDebugName {
+    pub name: LcStr,
+    pub file: LLVMMetadataRef,
+    pub line: u32,
+}
+pub const LC_RELOCATION_DEFAULT: _bindgen_ty_13 = 0;
+pub const LC_RELOCATION_STATIC: _bindgen_ty_13 = 1;
+pub const LC_RELOCATION_PIC: _bindgen_ty_13 = 2;
+pub const LC_RELOCATION_NO_PIC: _bindgen_ty_13 = 3;
+pub type _bindgen_ty_13 = u32;
+pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_14 = 0;
+pub const LC_CODE_MODEL_TINY: _bindgen_ty_14 = 1;
+pub const LC_CODE_MODEL_SMALL: _bindgen_ty_14 = 2;
+pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_14 = 3;
+pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_14 = 4;
+pub const LC_CODE_MODEL_LARGE: _bindgen_ty_14 = 5;
+pub type _bindgen_ty_14 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcTargetOptions {
+    pub triple: LcStr,
+    pub cpu: LcStr,
+    pub features: LcStr,
+    pub abi: LcStr,
+    pub opt_level: u32,
+    pub relocation: u32,
+    pub code_model: u32,
+    pub function_sections: bool,
+    pub detected: bool,
+    pub for_jit: bool,
+}
+pub const LC_OBJECT_DEFINES: _bindgen_ty_15 = 1;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_15 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_15 = 3;
+pub type _bindgen_ty_15 = u32;
+unsafe extern "C" {
+    pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
+    pub fn lc_context_dispose(context: LLVMContextRef);
+    pub fn lc_context_take_errors(context: LLVMContextRef, text: LcSink, cookie: *mut u64) -> bool;
+    pub fn lc_parse_text(
+        context: LLVMContextRef,
+        input: LcStr,
+        name: LcStr,
+        layout: LcStr,
+        error: LcSink,
+    ) -> LLVMModuleRef;
+    pub fn lc_parse_bitcode(
+        context: LLVMContextRef,
+        input: LcStr,
+        name: LcStr,
+        layout: LcStr,
+        error: LcSink,
+    ) -> LLVMModuleRef;
+    pub fn lc_module_dispose(module: LLVMModuleRef);
+    pub fn lc_module_verify(module: LLVMModuleRef, error: LcSink) -> bool;
+    pub fn lc_module_print(module: LLVMModuleRef, text: LcSink);
+    pub fn lc_module_write_bitcode(module: LLVMModuleRef, bytes: LcSink);
+    pub fn lc_type_print(type_: LLVMTypeRef, text: LcSink);
+    pub fn lc_value_print(value: LLVMValueRef, as_operand: bool, text: LcSink);
+    pub fn lc_metadata_print(module: LLVMModuleRef, metadata: LLVMMetadataRef, text: LcSink);
+    pub fn lc_layout_is_valid(layout: LcStr, error: LcSink) -> bool;
+    pub fn lc_layout_upgraded(module: LLVMModuleRef, text: LcSink);
+    pub fn lc_layout_first_moved(module: LLVMModuleRef, layout: LcStr) -> LLVMTypeRef;
+    pub fn lc_layout_alloca_space(module: LLVMModuleRef) -> u32;
+    pub fn lc_type_class(type_: LLVMTypeRef) -> u32;
+    pub fn lc_array_type(element: LLVMTypeRef, len: u64) -> LLVMTypeRef;
+    pub fn lc_array_len(array: LLVMTypeRef) -> u64;
+    pub fn lc_value_class(value: LLVMValueRef) -> u32;
+    pub fn lc_value_function(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_value_hint_name(value: LLVMValueRef, name: LcStr);
+    pub fn lc_constant_bits(value: LLVMValueRef, low: *mut u64, high: *mut u64) -> bool;
+    pub fn lc_constant_double(value: LLVMValueRef, result: *mut f64) -> bool;
+    pub fn lc_constant_from_words(
+        type_: LLVMTypeRef,
+        words: *const u64,
+        len: usize,
+    ) -> LLVMValueRef;
+    pub fn lc_constant_bytes(context: LLVMContextRef, bytes: LcStr) -> LLVMValueRef;
+    pub fn lc_constant_aggregate(type_: LLVMTypeRef, elements: LcOperands) -> LLVMValueRef;
+    pub fn lc_constant_element(aggregate: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub fn lc_constant_gep(
+        type_: LLVMTypeRef,
+        pointer: LLVMValueRef,
+        indices: LcOperands,
+    ) -> LLVMValueRef;
+    pub fn lc_constant_uncast(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_symbol_get(symbol: LLVMValueRef, property: u32) -> u32;
+    pub fn lc_symbol_set(symbol: LLVMValueRef, property: u32, value: u32);
+    pub fn lc_symbol_find(module: LLVMModuleRef, name: LcStr) -> LLVMValueRef;
+    pub fn lc_add_function(module: LLVMModuleRef, name: LcStr, type_: LLVMTypeRef) -> LLVMValueRef;
+    pub fn lc_add_variable(
+        module: LLVMModuleRef,
+        name: LcStr,
+        type_: LLVMTypeRef,
+        space: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_add_alias(
+        module: LLVMModuleRef,
+        name: LcStr,
+        type_: LLVMTypeRef,
+        target: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_symbol_set_section(object: LLVMValueRef, section: LcStr);
+    pub fn lc_symbol_set_comdat(object: LLVMValueRef, name: LcStr, selection: u32) -> bool;
+    pub fn lc_symbol_is_used(symbol: LLVMValueRef) -> bool;
+    pub fn lc_function_has_outside_labels(symbol: LLVMValueRef) -> bool;
+    pub fn lc_symbol_drop_definition(symbol: LLVMValueRef);
+    pub fn lc_symbol_erase(symbol: LLVMValueRef);
+    pub fn lc_function_set_convention(function: LLVMValueRef, convention: u32);
+    pub fn lc_weak_create(value: LLVMValueRef) -> *mut LcWeak;
+    pub fn lc_weak_get(weak: *const LcWeak) -> LLVMValueRef;
+    pub fn lc_weak_dispose(weak: *mut LcWeak);
+    pub fn lc_cursor_state(at: *const LcCursor) -> u32;
+    pub fn lc_value_usable(value: LLVMValueRef, function: LLVMValueRef) -> bool;
+    pub fn lc_cursor_admits(at: *const LcCursor, first: LLVMValueRef, second: LLVMValueRef)
+    -> bool;
+    pub fn lc_phi_try_add(phi: LLVMValueRef, value: LLVMValueRef, from: LLVMBasicBlockRef) -> bool;
+    pub fn lc_cast_is_valid(cast: u32, value: LLVMValueRef, to: LLVMTypeRef) -> bool;
+    pub fn lc_constant_cast(cast: u32, value: LLVMValueRef, to: LLVMTypeRef) -> LLVMValueRef;
+    pub fn lc_build_binary(
+        at: *const LcCursor,
+        op: u32,
+        a: LLVMValueRef,
+        b: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_fneg(at: *const LcCursor, value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_freeze(at: *const LcCursor, value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_compare(
+        at: *const LcCursor,
+        predicate: u32,
+        a: LLVMValueRef,
+        b: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_cast(
+        at: *const LcCursor,
+        cast: u32,
+        value: LLVMValueRef,
+        to: LLVMTypeRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_select(
+        at: *const LcCursor,
+        condition: LLVMValueRef,
+        a: LLVMValueRef,
+        b: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_phi(at: *const LcCursor, type_: LLVMTypeRef) -> LLVMValueRef;
+    pub fn lc_build_alloca(
+        at: *const LcCursor,
+        type_: LLVMTypeRef,
+        count: LLVMValueRef,
+        space: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_load(
+        at: *const LcCursor,
+        type_: LLVMTypeRef,
+        pointer: LLVMValueRef,
+        align: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_store(
+        at: *const LcCursor,
+        value: LLVMValueRef,
+        pointer: LLVMValueRef,
+        align: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_gep(
+        at: *const LcCursor,
+        type_: LLVMTypeRef,
+        pointer: LLVMValueRef,
+        indices: LcOperands,
+        in_bounds: bool,
+    ) -> LLVMValueRef;
+    pub fn lc_build_atomic_rmw(
+        at: *const LcCursor,
+        op: u32,
+        pointer: LLVMValueRef,
+        value: LLVMValueRef,
+        align: u32,
+        ordering: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_cmpxchg(
+        at: *const LcCursor,
+        pointer: LLVMValueRef,
+        expected: LLVMValueRef,
+        replacement: LLVMValueRef,
+        align: u32,
+        success: u32,
+        failure: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_fence(at: *const LcCursor, ordering: u32) -> LLVMValueRef;
+    pub fn lc_build_extract_value(
+        at: *const LcCursor,
+        aggregate: LLVMValueRef,
+        index: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_insert_value(
+        at: *const LcCursor,
+        aggregate: LLVMValueRef,
+        value: LLVMValueRef,
+        index: u32,
+    ) -> LLVMValueRef;
+    pub fn lc_build_extract_element(
+        at: *const LcCursor,
+        vector: LLVMValueRef,
+        index: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_insert_element(
+        at: *const LcCursor,
+        vector: LLVMValueRef,
+        value: LLVMValueRef,
+        index: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_shuffle(
+        at: *const LcCursor,
+        a: LLVMValueRef,
+        b: LLVMValueRef,
+        mask: *const i32,
+        len: usize,
+    ) -> LLVMValueRef;
+    pub fn lc_build_va_arg(
+        at: *const LcCursor,
+        list: LLVMValueRef,
+        type_: LLVMTypeRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_call(
+        at: *const LcCursor,
+        type_: LLVMTypeRef,
+        callee: LLVMValueRef,
+        args: LcOperands,
+        normal: LLVMBasicBlockRef,
+        unwind: LLVMBasicBlockRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_landing_pad(
+        at: *const LcCursor,
+        type_: LLVMTypeRef,
+        cleanup: bool,
+        clauses: LcOperands,
+    ) -> LLVMValueRef;
+    pub fn lc_build_resume(at: *const LcCursor, exception: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_ret(at: *const LcCursor, value_or_null: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_br(at: *const LcCursor, to: LLVMBasicBlockRef) -> LLVMValueRef;
+    pub fn lc_build_cond_br(
+        at: *const LcCursor,
+        condition: LLVMValueRef,
+        yes: LLVMBasicBlockRef,
+        no: LLVMBasicBlockRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_switch(
+        at: *const LcCursor,
+        value: LLVMValueRef,
+        otherwise: LLVMBasicBlockRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_indirect_br(at: *const LcCursor, address: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_unreachable(at: *const LcCursor) -> LLVMValueRef;
+    pub fn lc_instruction_opcode(instruction: LLVMValueRef) -> LcStr;
+    pub fn lc_instruction_stated_type(instruction: LLVMValueRef) -> LLVMTypeRef;
+    pub fn lc_operand_is_fixed(instruction: LLVMValueRef, index: u32) -> bool;
+    pub fn lc_flag_get(instruction: LLVMValueRef, flag: u32, value: *mut u64) -> bool;
+    pub fn lc_flag_set(instruction: LLVMValueRef, flag: u32, value: u64) -> bool;
+    pub fn lc_set_sync_scope(instruction: LLVMValueRef, scope: LcStr) -> bool;
+    pub fn lc_phi_value_for(phi: LLVMValueRef, block: LLVMBasicBlockRef) -> LLVMValueRef;
+    pub fn lc_phi_add(phi: LLVMValueRef, value: LLVMValueRef, block: LLVMBasicBlockRef);
+    pub fn lc_phi_remove(phi: LLVMValueRef, block: LLVMBasicBlockRef);
+    pub fn lc_switch_case_value(instruction: LLVMValueRef, index: u32) -> LLVMValueRef;
+    pub fn lc_switch_has_case(instruction: LLVMValueRef, value: LLVMValueRef) -> bool;
+    pub fn lc_invoke_split_edge(invoke: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn lc_call_set_callee(call: LLVMValueRef, type_: LLVMTypeRef, callee: LLVMValueRef);
+    pub fn lc_block_create(function: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn lc_value_unlink(value: LLVMValueRef);
+    pub fn lc_value_free_unlinked(value: LLVMValueRef);
+    pub fn lc_attribute_add(
+        holder: LLVMValueRef,
+        place: u32,
+        type_: LLVMTypeRef,
+        attribute: *const LcAttribute,
+    ) -> bool;
+    pub fn lc_attribute_get(holder: LLVMValueRef, place: u32, attribute: *mut LcAttribute) -> bool;
+    pub fn lc_attribute_remove(holder: LLVMValueRef, place: u32, attribute: *const LcAttribute);
+    pub fn lc_memory_get(holder: LLVMValueRef) -> u32;
+    pub fn lc_memory_set(holder: LLVMValueRef, effects: u32);
+    pub fn lc_intrinsic_id(name: LcStr) -> u32;
+    pub fn lc_intrinsic_accepts(id: u32, type_: LLVMTypeRef) -> bool;
+    pub fn lc_intrinsic_needs_constant(id: u32, type_: LLVMTypeRef, index: u32) -> bool;
+    pub fn lc_intrinsic_declare(module: LLVMModuleRef, id: u32, type_: LLVMTypeRef)
+    -> LLVMValueRef;
+    pub fn lc_inline_asm(
+        type_: LLVMTypeRef,
+        text: LcStr,
+        constraints: LcStr,
+        flags: u32,
+        indirect: LcSink,
+        operands: *mut u32,
+    ) -> LLVMValueRef;
+    pub fn lc_metadata_class(metadata: LLVMMetadataRef) -> u32;
+    pub fn lc_metadata_string(string: LLVMMetadataRef) -> LcStr;
+    pub fn lc_metadata_constant(constant: LLVMMetadataRef) -> LLVMValueRef;
+    pub fn lc_tuple_len(tuple: LLVMMetadataRef) -> u32;
+    pub fn lc_tuple_get(tuple: LLVMMetadataRef, index: u32) -> LLVMMetadataRef;
+    pub fn lc_tuple_distinct(
+        context: LLVMContextRef,
+        elements: *const LLVMMetadataRef,
+        len: usize,
+    ) -> LLVMMetadataRef;
+    pub fn lc_attachment_get(holder: LLVMValueRef, kind: LcStr) -> LLVMMetadataRef;
+    pub fn lc_attachment_set(holder: LLVMValueRef, kind: LcStr, node_or_null: LLVMMetadataRef);
+    pub fn lc_named_metadata_add(module: LLVMModuleRef, name: LcStr, node: LLVMMetadataRef);
+    pub fn lc_named_metadata_get(module: LLVMModuleRef, name: LcStr, index: u32)
+    -> LLVMMetadataRef;
+    pub fn lc_debug_file(module: LLVMModuleRef, name: LcStr, directory: LcStr) -> LLVMMetadataRef;
+    pub fn lc_debug_unit(
+        module: LLVMModuleRef,
+        file: LLVMMetadataRef,
+        language: u32,
+        producer: LcStr,
+        optimized: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_basic_type(
+        module: LLVMModuleRef,
+        name: LcStr,
+        size: u64,
+        encoding: u32,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_pointer_type(
+        module: LLVMModuleRef,
+        pointee: LLVMMetadataRef,
+        size: u64,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_typedef(
+        module: LLVMModuleRef,
+        name: *const LcDebugName,
+        type_: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_array_type(
+        module: LLVMModuleRef,
+        element: LLVMMetadataRef,
+        size: u64,
+        len: u64,
+        is_vector: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_record_type(
+        module: LLVMModuleRef,
+        name: *const LcDebugName,
+        is_union: bool,
+        size: u64,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_member(
+        module: LLVMModuleRef,
+        record: LLVMMetadataRef,
+        name: LcStr,
+        type_: LLVMMetadataRef,
+        offset: u64,
+        size: u64,
+        is_bit_field: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_set_members(record: LLVMMetadataRef, tuple: LLVMMetadataRef) -> bool;
+    pub fn lc_debug_enumerator(
+        module: LLVMModuleRef,
+        name: LcStr,
+        value: u64,
+        is_unsigned: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_enum_type(
+        module: LLVMModuleRef,
+        name: *const LcDebugName,
+        base: LLVMMetadataRef,
+        size: u64,
+        tuple: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_function_type(module: LLVMModuleRef, tuple: LLVMMetadataRef)
+    -> LLVMMetadataRef;
+    pub fn lc_debug_function(
+        function: LLVMValueRef,
+        unit: LLVMMetadataRef,
+        name: *const LcDebugName,
+        type_: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_block(
+        module: LLVMModuleRef,
+        scope: LLVMMetadataRef,
+        file: LLVMMetadataRef,
+        line: u32,
+        column: u32,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_variable(
+        module: LLVMModuleRef,
+        scope: LLVMMetadataRef,
+        name: *const LcDebugName,
+        type_: LLVMMetadataRef,
+        position: u32,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_global(
+        variable: LLVMValueRef,
+        unit: LLVMMetadataRef,
+        name: *const LcDebugName,
+        type_: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_unit_add_globals(
+        unit: LLVMMetadataRef,
+        globals: *const LLVMMetadataRef,
+        len: usize,
+    );
+    pub fn lc_build_debug_variable(
+        at: *const LcCursor,
+        variable: LLVMMetadataRef,
+        value: LLVMValueRef,
+        is_address: bool,
+    );
+    pub fn lc_targets_initialize();
+    pub fn lc_process_triple(text: LcSink);
+    pub fn lc_triple_architecture(triple: LcStr, text: LcSink);
+    pub fn lc_triples_agree(first: LcStr, second: LcStr) -> bool;
+    pub fn lc_target_create(options: *const LcTargetOptions, error: LcSink)
+    -> LLVMTargetMachineRef;
+    pub fn lc_target_accepts(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        error: LcSink,
+    ) -> bool;
+    pub fn lc_target_emit(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        assembly: bool,
+        bytes: LcSink,
+    ) -> bool;
+    pub fn lc_object_symbols(bytes: LcStr, list: LcSink) -> bool;
+    pub fn lc_module_lower_ifuncs(module: LLVMModuleRef);
+}

@@ -1,0 +1,40 @@
+//! What the host can do, by name. No other Rust file tests the host's version.
+
+use cfg_if::cfg_if;
+
+use crate::Pointers;
+
+cfg_if! {
+    if #[cfg(llvm_at_least_17)] {
+        pub(crate) const POINTER_MODES: &[Pointers] = &[Pointers::Opaque];
+    } else {
+        pub(crate) const POINTER_MODES: &[Pointers] = &[Pointers::Typed, Pointers::Opaque];
+    }
+}
+
+/// Whether every pass copes with opaque pointers.
+pub(crate) const ALL_PASSES_TAKE_OPAQUE_POINTERS: bool = cfg!(llvm_at_least_15);
+
+/// Whether `instcombine`, when a pipeline names it, ends the process unless one round suffices.
+pub(crate) const INSTCOMBINE_DEMANDS_FIXPOINT: bool = cfg!(llvm_at_least_18);
+
+/// Whether the lifetime markers take the size of the object.
+pub(crate) const LIFETIME_TAKES_SIZE: bool = !cfg!(llvm_at_least_22);
+
+/// Whether masked accesses take their alignment as an argument rather than as an attribute.
+pub(crate) const MASKED_ACCESS_TAKES_ALIGNMENT: bool = !cfg!(llvm_at_least_22);
+
+/// Whether NVVM's barrier for a whole block takes the number of the barrier.
+pub(crate) const NVVM_BARRIER_IS_NUMBERED: bool = cfg!(llvm_at_least_21);
+
+/// Whether `atomicrmw xchg` takes a pointer as its value.
+pub(crate) const ATOMIC_EXCHANGE_TAKES_POINTERS: bool = cfg!(llvm_at_least_15);
+
+/// Whether the bitcode reader makes opaque pointers of any typed input.
+pub(crate) const READER_UPGRADES_TYPED_POINTERS: bool = cfg!(llvm_at_least_15);
+
+/// Whether `lowerswitch` and its like are spelled `lower-switch`.
+pub(crate) const PASS_NAMES_ARE_HYPHENATED: bool = cfg!(llvm_at_least_19);
+
+/// Whether the JIT's linker keeps the sections of an object within reach of small offsets.
+pub(crate) const JIT_KEEPS_SECTIONS_NEAR: bool = cfg!(all(llvm_at_least_17, not(windows)));
