@@ -121,7 +121,7 @@ fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Resul
     if dialect.is_nvvm() {
         nvvm::finish(module, dialect, report)?;
     } else if dialect == Dialect::SPIR {
-        spir::legalize(module)?;
+        spir::finish(module, &mut declared, report)?;
     }
     if options.pointers == Pointers::Typed {
         retype::retype(module, dialect, &declared)?;

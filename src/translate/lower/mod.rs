@@ -114,7 +114,7 @@ pub(crate) fn sweep(
 }
 
 /// Says in which function or variable the refused construct is.
-fn blame(error: Error, module: &Module, id: GlobalId) -> Error {
+pub(crate) fn blame(error: Error, module: &Module, id: GlobalId) -> Error {
     let global = &module.globals[id];
     let sort = if global.as_function().is_some() { "function " } else { "" };
     error.context(format_args!("in {sort}{}", global.display_name()))

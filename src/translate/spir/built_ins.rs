@@ -8,7 +8,8 @@ use crate::translate::retype::{Declared, Structs};
 /// The built-ins with plain names, whose pointers are `void *` or `char *`.
 const UNMANGLED: &[&[u8]] = &[b"printf", b"__to_global", b"__to_local", b"__to_private"];
 
-pub(super) fn declare(module: &mut Module, structs: &mut Structs, declared: &mut Declared) {
+pub(super) fn declare(module: &mut Module, declared: &mut Declared) {
+    let structs = &mut Structs::of(&module.types);
     let mut speller = Speller { types: &mut module.types, structs };
     for (id, global) in module.globals.iter().filter(|(_, global)| global.is_declaration()) {
         let opaque = speller.types.as_function(global.value_type).cloned();

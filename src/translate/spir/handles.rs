@@ -1,13 +1,10 @@
 //! Images, samplers, events and their kin. LLVM 17 made them `target("spirv.…")` types; the
 //! translator for LLVM 14 knows them as pointers to structs named `opencl.…_t`.
 
+use super::space::{CONSTANT, GLOBAL, PRIVATE};
 use crate::Result;
 use crate::translate::model::{Module, TargetType, Type, TypeId, Types};
 use crate::translate::retype::{Declared, Structs, replace_types};
-
-const PRIVATE: u32 = 0;
-const GLOBAL: u32 = 1;
-const CONSTANT: u32 = 2;
 
 /// The struct that a handle such as `image2d_ro` or `event` points to.
 pub(super) fn handle_struct(types: &mut Types, structs: &mut Structs, handle: &str) -> TypeId {
@@ -27,15 +24,12 @@ pub(super) fn mangled_handle(name: &str) -> Option<&str> {
 
 /// Replaces the target types by pointers, and declares what these point to. One that OpenCL does
 /// not have stays, for lowering to refuse.
-pub(super) fn replace_target_types(
-    module: &mut Module,
-    structs: &mut Structs,
-    declared: &mut Declared,
-) -> Result<()> {
+pub(super) fn replace_target_types(module: &mut Module, declared: &mut Declared) -> Result<()> {
     let types = &mut module.types;
     if !types.ids().any(|id| matches!(types[id], Type::Target(_))) {
         return Ok(());
     }
+    let structs = &mut Structs::of(types);
     let (mut typed, mut opaque) = (Vec::new(), Vec::new());
     for id in types.ids() {
         let ty = types[id].clone();

@@ -1,39 +1,42 @@
 //! Rewrites the instructions that LLVM 14 has but the SPIR-V translator cannot take.
 
-use super::{refusal, widths};
 use crate::Result;
+use crate::translate::Report;
+use crate::translate::lower::Builder;
 use crate::translate::model::{
-    BinaryOp, Body, CastOp, ConstKind, Editor, Module, Op, Predicate, Type, TypeId, Value,
+    BinaryOp, CastOp, ConstKind, Editor, Op, Predicate, Type, TypeId, Value,
 };
 
-const VECTOR_LENGTHS: [u32; 5] = [2, 3, 4, 8, 16];
-
-pub(crate) fn legalize(module: &mut Module) -> Result<()> {
-    module.for_each_body(|module, id, body| {
-        let in_function = format!("in {}", module.globals[id].display_name());
-        rewrite(module, body)
-            .and_then(|()| widths::widen(module, body))
-            .map_err(|error| error.context(in_function))
-    })
-}
-
-fn rewrite(module: &mut Module, body: &mut Body) -> Result<()> {
-    let mut editor = Editor::new(module, body);
-    while let Some(inst) = editor.advance() {
-        let ty = editor.body[inst].ty;
-        let lanes = editor.module.types.lanes(ty);
-        if lanes.is_some_and(|lanes| !VECTOR_LENGTHS.contains(&lanes)) {
-            return Err(refusal(&format!("the vector type `{}`", editor.module.types.display(ty))));
+pub(super) fn rewrite(b: &mut Builder, report: &mut Report) -> Result<()> {
+    let inst = b.current();
+    let ty = b.body[inst].ty;
+    match b.body[inst].op {
+        Op::Freeze => remove_freeze(b, ty),
+        Op::Select if b.lanes(ty).is_some() => spread_condition(b, ty),
+        Op::Select if b.module.types.is_aggregate(ty) => {
+            let [condition, if_true, if_false] = [0, 1, 2].map(|index| b.operand(index));
+            let chosen = b.only_if(condition, if_false, |_| if_true);
+            b.replace(chosen);
         }
-        match editor.body[inst].op {
-            Op::Freeze => remove_freeze(&mut editor, ty),
-            Op::Alloca { allocated, .. } => fold_count_into_type(&mut editor, allocated)?,
-            Op::Select if lanes.is_some() => spread_condition(&mut editor, ty),
-            Op::Cast(CastOp::BitCast) => convert_mask(&mut editor, ty),
-            _ => {}
+        Op::Cast(CastOp::BitCast) => convert_mask(b, ty),
+        Op::Cmp(predicate @ (Predicate::FFalse | Predicate::FTrue)) => {
+            let outcome = b.module.int(ty, (predicate == Predicate::FTrue).into());
+            b.replace(outcome);
         }
+        Op::Br | Op::CondBr | Op::Switch => drop_loop_hints(b, report),
+        _ => {}
     }
     Ok(())
+}
+
+/// The translator turns them into an `OpLoopMerge`, and puts that where it is not valid.
+fn drop_loop_hints(editor: &mut Editor, report: &mut Report) {
+    let (inst, kind) = (editor.current(), editor.module.metadata.kinds.find(b"llvm.loop"));
+    editor.body.retain_attachments(inst, |attachment| {
+        let is_hint = Some(attachment.kind) == kind;
+        report.add("metadata `llvm.loop`", is_hint.into());
+        !is_hint
+    });
 }
 
 /// SPIR-V has no poison, so only a value that is plainly undefined needs fixing.
@@ -43,18 +46,6 @@ fn remove_freeze(editor: &mut Editor, ty: TypeId) {
         _ => editor.operand(0),
     };
     editor.replace(value);
-}
-
-/// `alloca T, N` becomes `alloca [N x T]`.
-fn fold_count_into_type(editor: &mut Editor, allocated: TypeId) -> Result<()> {
-    let count = editor.module.constants.as_u64(editor.operand(0));
-    let count = count.ok_or_else(|| refusal("an `alloca` of variable size"))?;
-    if count != 1 {
-        let (inst, array) = (editor.current(), editor.module.types.array(allocated, count.max(1)));
-        editor.body[inst].op.explicit_type_mut().into_iter().for_each(|ty| *ty = array);
-        editor.body.operands_mut(inst)[0] = editor.module.int(TypeId::I32, 1);
-    }
-    Ok(())
 }
 
 /// A `select` of vectors needs a condition for each lane.

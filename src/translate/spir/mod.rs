@@ -1,31 +1,63 @@
 //! The `spir` dialect: typed LLVM 14 bitcode as the SPIR-V translator wants it.
 //!
-//! [`prepare`] runs before lowering and says what OpenCL's pointers point to. [`legalize`] runs
-//! after it and removes what LLVM 14 has but SPIR-V does not.
+//! [`prepare`] runs before lowering and turns OpenCL's handles into pointers. [`finish`] runs
+//! after it, removes what LLVM 14 has but SPIR-V does not, and says what the pointers of built-ins
+//! point to.
 
+mod booleans;
 mod built_ins;
+mod control_flow;
 mod handles;
 mod legalize;
 mod mangled;
+mod memory;
+mod subset;
 mod widths;
 
-pub(crate) use legalize::legalize;
-
+use super::lower::{Target, blame, sweep};
 use super::model::{Module, TypeId};
-use super::retype::{Declared, Structs};
+use super::retype::Declared;
+use super::{Dialect, Report};
 use crate::error::{Error, ErrorKind, Result, fail};
 
 const SPIR_FUNC: u16 = 75;
 const SPIR_KERNEL: u16 = 76;
 
-/// Makes an opaque module one for OpenCL, and declares the types of its built-ins and handles.
+/// The address spaces of SPIR.
+mod space {
+    pub const PRIVATE: u32 = 0;
+    pub const GLOBAL: u32 = 1;
+    pub const CONSTANT: u32 = 2;
+    pub const GENERIC: u32 = 4;
+}
+
+/// Makes an opaque module one for OpenCL, and declares the types of its handles.
 pub(crate) fn prepare(module: &mut Module, declared: &mut Declared) -> Result<()> {
     module.triple = spir_triple(&module.triple)?;
     state_opencl_version(module);
+    handles::replace_target_types(module, declared)
+}
+
+pub(crate) fn finish(
+    module: &mut Module,
+    declared: &mut Declared,
+    report: &mut Report,
+) -> Result<()> {
+    let target = &Target::new(module, Dialect::SPIR)?;
+    // Each of these may use what a later one removes.
+    sweep(module, target, memory::rewrite)?;
+    widths::expand_intrinsics(module, target)?;
+    sweep(module, target, |b| legalize::rewrite(b, report))?;
+    sweep(module, target, booleans::rewrite)?;
+    module.for_each_body(|module, id, body| {
+        widths::widen(module, body)
+            .and_then(|()| control_flow::arrange(body))
+            .map_err(|error| blame(error, module, id))
+    })?;
+    subset::check(module)?;
+    memory::list_indirect_variables(module)?;
     use_spir_conventions(module);
-    let mut structs = Structs::of(&module.types);
-    handles::replace_target_types(module, &mut structs, declared)?;
-    built_ins::declare(module, &mut structs, declared);
+    built_ins::declare(module, declared);
     Ok(())
 }
 

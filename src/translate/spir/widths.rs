@@ -3,15 +3,54 @@
 
 use super::refusal;
 use crate::Result;
+use crate::translate::lower::{IntrinsicUse, Target, sweep};
 use crate::translate::model::{
-    BinaryOp, Body, CastOp, ConstKind, Editor, Flags, Module, Op, Predicate, TypeId, Types, Value,
+    BinaryOp, Body, CastOp, ConstKind, Editor, FastMap, Flags, Module, Op, Predicate, TypeId,
+    Types, Value,
 };
 
 const WIDTHS: [u32; 5] = [1, 8, 16, 32, 64];
 
 /// The width of an integer, or of a vector's integers, if SPIR-V lacks it.
-fn odd_width(types: &Types, ty: TypeId) -> Option<u32> {
+pub(super) fn odd_width(types: &Types, ty: TypeId) -> Option<u32> {
     types.int_bits(types.scalar(ty)).filter(|bits| !WIDTHS.contains(bits))
+}
+
+/// The intrinsics that the optimiser uses on odd widths, and that the translator has for others.
+const EXPANDED: [&str; 8] = ["abs", "ctpop", "fshl", "fshr", "smax", "smin", "umax", "umin"];
+
+/// Turns those intrinsics into instructions, which can be widened.
+pub(super) fn expand_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
+    let mut odd = FastMap::default();
+    for (id, global) in module.live_globals() {
+        let stem = global
+            .name()
+            .strip_prefix(b"llvm.")
+            .and_then(|name| name.split(|&byte| byte == b'.').next());
+        let name = EXPANDED.into_iter().find(|name| Some(name.as_bytes()) == stem);
+        let result = module.types.as_function(global.value_type).map(|function| function.result);
+        if result.is_some_and(|ty| odd_width(&module.types, ty).is_some()) {
+            odd.extend(name.map(|name| (id, name)));
+        }
+    }
+    odd.keys().for_each(|&id| module.remove_global(id));
+    sweep(module, target, |b| {
+        let inst = b.current();
+        let callee = b.body[inst].op.as_call().and_then(|_| b.operand(0).as_global());
+        let Some(&name) = callee.and_then(|callee| odd.get(&callee)) else { return Ok(()) };
+        let (result, arguments) = (b.body[inst].ty, &b.body.arguments(inst).to_vec());
+        let value = match (name, &arguments[..]) {
+            ("ctpop", &[bits]) => {
+                let wide = wide_type(&mut b.module.types, result)?;
+                let bits = b.resize(bits, wide, false);
+                let count = b.apply(name, &[bits])?;
+                b.resize(count, result, false)
+            }
+            _ => b.expand(IntrinsicUse { name, result, arguments })?,
+        };
+        b.replace(value);
+        Ok(())
+    })
 }
 
 /// The odd widths that an instruction had before any was changed.
@@ -48,7 +87,7 @@ pub(super) fn widen(module: &mut Module, body: &mut Body) -> Result<()> {
     Ok(())
 }
 
-fn wide_type(types: &mut Types, ty: TypeId) -> Result<TypeId> {
+pub(super) fn wide_type(types: &mut Types, ty: TypeId) -> Result<TypeId> {
     let Some(bits) = odd_width(types, ty) else { return Ok(ty) };
     let wide = WIDTHS.into_iter().find(|&wide| wide > bits);
     let scalar = types.int(wide.ok_or_else(|| refusal(&format!("the type `i{bits}`")))?);

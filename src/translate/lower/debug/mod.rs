@@ -10,7 +10,7 @@ pub(super) use self::records::DebugRecords;
 use super::losses::Losses;
 use super::module_flags;
 use super::target::Target;
-use crate::translate::dialect::Capability;
+use crate::translate::dialect::{Capability, Reader};
 use crate::translate::model::Module;
 
 const ASSIGNMENT_TRACKING_FLAG: &[u8] = b"debug-info-assignment-tracking";
@@ -21,7 +21,8 @@ pub(super) fn lower(
     strip: bool,
     losses: &mut Losses,
 ) -> DebugRecords {
-    if strip || !target.has(Capability::DebugInfo) {
+    // The SPIR-V translator makes invalid modules of debug info, even of clang 14's own.
+    if strip || !target.has(Capability::DebugInfo) || target.dialect.reader() == Reader::Spir {
         if strip::strip(module) && !strip {
             losses.note("debug info", "");
         }

@@ -3,7 +3,7 @@
 use super::super::builder::Builder;
 use super::{Expansion, Use};
 use crate::error::Result;
-use crate::translate::model::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, URem, Xor};
+use crate::translate::model::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, URem, Xor};
 use crate::translate::model::Predicate::{Eq, Sgt, Slt, Ugt, Ult};
 use crate::translate::model::{CastOp, TypeId, Value};
 
@@ -160,7 +160,7 @@ fn bit_at(b: &mut Builder, value: Value, position: i128) -> Value {
     b.binary_int(And, shifted, 1)
 }
 
-/// Vectors go lane by lane. The one scalar that comes here is a wide signed product.
+/// Vectors go lane by lane.
 fn with_overflow(b: &mut Builder, call: Use) -> Result<Value> {
     let [left, right] = call.take()?;
     let ty = b.type_of(left);
@@ -169,9 +169,37 @@ fn with_overflow(b: &mut Builder, call: Use) -> Result<Value> {
             b.intrinsic(call.name, result, arguments)
         });
     }
-    if call.name != "smul.with.overflow" || b.module.types.lanes(ty).is_some() {
+    if b.module.types.lanes(ty).is_some() {
         return Err(call.refusal(b, "on a scalable vector"));
     }
+    let operation = call.name.trim_end_matches(".with.overflow");
+    let op = match &operation[1..] {
+        "add" => Add,
+        "sub" => Sub,
+        _ => Mul,
+    };
+    let result = b.binary(op, left, right);
+    let overflow = match operation {
+        "uadd" => b.cmp(Ult, result, left),
+        "usub" => b.cmp(Ult, left, right),
+        "sadd" | "ssub" => {
+            let should_fall = b.cmp_int(if op == Add { Slt } else { Sgt }, right, 0);
+            let fell = b.cmp(Slt, result, left);
+            b.binary(Xor, fell, should_fall)
+        }
+        "umul" => {
+            let (one, all) = (b.int_like(left, 1), b.int_like(left, -1));
+            let divisor = b.pick(Ugt, left, one);
+            let limit = b.binary(UDiv, all, divisor);
+            b.cmp(Ugt, right, limit)
+        }
+        _ => signed_product_overflows(b, call)?,
+    };
+    Ok(b.record(call.result, &[result, overflow]))
+}
+
+fn signed_product_overflows(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right] = call.take()?;
     let [left_size, right_size] = [
         absolute(b, Use { arguments: &[left], ..call })?,
         absolute(b, Use { arguments: &[right], ..call })?,
@@ -182,6 +210,5 @@ fn with_overflow(b: &mut Builder, call: Use) -> Result<Value> {
     let signs = b.binary(Xor, left, right);
     let limit = limit_towards(b, signs, true);
     let too_large = b.cmp(Ugt, size, limit);
-    let (product, overflow) = (b.binary(Mul, left, right), b.binary(Or, wrapped, too_large));
-    Ok(b.record(call.result, &[product, overflow]))
+    Ok(b.binary(Or, wrapped, too_large))
 }

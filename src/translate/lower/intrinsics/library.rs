@@ -33,7 +33,8 @@ fn call_library(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]
 }
 
 fn maths(b: &mut Builder, call: Use) -> Result<Value> {
-    if !b.target.triple.has_c_library() || b.target.dialect.reader() != Reader::Llvm {
+    let reader = b.target.dialect.reader();
+    if reader != Reader::Spir && (reader != Reader::Llvm || !b.target.triple.has_c_library()) {
         return Err(call.refusal(b, "on a target without a C library"));
     }
     b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
@@ -52,8 +53,22 @@ fn scalar_maths(b: &mut Builder, call: Use) -> Result<Value> {
         Some(_) => (ty, "l"),
     };
     let prefix = if call.name == "exp10" && b.target.triple.mentions("apple") { "__" } else { "" };
-    let name = format!("{prefix}{}{suffix}", call.name);
+    let name = match b.target.dialect.reader() {
+        Reader::Spir => opencl_name(call.name, if wide == TypeId::FLOAT { "f" } else { "d" }),
+        _ => format!("{prefix}{}{suffix}", call.name),
+    };
     Ok(b.call_maths(call, wide, |b, arguments| call_library(b, &name, wide, arguments)))
+}
+
+/// The mangled name of OpenCL's built-in for the type whose code is `float`.
+fn opencl_name(name: &str, float: &str) -> String {
+    let second = match name {
+        "atan2" => float,
+        "ldexp" => "i",
+        "frexp" => "Pi",
+        _ => "",
+    };
+    format!("_Z{}{name}{float}{second}", name.len())
 }
 
 impl Builder<'_, '_> {
