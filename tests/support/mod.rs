@@ -52,3 +52,14 @@ pub fn succeed(command: &mut Command) -> Output {
 pub fn stdout(command: &mut Command) -> String {
     String::from_utf8_lossy(&succeed(command).stdout).into_owned()
 }
+
+/// Compiles `tests/support/NAME.c` with these further options of `cc`, and gives the program.
+pub fn c_program(name: &str, options: &[&str]) -> PathBuf {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let (fresh, program) = (folder.path().join(name), folder.path().with_file_name(name));
+    let source = project_path(&format!("tests/support/{name}.c"));
+    succeed(Command::new("cc").arg(source).arg("-o").arg(&fresh).args(options));
+    // A rename, since another test process may be running the last one.
+    std::fs::rename(fresh, &program).unwrap();
+    program
+}

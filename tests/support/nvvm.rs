@@ -7,7 +7,7 @@ use std::{fmt, fs};
 
 use llvm_compat::translate::Dialect;
 
-use super::{output, project_path, succeed, tool, tool_prefix};
+use super::{c_program, output, tool, tool_prefix};
 
 /// A release of libNVVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,14 +119,5 @@ fn run(command: &mut Command) -> Result<String, String> {
 /// The program that loads a libNVVM, built once for each test process.
 fn driver() -> &'static PathBuf {
     static DRIVER: OnceLock<PathBuf> = OnceLock::new();
-    DRIVER.get_or_init(|| {
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let fresh = folder.path().join("driver");
-        let source = project_path("tests/support/nvvm_compile.c");
-        succeed(Command::new("cc").arg(source).arg("-o").arg(&fresh).arg("-ldl"));
-        // A rename, since another test process may be running the last one.
-        let driver = folder.path().with_file_name("nvvm_compile");
-        fs::rename(fresh, &driver).unwrap();
-        driver
-    })
+    DRIVER.get_or_init(|| c_program("nvvm_compile", &["-ldl"]))
 }
