@@ -25,6 +25,9 @@ impl Variables {
         for global in module.globals.items() {
             let (address, content) = (graph.fresh(global.ty).first, graph.fresh(global.value_type));
             graph.set_shape(address, content, Origin::Object);
+            if global.as_function().is_some() {
+                graph.slots(content).for_each(|var| graph.nodes[var].in_signature = true);
+            }
             globals.push((address, content));
         }
         let inst_starts = Arena::filled(globals.len(), 0);

@@ -77,6 +77,8 @@ pub(super) struct Node {
     /// Whether byte offsets are taken from it.
     pub stepped: bool,
     pub queued: bool,
+    /// Whether it is a parameter or result, which hears from many places and so votes late.
+    pub in_signature: bool,
     /// The evidence that waits for it to gain a shape.
     pub links: Option<LinkId>,
     /// The typed pointee, once it is settled.
@@ -90,6 +92,7 @@ impl Node {
         usage: Usage::None,
         stepped: false,
         queued: false,
+        in_signature: false,
         links: None,
         pointee: None,
     };

@@ -3,6 +3,8 @@
 //! A variable without a shape takes the one that most of its neighbours have. Each votes once and
 //! spreads its shape once, so the work is linear, and cycles end by themselves.
 
+use std::collections::VecDeque;
+
 use super::geometry::{Geometry, Step, leading_types};
 use super::graph::{Graph, Link, Node, Origin, Term, Usage, Var};
 use crate::translate::model::{FastSet, Type, TypeId, Types};
@@ -15,6 +17,7 @@ pub(super) fn solve(graph: &mut Graph, geometry: &mut Geometry, types: &Types) {
     let mut solver = Solver { graph, geometry, types, met: FastSet::default(), fuel };
     solver.attach_steps();
     solver.propagate();
+    solver.spread_mixed_usage();
     solver.adopt_usage();
     solver.propagate();
 }
@@ -82,6 +85,24 @@ impl Solver<'_> {
         false
     }
 
+    /// Fields of several types show a struct whose type the module has lost. Wherever that pointer
+    /// goes, it must not be taken for an array of the one field that is used there.
+    fn spread_mixed_usage(&mut self) {
+        let Graph { nodes, links, .. } = &mut *self.graph;
+        let is_record = |node: &Node| node.is_open() && node.stepped && node.usage == Usage::Mixed;
+        let mut waiting: Vec<_> = nodes.ids().filter(|&var| is_record(&nodes[var])).collect();
+        while let Some(var) = waiting.pop() {
+            for id in std::iter::successors(nodes[var].links, |&id| links[id].1) {
+                if let Link::Flow(other) = links[id].0
+                    && nodes[other].is_open()
+                    && std::mem::replace(&mut nodes[other].usage, Usage::Mixed) != Usage::Mixed
+                {
+                    waiting.push(other);
+                }
+            }
+        }
+    }
+
     /// Gives each pointer that nothing stronger has reached the one type accessed through it.
     fn adopt_usage(&mut self) {
         for var in self.graph.nodes.ids() {
@@ -94,11 +115,20 @@ impl Solver<'_> {
     }
 
     fn propagate(&mut self) {
+        let mut late = VecDeque::new();
         loop {
             while let Some((a, b)) = self.graph.meetings.pop() {
                 self.meet(a, b);
             }
-            let Some(var) = self.graph.queue.pop_front() else { return };
+            let votes_late = |node: &Node| node.in_signature && node.origin == Origin::Unknown;
+            let next = match self.graph.queue.pop_front() {
+                Some(var) if votes_late(&self.graph.nodes[var]) => {
+                    late.push_back(var);
+                    continue;
+                }
+                next => next.or_else(|| late.pop_front()),
+            };
+            let Some(var) = next else { return };
             if self.graph.nodes[var].origin == Origin::Unknown {
                 self.vote(var);
             }
