@@ -475,7 +475,8 @@ bool lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool ass
 
 enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };
 // Writes a role, a name and a NUL for each global symbol. False if the bytes are no object.
-bool lc_object_symbols(LcStr bytes, LcSink list);
+// Pointers to personality routines, which objects would share, are renamed after `serial`.
+bool lc_object_symbols(char *bytes, size_t len, uint64_t serial, LcSink list);
 // Replaces each ifunc by a function that asks the resolver at its first call.
 void lc_module_lower_ifuncs(LLVMModuleRef module);
 

@@ -5,9 +5,9 @@
 #include "llvm-c/Core.h"
 #include "llvm/Object/ObjectFile.h"
 
-bool lc_object_symbols(LcStr bytes, LcSink list) {
+bool lc_object_symbols(char *bytes, size_t len, uint64_t serial, LcSink list) {
   using object::SymbolRef;
-  auto file = expectedToOptional(object::ObjectFile::createObjectFile({view(bytes), ""}));
+  auto file = expectedToOptional(object::ObjectFile::createObjectFile({{bytes, len}, ""}));
   if (!file)
     return false;
   SinkStream stream(list);
@@ -19,6 +19,10 @@ bool lc_object_symbols(LcStr bytes, LcSink list) {
     // The linker itself provides the table.
     if (!(*flags & SymbolRef::SF_Global) || *name == "_GLOBAL_OFFSET_TABLE_")
       continue;
+    // Shared, it might be out of reach, and would tie the objects together.
+    if (StringRef prefix = "DW.ref."; name->substr(0, prefix.size()) == prefix)
+      for (size_t i = 0; i < prefix.size(); ++i)
+        bytes[name->data() - bytes + i] = char('0' + (serial >> 6 * i & 63));
     char role = *flags & SymbolRef::SF_Undefined                       ? LC_OBJECT_NEEDS
                 : *flags & (SymbolRef::SF_Weak | SymbolRef::SF_Common) ? LC_OBJECT_DEFINES_WEAKLY
                                                                        : LC_OBJECT_DEFINES;

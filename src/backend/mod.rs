@@ -2,6 +2,7 @@
 
 mod emit;
 mod jit;
+mod pass_names;
 mod passes;
 mod pipeline;
 mod target;

@@ -91,6 +91,14 @@ impl Module {
                 self.triple()
             );
         }
+        let is_big_endian = |layout: &str| layout.split('-').any(|part| part == "E");
+        let theirs = other.data_layout();
+        if !layout.is_empty()
+            && !theirs.is_empty()
+            && is_big_endian(&layout) != is_big_endian(&theirs)
+        {
+            fail!(InvalidArgument, "module `{name}` has another byte order than `{layout}`");
+        }
         if let Some(moved) = other.first_moved_type(&layout).filter(|_| !layout.is_empty()) {
             fail!(
                 InvalidArgument,
@@ -107,6 +115,20 @@ impl Module {
         let own = self.flags();
         for theirs in other.flags() {
             let Some(ours) = own.iter().find(|ours| ours.name == theirs.name) else { continue };
+            let is_one = |behavior: FlagBehavior| {
+                [ours.behavior, theirs.behavior].contains(&behavior.code())
+            };
+            if ours.behavior != theirs.behavior
+                && is_one(FlagBehavior::Error)
+                && !is_one(FlagBehavior::Override)
+            {
+                fail!(
+                    InvalidArgument,
+                    "module `{}` merges the flag `{}` in another way",
+                    other.name(),
+                    ours.name
+                );
+            }
             let must_agree = ours.behavior == theirs.behavior && binding.contains(&ours.behavior);
             if must_agree && plain(ours.value) != plain(theirs.value) {
                 fail!(

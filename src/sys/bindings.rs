@@ -591,6 +591,11 @@ unsafe extern "C" {
         assembly: bool,
         bytes: LcSink,
     ) -> bool;
-    pub fn lc_object_symbols(bytes: LcStr, list: LcSink) -> bool;
+    pub fn lc_object_symbols(
+        bytes: *mut ::core::ffi::c_char,
+        len: usize,
+        serial: u64,
+        list: LcSink,
+    ) -> bool;
     pub fn lc_module_lower_ifuncs(module: LLVMModuleRef);
 }

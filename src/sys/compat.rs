@@ -38,3 +38,6 @@ pub(crate) const PASS_NAMES_ARE_HYPHENATED: bool = cfg!(llvm_at_least_19);
 
 /// Whether the JIT's linker keeps the sections of an object within reach of small offsets.
 pub(crate) const JIT_KEEPS_SECTIONS_NEAR: bool = cfg!(all(llvm_at_least_17, not(windows)));
+
+/// Whether the whole of AddressSanitizer is `asan-module`, and `asan` only a part that needs it.
+pub(crate) const ADDRESS_SANITIZER_IS_TWO_PASSES: bool = !cfg!(llvm_at_least_16);

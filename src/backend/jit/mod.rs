@@ -105,15 +105,16 @@ impl Jit {
     ///
     /// What it only declares is looked for at the first lookup that needs it: in the other modules
     /// and among the defined symbols, then in the process. A weak declaration is null unless it
-    /// can be found now.
+    /// can be found now. Of several weak definitions the first counts, and a strong one must
+    /// come before them.
     #[track_caller]
     pub fn add(&self, mut module: Module) -> Result<JitModule> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
         module.prepare_for(&self.target)?;
         let description = prepare::prepare(&mut module, id, |name| self.lock().can_find(name))?;
-        let object = module.emit_prepared(&self.target, false)?;
-        self.lock().add(id, description, &object)?;
+        let mut object = module.emit_prepared(&self.target, false)?;
+        self.lock().add(id, description, &mut object)?;
         Ok(id)
     }
 

@@ -4,6 +4,7 @@ use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::{Mutex, Once, PoisonError};
 
+use super::JitModule;
 use crate::error::{Error, ErrorKind, Result};
 use crate::sys::orc2::{self, lljit};
 use crate::sys::{self, LLVMErrorRef};
@@ -77,12 +78,15 @@ impl Orc {
         Err(Error::new(ErrorKind::Backend, cause).context("the JIT failed"))
     }
 
-    /// The names that an object of the JIT's target shares with others.
+    /// The names that an object of the JIT's target shares with others. It renames the
+    /// object's own helpers after `id`.
     #[track_caller]
-    pub fn names_in(&self, object: &[u8]) -> Result<Vec<(Role, Vec<u8>)>> {
+    pub fn names_in(&self, object: &mut [u8], id: JitModule) -> Result<Vec<(Role, Vec<u8>)>> {
         // SAFETY: the JIT is live, and the adaptor checks the object.
         let (prefix, (readable, list)) = unsafe {
-            let list = sys::collect(|list| sys::lc_object_symbols(sys::lend(object), list));
+            let list = sys::collect(|list| {
+                sys::lc_object_symbols(object.as_mut_ptr().cast(), object.len(), id.0, list)
+            });
             (lljit::LLVMOrcLLJITGetGlobalPrefix(self.raw).to_ne_bytes(), list)
         };
         if !readable {

@@ -57,6 +57,7 @@ pub(super) fn prepare(
     module.rewrite(|module| unsafe {
         for symbol in absent {
             sys::LLVMReplaceAllUsesWith(symbol, sys::LLVMConstNull(sys::LLVMTypeOf(symbol)));
+            sys::lc_symbol_erase(symbol);
         }
         sys::lc_module_lower_ifuncs(module.raw());
     })?;

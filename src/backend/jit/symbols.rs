@@ -27,7 +27,7 @@ struct Added {
 }
 
 enum Definition {
-    Module { id: JitModule, is_weak: bool },
+    Module(JitModule),
     Host(Option<Signature>),
     Process,
 }
@@ -73,7 +73,7 @@ impl Symbols {
     fn check_is_free(&self, name: &[u8]) -> Result<()> {
         let owner = match self.definitions.get(name) {
             None => return Ok(()),
-            Some(Definition::Module { id, .. }) => {
+            Some(Definition::Module(id)) => {
                 format!("module `{}`", self.modules[id].description.name)
             }
             Some(Definition::Host(_)) => "an address that it was given".into(),
@@ -82,36 +82,30 @@ impl Symbols {
         fail!(DuplicateSymbol, "the JIT already has {} from {owner}", show(name))
     }
 
-    /// A weak definition gives way to a strong one until it is linked.
-    fn gives_way(&self, name: &[u8]) -> bool {
-        matches!(self.definitions.get(name), Some(Definition::Module { id, is_weak: true }) if !self.modules[id].is_linked)
-    }
-
     #[track_caller]
-    pub fn add(&mut self, id: JitModule, description: Description, object: &[u8]) -> Result<()> {
-        let names = self.orc.names_in(object)?;
+    pub fn add(
+        &mut self,
+        id: JitModule,
+        description: Description,
+        object: &mut [u8],
+    ) -> Result<()> {
+        let names = self.orc.names_in(object, id)?;
+        // ORC could let a strong definition replace a weak one, but then frees its name twice.
         for (role, name) in &names {
-            if *role == Role::Defines && !self.gives_way(name) {
+            if *role == Role::Defines {
                 self.check_is_free(name)?;
             }
         }
         let _loaded = self.orc.add(object)?;
         let (mut defines, mut needs) = (Vec::new(), Vec::new());
         for (role, name) in names {
-            let is_weak = role == Role::DefinesWeakly;
-            if role == Role::Needs || is_weak && self.definitions.contains_key(&name) {
+            // ORC keeps the first of several weak definitions.
+            if role == Role::Needs || self.definitions.contains_key(&name) {
                 needs.push(name);
-                continue;
+            } else {
+                self.definitions.insert(name.clone(), Definition::Module(id));
+                defines.push(name);
             }
-            let replaced =
-                self.definitions.insert(name.clone(), Definition::Module { id, is_weak });
-            if let Some(Definition::Module { id: loser, .. }) = replaced
-                && let Some(loser) = self.modules.get_mut(&loser)
-            {
-                loser.defines.retain(|own| *own != name);
-                loser.needs.push(name.clone());
-            }
-            defines.push(name);
         }
         let added =
             Added { description, defines, needs, is_linked: false, is_started: false, _loaded };
@@ -150,7 +144,7 @@ impl Symbols {
 
     fn owner(&self, name: &[u8]) -> Option<JitModule> {
         match self.definitions.get(name)? {
-            Definition::Module { id, .. } => Some(*id),
+            Definition::Module(id) => Some(*id),
             _ => None,
         }
     }
@@ -169,9 +163,7 @@ impl Symbols {
     #[track_caller]
     pub fn signature(&self, name: &str) -> Result<Signature> {
         let signature = match self.definition(name)? {
-            Definition::Module { id, .. } => {
-                self.modules[id].description.signatures.get(name.as_bytes())
-            }
+            Definition::Module(id) => self.modules[id].description.signatures.get(name.as_bytes()),
             Definition::Host(signature) => signature.as_ref(),
             Definition::Process => None,
         };
@@ -186,7 +178,7 @@ impl Symbols {
 
     #[track_caller]
     pub fn address(&mut self, name: &str) -> Result<usize> {
-        if let Definition::Module { id, .. } = *self.definition(name)? {
+        if let Definition::Module(id) = *self.definition(name)? {
             self.resolve(id)?;
         }
         self.orc.look_up(name.as_bytes())
@@ -206,7 +198,7 @@ impl Symbols {
             let mut missing = Vec::new();
             for name in &module.needs {
                 match (self.definitions.get(name), module.description.signatures.get(name)) {
-                    (Some(Definition::Module { id, .. }), _) => pending.push(*id),
+                    (Some(Definition::Module(id)), _) => pending.push(*id),
                     (Some(Definition::Host(Some(rust))), Some(declared)) => {
                         declared.check_against(&String::from_utf8_lossy(name), rust)?;
                     }

@@ -7,7 +7,7 @@ use std::panic::Location;
 
 use super::export::for_host;
 use super::layout::check_layout;
-use crate::error::{ErrorKind, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::sys::{self, LLVMContextRef, LLVMModuleRef};
 use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Report};
 use crate::{Module, Pointers, Target, version};
@@ -93,7 +93,7 @@ fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
         true => load_bitcode(input, options)?,
         false => text::load(input, options)?,
     };
-    module.verify()?;
+    module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
     take_host_layout(module, options)
 }
 

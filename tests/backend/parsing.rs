@@ -1,0 +1,136 @@
+//! Text and bitcode from any producer, however it was saved.
+
+use llvm_compat::translate::{Options, convert};
+use llvm_compat::{Dialect, ErrorKind, Module, ParseOptions, Pointers, Result, version};
+
+use crate::{compile, modes, parse, refusal, status_of};
+
+const TEXT: &str =
+    "; größe\n@\"größe\" = global [2 x i8] c\"a\n\"\ndefine i32 @main() {\n  ret i32 3\n}\n";
+
+#[test]
+fn text_is_the_same_however_it_was_saved() -> Result<()> {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+    let (marked, windows) = (format!("\u{feff}{TEXT}"), TEXT.replace('\n', "\r\n"));
+    let variants: [Vec<u8>; 7] = [
+        windows.clone().into(),
+        marked.clone().into(),
+        TEXT.trim_end().into(),
+        utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(TEXT, u16::to_le_bytes),
+        utf16(TEXT, u16::to_be_bytes),
+    ];
+    let clean = Module::parse(TEXT)?;
+    assert!(clean.find_global("größe").is_some());
+    for variant in &variants {
+        assert_eq!(Module::parse(variant)?.to_string(), clean.to_string());
+    }
+    refusal(Module::parse(&variants[3][..51]), ErrorKind::Parse, &["UTF-16"]);
+    Ok(())
+}
+
+#[test]
+fn bitcode_is_the_same_padded_or_wrapped() -> Result<()> {
+    let bitcode = Module::parse(TEXT)?.to_bitcode()?;
+    let header = [0x0b17_c0de, 0, 20, bitcode.len() as u32, 0].map(u32::to_le_bytes).concat();
+    for variant in [
+        [&bitcode[..], &[0; 3]].concat(),
+        [&bitcode[..], &[0; 4096]].concat(),
+        [&header[..], &bitcode, &[0; 12]].concat(),
+    ] {
+        assert_eq!(status_of(Module::parse(variant)?), 3);
+    }
+    refusal(Module::parse(&bitcode[..bitcode.len() / 2]), ErrorKind::Parse, &["truncated"]);
+    refusal(Module::parse([&bitcode[..], &bitcode].concat()), ErrorKind::Parse, &["modules"]);
+    Ok(())
+}
+
+#[test]
+fn what_is_no_module_is_named() {
+    for (input, mention) in [
+        (&b""[..], "empty"),
+        (b"\x7fELF\x02\x01\x01", "object file"),
+        (b"#include <stdio.h>\nint main() {}\n", "C source"),
+    ] {
+        refusal(Module::parse(input), ErrorKind::Parse, &[mention]);
+    }
+}
+
+#[test]
+fn bitcode_of_any_age_runs_in_either_mode() -> Result<()> {
+    let newest = compile("clang-23", "loops.c", &["-O2", "-g"]);
+    let old = convert(&newest, Dialect::llvm(5)?)?.into_bytes();
+    let thin = compile("clang-22", "loops.c", &["-O1", "-flto=thin"]);
+    for pointers in modes() {
+        for bitcode in [&newest, &old, &thin] {
+            let module = parse(bitcode, pointers);
+            assert_eq!(module.to_string().contains(", ptr %"), pointers == Pointers::Opaque);
+            assert_eq!(status_of(module), 77);
+        }
+    }
+    let for_host = Options::new(Dialect::llvm(version().major())?).pointers(Pointers::default());
+    assert_eq!(Module::parse(&newest)?.parse_report(), convert(&newest, for_host)?.report());
+    assert!(Module::parse(&old)?.parse_report().is_empty());
+    Ok(())
+}
+
+#[test]
+fn no_field_moves_on_the_way_in() -> Result<()> {
+    for (wide, offset) in [("", 24), ("-i128:128", 32)] {
+        let text = format!(
+            "target datalayout = \"e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64{wide}-f80:128-n8:16:32:64-S128\"
+             target triple = \"x86_64-unknown-linux-gnu\"
+             %record = type {{ i8, i128, i16 }}
+             define i32 @main() {{
+               %field = getelementptr %record, %record* null, i32 0, i32 2
+               %offset = ptrtoint i16* %field to i32
+               ret i32 %offset
+             }}"
+        );
+        for pointers in modes() {
+            let module = parse(&text, pointers);
+            assert_eq!(status_of(parse(module.to_bitcode()?, pointers)), offset);
+            assert_eq!(status_of(module), offset);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn text_that_the_host_cannot_read_gets_its_place_and_a_way_out() {
+    let named = ParseOptions::new().name("dir/a b.ll");
+    let fault = |text: &str, mentions: &[&str]| {
+        refusal(Module::parse_with(text, &named), ErrorKind::Parse, mentions);
+    };
+    let old = "define i32 @f(i32* %p) {\n  %x = load i32* %p\n  ret i32 %x\n}";
+    fault(old, &["dir/a b.ll:2:18: ", "3.6 or older", "llvm-as"]);
+    let newer = "declare void @f() denormal_fpenv(preservesign)";
+    fault(newer, &["dir/a b.ll:1:19: ", "LLVM 23 or later", "bitcode"]);
+    fault(
+        "@a = global i32 0\ntarget datalayout = \"e-p:\\33\\33:1\"",
+        &["b.ll:2:21: ", "e-p:33:1"],
+    );
+    if Pointers::available().contains(&Pointers::Typed) {
+        let typed = Module::parse_with("declare void @f(ptr)", &named.pointers(Pointers::Typed));
+        refusal(typed, ErrorKind::Parse, &["b.ll:1:17: ", "Pointers::Opaque"]);
+    } else {
+        let typed = Module::parse_with(TEXT, &named.pointers(Pointers::Typed));
+        refusal(typed, ErrorKind::Unsupported, &["export"]);
+    }
+}
+
+#[test]
+fn text_that_would_end_the_process_is_an_error() {
+    let nested =
+        |depth| format!("@g = external global {}i8{}", "[1 x ".repeat(depth), "]".repeat(depth));
+    assert!(Module::parse(nested(256)).is_ok());
+    refusal(Module::parse(nested(100_000)), ErrorKind::LimitExceeded, &["<input>:1:", "256"]);
+    let invalid = "define i32 @f() { %a = add i32 %b, 1 %b = add i32 %a, 1 ret i32 %a }";
+    let flagged = format!(
+        "{invalid} !llvm.module.flags = !{{!0}} !0 = !{{i32 2, !\"Debug Info Version\", i32 3}}"
+    );
+    for text in [invalid, &flagged] {
+        refusal(Module::parse(text), ErrorKind::Parse, &["dominate"]);
+    }
+}

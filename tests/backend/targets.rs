@@ -1,0 +1,116 @@
+//! Targets, their options, and the files that they give.
+
+use std::process::Command;
+
+use llvm_compat::{
+    Attribute, Builder, CodeModel, ErrorKind, InlineAsm, Module, Relocation, Result, Target,
+    TargetOptions,
+};
+
+use crate::support::{output, succeed};
+use crate::{compile, modes, parse, refusal};
+
+const X86: &str = "x86_64-unknown-linux-gnu";
+const READS_GLOBAL: &str = "@g = external dso_local global i32
+    define i32 @read() { %x = load i32, i32* @g ret i32 %x }
+    define i32* @address() { ret i32* @g }";
+
+#[test]
+fn an_object_links_and_runs() -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let (object, program) = (folder.path().join("loops.o"), folder.path().join("loops"));
+    let target = Target::new(&Target::host_triple())?;
+    for pointers in modes() {
+        let mut module = parse(compile("clang-14", "loops.c", &["-O1", "-fPIC"]), pointers);
+        assert!(module.emit_assembly(&target)?.contains("classify:"));
+        std::fs::write(&object, module.emit_object(&target)?).unwrap();
+        succeed(Command::new("cc").arg(&object).arg("-o").arg(&program));
+        assert_eq!(output(&mut Command::new(&program)).status.code(), Some(77));
+    }
+    Ok(())
+}
+
+#[test]
+fn other_machines_get_their_own_formats() -> Result<()> {
+    for (triple, magic) in [
+        ("aarch64-unknown-linux-gnu", &b"\x7fELF\x02"[..]),
+        ("thumbv7em-none-eabihf", b"\x7fELF\x01"),
+        ("riscv64-unknown-linux-gnu", b"\x7fELF\x02"),
+        ("arm64-apple-macosx11", b"\xcf\xfa\xed\xfe"),
+        ("x86_64-pc-windows-msvc", b"\x64\x86"),
+        ("wasm32-unknown-unknown", b"\0asm"),
+    ] {
+        let mut module = Module::parse(READS_GLOBAL)?;
+        assert!(module.emit_object(&Target::new(triple)?)?.starts_with(magic), "{triple}");
+    }
+    let gpu = Target::with_options("nvptx64-nvidia-cuda", &TargetOptions::new().cpu("sm_75"))?;
+    let mut module = Module::parse(READS_GLOBAL)?;
+    refusal(module.emit_object(&gpu), ErrorKind::Unsupported, &["emit_assembly"]);
+    assert!(module.emit_assembly(&gpu)?.contains(".target sm_75"));
+    refusal(module.emit_object(&Target::new(X86)?), ErrorKind::InvalidArgument, &["nvptx64", X86]);
+    Ok(())
+}
+
+#[test]
+fn options_show_in_the_assembly() -> Result<()> {
+    let assembly = |text: &str, options: TargetOptions| {
+        Module::parse(text)?.emit_assembly(&Target::with_options(X86, &options)?)
+    };
+    let fixed = TargetOptions::new().relocation(Relocation::Static);
+    assert!(assembly(READS_GLOBAL, TargetOptions::new())?.contains("leaq\tg(%rip)"));
+    assert!(assembly(READS_GLOBAL, fixed.clone())?.contains("movl\t$g,"));
+    assert!(assembly(READS_GLOBAL, fixed.code_model(CodeModel::Large))?.contains("movabsq\t$g,"));
+    let sections = TargetOptions::new().function_sections(true);
+    assert!(assembly(READS_GLOBAL, sections)?.contains(".text.read"));
+    let sum =
+        "define <8 x float> @f(<8 x float> %x) { %y = fadd <8 x float> %x, %x ret <8 x float> %y }";
+    assert!(!assembly(sum, TargetOptions::new())?.contains("ymm"));
+    assert!(assembly(sum, TargetOptions::new().features("+avx"))?.contains("ymm"));
+    assert!(assembly(sum, TargetOptions::new().cpu("haswell"))?.contains("ymm"));
+    Ok(())
+}
+
+#[test]
+fn what_a_target_lacks_is_an_error() -> Result<()> {
+    let new = TargetOptions::new;
+    for (triple, options, mention) in [
+        ("", new(), "no back end"),
+        ("z80-unknown-none", new(), "z80"),
+        ("x86_64\0", new(), "NUL"),
+        (X86, new().cpu("cortex-a72"), "cortex-a72"),
+        (X86, new().cpu("i386"), "word size"),
+        (X86, TargetOptions::native().cpu("no-such"), "no-such"),
+        (X86, new().features("avx"), "+ or -"),
+        (X86, new().features("+neon"), "neon"),
+        (X86, new().code_model(CodeModel::Tiny), "code model"),
+        ("riscv64", new().abi("ilp32"), "ilp32"),
+    ] {
+        refusal(Target::with_options(triple, &options), ErrorKind::InvalidArgument, &[mention]);
+    }
+    let mut module = Module::parse(READS_GLOBAL)?;
+    module
+        .find_function("read")
+        .unwrap()
+        .attributes()
+        .add(Attribute::String("target-cpu", "i386"))?;
+    refusal(module.emit_object(&Target::new(X86)?), ErrorKind::InvalidArgument, &["`read`"]);
+    Ok(())
+}
+
+#[test]
+fn bad_assembly_blames_the_call_that_built_it() -> Result<()> {
+    let (mut module, target) = (Module::new("assembly"), Target::new(X86)?);
+    let function = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    let b = Builder::at_end(function.add_block("entry"));
+    let nonsense = InlineAsm::new("frobnicate", "").side_effects();
+    let (_, line) = (b.inline_asm(nonsense, module.void(), &[])?, line!());
+    b.ret_void()?;
+    let id = function.id();
+    let error = refusal(module.emit_object(&target), ErrorKind::Backend, &["frobnicate"]);
+    assert_eq!(error.location().line(), line);
+    module.remove(id)?;
+    assert!(module.emit_object(&target)?.starts_with(b"\x7fELF"));
+    module.add_assembly(".no_such_directive")?;
+    refusal(module.emit_object(&target), ErrorKind::Backend, &["no_such_directive"]);
+    Ok(())
+}
