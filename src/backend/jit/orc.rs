@@ -1,6 +1,6 @@
 //! LLVM's JIT as a linker of objects. Names here are those of IR, without the platform's prefix.
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::{Mutex, Once, PoisonError};
 
@@ -38,6 +38,15 @@ extern "C" fn record_error(reported: *mut c_void, error: LLVMErrorRef) {
     reported.lock().unwrap_or_else(PoisonError::into_inner).extend(error.err());
 }
 
+extern "C" fn old_linker(
+    _: *mut c_void,
+    session: orc2::LLVMOrcExecutionSessionRef,
+    _triple: *const c_char,
+) -> orc2::LLVMOrcObjectLayerRef {
+    // SAFETY: ORC passes the live session of the JIT that takes over the layer.
+    unsafe { orc2::ee::LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session) }
+}
+
 fn c_name(name: &[u8]) -> CString {
     CString::new(name).unwrap_or_default()
 }
@@ -46,10 +55,19 @@ impl Orc {
     #[track_caller]
     pub fn new() -> Result<Self> {
         let mut raw = null_mut();
-        // SAFETY: the back ends are initialised, and a null builder asks for the defaults.
-        if let Err(cause) =
-            unsafe { sys::take_error(lljit::LLVMOrcCreateLLJIT(&mut raw, null_mut())) }
-        {
+        // SAFETY: the back ends are initialised, and the JIT takes over the builder.
+        let created = unsafe {
+            let builder = lljit::LLVMOrcCreateLLJITBuilder();
+            if sys::compat::JIT_NEEDS_OLD_LINKER {
+                lljit::LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(
+                    builder,
+                    old_linker,
+                    null_mut(),
+                );
+            }
+            sys::take_error(lljit::LLVMOrcCreateLLJIT(&mut raw, builder))
+        };
+        if let Err(cause) = created {
             return Err(Error::new(ErrorKind::Backend, cause).context("cannot start the JIT"));
         }
         let orc = Self { raw, reported: Box::default() };
