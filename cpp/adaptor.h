@@ -471,6 +471,10 @@ bool lc_target_accepts(LLVMTargetMachineRef machine, LLVMModuleRef module, LcSin
 bool lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
                     LcSink bytes);
 
+// target_limits.cpp
+
+bool lc_target_can_express(LcStr triple, LLVMModuleRef module, LcSink error);
+
 // jit.cpp
 
 enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };

@@ -270,6 +270,9 @@ inline MCSubtargetInfo *createSubtarget(const Target &target, const Triple &trip
 #endif
 }
 
+constexpr bool aarch64PreservesAll = LLVM_VERSION_MAJOR >= 17;
+constexpr bool riscvPreservesMost = LLVM_VERSION_MAJOR >= 22;
+
 inline void emulateThreadLocals(TargetOptions &options) {
   options.EmulatedTLS = true;
 #if LLVM_VERSION_MAJOR <= 16

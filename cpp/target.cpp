@@ -129,6 +129,9 @@ bool lc_target_accepts(LLVMTargetMachineRef raw, LLVMModuleRef module, LcSink er
   StringRef accepted;
   for (const Function &function : *unwrap(module)) {
     StringRef cpu = function.getFnAttribute("target-cpu").getValueAsString();
+    StringRef features = function.getFnAttribute("target-features").getValueAsString();
+    if (features.contains("-64bit") && machine.getTargetTriple().isArch64Bit())
+      return report(error, "`" + function.getName() + "` turns off the feature `64bit`");
     if (cpu.empty() || cpu == accepted || function.isDeclaration())
       continue;
     if (!checkProcessor(machine.getTarget(), machine.getTargetTriple(), cpu, "", error))

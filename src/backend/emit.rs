@@ -1,7 +1,7 @@
 //! Object files and assembly.
 
 use super::Target;
-use crate::error::{Result, fail};
+use crate::error::{ErrorKind, Result, fail};
 use crate::{Module, sys};
 
 /// Code generation.
@@ -36,6 +36,10 @@ impl Module {
 
     #[track_caller]
     pub(super) fn emit_prepared(&mut self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
+        // SAFETY: the module is live.
+        sys::attempt(ErrorKind::Unsupported, |error| unsafe {
+            sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())
+        })?;
         let (possible, bytes) = self.rewrite(|module| {
             target.with_machine(|machine| {
                 // SAFETY: the module is valid and has the layout of the live machine.

@@ -591,6 +591,7 @@ unsafe extern "C" {
         assembly: bool,
         bytes: LcSink,
     ) -> bool;
+    pub fn lc_target_can_express(triple: LcStr, module: LLVMModuleRef, error: LcSink) -> bool;
     pub fn lc_object_symbols(
         bytes: *mut ::core::ffi::c_char,
         len: usize,

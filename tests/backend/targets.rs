@@ -98,6 +98,31 @@ fn what_a_target_lacks_is_an_error() -> Result<()> {
 }
 
 #[test]
+fn what_a_back_end_would_abort_on_is_refused() -> Result<()> {
+    let (mac, gpu) = ("arm64-apple-macosx", "nvptx64-nvidia-cuda");
+    for (triple, text, mention) in [
+        (X86, "$g = comdat largest @g = global i8 0, comdat", "kind of comdat"),
+        (mac, "$g = comdat any @g = global i8 0, comdat", "a comdat"),
+        ("x86_64-pc-windows-msvc", "$k = comdat any @g = global i8 0, comdat($k)", "not named"),
+        (mac, "@g = global i8 0, section \"mine\"", "SEGMENT"),
+        (X86, "@g = appending global [1 x i8] [i8 1]", "appending"),
+        ("wasm32", "@g = common global i8 0", "common"),
+        (mac, "define coldcc void @g() { ret void }", "convention"),
+        ("riscv64", "define void @g(void ()* %f) { call tailcc void %f() ret void }", "convention"),
+        (gpu, "@h = global i8 0 @g = alias i8, i8* @h", "alias"),
+        (gpu, "@g = thread_local global i8 0", "thread-local"),
+        (gpu, "@g = global i8* bitcast (i8** @g to i8*)", "each other"),
+        (gpu, "@\"g` `\" = global i8 0", "name"),
+    ] {
+        let emitted = Module::parse(text)?.emit_assembly(&Target::new(triple)?);
+        refusal(emitted, ErrorKind::Unsupported, &[mention, "`g`"]);
+    }
+    let sound = "@g = global i8 0, section \"__DATA,mine\" define tailcc void @f() { ret void }";
+    assert!(Module::parse(sound)?.emit_assembly(&Target::new(mac)?)?.contains("__DATA,mine"));
+    Ok(())
+}
+
+#[test]
 fn bad_assembly_blames_the_call_that_built_it() -> Result<()> {
     let (mut module, target) = (Module::new("assembly"), Target::new(X86)?);
     let function = module.add_function("f", module.fn_type(module.void(), &[])?)?;
