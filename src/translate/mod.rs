@@ -20,6 +20,9 @@
 mod bitstream;
 pub(crate) mod declared;
 pub(crate) mod dialect;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod internals;
 mod lower;
 pub(crate) mod model;
 mod nvvm;

@@ -61,18 +61,3 @@ const SET_BLOCK_ID: u32 = 1;
 
 const CHAR6_ALPHABET: &[u8; 64] =
     b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-
-/// Walks every block and record of a stream, and counts the records.
-#[cfg(fuzzing)]
-pub(crate) fn count_records(bytes: &[u8]) -> crate::Result<usize> {
-    let (mut stream, mut operands) = (BitReader::new(bytes, 0), Vec::new());
-    let (mut records, mut depth) = (0, 0);
-    while depth > 0 || stream.remaining() > 0 {
-        match stream.next(&mut operands)? {
-            Entry::Block(_) => stream.enter().map(|()| depth += 1)?,
-            Entry::End => depth -= 1,
-            Entry::Record(_) => records += 1,
-        }
-    }
-    Ok(records)
-}

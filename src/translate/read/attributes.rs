@@ -33,10 +33,16 @@ impl Reader<'_> {
             check_form(&attribute)?;
             attributes.push(attribute);
         }
-        self.tables
-            .attribute_groups
-            .insert(group, (slot, self.module.attributes.intern_set(attributes)));
+        let set = self.attribute_set(attributes)?;
+        self.tables.attribute_groups.insert(group, (slot, set));
         Ok(())
+    }
+
+    fn attribute_set(&mut self, attributes: Vec<Attribute>) -> Result<AttrSetId> {
+        if attributes.len() > limits::ATTRIBUTES {
+            fail!(LimitExceeded, "something has more than {} attributes", limits::ATTRIBUTES);
+        }
+        Ok(self.module.attributes.intern_set(attributes))
     }
 
     fn read_attribute(&mut self, fields: &mut Fields) -> Result<Attribute> {
@@ -91,11 +97,10 @@ impl Reader<'_> {
         let mut slots = groups.0.iter().map(group).collect::<Result<Vec<_>>>()?;
         let mut seen = FastMap::default();
         for (slot, set) in &mut slots {
-            let attributes = &mut self.module.attributes;
-            if let Some(earlier) = seen.get(slot) {
-                *set = attributes
-                    .intern_set([attributes.set(*earlier), attributes.set(*set)].concat());
-                self.allowance.spend(attributes.set(*set).len())?;
+            if let Some(&earlier) = seen.get(slot) {
+                let both = [earlier, *set].map(|set| self.module.attributes.set(set)).concat();
+                self.allowance.spend(both.iter().map(weight).sum())?;
+                *set = self.attribute_set(both)?;
             }
             seen.insert(*slot, *set);
         }
@@ -140,6 +145,16 @@ impl Reader<'_> {
                 }
             }
         }))
+    }
+}
+
+/// About how many bytes there are to compare or hash.
+fn weight(attribute: &Attribute) -> usize {
+    1 + match attribute {
+        Attribute::String { key, value } => key.len() + value.len(),
+        Attribute::Range { lower, upper, .. } => lower.len() + upper.len(),
+        Attribute::Initializes(runs) => runs.len(),
+        _ => 0,
     }
 }
 

@@ -72,6 +72,9 @@ impl FunctionReader<'_, '_> {
             .numbered
             .last()
             .ok_or_else(|| damaged("a debug location comes before any instruction"))?;
+        if self.scratch.order.is_empty() {
+            return Err(damaged("a debug location comes after the function's names"));
+        }
         self.body[inst].location = self.last_location;
         Ok(())
     }

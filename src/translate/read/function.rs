@@ -34,6 +34,8 @@ pub(super) struct FunctionReader<'r, 'a> {
     pub body: Body,
     pub last_location: Option<LocationId>,
     function: GlobalId,
+    /// As the file claims. Each block is made only once its terminator has been read.
+    block_count: u64,
 }
 
 impl Reader<'_> {
@@ -58,6 +60,7 @@ impl Reader<'_> {
             body: Body::new(&params),
             last_location: None,
             function,
+            block_count: 0,
         };
         let outcome = reader.read();
         let body = reader.body;
@@ -110,13 +113,10 @@ impl FunctionReader<'_, '_> {
         match code {
             code::BLOCK_COUNT => {
                 let count = fields.next()?;
-                if !self.body.layout.is_empty()
-                    || count > (self.reader.stream.remaining() / 2).min(limits::ITEMS) as u64
-                {
+                if self.block_count > 0 || count > limits::ITEMS as u64 {
                     return Err(invalid("number of blocks", count));
                 }
-                self.body.blocks = Arena::filled(count as usize, Block::default());
-                self.body.layout = self.body.blocks.ids().collect();
+                self.block_count = count;
                 Ok(())
             }
             code::LOCATION => self.read_location(fields),
@@ -139,30 +139,36 @@ impl FunctionReader<'_, '_> {
         Ok(())
     }
 
+    /// Makes blocks of the instructions so far, which must end with the last terminator.
     fn fill_blocks(&mut self) -> Result<()> {
-        let Body { insts, blocks, debug_records, .. } = &mut self.body;
+        let Body { insts, blocks, debug_records, layout, .. } = &mut self.body;
+        let order = &mut self.scratch.order;
         if !debug_records.is_empty() {
             // LLVM too discards a debug intrinsic that has no location.
-            let before = self.scratch.order.len();
-            self.scratch.order.retain(|&inst| {
-                insts[inst].location.is_some() || !matches!(insts[inst].op, Op::Debug(_))
-            });
-            self.reader
-                .report
-                .add("debug record with no location", (before - self.scratch.order.len()) as u64);
+            let before = order.len();
+            order.retain(|&id| insts[id].location.is_some() || !matches!(insts[id].op, Op::Debug(_)));
+            self.reader.report.add("debug record with no location", (before - order.len()) as u64);
         }
-        let mut runs = self.scratch.order.split_inclusive(|&inst| insts[inst].op.is_terminator());
-        for block in blocks.items_mut() {
-            block.insts = runs.next().unwrap_or_default().to_vec();
+        let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
+        blocks.items_mut().reserve_exact(order.len().min(self.block_count as usize));
+        for run in order.split_inclusive(is_terminator) {
+            blocks.push(Block { insts: run.to_vec(), name: None });
         }
-        let last = blocks.items().last().and_then(|block| block.insts.last());
-        if runs.next().is_some() || !last.is_some_and(|&inst| insts[inst].op.is_terminator()) {
+        if blocks.len() as u64 != self.block_count
+            || blocks.is_empty()
+            || !order.last().is_none_or(is_terminator)
+        {
             return Err(damaged("the terminators are not as many as the blocks"));
         }
+        layout.extend((layout.len()..blocks.len()).map(BlockId::new));
+        order.clear();
         Ok(())
     }
 
     fn read_annotations(&mut self, id: u32, record: &mut Vec<u64>) -> Result<()> {
+        if id == block::VALUE_NAMES {
+            self.fill_blocks()?;
+        }
         self.reader.stream.enter()?;
         while let Some(code) = self.reader.stream.next_record(record)? {
             match id {
@@ -259,7 +265,10 @@ impl FunctionReader<'_, '_> {
 
     #[inline]
     pub fn block(&self, number: u64) -> Result<Value> {
-        look_up(&self.body.layout, number, "block number").map(Value::from)
+        if number >= self.block_count {
+            return Err(invalid("block number", number));
+        }
+        Ok(BlockId::new(number as usize).into())
     }
 
     #[inline]

@@ -74,6 +74,10 @@ impl<'a> Reader<'a> {
                 self.module.types.display(global.value_type)
             );
         }
+        let comdat = global.comdat.map(|id| &self.module.comdats[id].name[..]);
+        let collector = global.as_function().and_then(|function| function.gc.as_deref());
+        let shared_names = [global.section.as_deref(), comdat, collector];
+        self.allowance.spend(shared_names.into_iter().flatten().map(<[u8]>::len).sum())?;
         if global.linkage.is_local() {
             (global.visibility, global.dll_storage) = (Visibility::Default, DllStorage::Default);
         }

@@ -13,6 +13,9 @@ pub(super) const TYPE_PARTS: u32 = 1 << 20;
 /// The parts of one constant when it is written out in full.
 pub(super) const CONSTANT_PARTS: u32 = 1 << 26;
 pub(super) const PARAMETERS: u64 = 1 << 16;
+/// Of one function, result or parameter.
+pub(super) const ATTRIBUTES: usize = 1 << 10;
+pub(super) const DATA_LAYOUT_BYTES: usize = 1 << 12;
 pub(super) const VECTOR_LANES: u64 = 1 << 16;
 /// LLVM's own limits.
 pub(super) const INTEGER_BITS: u64 = 1 << 23;

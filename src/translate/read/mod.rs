@@ -173,6 +173,12 @@ impl Reader<'_> {
     fn read_module_record(&mut self, code: u32, operands: &[u64]) -> Result<()> {
         match code {
             code::TRIPLE => self.module.triple = string_of(operands),
+            code::DATA_LAYOUT if operands.len() > limits::DATA_LAYOUT_BYTES => fail!(
+                LimitExceeded,
+                "the data layout has {} bytes, and the limit is {}",
+                operands.len(),
+                limits::DATA_LAYOUT_BYTES
+            ),
             code::DATA_LAYOUT => {
                 self.module.data_layout = string_of(operands);
                 self.layout = DataLayout::parse(&self.module.data_layout)?;

@@ -1,0 +1,68 @@
+//! The layers below [`convert`](super::convert), for the project's tests and fuzz targets. No part
+//! of the API.
+
+use super::bitstream::{BitReader, BitWriter, Entry};
+use super::records::MAGIC;
+use super::{Options, read, write};
+use crate::Result;
+
+/// Reads and checks a module.
+pub fn read(bitcode: &[u8]) -> Result<()> {
+    read::read(bitcode).map(drop)
+}
+
+/// Reads a module and writes it with no stage between, so the dialect must have all that it holds.
+pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>> {
+    write::write(&mut read::read(bitcode)?, &options.into())
+}
+
+/// A step through a bitstream, whatever its abbreviations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Enter(u32),
+    Record { code: u32, operands: Vec<u64>, blob: Vec<u8> },
+    Leave,
+}
+
+/// The steps of the stream after the magic number, and the bytes after its last block.
+pub fn decode(bitcode: &[u8]) -> Result<(Vec<Step>, &[u8])> {
+    const SMALLEST_BLOCK_BITS: usize = 96;
+    let mut stream = BitReader::new(bitcode, MAGIC.len());
+    let (mut steps, mut operands, mut depth) = (Vec::new(), Vec::new(), 0);
+    while depth > 0 || stream.remaining() >= SMALLEST_BLOCK_BITS {
+        steps.push(match stream.next(&mut operands)? {
+            Entry::Block(id) => {
+                stream.enter()?;
+                depth += 1;
+                Step::Enter(id)
+            }
+            Entry::Record(code) => {
+                Step::Record { code, operands: operands.clone(), blob: stream.take_blob().to_vec() }
+            }
+            Entry::End => {
+                depth -= 1;
+                Step::Leave
+            }
+        });
+    }
+    Ok((steps, &bitcode[stream.position() / 8..]))
+}
+
+/// A magic number and these steps, whose blocks must be balanced.
+pub fn encode(steps: &[Step]) -> Vec<u8> {
+    // Each blob takes an abbreviation.
+    let has_blob = |step: &&Step| matches!(step, Step::Record { blob, .. } if !blob.is_empty());
+    let id_width = (steps.iter().filter(has_blob).count() + 4).ilog2() + 1;
+    let mut stream = BitWriter::new(&MAGIC);
+    for step in steps {
+        match step {
+            Step::Enter(id) => stream.enter(*id, id_width),
+            Step::Record { code, operands, blob } if blob.is_empty() => {
+                stream.record(*code, operands)
+            }
+            Step::Record { code, operands, blob } => stream.blob(*code, operands, blob),
+            Step::Leave => stream.leave(),
+        }
+    }
+    stream.finish()
+}

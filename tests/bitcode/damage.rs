@@ -1,0 +1,78 @@
+//! Damaged bitcode is refused with its position, or is another module; it never panics.
+
+use std::panic::catch_unwind;
+
+use fastrand::Rng;
+use llvm_compat::ErrorKind;
+use llvm_compat::translate::internals::{self, decode, encode};
+use llvm_compat::translate::{Options, convert, inspect};
+
+use crate::corpus::{CLANG_22_O2_G, Source};
+use crate::mutation::mutate;
+use crate::readers::{Verdict, check_all, full_run};
+use crate::samples::{SAMPLES, every_output, llvm};
+
+/// Tries `count` damaged copies of the samples, each for a random output.
+fn check_damaged(count: u64, damage: impl Fn(&[u8], &mut Rng) -> Vec<u8> + Sync) {
+    let program = Source::Records.by(CLANG_22_O2_G).bitcode();
+    let inputs: Vec<_> = SAMPLES.iter().map(|sample| &sample.bitcode).chain([&program]).collect();
+    let outputs = every_output();
+    let seeds = 0..if full_run() { 20 * count } else { count };
+    check_all(seeds.map(|seed| (format!("seed {seed}"), seed)), |seed| {
+        let mut rng = Rng::with_seed(seed);
+        let damaged = damage(rng.choice(&inputs).unwrap(), &mut rng);
+        let options = rng.choice(&outputs).unwrap();
+        catch_unwind(|| ends_well(&damaged, options)).map_err(|_| "it panicked".to_owned())?
+    });
+}
+
+fn ends_well(damaged: &[u8], options: &Options) -> Verdict {
+    _ = inspect(damaged);
+    if let Err(error) = internals::read(damaged) {
+        let says_where = ["at byte ", "the input "].iter().any(|s| error.message().contains(s));
+        return match error.kind() {
+            ErrorKind::Parse | ErrorKind::LimitExceeded if !says_where => Err(error.to_string()),
+            _ => Ok(()),
+        };
+    }
+    match convert(damaged, options) {
+        Ok(output) if output.starts_with(b"BC") => {
+            internals::read(&output).map_err(|error| format!("for {options:?} came {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[test]
+fn truncated_files_are_called_so() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..2000 {
+        let whole = &rng.choice(SAMPLES.iter()).unwrap().bitcode;
+        let cut = &whole[..rng.usize(1..whole.len())];
+        match convert(cut, llvm(22)) {
+            Err(error) => assert!(error.message().contains("truncated"), "{}: {error}", cut.len()),
+            // Only the padding or the symbol table is missing.
+            Ok(output) => assert_eq!(output, convert(whole, llvm(22)).unwrap()),
+        }
+    }
+}
+
+#[test]
+fn flipped_bits_end_well() {
+    check_damaged(4000, |whole, rng| {
+        let mut damaged = whole.to_vec();
+        for _ in 0..rng.u8(1..=2) {
+            damaged[rng.usize(..whole.len())] ^= 1 << rng.u8(..8);
+        }
+        damaged
+    });
+}
+
+#[test]
+fn changed_records_end_well() {
+    check_damaged(8000, |whole, rng| {
+        let (mut steps, _) = decode(whole).unwrap();
+        (0..rng.u8(1..=2)).for_each(|_| mutate(&mut steps, rng));
+        encode(&steps)
+    });
+}
