@@ -120,7 +120,7 @@ impl<'r> Fields<'r> {
     }
 
     pub fn until_nul(&mut self) -> Result<Vec<u8>> {
-        let len = self.0.iter().position(|&operand| operand == 0).ok_or_else(too_short)?;
+        let len = self.0.iter().position(|&operand| operand as u8 == 0).ok_or_else(too_short)?;
         let text = bytes_of(&self.0[..len]);
         self.0 = &self.0[len + 1..];
         Ok(text)

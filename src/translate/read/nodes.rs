@@ -5,7 +5,7 @@ use super::fields::{Fields, damaged, unknown, words_of};
 use super::types::integer_width;
 use crate::error::{Result, fail};
 use crate::translate::model::*;
-use crate::translate::records::{Column, LANGUAGE_NAME, NODE_LAYOUTS, Place, decode_signed};
+use crate::translate::records::{Column, LANGUAGE_NAME, NODE_LAYOUTS, Place, decode_zigzag};
 
 impl Reader<'_> {
     pub(super) fn read_node(
@@ -79,7 +79,7 @@ impl Reader<'_> {
             ),
             Column::Count(place) => (place, self.integer(u64::BITS.into(), &[fields.next()?])?),
             Column::Signed(place) => {
-                (place, self.integer(u64::BITS.into(), &[decode_signed(fields.next()?) as u64])?)
+                (place, self.integer(u64::BITS.into(), &[decode_zigzag(fields.next()?)])?)
             }
             Column::Width(place) => {
                 let bits = fields.next()?;

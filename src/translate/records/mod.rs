@@ -31,6 +31,15 @@ pub(crate) fn decode_signed(encoded: u64) -> i64 {
     }
 }
 
+/// The signed numbers of old debug-info nodes: a negative one has its other bits inverted.
+pub(crate) fn encode_zigzag(value: i64) -> u64 {
+    (value << 1 ^ value >> (i64::BITS - 1)) as u64
+}
+
+pub(crate) fn decode_zigzag(encoded: u64) -> u64 {
+    encoded >> 1 ^ (encoded & 1).wrapping_neg()
+}
+
 #[inline]
 pub(crate) fn encode_align(align: Option<Align>) -> u64 {
     align.map_or(0, |align| u64::from(align.log2()) + 1)

@@ -30,7 +30,7 @@ pub(crate) enum Column {
     Absent(Place, u64),
     /// A [`Sort::Bound`] as a number in two's complement, -1 if absent.
     Count(Place),
-    /// A [`Sort::Bound`] as a number with its sign in the lowest bit.
+    /// A [`Sort::Bound`] as a number in [zigzag](super::encode_zigzag) form.
     Signed(Place),
     /// The width of a [`Sort::Bound`], whose words end the record.
     Width(Place),

@@ -1,9 +1,6 @@
 ; Every debug-info node of LLVM 5, with no two fields alike.
 @counter = global i32 0, !dbg !30
 
-declare void @llvm.dbg.declare(metadata, metadata, metadata)
-declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
-
 define i32 @method(i32 %n) !dbg !40 {
   %slot = alloca i64
   call void @llvm.dbg.declare(metadata i64* %slot, metadata !44, metadata !50), !dbg !52
@@ -14,6 +11,9 @@ define i32 @method(i32 %n) !dbg !40 {
   %most = add i32 %more, 2, !dbg !54
   ret i32 %most, !dbg !55
 }
+
+declare void @llvm.dbg.declare(metadata, metadata, metadata)
+declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
 
 !llvm.dbg.cu = !{!1}
 !llvm.module.flags = !{!0}

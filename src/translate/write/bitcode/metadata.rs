@@ -6,7 +6,7 @@ use crate::translate::bitstream::BitWriter;
 use crate::translate::model::*;
 use crate::translate::records::codes::{block, metadata as code};
 use crate::translate::records::{
-    Column, LANGUAGE_NAME, NODE_LAYOUTS, NodeLayout, Place, STRING_LENGTH_WIDTH, encode_signed,
+    Column, LANGUAGE_NAME, NODE_LAYOUTS, NodeLayout, Place, STRING_LENGTH_WIDTH, encode_zigzag,
 };
 
 /// The fields that hold a size or an offset, as a number and as anything else.
@@ -199,7 +199,7 @@ impl Writer<'_> {
                 integer(place).and_then(|value| module.as_i64(value)).unwrap_or(-1) as u64
             }
             Column::Signed(place) => {
-                encode_signed(integer(place).map_or(0, |value| self.as_word(value, kind, slots)))
+                encode_zigzag(integer(place).map_or(0, |value| self.as_word(value, kind, slots)))
             }
             Column::Width(place) => width(place).into(),
             Column::Words(place) => return integer(place).map(|value| _ = self.push_words(value)),

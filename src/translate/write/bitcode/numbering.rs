@@ -1,5 +1,6 @@
 //! Finds what the globals and named metadata lead to, and gives it the numbers of the file.
 
+use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::translate::Dialect;
 use crate::translate::model::*;
@@ -41,9 +42,7 @@ impl Numbering {
         uses.close();
 
         let mut numbers = Self { used_kinds: uses.kinds, ..Self::default() };
-        // Only identified structs may be used before their record, and only they can need that.
-        numbers.type_order = module.types.ids().filter(|id| uses.types[id.index()]).collect();
-        numbers.type_order.sort_by_key(|&id| module.types[id].is_identified_struct());
+        numbers.type_order = type_order(module, uses.types);
         numbers.constant_order =
             module.constants.ids().filter(|id| uses.constants[id.index()]).collect();
         numbers.constant_order.sort_by_key(|&id| match module.constants.operands(id) {
@@ -96,6 +95,27 @@ impl Numbering {
     pub fn attribute_list(&self, list: AttrListId) -> u32 {
         self.attribute_lists[list.index()].wrapping_add(1)
     }
+}
+
+fn type_order(module: &Module, mut waiting: Vec<bool>) -> Vec<TypeId> {
+    let types = &module.types;
+    let mut order: Vec<_> = types.ids().filter(|id| waiting[id.index()]).collect();
+    if module.pointers == Pointers::Typed {
+        // Only identified structs may be used before their record, and every cycle has one.
+        order.sort_by_key(|&id| types[id].is_identified_struct());
+        return order;
+    }
+    // LLVM 22 refuses a parameter whose struct has no body yet, so parts come first.
+    let mut work: Vec<_> = order.drain(..).rev().map(|id| (id, false)).collect();
+    while let Some((id, parts_done)) = work.pop() {
+        if parts_done {
+            order.push(id);
+        } else if std::mem::take(&mut waiting[id.index()]) {
+            work.push((id, true));
+            work.extend(types[id].parts().rev().map(|part| (part, false)));
+        }
+    }
+    order
 }
 
 fn positions<I: Id>(order: &[I], len: usize, first: usize) -> Vec<u32> {
