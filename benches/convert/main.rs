@@ -1,0 +1,99 @@
+//! Measures `llvm-compat convert` as a whole process, beside `opt` reading and writing the same
+//! bitcode, and then how its cost grows with the input.
+//!
+//! ```sh
+//! cargo bench --no-default-features --features cli --bench convert
+//! cargo bench --no-default-features --features cli --bench convert -- other-tool {in} -o {out}
+//! ```
+
+#[path = "../../tests/support/corpus.rs"]
+mod corpus;
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod cost;
+mod shapes;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use self::corpus::{CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G, RUSTC_LTO, Source};
+use self::cost::{Cost, least_costs};
+use self::support::{succeed, tool};
+
+const ROUNDS: usize = 9;
+
+fn main() {
+    let peer: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
+    let scratch = tempfile::tempdir().unwrap();
+    compare(&peer, scratch.path());
+    scale(scratch.path());
+}
+
+fn convert(input: &Path, output: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-compat"));
+    command.arg("convert").arg(input).args(["--to", "7", "--quiet", "-o"]).arg(output);
+    command
+}
+
+fn opt(release: &str, input: &Path, output: &Path) -> Command {
+    let mut command = tool(release, "opt");
+    command.args(["-disable-verify", "-preserve-bc-uselistorder=false"]);
+    command.arg(input).arg("-o").arg(output);
+    command
+}
+
+/// The command of `words`, with `{in}` and `{out}` filled in.
+fn other(words: &[String], input: &Path, output: &Path) -> Option<Command> {
+    let (program, arguments) = words.split_first()?;
+    let (input, output) = (input.to_str()?, output.to_str()?);
+    let mut command = Command::new(program);
+    command.args(arguments.iter().map(|word| word.replace("{in}", input).replace("{out}", output)));
+    Some(command)
+}
+
+fn file_size(path: &Path) -> f64 {
+    fs::metadata(path).unwrap().len() as f64
+}
+
+fn compare(peer: &[String], scratch: &Path) {
+    let sqlite = [CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G].map(|by| Source::Sqlite.by(by));
+    let (ours, theirs) = (scratch.join("ours.bc"), scratch.join("theirs.bc"));
+    println!("| Input | Size | convert | opt | Time | Memory | Output | Other |");
+    println!("|---|---|---|---|---|---|---|---|");
+    for program in sqlite.into_iter().chain([Source::Threads.by(RUSTC_LTO)]) {
+        let input = program.path();
+        let mut commands = vec![convert(&input, &ours), opt("llvm-22", &input, &theirs)];
+        commands.extend(other(peer, &input, &theirs));
+        let costs = least_costs(&mut commands, ROUNDS);
+        succeed(&mut opt("llvm-7", &ours, &theirs));
+        println!(
+            "| {program} | {:.1} MB | {} | {} | {:.2} | {:.2} | {:.2} | {} |",
+            file_size(&input) / 1e6,
+            costs[0],
+            costs[1],
+            costs[0].seconds / costs[1].seconds,
+            costs[0].bytes / costs[1].bytes,
+            file_size(&ours) / file_size(&theirs),
+            costs.get(2).map(Cost::to_string).unwrap_or_default(),
+        );
+    }
+}
+
+/// The cost of converting an empty module is taken off, or it would hide any growth.
+fn scale(scratch: &Path) {
+    let (empty, output) = (shapes::empty(), scratch.join("ours.bc"));
+    println!("\n| Input | A tenth of it | All of it | Time for each unit | Memory for each unit |");
+    println!("|---|---|---|---|---|");
+    for (name, [small, large]) in shapes::pairs() {
+        let mut commands = [&empty, &small, &large].map(|input| convert(input, &output));
+        let costs = least_costs(&mut commands, ROUNDS);
+        let growth = |of: fn(&Cost) -> f64| {
+            let [empty, small, large] = [0, 1, 2].map(|index| of(&costs[index]));
+            (large - empty) / (small - empty) / shapes::FACTOR as f64
+        };
+        let (time, memory) = (growth(|cost| cost.seconds), growth(|cost| cost.bytes));
+        println!("| {name} | {} | {} | {time:.2} | {memory:.2} |", costs[1], costs[2]);
+    }
+}
