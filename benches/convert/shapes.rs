@@ -45,7 +45,8 @@ fn copies(program: PathBuf) -> PathBuf {
     cached("copies.bc", &program, |output| {
         let mut link = tool("llvm-22", "llvm-link");
         for number in 0..FACTOR {
-            let (map, copy) = (output.with_extension("map"), output.with_file_name(format!("{number}")));
+            let (map, copy) =
+                (output.with_extension("map"), output.with_file_name(format!("{number}")));
             fs::write(&map, format!("function: {{ source: main, target: main{number} }}")).unwrap();
             let mut opt = tool("llvm-22", "opt");
             opt.args(["-passes=internalize,rewrite-symbols", "-internalize-public-api-list=main"]);

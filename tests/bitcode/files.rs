@@ -64,13 +64,11 @@ fn padding_is_passed_over() {
 
 #[test]
 fn summaries_hashes_and_use_lists_are_passed_over() {
-    // `opt` would add this flag.
-    let flag = "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"EnableSplitLTOUnit\", i32 0}";
-    let source = SOURCE.replace("arm64-apple-macosx13.0.0", "aarch64-linux-gnu") + flag;
-    let clean = assemble(22, &source);
+    let plain = assemble(22, &SOURCE.replace("arm64-apple-macosx13.0.0", "aarch64-linux-gnu"));
     let ways: [&[&str]; 2] = [&["-thinlto-bc"], &["-module-summary", "-module-hash"]];
     for options in ways {
-        assert_same_result(&written_with(options, &clean), &clean);
+        let summarised = written_with(options, &plain);
+        assert_same_result(&summarised, &written_with(&[], &summarised));
     }
     let ordered = rewritten_with_use_lists(true);
     assert_same_result(&ordered, &rewritten_with_use_lists(false));

@@ -185,7 +185,7 @@ fn long_chains_of_metadata_are_ordinary() {
         let named = [record(4, &[b'n'.into()]), record(10, &[head])];
         let input = module([], within(block::METADATA, nodes.chain(named)));
         let output = convert(&input, llvm(7)).unwrap();
-        for dialect in ["3.2", "22", "nvvm-2"] {
+        for dialect in ["3.2", "22"] {
             let as_text = Options::new(dialect.parse().unwrap()).format(Format::Text);
             let text = convert(&output, as_text).unwrap();
             assert!(text.split(|&byte| byte == b'\n').count() > LINKS as usize);

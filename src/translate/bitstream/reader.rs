@@ -12,6 +12,31 @@ const MAX_BLOCK_KINDS: u64 = 256;
 /// Literals take no room in a record, so their number bounds how much a small file can say.
 const MAX_LITERALS: usize = 32;
 
+/// A record is held as 64-bit numbers, so this is 2 GiB.
+const MAX_OPERANDS: u64 = 1 << 28;
+
+/// A scalar [`Encoding`] in a form that one run of code reads, whichever it is.
+#[derive(Clone, Copy)]
+struct Field {
+    literal: u64,
+    mask: u32,
+    /// A first chunk from this value up is not the number itself.
+    plain_below: u64,
+    width: u32,
+}
+
+impl Field {
+    fn of(encoding: Encoding) -> Self {
+        let (literal, width, plain_below) = match encoding {
+            Encoding::Literal(value) => (value, 0, u64::MAX),
+            Encoding::Fixed(width) => (0, width, u64::MAX),
+            Encoding::Vbr(width) => (0, width, 1 << (width - 1)),
+            _ => (0, width::CHAR6, 0),
+        };
+        Self { literal, mask: ((1_u64 << width) - 1) as u32, plain_below, width }
+    }
+}
+
 /// A position in bytes that are read as bits, the lowest first. Past the end it reads zeros, so
 /// that the caller can check once for a whole record.
 #[derive(Clone, Copy)]
@@ -30,10 +55,10 @@ impl<'a> Bits<'a> {
     fn peek(&self) -> u64 {
         let at = self.position / 8;
         let word = match self.bytes.get(at..at + 8).and_then(|word| word.try_into().ok()) {
-            Some(word) => word,
+            Some(word) => u64::from_le_bytes(word),
             None => last_word(self.bytes, at),
         };
-        u64::from_le_bytes(word) >> (self.position % 8)
+        word >> (self.position % 8)
     }
 
     #[inline(always)]
@@ -46,32 +71,42 @@ impl<'a> Bits<'a> {
     /// A number of more than 64 bits moves the position past any end.
     #[inline(always)]
     pub fn vbr(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let mut value = chunk & (more - 1);
-        let mut shift = 0;
-        while chunk & more != 0 {
-            shift += width - 1;
-            if shift >= u64::BITS {
-                self.position = self.position.max(self.bytes.len() * 8 + 1);
-                break;
-            }
-            chunk = self.fixed(width);
-            value |= (chunk & (more - 1)) << shift;
-        }
-        value
+        let chunk = self.fixed(width);
+        if chunk >> (width - 1) == 0 { chunk } else { self.later_chunks(chunk, width) }
     }
 
     #[inline(always)]
-    fn scalar(&mut self, encoding: Encoding) -> u64 {
-        match encoding {
-            Encoding::Literal(value) => value,
-            Encoding::Fixed(width) => self.fixed(width),
-            Encoding::Vbr(width) => self.vbr(width),
-            _ => CHAR6_ALPHABET[self.fixed(width::CHAR6) as usize].into(),
+    fn later_chunks(&mut self, first: u64, width: u32) -> u64 {
+        let more = 1 << (width - 1);
+        let (mut value, mut shift) = (first - more, width - 1);
+        loop {
+            let chunk = self.fixed(width);
+            value |= (chunk & (more - 1)) << shift;
+            if chunk < more {
+                return value;
+            }
+            shift += width - 1;
+            if shift >= u64::BITS {
+                self.position = self.position.max(self.bytes.len() * 8 + 1);
+                return value;
+            }
         }
     }
 
+    #[inline(always)]
+    fn field(&mut self, field: &Field) -> u64 {
+        let chunk = self.peek() & u64::from(field.mask);
+        self.position += field.width as usize;
+        if chunk < field.plain_below {
+            chunk | field.literal
+        } else if field.plain_below > 0 {
+            self.later_chunks(chunk, field.width)
+        } else {
+            CHAR6_ALPHABET[chunk as usize % CHAR6_ALPHABET.len()].into()
+        }
+    }
+
+    #[inline(always)]
     fn align(&mut self) {
         self.position = self.position.next_multiple_of(width::WORD as usize);
     }
@@ -83,13 +118,17 @@ impl<'a> Bits<'a> {
         if count.saturating_mul(each.into()) > end.saturating_sub(self.position) as u64 {
             fail!(Parse, "a record claims more operands than its block has room for");
         }
+        if count > MAX_OPERANDS {
+            fail!(LimitExceeded, "a record has more than {MAX_OPERANDS} operands or bytes");
+        }
         Ok(count as usize)
     }
 }
 
 #[cold]
-fn last_word(bytes: &[u8], at: usize) -> [u8; 8] {
-    std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0))
+#[inline(never)]
+fn last_word(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|index| bytes.get(at + index).copied().unwrap_or(0)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +141,7 @@ pub(crate) enum Entry {
     End,
 }
 
-/// Ranges of [`BitReader::encodings`].
+/// Its scalars are a range of [`BitReader::fields`].
 #[derive(Clone)]
 struct Abbrev {
     scalars: Range<usize>,
@@ -112,7 +151,8 @@ struct Abbrev {
 #[derive(Clone, Copy)]
 enum Tail {
     None,
-    Array(Encoding),
+    /// Of the field after the scalars.
+    Array,
     Blob,
 }
 
@@ -131,7 +171,7 @@ pub(crate) struct BitReader<'a> {
     outer: Vec<Scope>,
     /// The block that [`Entry::Block`] has just announced.
     announced: Scope,
-    encodings: Vec<Encoding>,
+    fields: Vec<Field>,
     /// Those of every open block.
     abbrevs: Vec<Abbrev>,
     /// By block id.
@@ -153,7 +193,7 @@ impl<'a> BitReader<'a> {
             scope,
             outer: Vec::new(),
             announced: scope,
-            encodings: Vec::new(),
+            fields: Vec::new(),
             abbrevs: Vec::new(),
             inherited: Vec::new(),
             blob: &[],
@@ -256,7 +296,7 @@ impl<'a> BitReader<'a> {
         Ok(Entry::End)
     }
 
-    #[inline]
+    #[inline(never)]
     fn read_record(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<u32> {
         // A copy stays in registers.
         let (mut bits, end) = (self.bits, self.scope.end);
@@ -265,22 +305,28 @@ impl<'a> BitReader<'a> {
         if id == builtin::UNABBREVIATED {
             code = bits.vbr(width::OPERAND);
             let count = bits.count(width::OPERAND, width::OPERAND, end)?;
-            operands.extend((0..count).map(|_| bits.vbr(width::OPERAND)));
+            for _ in 0..count {
+                operands.push(bits.vbr(width::OPERAND));
+            }
         } else {
             let index = self.scope.first_abbrev + (id - builtin::COUNT) as usize;
             let Some(abbrev) = self.abbrevs.get(index) else {
                 fail!(Parse, "a record uses abbreviation {id}, which is not defined");
             };
-            let [first, scalars @ ..] = &self.encodings[abbrev.scalars.clone()] else {
+            let [first, scalars @ ..] = &self.fields[abbrev.scalars.clone()] else {
                 fail!(Parse, "a record uses abbreviation {id}, which is malformed");
             };
-            code = bits.scalar(*first);
-            operands.extend(scalars.iter().map(|&encoding| bits.scalar(encoding)));
+            code = bits.field(first);
+            for field in scalars {
+                operands.push(bits.field(field));
+            }
             match abbrev.tail {
                 Tail::None => {}
-                Tail::Array(element) => {
-                    let count = bits.count(width::OPERAND, 1, end)?;
-                    operands.extend((0..count).map(|_| bits.scalar(element)));
+                Tail::Array => {
+                    let element = self.fields[abbrev.scalars.end];
+                    for _ in 0..bits.count(width::OPERAND, element.width, end)? {
+                        operands.push(bits.field(&element));
+                    }
                 }
                 Tail::Blob => {
                     let len = bits.count(width::OPERAND, u8::BITS, end)?;
@@ -300,18 +346,18 @@ impl<'a> BitReader<'a> {
     }
 
     fn read_abbrev(&mut self) -> Result<Abbrev> {
-        let start = self.encodings.len();
-        for _ in 0..self.bits.count(width::ABBREV_LEN, width::ENCODING, self.scope.end)? {
-            let encoding = self.read_encoding()?;
-            self.encodings.push(encoding);
-        }
+        let count = self.bits.count(width::ABBREV_LEN, width::ENCODING, self.scope.end)?;
+        let encodings = (0..count).map(|_| self.read_encoding()).collect::<Result<Vec<_>>>()?;
+        let start = self.fields.len();
+        let stored = encodings.iter().filter(|&&encoding| encoding != Encoding::Array);
+        self.fields.extend(stored.map(|&encoding| Field::of(encoding)));
         let is_literal = |encoding: &&Encoding| matches!(encoding, Encoding::Literal(_));
         let is_scalar = |encoding: &Encoding| !matches!(encoding, Encoding::Array | Encoding::Blob);
-        let (scalars, tail) = match &self.encodings[start..] {
+        let (scalars, tail) = match &encodings[..] {
             [scalars @ .., Encoding::Array, element]
                 if is_scalar(element) && !is_literal(&element) =>
             {
-                (scalars, Tail::Array(*element))
+                (scalars, Tail::Array)
             }
             [scalars @ .., Encoding::Blob] => (scalars, Tail::Blob),
             scalars => (scalars, Tail::None),

@@ -1,8 +1,6 @@
 //! Writes a bitstream. A record that does not fit its abbreviation is written without one, so an
 //! abbreviation can only ever change the size.
 
-use std::ops::Range;
-
 use super::{BLOCK_INFO, CHAR6_ALPHABET, Encoding, SET_BLOCK_ID, builtin, encoding_code, width};
 
 const WORD_BYTES: usize = size_of::<u32>();
@@ -17,54 +15,81 @@ const CHAR6_CODES: [u8; 256] = {
     codes
 };
 
+/// The most that one operand takes, in the narrowest chunks, with the word that is stored past it.
+const OPERAND_BYTES: usize = 24;
+/// The operands of a long record for which room is made at once.
+const BATCH: usize = 1024;
+
 /// An abbreviation, which is good in the block that it was defined for.
 #[derive(Clone, Debug)]
 pub(crate) struct AbbrevId {
     id: u64,
-    encodings: Range<usize>,
+    code: u32,
+    scalars: Box<[Field]>,
+    element: Option<Field>,
 }
 
-/// The bits that do not fill a word yet.
-#[derive(Clone, Copy, Default)]
-struct Pending {
+/// A scalar [`Encoding`] in a form that one run of code writes, as long as one chunk is enough.
+#[derive(Clone, Copy, Debug)]
+struct Field {
+    encoding: Encoding,
+    plain_below: u64,
+    width: u32,
+}
+
+impl Field {
+    const OPERAND: Self = Self::of(Encoding::Vbr(width::OPERAND));
+
+    const fn of(encoding: Encoding) -> Self {
+        let (width, plain_below) = match encoding {
+            Encoding::Fixed(width) => (width, 1 << width),
+            Encoding::Vbr(width) => (width, 1 << (width - 1)),
+            _ => (0, 0),
+        };
+        Self { encoding, plain_below, width }
+    }
+}
+
+/// The end of what is written: whole bytes, and the bits that do not fill one yet. Each step
+/// stores a whole word there, which spares a branch, so the bytes must have room beyond it.
+#[derive(Clone, Copy)]
+struct Cursor {
+    at: usize,
     bits: u64,
     len: u32,
 }
 
-impl Pending {
+impl Cursor {
     #[inline(always)]
-    fn fixed(&mut self, bytes: &mut Vec<u8>, value: u64, width: u32) {
+    fn fixed(&mut self, bytes: &mut [u8], value: u64, width: u32) {
         self.bits |= value << self.len;
         self.len += width;
-        if self.len >= width::WORD {
-            bytes.extend_from_slice(&(self.bits as u32).to_le_bytes());
-            self.bits >>= width::WORD;
-            self.len -= width::WORD;
-        }
+        bytes[self.at..][..8].copy_from_slice(&self.bits.to_le_bytes());
+        self.at += (self.len / 8) as usize;
+        self.bits >>= self.len & !7;
+        self.len %= 8;
     }
 
+    /// Says whether the field can hold the value.
     #[inline(always)]
-    fn vbr(&mut self, bytes: &mut Vec<u8>, mut value: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while value >= more {
-            self.fixed(bytes, value & (more - 1) | more, width);
-            value >>= width - 1;
+    fn field(&mut self, bytes: &mut [u8], mut value: u64, field: &Field) -> bool {
+        let (more, mut width) = (field.plain_below, field.width);
+        if value >= more {
+            match field.encoding {
+                Encoding::Vbr(_) => {
+                    while value >= more {
+                        self.fixed(bytes, value & (more - 1) | more, width);
+                        value >>= width - 1;
+                    }
+                }
+                Encoding::Char6 => match CHAR6_CODES.get(value as usize) {
+                    None | Some(&NOT_CHAR6) => return false,
+                    Some(&code) => (value, width) = (code.into(), width::CHAR6),
+                },
+                other => return other == Encoding::Literal(value),
+            }
         }
         self.fixed(bytes, value, width);
-    }
-
-    /// Says whether the encoding can hold the value.
-    #[inline(always)]
-    fn scalar(&mut self, bytes: &mut Vec<u8>, value: u64, encoding: Encoding) -> bool {
-        match encoding {
-            Encoding::Vbr(width) => self.vbr(bytes, value, width),
-            Encoding::Fixed(width) if value >> width == 0 => self.fixed(bytes, value, width),
-            Encoding::Char6 => match CHAR6_CODES.get(value as usize) {
-                None | Some(&NOT_CHAR6) => return false,
-                Some(&code) => self.fixed(bytes, code.into(), width::CHAR6),
-            },
-            _ => return encoding == Encoding::Literal(value),
-        }
         true
     }
 }
@@ -78,11 +103,11 @@ struct Scope {
 }
 
 pub(crate) struct BitWriter {
+    /// Goes on past the cursor.
     bytes: Vec<u8>,
-    pending: Pending,
+    cursor: Cursor,
     scope: Scope,
     outer: Vec<Scope>,
-    encodings: Vec<Encoding>,
     /// The block of each abbreviation that blocks inherit.
     inherited: Vec<u32>,
 }
@@ -93,29 +118,42 @@ impl BitWriter {
         let scope = Scope { id_width: width::TOP_LEVEL_ID, start: 0, next_abbrev: builtin::COUNT };
         Self {
             bytes: start.to_vec(),
-            pending: Pending::default(),
+            cursor: Cursor { at: start.len(), bits: 0, len: 0 },
             scope,
             outer: Vec::new(),
-            encodings: Vec::new(),
             inherited: Vec::new(),
         }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
+        self.bytes.truncate(self.cursor.at);
         self.bytes
     }
 
+    /// Makes room at byte `at` for a record of so many operands.
+    #[inline(always)]
+    fn room(&mut self, at: usize, operands: usize) -> &mut [u8] {
+        let needed = at + (operands + 3) * OPERAND_BYTES;
+        if self.bytes.len() < needed {
+            self.bytes.resize(needed + BATCH, 0);
+        }
+        &mut self.bytes
+    }
+
     fn fixed(&mut self, value: u64, width: u32) {
-        self.pending.fixed(&mut self.bytes, value, width);
+        self.room(self.cursor.at, 1);
+        self.cursor.fixed(&mut self.bytes, value, width);
     }
 
     pub fn vbr(&mut self, value: u64, width: u32) {
-        self.pending.vbr(&mut self.bytes, value, width);
+        self.room(self.cursor.at, 1);
+        self.cursor.field(&mut self.bytes, value, &Field::of(Encoding::Vbr(width)));
     }
 
     fn align(&mut self) {
-        self.fixed(0, self.pending.len.wrapping_neg() % width::WORD);
+        let used = (self.cursor.at % WORD_BYTES) as u32 * u8::BITS + self.cursor.len;
+        self.fixed(0, used.wrapping_neg() % width::WORD);
     }
 
     pub fn enter(&mut self, block: u32, id_width: u32) {
@@ -125,7 +163,7 @@ impl BitWriter {
         self.align();
         self.fixed(0, width::WORD);
         let scope =
-            Scope { id_width, start: self.bytes.len(), next_abbrev: self.first_own_abbrev(block) };
+            Scope { id_width, start: self.cursor.at, next_abbrev: self.first_own_abbrev(block) };
         self.outer.push(std::mem::replace(&mut self.scope, scope));
     }
 
@@ -133,7 +171,7 @@ impl BitWriter {
         self.fixed(builtin::END_BLOCK, self.scope.id_width);
         self.align();
         let start = self.scope.start;
-        let words = ((self.bytes.len() - start) / WORD_BYTES) as u32;
+        let words = ((self.cursor.at - start) / WORD_BYTES) as u32;
         self.bytes[start - WORD_BYTES..start].copy_from_slice(&words.to_le_bytes());
         self.scope = self.outer.pop().unwrap_or(self.scope);
     }
@@ -159,15 +197,17 @@ impl BitWriter {
 
     /// Defines an abbreviation for the rest of the current block.
     pub fn define(&mut self, code: u32, operands: &[Encoding]) -> AbbrevId {
-        let start = self.encodings.len();
-        self.encodings.push(Encoding::Literal(code.into()));
-        self.encodings.extend_from_slice(operands);
-        let encodings = start..self.encodings.len();
         self.fixed(builtin::DEFINE_ABBREV, self.scope.id_width);
-        self.vbr(encodings.len() as u64, width::ABBREV_LEN);
-        encodings.clone().for_each(|index| self.write_encoding(self.encodings[index]));
+        self.vbr(operands.len() as u64 + 1, width::ABBREV_LEN);
+        self.write_encoding(Encoding::Literal(code.into()));
+        operands.iter().for_each(|&encoding| self.write_encoding(encoding));
+        let (scalars, element) = match *operands {
+            [ref scalars @ .., Encoding::Array, element] => (scalars, Some(Field::of(element))),
+            _ => (operands, None),
+        };
+        let scalars = scalars.iter().map(|&encoding| Field::of(encoding)).collect();
         self.scope.next_abbrev += 1;
-        AbbrevId { id: self.scope.next_abbrev - 1, encodings }
+        AbbrevId { id: self.scope.next_abbrev - 1, code, scalars, element }
     }
 
     fn write_encoding(&mut self, encoding: Encoding) {
@@ -188,49 +228,50 @@ impl BitWriter {
 
     /// A record with no abbreviation.
     pub fn record(&mut self, code: u32, operands: &[u64]) {
-        let (mut pending, bytes) = (self.pending, &mut self.bytes);
-        pending.fixed(bytes, builtin::UNABBREVIATED, self.scope.id_width);
-        pending.vbr(bytes, code.into(), width::OPERAND);
-        pending.vbr(bytes, operands.len() as u64, width::OPERAND);
-        operands.iter().for_each(|&operand| pending.vbr(bytes, operand, width::OPERAND));
-        self.pending = pending;
+        let (mut cursor, id_width) = (self.cursor, self.scope.id_width);
+        let bytes = self.room(cursor.at, 0);
+        cursor.fixed(bytes, builtin::UNABBREVIATED, id_width);
+        cursor.field(bytes, code.into(), &Field::OPERAND);
+        self.cursor = self.array(cursor, operands, Field::OPERAND).unwrap_or(cursor);
     }
 
     /// A record in the first of `abbrevs` that fits it.
-    #[inline]
     pub fn abbreviated(&mut self, abbrevs: &[AbbrevId], code: u32, operands: &[u64]) {
-        let len = self.bytes.len();
         for abbrev in abbrevs {
-            if let Some(pending) = self.attempt(abbrev, code, operands) {
-                self.pending = pending;
+            if let Some(cursor) = self.attempt(abbrev, code, operands) {
+                self.cursor = cursor;
                 return;
             }
-            self.bytes.truncate(len);
         }
         self.record(code, operands);
     }
 
-    #[inline]
-    fn attempt(&mut self, abbrev: &AbbrevId, code: u32, operands: &[u64]) -> Option<Pending> {
-        let (scalars, element) = match &self.encodings[abbrev.encodings.clone()] {
-            [first, ..] if *first != Encoding::Literal(code.into()) => return None,
-            [_, scalars @ .., Encoding::Array, element] => (scalars, Some(*element)),
-            [_, scalars @ ..] if scalars.len() == operands.len() => (scalars, None),
-            _ => return None,
-        };
-        let (head, tail) = operands.split_at_checked(scalars.len())?;
-        let (mut pending, bytes) = (self.pending, &mut self.bytes);
-        pending.fixed(bytes, abbrev.id, self.scope.id_width);
-        for (&operand, &encoding) in head.iter().zip(scalars) {
-            pending.scalar(bytes, operand, encoding).then_some(())?;
+    #[inline(always)]
+    fn attempt(&mut self, abbrev: &AbbrevId, code: u32, operands: &[u64]) -> Option<Cursor> {
+        let (head, tail) = operands.split_at_checked(abbrev.scalars.len())?;
+        if abbrev.code != code || abbrev.element.is_none() && !tail.is_empty() {
+            return None;
         }
-        if let Some(element) = element {
-            pending.vbr(bytes, tail.len() as u64, width::OPERAND);
-            for &operand in tail {
-                pending.scalar(bytes, operand, element).then_some(())?;
+        let (mut cursor, id_width) = (self.cursor, self.scope.id_width);
+        let bytes = self.room(cursor.at, head.len());
+        cursor.fixed(bytes, abbrev.id, id_width);
+        for (&operand, field) in head.iter().zip(&abbrev.scalars) {
+            cursor.field(bytes, operand, field).then_some(())?;
+        }
+        abbrev.element.map_or(Some(cursor), |element| self.array(cursor, tail, element))
+    }
+
+    /// The count, for which there is room, and then the operands if they fit.
+    #[inline(always)]
+    fn array(&mut self, mut cursor: Cursor, operands: &[u64], element: Field) -> Option<Cursor> {
+        cursor.field(&mut self.bytes, operands.len() as u64, &Field::OPERAND);
+        for batch in operands.chunks(BATCH) {
+            let bytes = self.room(cursor.at, batch.len());
+            for &operand in batch {
+                cursor.field(bytes, operand, &element).then_some(())?;
             }
         }
-        Some(pending)
+        Some(cursor)
     }
 
     /// A record that ends in a blob, with an abbreviation of its own.
@@ -242,7 +283,9 @@ impl BitWriter {
         operands.iter().for_each(|&operand| self.vbr(operand, width::OPERAND));
         self.vbr(blob.len() as u64, width::OPERAND);
         self.align();
+        self.bytes.truncate(self.cursor.at);
         self.bytes.extend_from_slice(blob);
-        self.bytes.resize(self.bytes.len().next_multiple_of(WORD_BYTES), 0);
+        self.cursor.at = self.bytes.len();
+        self.align();
     }
 }

@@ -1,9 +1,10 @@
 //! The containers that the model is made of, and the macros that declare ids and coded enums.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
+use std::sync::LazyLock;
 
 /// A position in an arena.
 pub(crate) trait Id: Copy + Eq {
@@ -292,9 +293,33 @@ impl Hasher for FastHasher {
 pub(crate) type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
 pub(crate) type FastSet<K> = HashSet<K, BuildHasherDefault<FastHasher>>;
 
+/// For keys that the input chooses freely, which could be made to collide under a hash that is
+/// known. Its order differs from run to run, so it is never iterated.
+pub(crate) type InputMap<K, V> = HashMap<K, V, Seeded>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seeded(u64);
+
+impl Default for Seeded {
+    #[inline]
+    fn default() -> Self {
+        static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
+        Self(*SEED)
+    }
+}
+
+impl BuildHasher for Seeded {
+    type Hasher = FastHasher;
+
+    #[inline]
+    fn build_hasher(&self) -> FastHasher {
+        FastHasher(self.0)
+    }
+}
+
 #[inline]
 pub(crate) fn hash_of(key: impl Hash) -> u32 {
-    BuildHasherDefault::<FastHasher>::default().hash_one(key) as u32
+    Seeded::default().hash_one(key) as u32
 }
 
 /// A hash table of ids whose keys live in an arena, so that they are stored once and a look-up

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arena, AttrKind, FastMap, InternedLists, TypeId, id_type};
+use super::{Arena, AttrKind, InputMap, InternedLists, TypeId, id_type};
 
 id_type!(AttrSetId);
 id_type!(AttrListId);
@@ -86,7 +86,7 @@ impl AttrSlot {
 #[derive(Clone, Debug)]
 pub(crate) struct Attributes {
     sets: Arena<AttrSetId, Arc<[Attribute]>>,
-    set_ids: FastMap<Arc<[Attribute]>, AttrSetId>,
+    set_ids: InputMap<Arc<[Attribute]>, AttrSetId>,
     lists: InternedLists<AttrListId, AttrSetId>,
 }
 
@@ -94,7 +94,7 @@ impl Default for Attributes {
     fn default() -> Self {
         let mut empty = Self {
             sets: Arena::default(),
-            set_ids: FastMap::default(),
+            set_ids: InputMap::default(),
             lists: InternedLists::default(),
         };
         empty.intern_set(Vec::new());

@@ -89,6 +89,8 @@ pub(crate) struct Constants {
     constants: Arena<ConstId, Constant>,
     operand_pool: Vec<Value>,
     table: IdTable<ConstId>,
+    /// The small `i32`s and `i64`s in turn, which retyping asks for at every `getelementptr`.
+    small_ints: Vec<Option<Value>>,
     pub bytes: InternedLists<BytesId, u8>,
 }
 
@@ -183,7 +185,21 @@ impl Module {
     }
 
     /// `value`, sign-extended or truncated to the type.
+    #[inline]
     pub fn int(&mut self, ty: TypeId, value: i128) -> Value {
+        const SMALL: i128 = 256;
+        let (TypeId::I32 | TypeId::I64, 0..SMALL) = (ty, value) else {
+            return self.intern_int(ty, value);
+        };
+        let place = 2 * value as usize + usize::from(ty == TypeId::I64);
+        self.constants.small_ints.get(place).copied().flatten().unwrap_or_else(|| {
+            let constant = self.intern_int(ty, value);
+            self.constants.small_ints.resize(2 * SMALL as usize, None);
+            *self.constants.small_ints[place].insert(constant)
+        })
+    }
+
+    fn intern_int(&mut self, ty: TypeId, value: i128) -> Value {
         let fill = if value < 0 { u64::MAX } else { 0 };
         self.int_from_words(ty, &[value as u64, (value >> u64::BITS) as u64], fill)
     }
@@ -251,6 +267,7 @@ impl Module {
 /// Looking into constants.
 impl Module {
     /// The sign-extended value of an integer constant of at most 64 bits.
+    #[inline]
     pub fn as_i64(&self, value: Value) -> Option<i64> {
         let constant = &self.constants[value.as_const()?];
         match constant.kind {
@@ -283,6 +300,7 @@ impl Module {
     }
 
     /// The number in a `getelementptr` index that selects a field: a constant, or a splat of one.
+    #[inline]
     pub fn field_index(&self, index: Value) -> Option<u64> {
         let id = index.as_const()?;
         match self.constants[id].kind {

@@ -29,6 +29,9 @@ pub(crate) struct Editor<'a> {
     blocks: Option<(BlockId, BlockId)>,
     unvisited: Vec<InstId>,
     visited: usize,
+    /// From here on, those that were visited and kept are not in their block yet. Most blocks are
+    /// never changed, and get their list back as it is.
+    placed: usize,
     current: InstId,
     /// Whether the current instruction is still to be put in its block.
     pending: bool,
@@ -54,6 +57,7 @@ impl<'a> Editor<'a> {
             blocks: None,
             unvisited: Vec::new(),
             visited: 0,
+            placed: 0,
             current: InstId::new(0),
             pending: false,
             replacements: Vec::new(),
@@ -65,7 +69,7 @@ impl<'a> Editor<'a> {
 
     /// Moves to the next instruction, whose operands show the replacements made so far. After the
     /// last it completes the body and gives `None`.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Option<InstId> {
         self.keep();
         while self.visited == self.unvisited.len() {
@@ -76,22 +80,33 @@ impl<'a> Editor<'a> {
         self.pending = true;
         self.location = self.body[self.current].location;
         if !self.replacements.is_empty() {
-            for operand in self.body.operands_mut(self.current) {
-                *operand = resolve(&mut self.replacements, *operand);
-            }
+            self.resolve_operands();
         }
         Some(self.current)
     }
 
+    fn resolve_operands(&mut self) {
+        for operand in self.body.operands_mut(self.current) {
+            *operand = resolve(&mut self.replacements, *operand);
+        }
+    }
+
     fn enter_next_block(&mut self) -> Option<()> {
-        self.tails.extend(self.blocks.take().filter(|(head, tail)| head != tail));
+        if let Some((head, tail)) = self.blocks {
+            if self.placed == 0 && self.body.blocks[tail].insts.is_empty() {
+                self.body.blocks[tail].insts = std::mem::take(&mut self.unvisited);
+            } else {
+                self.place_kept();
+            }
+            self.tails.extend((head != tail).then_some((head, tail)));
+        }
         self.unvisited.clear();
-        self.visited = 0;
+        (self.blocks, self.visited, self.placed) = (None, 0, 0);
         let Some(block) = self.unvisited_blocks.next() else {
             self.complete();
             return None;
         };
-        self.unvisited.append(&mut self.body.blocks[block].insts);
+        self.unvisited = std::mem::take(&mut self.body.blocks[block].insts);
         self.body.layout.push(block);
         self.blocks = Some((block, block));
         Some(())
@@ -149,20 +164,19 @@ impl<'a> Editor<'a> {
     /// Puts the current instruction in its place now, so that new ones come after it.
     #[inline]
     pub fn keep(&mut self) {
-        if std::mem::take(&mut self.pending) {
-            self.place(self.current);
-        }
+        self.pending = false;
     }
 
     /// Drops the current instruction, which must have no uses.
     pub fn remove(&mut self) {
-        self.pending = false;
+        self.place_kept();
+        (self.pending, self.placed) = (false, self.visited);
     }
 
     /// Drops the current instruction and has all its uses, earlier ones too, use `value`. An
     /// unnamed instruction takes over the name. To wrap a result, start from [`Self::emit_copy`].
     pub fn replace(&mut self, value: Value) {
-        self.pending = false;
+        self.remove();
         if self.replacements.len() <= self.current.index() {
             self.replacements.resize(self.body.insts.len(), None);
         }
@@ -186,12 +200,20 @@ impl<'a> Editor<'a> {
     /// current instruction and the rest of its old block move along, and the phis of that block's
     /// successors are mended at the end.
     pub fn continue_in(&mut self, block: BlockId) {
+        self.place_kept();
         self.body.layout.push(block);
         self.blocks = self.blocks.map(|(head, _)| (head, block));
     }
 
+    fn place_kept(&mut self) {
+        let (block, end) = (self.block(), self.visited - usize::from(self.pending));
+        self.body.blocks[block].insts.extend_from_slice(&self.unvisited[self.placed..end]);
+        self.placed = end;
+    }
+
     #[inline]
     fn place(&mut self, inst: InstId) {
+        self.place_kept();
         let block = self.block();
         self.body.blocks[block].insts.push(inst);
     }

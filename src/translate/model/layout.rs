@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Align, FastMap, StructType, Type, TypeId, Types};
+use super::{Align, StructType, Type, TypeId, Types};
 use crate::error::{Result, fail};
 
 /// It remembers the structs that it has laid out, so parse a new one after changing a body in a
@@ -24,7 +24,8 @@ pub(crate) struct DataLayout {
     pub aggregate_align: Align,
     /// `ve`, which LLVM 23 brought: a vector with no entry is aligned as its element is.
     pub vectors_align_as_elements: bool,
-    structs: RefCell<FastMap<TypeId, Rc<StructLayout>>>,
+    /// By the index of the type.
+    structs: RefCell<Vec<Option<Rc<StructLayout>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +196,7 @@ impl DataLayout {
 
     /// It is empty for any other type than a struct.
     pub fn struct_layout(&self, types: &Types, ty: TypeId) -> Rc<StructLayout> {
-        if let Some(known) = self.structs.borrow().get(&ty) {
+        if let Some(Some(known)) = self.structs.borrow().get(ty.index()) {
             return known.clone();
         }
         let mut layout = StructLayout { size: 0, align: Align::ONE, offsets: Vec::new() };
@@ -210,7 +211,8 @@ impl DataLayout {
         }
         layout.size = layout.align.round_up(layout.size);
         let layout = Rc::new(layout);
-        self.structs.borrow_mut().insert(ty, layout.clone());
-        layout
+        let mut known = self.structs.borrow_mut();
+        known.resize(types.len(), None);
+        known[ty.index()].insert(layout).clone()
     }
 }

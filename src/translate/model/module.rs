@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, FastMap, Function, Global,
-    GlobalId, GlobalKind, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
+    Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function, Global, GlobalId,
+    GlobalKind, InputMap, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
 };
 use crate::{Pointers, Result};
 
@@ -27,7 +27,7 @@ pub(crate) struct Module {
     pub comdats: Arena<ComdatId, Comdat>,
     pub sync_scopes: InternedLists<SyncScope, u8>,
     pub bundle_tags: InternedLists<BundleTag, u8>,
-    symbols: FastMap<Arc<[u8]>, GlobalId>,
+    symbols: InputMap<Arc<[u8]>, GlobalId>,
 }
 
 impl Module {
@@ -50,7 +50,7 @@ impl Module {
             comdats: Arena::default(),
             sync_scopes,
             bundle_tags: InternedLists::default(),
-            symbols: FastMap::default(),
+            symbols: InputMap::default(),
         }
     }
 
@@ -63,10 +63,12 @@ impl Module {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
+        if let Some(inst) = value.as_inst() {
+            return body[inst].ty;
+        }
         match value.kind() {
-            ValueKind::Inst(inst) => body[inst].ty,
             ValueKind::Arg(index) => body.args[index as usize].ty,
             _ => self.type_of_constant(value),
         }

@@ -34,6 +34,7 @@ const METADATA: u32 = 6;
 impl Value {
     /// How many values of one sort there can be.
     pub const LIMIT: usize = 1 << (u32::BITS - TAG_BITS);
+    pub const SORTS: usize = 1 << TAG_BITS;
 
     #[inline]
     fn pack(tag: u32, index: usize) -> Self {
@@ -48,6 +49,12 @@ impl Value {
     #[inline]
     fn index(self) -> usize {
         (self.0.get() >> TAG_BITS) as usize
+    }
+
+    /// Its sort, below [`Self::SORTS`], and its index, for tables that spare a `match`.
+    #[inline]
+    pub fn sort_and_index(self) -> (usize, usize) {
+        (self.tag() as usize, self.index())
     }
 
     #[inline]

@@ -124,7 +124,7 @@ impl FunctionReader<'_, '_> {
 
     fn push_metadata_argument(&mut self, number: u64) -> Result<()> {
         match self.reader.tables.metadata.get(number)? {
-            Numbered::Item(id) => self.body.operand_pool.push(id.into()),
+            Numbered::Item(id) => self.push_unnumbered(id.into()),
             Numbered::Local(number) => _ = self.push_numbered(number),
             _ => fail!(Unsupported, "a `DIArgList` outside a debug intrinsic cannot be converted"),
         }

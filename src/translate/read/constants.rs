@@ -4,7 +4,7 @@
 use super::fields::{Fields, bytes_of, damaged, decode, invalid, unknown, words_of};
 use super::instructions::binary_op;
 use super::limits::{self, Extent};
-use super::{Reader, typing};
+use super::{Known, Reader, typing};
 use crate::error::{Result, fail};
 use crate::translate::model::*;
 use crate::translate::records::codes::{asm, constant as code};
@@ -69,7 +69,8 @@ impl Reader<'_> {
                 Value::arg(block.waiting.len() - 1)
             }
         };
-        self.tables.values.push((value, ty));
+        let is_plain = typing::is_plain_operand(&self.module, value);
+        self.tables.values.push(Known { value, ty, is_plain });
         fields.finish()
     }
 
@@ -79,7 +80,7 @@ impl Reader<'_> {
         let mut operands = Vec::new();
         while let Some(&index) = work.last() {
             let waiting = &mut block.waiting[index];
-            let (value, ty) = self.tables.values[waiting.number];
+            let Known { value, ty, .. } = self.tables.values[waiting.number];
             if value.is_constant() {
                 work.pop();
                 continue;
@@ -87,7 +88,7 @@ impl Reader<'_> {
             let numbers = &block.operand_numbers[waiting.operands.range()];
             let depth = work.len();
             let unmade = |&number: &u64| {
-                self.tables.values.get(number as usize).filter(|_| number >= first)?.0.as_arg()
+                self.tables.values.get(number as usize).filter(|_| number >= first)?.value.as_arg()
             };
             work.extend(numbers.iter().filter_map(unmade));
             if work.len() == depth {
@@ -95,7 +96,7 @@ impl Reader<'_> {
                 numbers.iter().try_for_each(|&number| {
                     self.constant(number).map(|operand| operands.push(operand))
                 })?;
-                self.tables.values[waiting.number].0 =
+                self.tables.values[waiting.number].value =
                     self.make_compound(ty, waiting.kind, &operands)?;
             } else if std::mem::replace(&mut waiting.opened, true) {
                 return Err(damaged("a constant is part of itself"));

@@ -133,13 +133,17 @@ impl FunctionReader<'_, '_> {
                 arg_list,
             )?
         };
-        let inst = self.create(op, Flags::NONE, TypeId::VOID, start);
+        let inst = self.create(op, Flags::NONE, TypeId::VOID, start)?;
         self.body[inst].location = Some(location);
-        let place = self.scratch.order.len().checked_sub(1);
-        self.scratch.order.insert(
-            place.ok_or_else(|| damaged("a debug record comes before any instruction"))?,
-            inst,
-        );
+        let Some(place) = self.scratch.order.last_mut() else {
+            return Err(damaged("a debug record comes before any instruction"));
+        };
+        let described = std::mem::replace(place, inst);
+        self.scratch.order.push(described);
+        let op = &self.body[described].op;
+        if matches!(op, Op::Phi) || op.is_pad() {
+            fail!(Parse, "a `{}` is not at the start of its block", op.name());
+        }
         fields.finish()
     }
 
@@ -155,7 +159,7 @@ impl FunctionReader<'_, '_> {
             .get(1)
             .and_then(|&distance| tables.values.get(self.absolute(distance) as usize));
         let Some(&intrinsic) =
-            callee.and_then(|(callee, _)| tables.debug_intrinsics.get(&callee.as_global()?))
+            callee.and_then(|callee| tables.debug_intrinsics.get(&callee.value.as_global()?))
         else {
             return Ok(None);
         };
@@ -264,10 +268,9 @@ impl FunctionReader<'_, '_> {
     fn push_debug_operand(&mut self, number: u64) -> Result<()> {
         match self.reader.tables.metadata.get(number)? {
             Numbered::Local(number) => _ = self.push_numbered(number),
-            Numbered::Item(id) => self
-                .body
-                .operand_pool
-                .push(self.reader.module.metadata.as_value(id).unwrap_or(id.into())),
+            Numbered::Item(id) => {
+                self.push_unnumbered(self.reader.module.metadata.as_value(id).unwrap_or(id.into()))
+            }
             _ => return Err(damaged("a `DIArgList` stands where a value should")),
         }
         Ok(())

@@ -1,19 +1,28 @@
 //! The block of one function: its values, its blocks, their names and their metadata.
 
 use super::fields::{Fields, damaged, invalid, look_up};
-use super::{Reader, limits, typing};
+use super::{Known, Reader, limits, typing};
 use crate::error::Result;
 use crate::translate::bitstream::Entry;
 use crate::translate::model::*;
 use crate::translate::records::codes::{block, function as code, single};
 
-/// About what an instruction takes in a file without debug info, for sizing the arenas.
-const BITS_FOR_EACH_INSTRUCTION: usize = 56;
+/// A body is read into buffers that have grown already, and then copied. One with more items than
+/// this keeps the buffers instead.
+const MOST_COPIED: usize = 1 << 16;
 
 /// The buffers that serve one function after another.
 #[derive(Default)]
 pub(super) struct Scratch {
     record: Vec<u64>,
+    insts: Vec<Inst>,
+    operand_pool: Vec<Value>,
+    locations: Vec<Location>,
+    /// The types of the operands of the instruction that is being read, but for those that
+    /// come later or are not [plain](typing::is_plain_operand).
+    operand_types: Vec<TypeId>,
+    /// The instructions with such an operand, which are checked at the end of the function.
+    unchecked: Vec<InstId>,
     /// The instructions in order, debug records among them.
     pub order: Vec<InstId>,
     /// The instructions as attachments number them.
@@ -33,7 +42,10 @@ pub(super) struct FunctionReader<'r, 'a> {
     pub scratch: &'r mut Scratch,
     pub body: Body,
     pub last_location: Option<LocationId>,
+    /// Whether the block that is being read has anything but phis.
+    pub past_phis: bool,
     function: GlobalId,
+    result: TypeId,
     /// As the file claims. Each block is made only once its terminator has been read.
     block_count: u64,
 }
@@ -50,21 +62,22 @@ impl Reader<'_> {
             self.module.types.as_function(self.module.globals[function].value_type).cloned();
         let FunctionType { result, params, .. } =
             signature.ok_or_else(|| damaged("a body has no function type"))?;
-        self.tables
-            .values
-            .extend(params.iter().enumerate().map(|(index, &ty)| (Value::arg(index), ty)));
+        self.tables.values.extend(
+            params.iter().enumerate().map(|(index, &ty)| Known::plain(Value::arg(index), ty)),
+        );
 
         let mut reader = FunctionReader {
             reader: self,
             scratch,
             body: Body::new(&params),
             last_location: None,
+            past_phis: false,
             function,
+            result,
             block_count: 0,
         };
         let outcome = reader.read();
         let body = reader.body;
-        let outcome = outcome.and_then(|()| typing::check_body(&self.module, &body, result));
         outcome.map_err(|error| {
             error.context(format_args!("in {}", self.module.globals[function].display_name()))
         })?;
@@ -78,12 +91,20 @@ impl Reader<'_> {
     }
 }
 
+/// Leaves some room for the casts that retyping adds.
+fn take_items<T: Copy>(buffer: &mut Vec<T>) -> Vec<T> {
+    if buffer.len() > MOST_COPIED {
+        return std::mem::take(buffer);
+    }
+    let mut items = Vec::with_capacity(buffer.len() + buffer.len() / 6);
+    items.append(buffer);
+    items
+}
+
 impl FunctionReader<'_, '_> {
     fn read(&mut self) -> Result<()> {
         self.reader.stream.enter()?;
-        let expected = self.reader.stream.remaining() / BITS_FOR_EACH_INSTRUCTION;
-        self.body.insts.items_mut().reserve(expected);
-        self.body.operand_pool.reserve(2 * expected);
+        self.swap_buffers();
         self.scratch.order.clear();
         self.scratch.numbered.clear();
         let mut record = std::mem::take(&mut self.scratch.record);
@@ -105,10 +126,26 @@ impl FunctionReader<'_, '_> {
             "instructions in a function",
         )?;
         self.resolve_forward_references()?;
-        self.fill_blocks()
+        self.fill_blocks()?;
+        let Scratch { unchecked, operand_types, .. } = &mut *self.scratch;
+        let (module, body) = (&self.reader.module, &self.body);
+        for inst in unchecked.drain(..) {
+            typing::check_in_full(module, body, inst, self.result, operand_types)?;
+        }
+        self.swap_buffers();
+        *self.body.insts.items_mut() = take_items(&mut self.scratch.insts);
+        *self.body.locations.items_mut() = take_items(&mut self.scratch.locations);
+        self.body.operand_pool = take_items(&mut self.scratch.operand_pool);
+        Ok(())
     }
 
-    #[inline]
+    fn swap_buffers(&mut self) {
+        std::mem::swap(self.body.insts.items_mut(), &mut self.scratch.insts);
+        std::mem::swap(self.body.locations.items_mut(), &mut self.scratch.locations);
+        std::mem::swap(&mut self.body.operand_pool, &mut self.scratch.operand_pool);
+    }
+
+    #[inline(always)]
     fn read_record(&mut self, code: u32, mut fields: Fields) -> Result<()> {
         match code {
             code::BLOCK_COUNT => {
@@ -133,7 +170,8 @@ impl FunctionReader<'_, '_> {
             return Err(damaged("an operand bundle belongs to no call"));
         }
         for (place, number) in self.scratch.forward.drain(..) {
-            let (value, _) = look_up(&self.reader.tables.values, number.into(), "value number")?;
+            let Known { value, .. } =
+                look_up(&self.reader.tables.values, number.into(), "value number")?;
             self.body.operand_pool[place] = value;
         }
         Ok(())
@@ -146,7 +184,9 @@ impl FunctionReader<'_, '_> {
         if !debug_records.is_empty() {
             // LLVM too discards a debug intrinsic that has no location.
             let before = order.len();
-            order.retain(|&id| insts[id].location.is_some() || !matches!(insts[id].op, Op::Debug(_)));
+            order.retain(|&id| {
+                insts[id].location.is_some() || !matches!(insts[id].op, Op::Debug(_))
+            });
             self.reader.report.add("debug record with no location", (before - order.len()) as u64);
         }
         let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
@@ -193,7 +233,7 @@ impl FunctionReader<'_, '_> {
         let name = self.body.names.push_some(text);
         let value = match code {
             single::BLOCK_NAME => self.block(number)?,
-            _ => look_up(&self.reader.tables.values, number, "value number")?.0,
+            _ => look_up(&self.reader.tables.values, number, "value number")?.value,
         };
         match value.kind() {
             ValueKind::Inst(inst) => self.body[inst].name = name,
@@ -231,25 +271,43 @@ impl FunctionReader<'_, '_> {
     }
 
     /// Adds the value with this number, and gives its type unless it comes later.
-    #[inline]
+    #[inline(always)]
     pub fn push_numbered(&mut self, number: u32) -> Option<TypeId> {
-        let known = self.reader.tables.values.get(number as usize).copied();
-        if known.is_none() {
-            self.scratch.forward.push((self.body.operand_pool.len(), number));
+        let Some(&Known { value, ty, is_plain }) = self.reader.tables.values.get(number as usize)
+        else {
+            self.push_forward(number);
+            return None;
+        };
+        self.body.operand_pool.push(value);
+        if is_plain {
+            self.scratch.operand_types.push(ty);
         }
-        self.body.operand_pool.push(known.map_or(Value::arg(0), |(value, _)| value));
-        known.map(|(_, ty)| ty)
+        Some(ty)
+    }
+
+    #[cold]
+    fn push_forward(&mut self, number: u32) {
+        self.scratch.forward.push((self.body.operand_pool.len(), number));
+        self.body.operand_pool.push(Value::arg(0));
+    }
+
+    /// Adds metadata, or the constant in it.
+    pub fn push_unnumbered(&mut self, value: Value) {
+        self.body.operand_pool.push(value);
+        if typing::is_plain_operand(&self.reader.module, value) {
+            self.scratch.operand_types.push(self.reader.module.type_of_constant(value));
+        }
     }
 
     /// Adds a value whose type the record implies.
-    #[inline]
+    #[inline(always)]
     pub fn push_value(&mut self, fields: &mut Fields) -> Result<()> {
         self.push_numbered(self.absolute(fields.next()?));
         Ok(())
     }
 
     /// Adds a value whose type follows it if it comes later.
-    #[inline]
+    #[inline(always)]
     pub fn push_typed(&mut self, fields: &mut Fields) -> Result<TypeId> {
         match self.push_numbered(self.absolute(fields.next()?)) {
             Some(ty) => Ok(ty),
@@ -273,23 +331,27 @@ impl FunctionReader<'_, '_> {
 
     #[inline]
     pub fn push_blocks(&mut self, numbers: &[u64]) -> Result<()> {
-        numbers.iter().try_for_each(|&number| {
-            self.block(number).map(|block| self.body.operand_pool.push(block))
-        })
+        for &number in numbers {
+            let block = self.block(number)?;
+            self.body.operand_pool.push(block);
+            self.scratch.operand_types.push(TypeId::LABEL);
+        }
+        Ok(())
     }
 
-    /// Makes an instruction of the operands from `start` on.
-    #[inline]
-    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> InstId {
+    /// Makes an instruction of the operands from `start` on, and checks it if it can.
+    #[inline(always)]
+    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> Result<InstId> {
         let operands = Span::since(start, &self.body.operand_pool);
-        self.body.insts.push(Inst {
-            op,
-            flags,
-            ty,
-            operands,
-            name: None,
-            location: None,
-            attachments: None,
-        })
+        let inst = Inst { op, flags, ty, operands, name: None, location: None, attachments: None };
+        let id = self.body.insts.push(inst);
+        let types = &mut self.scratch.operand_types;
+        if types.len() == operands.len as usize {
+            typing::check(&self.reader.module, &self.body, id, self.result, types)?;
+        } else {
+            self.scratch.unchecked.push(id);
+        }
+        types.clear();
+        Ok(id)
     }
 }

@@ -6,7 +6,7 @@ use super::fields::{
     Fields, address_space, damaged, decode, decode_align, invalid, look_up_optional, unknown,
 };
 use super::types::is_storable;
-use super::{Reader, debug, limits};
+use super::{Known, Reader, debug, limits};
 use crate::error::{Result, fail};
 use crate::translate::model::*;
 use crate::translate::records::codes::{call, module as code, variable};
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         }
         let (ty, intrinsic) = (global.ty, debug::Intrinsic::of(&global));
         let id = self.module.add_global(global);
-        self.tables.values.push((id.into(), ty));
+        self.tables.values.push(Known { value: id.into(), ty, is_plain: intrinsic.is_none() });
         if let Some(intrinsic) = intrinsic {
             self.tables.debug_intrinsics.insert(id, intrinsic);
             self.module.remove_global(id);

@@ -1,6 +1,7 @@
 //! The records of instructions. Each gives its operation and result type here; whether the
-//! operands fit is checked once the whole body is known.
+//! operands fit is checked as it is made.
 
+use super::Known;
 use super::fields::{
     Fields, address_space, damaged, decode, decode_align, invalid, look_up, unknown,
 };
@@ -28,16 +29,21 @@ impl FunctionReader<'_, '_> {
         let (op, ty, bits) = self.decode(code, &mut fields)?;
         fields.finish()?;
         let flags = if bits == 0 { Flags::NONE } else { FlagBits::of(&op).decode(bits) };
-        let inst = self.create(op, flags, ty, start);
+        let is_phi = matches!(op, Op::Phi);
+        if self.past_phis && (is_phi || op.is_pad()) {
+            fail!(Parse, "a `{}` is not at the start of its block", op.name());
+        }
+        self.past_phis = !is_phi && !op.is_terminator();
+        let inst = self.create(op, flags, ty, start)?;
         self.scratch.order.push(inst);
         self.scratch.numbered.push(inst);
         if ty != TypeId::VOID {
-            self.reader.tables.values.push((inst.into(), ty));
+            self.reader.tables.values.push(Known::plain(inst.into(), ty));
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(&mut self, code: u32, fields: &mut Fields) -> Result<Decoded> {
         Ok(match code {
             code::GEP => self.read_gep(fields)?,

@@ -1,7 +1,7 @@
 //! Metadata blocks, and the numbering of metadata, which allows references to later records.
 
 use super::fields::{Fields, bytes_of, damaged, invalid, look_up};
-use super::{Reader, limits, typing};
+use super::{Known, Reader, limits, typing};
 use crate::error::{Result, fail};
 use crate::translate::bitstream::Bits;
 use crate::translate::model::*;
@@ -126,7 +126,7 @@ impl Reader<'_> {
     fn read_metadata_value(&mut self, mut fields: Fields, in_function: bool) -> Result<()> {
         let (_, number) = (self.ty(&mut fields)?, fields.u32("value number")?);
         match self.tables.values.get(number as usize) {
-            Some(&(value, _)) if value.is_constant() => {
+            Some(&Known { value, .. }) if value.is_constant() => {
                 // A debug intrinsic is gone by now, and the writers leave it out of metadata.
                 if value.as_global().is_none() && !typing::is_plain_operand(&self.module, value) {
                     return Err(damaged("metadata holds inline assembly"));
@@ -236,7 +236,7 @@ impl Reader<'_> {
     /// Checks the references that were to later records when they were read.
     pub(super) fn complete_metadata(&mut self) -> Result<()> {
         let metadata = &self.module.metadata;
-        let mut names = FastSet::default();
+        let mut names = std::collections::HashSet::new();
         for named in &metadata.named {
             if !names.insert(&named.name)
                 || named.nodes.iter().any(|&id| metadata.as_node(id).is_none())

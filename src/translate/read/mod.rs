@@ -77,15 +77,30 @@ struct Reader<'a> {
     tables: Tables,
 }
 
+/// A value that has been read.
+#[derive(Clone, Copy)]
+struct Known {
+    value: Value,
+    ty: TypeId,
+    /// See [`typing::is_plain_operand`].
+    is_plain: bool,
+}
+
+impl Known {
+    fn plain(value: Value, ty: TypeId) -> Self {
+        Self { value, ty, is_plain: true }
+    }
+}
+
 /// What the numbers in records stand for.
 #[derive(Default)]
 struct Tables {
     types: Vec<TypeId>,
     /// Those of the module, and then those of the function that is being read.
-    values: Vec<(Value, TypeId)>,
+    values: Vec<Known>,
     metadata: metadata::MetadataIds,
-    metadata_kinds: FastMap<u64, MdKindId>,
-    attribute_groups: FastMap<u64, (AttrSlot, AttrSetId)>,
+    metadata_kinds: InputMap<u64, MdKindId>,
+    attribute_groups: InputMap<u64, (AttrSlot, AttrSetId)>,
     attribute_lists: Vec<AttrListId>,
     sections: Vec<Arc<[u8]>>,
     gc_names: Vec<Arc<[u8]>>,
@@ -205,7 +220,7 @@ impl Reader<'_> {
 
     /// A value of the module, or a constant of the function, that has been read already.
     fn constant(&self, number: u64) -> Result<Value> {
-        let (value, _) = fields::look_up(&self.tables.values, number, "constant number")?;
+        let Known { value, .. } = fields::look_up(&self.tables.values, number, "constant number")?;
         value
             .is_constant()
             .then_some(value)

@@ -1,5 +1,6 @@
 //! The type table.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Reader;
@@ -15,8 +16,8 @@ struct TypeTable {
     /// The name for the next struct or target type.
     name: Vec<u8>,
     /// The structs that were used before their record, by type number.
-    promised: FastMap<u64, TypeId>,
-    names: FastSet<Vec<u8>>,
+    promised: InputMap<u64, TypeId>,
+    names: HashSet<Vec<u8>, Seeded>,
     pointers: Option<Pointers>,
 }
 

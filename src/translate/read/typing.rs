@@ -72,33 +72,39 @@ pub(super) fn check_constant(
     Ok(())
 }
 
-pub(super) fn check_body(module: &Module, body: &Body, result: TypeId) -> Result<()> {
-    let mut operands = Vec::with_capacity(16);
-    for block in body.blocks.items() {
-        let mut past_phis = false;
-        for &id in &block.insts {
-            let (inst, values) = (&body[id], body.operands(id));
-            let is_phi = matches!(inst.op, Op::Phi);
-            if past_phis && (is_phi || inst.op.is_pad()) {
-                fail!(Parse, "a `{}` is not at the start of its block", inst.op.name());
-            }
-            past_phis |= !is_phi;
-            operands.clear();
-            let mut plain = true;
-            for &value in values {
-                plain &= is_plain_operand(module, value);
-                operands.push(module.type_of(body, value));
-            }
-            let rules =
-                Rules { module, types: &module.types, values, operands: &operands, ty: inst.ty };
-            if !((plain || calls_asm(module, &inst.op, values))
-                && rules.instruction(body, id, result))
-            {
-                return Err(misfit(module, inst.op.name(), inst.ty, &operands));
-            }
-        }
+/// Checks an instruction whose operands are plain and have the types `operands`, in a function
+/// that returns `result`.
+#[inline]
+pub(super) fn check(
+    module: &Module,
+    body: &Body,
+    id: InstId,
+    result: TypeId,
+    operands: &[TypeId],
+) -> Result<()> {
+    let (inst, values) = (&body[id], body.operands(id));
+    let rules = Rules { module, types: &module.types, values, operands, ty: inst.ty };
+    if !rules.instruction(body, id, result) {
+        return Err(misfit(module, inst.op.name(), inst.ty, operands));
     }
     Ok(())
+}
+
+/// As [`check`], for any operands. `types` is an empty buffer.
+pub(super) fn check_in_full(
+    module: &Module,
+    body: &Body,
+    id: InstId,
+    result: TypeId,
+    types: &mut Vec<TypeId>,
+) -> Result<()> {
+    let (inst, values) = (&body[id], body.operands(id));
+    types.extend(values.iter().map(|&value| module.type_of(body, value)));
+    let are_plain = values.iter().all(|&value| is_plain_operand(module, value));
+    if !are_plain && !calls_asm(module, &inst.op, values) {
+        return Err(misfit(module, inst.op.name(), inst.ty, types));
+    }
+    check(module, body, id, result, types).map(|()| types.clear())
 }
 
 fn calls_asm(module: &Module, op: &Op, values: &[Value]) -> bool {
@@ -141,7 +147,7 @@ impl Rules<'_> {
     }
 
     /// The operations that constants have too.
-    #[inline]
+    #[inline(always)]
     fn expression(&self, op: &Op) -> bool {
         let (types, ty) = (self.types, self.ty);
         match (op, self.operands) {
@@ -198,6 +204,10 @@ impl Rules<'_> {
         let (types, shape) = (self.types, self.shape(self.ty));
         let in_shape = |ty| self.shape(ty).is_none_or(|own| Some(own) == shape);
         let Some(target) = self.module.gep_target(source, &self.values[1..]) else { return false };
+        if base == TypeId::PTR && self.ty == base {
+            return is_storable(&types[source])
+                && indices.iter().all(|&index| types.int_bits(index).is_some());
+        }
         self.accesses(types.scalar(base), source)
             && self.points_to(types.scalar(self.ty), target)
             && types.address_space(base) == types.address_space(self.ty)

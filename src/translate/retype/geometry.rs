@@ -35,6 +35,8 @@ pub(super) struct Geometry {
     /// A module that states no layout gets its reader's, so only plain numbers have a sure size.
     layout_is_stated: bool,
     sized_structs: FastMap<TypeId, bool>,
+    /// By the index of the type, once asked for; 0 for none.
+    sizes: Vec<Option<i64>>,
     /// The indices that the last successful search found, one for each level of a GEP.
     pub path: Vec<i64>,
 }
@@ -45,6 +47,7 @@ impl Geometry {
             layout: DataLayout::parse(&module.data_layout)?,
             layout_is_stated: !module.data_layout.is_empty(),
             sized_structs: FastMap::default(),
+            sizes: Vec::new(),
             path: Vec::new(),
         })
     }
@@ -66,13 +69,24 @@ impl Geometry {
     }
 
     /// The distance between array elements of this type, if it is certain and not zero.
+    #[inline]
     fn size(&mut self, types: &Types, ty: TypeId) -> Option<i64> {
+        let size = self.sizes.get(ty.index()).copied().flatten().unwrap_or_else(|| {
+            let size = self.measure(types, ty).unwrap_or(0);
+            self.sizes.resize(types.len(), None);
+            *self.sizes[ty.index()].insert(size)
+        });
+        (size > 0).then_some(size)
+    }
+
+    #[cold]
+    fn measure(&mut self, types: &Types, ty: TypeId) -> Option<i64> {
         let is_certain = match types.scalar_bits(ty) {
             Some(8 | 16 | 32 | 64) => true,
             _ => self.layout_is_stated && self.is_sized(types, ty),
         };
         let size = is_certain.then(|| self.layout.size(types, ty))?;
-        size.try_into().ok().filter(|&size| size > 0)
+        size.try_into().ok()
     }
 
     /// Whether the step goes from one element of an array of `ty` to another.

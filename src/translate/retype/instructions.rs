@@ -53,7 +53,8 @@ pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Bo
                     this.body[inst].ty = this.planned(inst);
                     phis.push(inst);
                 }
-                Op::Debug(_) => this.keep_operands(inst),
+                Op::Br => {}
+                Op::Debug(_) | Op::CondBr | Op::Binary(_) => this.keep_operands(inst),
                 _ => {
                     if this.prepare_operands(inst, position < reachable)? {
                         this.body[inst].ty = this.instruction(inst);

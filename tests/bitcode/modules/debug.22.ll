@@ -31,7 +31,7 @@ define i32 @method(i32 %n, i32 %m) !dbg !40 {
 !9 = distinct !DICompileUnit(sourceLanguageName: DW_LNAME_C, sourceLanguageVersion: 201112, file: !2, emissionKind: DebugDirectivesOnly, nameTableKind: None)
 !10 = !DICompositeType(tag: DW_TAG_variant_part, name: "box", file: !2, size: 128, num_extra_inhabitants: 6, elements: !{!11}, templateParams: !{!13, !14}, discriminator: !11, annotations: !3, specification: !6)
 !11 = !DIDerivedType(tag: DW_TAG_member, name: "bits", baseType: !4, size: 3, offset: !DIExpression(DW_OP_constu, 1))
-!12 = !DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: !4, annotations: !3, ptrAuthKey: 2, ptrAuthIsAddressDiscriminated: true, ptrAuthExtraDiscriminator: 1234, ptrAuthIsaPointer: false, ptrAuthAuthenticatesNullValues: true)
+!12 = !DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: !4, ptrAuthKey: 2, ptrAuthIsAddressDiscriminated: true, ptrAuthExtraDiscriminator: 1234, ptrAuthIsaPointer: false, ptrAuthAuthenticatesNullValues: true)
 !13 = !DITemplateTypeParameter(name: "T", type: !4, defaulted: true)
 !14 = !DITemplateValueParameter(name: "N", type: !4, defaulted: true, value: i32 41)
 !15 = !DICompositeType(tag: DW_TAG_array_type, baseType: !12, elements: !{!16, !17, !18}, dataLocation: !DIExpression(DW_OP_push_object_address), associated: !DIExpression(DW_OP_constu, 2), allocated: !DIExpression(DW_OP_constu, 3), rank: 3, bitStride: i32 7)

@@ -10,13 +10,19 @@ use super::triple::Architecture;
 use super::types::TypeCheck;
 use crate::error::Result;
 use crate::translate::dialect::{Capability, span};
-use crate::translate::model::{AttrKind, AttrListId, AttrSlot, Attribute, Module};
+use crate::translate::model::{
+    AttrKind, AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module,
+};
 
 #[derive(Default)]
 pub(super) struct AttributeLists {
     /// By the index of the original list.
     lowered: Vec<Option<LoweredList>>,
+    sets: LoweredSets,
 }
+
+/// Many lists share a set, above all the long one that describes the processor.
+type LoweredSets = FastMap<(AttrSlot, AttrSetId), (AttrSetId, Vec<Hint>)>;
 
 struct LoweredList {
     list: AttrListId,
@@ -61,7 +67,7 @@ impl AttributeLists {
         }
         Ok(match &mut self.lowered[list.index()] {
             Some(lowered) => lowered,
-            empty => empty.insert(lower_list(module, target, types, list)?),
+            empty => empty.insert(lower_list(module, target, types, list, &mut self.sets)?),
         })
     }
 
@@ -77,10 +83,17 @@ fn lower_list(
     target: &Target,
     types: &TypeCheck,
     list: AttrListId,
+    sets: &mut LoweredSets,
 ) -> Result<LoweredList> {
     let mut slots: Vec<_> = module.attributes.slots(list).collect();
     let mut dropped = Vec::new();
     for (slot, set) in &mut slots {
+        let (key, start) = ((*slot, *set), dropped.len());
+        if let Some((lowered, hints)) = sets.get(&key) {
+            *set = *lowered;
+            dropped.extend_from_slice(hints);
+            continue;
+        }
         let mut new = NewSet { target, slot: *slot, attributes: Vec::new(), dropped: &mut dropped };
         for attribute in module.attributes.set(*set) {
             if let Attribute::Type(_, ty) = attribute {
@@ -91,6 +104,7 @@ fn lower_list(
         if new.attributes != module.attributes.set(*set) {
             *set = module.attributes.intern_set(new.attributes);
         }
+        sets.insert(key, (*set, dropped[start..].to_vec()));
     }
     Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0 })
 }

@@ -263,7 +263,7 @@ impl Passing<'_> {
 
     fn body(&self, module: &mut Module, body: &mut Body, forced: &[usize]) -> Result<()> {
         let mut calls = Vec::new();
-        for inst in body.inst_ids() {
+        for inst in body.inst_ids().filter(|&inst| body[inst].op.as_call().is_some()) {
             let forced = self.plan_call(module, body, inst)?;
             calls.extend((!forced.is_empty()).then_some((inst, forced)));
         }

@@ -179,6 +179,10 @@ impl Repair<'_> {
         let least_slot =
             if architecture == Architecture::X86_64 { size_of::<u64>() as u64 } else { 1 };
         *self.attribute_lists.entry(list).or_insert_with(|| {
+            let sets = module.attributes.slots(list).map(|(_, set)| module.attributes.set(set));
+            if !sets.flatten().any(|attribute| matches!(attribute, Attribute::Type(..))) {
+                return list;
+            }
             module.attributes.edit_all(list, |_, set| {
                 let mut align = None;
                 for attribute in set.iter_mut() {
@@ -224,7 +228,7 @@ impl Repair<'_> {
                 Op::VaArg if self.twins.get(body[inst].ty).is_some() => {
                     return Err(self.refusal(module, "a `va_arg` of", body[inst].ty));
                 }
-                _ => {}
+                _ => continue,
             }
             body[inst].op = op;
         }

@@ -3,13 +3,13 @@
 //! A twin stands for its type in memory only. Values keep their types, so that padding takes no
 //! part in how arguments and results are passed.
 
-use crate::translate::model::{Align, DataLayout, FastMap, Module, Type, TypeId, Types};
+use crate::translate::model::{Align, DataLayout, Module, Type, TypeId, Types};
 
 pub(super) struct Twins<'a> {
     pub source: &'a DataLayout,
     target: &'a DataLayout,
-    /// Also has those types whose alignment alone would change.
-    changed: FastMap<TypeId, Twin>,
+    /// Also has those types whose alignment alone would change. By the index of the type.
+    changed: Vec<Option<Twin>>,
 }
 
 pub(super) struct Twin {
@@ -35,7 +35,7 @@ pub(super) enum Form {
 
 impl<'a> Twins<'a> {
     pub fn new(module: &mut Module, source: &'a DataLayout, target: &'a DataLayout) -> Self {
-        let mut twins = Self { source, target, changed: FastMap::default() };
+        let mut twins = Self { source, target, changed: Vec::new() };
         let types = &mut module.types;
         let is_leaf_change =
             |ty| !types.is_aggregate(ty) && source.align(types, ty) != target.align(types, ty);
@@ -53,7 +53,7 @@ impl<'a> Twins<'a> {
     /// `None` if the type has the same size, alignment and offsets under both layouts.
     #[inline]
     pub fn get(&self, ty: TypeId) -> Option<&Twin> {
-        self.changed.get(&ty)
+        self.changed.get(ty.index())?.as_ref()
     }
 
     /// The type to use for memory that holds a `ty`.
@@ -96,7 +96,8 @@ impl<'a> Twins<'a> {
         };
         let align = self.source.align(types, ty);
         if twin != ty || align != self.target.align(types, ty) {
-            self.changed.insert(ty, Twin { ty: twin, form, align });
+            self.changed.resize_with(seen.len(), || None);
+            self.changed[ty.index()] = Some(Twin { ty: twin, form, align });
         }
     }
 

@@ -10,8 +10,6 @@ use crate::translate::records::codes::{block, function as code, metadata, single
 /// The buffers that serve one function after another.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// The value number of each instruction, by its index.
-    values: Vec<u32>,
     /// The instructions that have attachments, with their numbers.
     attached: Vec<(u32, InstId)>,
     /// The numbers of the function's own metadata, in the order in which instructions need them.
@@ -26,7 +24,6 @@ pub(super) struct FunctionWriter<'w, 'm> {
     pub writer: &'w mut Writer<'m>,
     pub scratch: &'w mut Scratch,
     pub body: &'m Body,
-    blocks: Vec<u32>,
     /// The number of the next value, which operands are relative to.
     pub next_value: u32,
     pub next_metadata: u32,
@@ -51,7 +48,6 @@ impl Writer<'_> {
                 writer: self,
                 scratch: &mut scratch,
                 body,
-                blocks: block_numbers(body),
                 last_location: None,
             };
             function
@@ -77,18 +73,26 @@ impl FunctionWriter<'_, '_> {
         Ok(())
     }
 
-    /// Says whether any instruction has metadata of the function's own as an operand.
+    /// Says whether any instruction may have metadata of the function's own as an operand.
     fn number_values(&mut self) -> bool {
         let (body, mut next, mut needs_metadata) = (self.body, self.next_value, false);
-        self.scratch.values.clear();
-        self.scratch.values.resize(body.insts.len(), 0);
-        body.inst_ids().for_each(|id| {
-            self.scratch.values[id.index()] = next;
-            next += u32::from(body[id].ty != TypeId::VOID);
-            needs_metadata = needs_metadata
-                || matches!(body[id].op, Op::Debug(_))
-                || self.wrapped_arguments(id).next().is_some();
-        });
+        let (types, numbers) = (&self.writer.module.types, &mut self.writer.numbers);
+        numbers.values.enter(body, 0);
+        for index in 0..body.args.len() {
+            numbers.values.set(Value::arg(index), numbers.value_count + index as u32);
+        }
+        for (number, &block) in (0..).zip(&body.layout) {
+            numbers.values.set(block, number);
+            for &id in &body.blocks[block].insts {
+                let inst = &body[id];
+                numbers.values.set(id, next);
+                next += u32::from(inst.ty != TypeId::VOID);
+                let signature =
+                    inst.op.as_call().and_then(|call| types.as_function(call.function_type));
+                needs_metadata |= matches!(inst.op, Op::Debug(_))
+                    || signature.is_some_and(|ty| ty.params.contains(&TypeId::METADATA));
+            }
+        }
         needs_metadata
     }
 
@@ -132,11 +136,7 @@ impl FunctionWriter<'_, '_> {
             self.write_name(single::VALUE_NAME, self.number(Value::arg(index)), arg.name);
         }
         for &block in &body.layout {
-            self.write_name(
-                single::BLOCK_NAME,
-                self.blocks[block.index()],
-                body.blocks[block].name,
-            );
+            self.write_name(single::BLOCK_NAME, self.number(block.into()), body.blocks[block].name);
             for &inst in
                 body.blocks[block].insts.iter().filter(|&&inst| body[inst].ty != TypeId::VOID)
             {
@@ -176,13 +176,7 @@ impl FunctionWriter<'_, '_> {
 impl FunctionWriter<'_, '_> {
     #[inline]
     pub fn number(&self, value: Value) -> u32 {
-        match value.kind() {
-            ValueKind::Inst(inst) => self.scratch.values[inst.index()],
-            ValueKind::Arg(index) => self.writer.numbers.value_count + index,
-            ValueKind::Block(block) => self.blocks[block.index()],
-            ValueKind::Metadata(id) => self.writer.numbers.metadata(id),
-            ValueKind::Const(_) | ValueKind::Global(_) => self.writer.numbers.constant(value),
-        }
+        self.writer.numbers.values.get(value)
     }
 
     #[inline]
@@ -202,13 +196,18 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// A value, and its type if it comes later.
-    #[inline]
+    #[inline(always)]
     pub fn push_typed(&mut self, value: Value) {
         let number = self.number(value);
         self.push_relative(number);
         if number >= self.next_value {
-            self.writer.push_type(self.type_of(value));
+            self.push_type_of(value);
         }
+    }
+
+    #[cold]
+    fn push_type_of(&mut self, value: Value) {
+        self.writer.push_type(self.type_of(value));
     }
 
     /// Blocks, or values by their number with no distance.

@@ -3,6 +3,7 @@
 use super::{ID_WIDTH, Writer};
 use crate::error::{Result, fail};
 use crate::translate::bitstream::BitWriter;
+use crate::translate::dialect::{Dialect, Syntax};
 use crate::translate::model::*;
 use crate::translate::records::codes::{block, metadata as code};
 use crate::translate::records::{
@@ -21,20 +22,37 @@ fn has_size_expression(metadata: &MetadataTable, id: MdId) -> bool {
     ) && SIZES.iter().any(|&(_, expression)| metadata.field(id, expression) != Slot(0))
 }
 
+/// Gives nodes the form that their records have in the dialect.
+pub(super) fn prepare_nodes(module: &mut Module, dialect: Dialect) {
+    for id in module.metadata.ids() {
+        if has_size_expression(&module.metadata, id) {
+            complete_size_references(module, id);
+        } else if module.metadata.kind_of(id) == Some(NodeKind::Subprogram)
+            && !dialect.has(Syntax::MainSubprogramFlag)
+        {
+            move_main_flag(&mut module.metadata, id);
+        }
+    }
+}
+
 /// A record has its size and offset both as numbers or both as references, so a number beside an
 /// expression needs a constant to refer to.
-pub(super) fn complete_size_references(module: &mut Module) {
-    for id in module.metadata.ids() {
-        if !has_size_expression(&module.metadata, id) {
-            continue;
+fn complete_size_references(module: &mut Module, id: MdId) {
+    for (number, expression) in SIZES {
+        if module.metadata.field(id, expression) == Slot(0) {
+            let constant = module.int(TypeId::I64, module.metadata.field(id, number).0.into());
+            let reference = module.metadata.value(constant);
+            module.metadata.set_field(id, expression, reference.into());
         }
-        for (number, expression) in SIZES {
-            if module.metadata.field(id, expression) == Slot(0) {
-                let constant = module.int(TypeId::I64, module.metadata.field(id, number).0.into());
-                let reference = module.metadata.value(constant);
-                module.metadata.set_field(id, expression, reference.into());
-            }
-        }
+    }
+}
+
+fn move_main_flag(metadata: &mut MetadataTable, id: MdId) {
+    use subprogram_flags::{MAIN_SUBPROGRAM, OLD_MAIN_SUBPROGRAM};
+    let [own, flags] = [Field::SpFlags, Field::Flags].map(|field| metadata.field(id, field).0);
+    if own & MAIN_SUBPROGRAM != 0 {
+        metadata.set_field(id, Field::SpFlags, Slot(own & !MAIN_SUBPROGRAM));
+        metadata.set_field(id, Field::Flags, Slot(flags | OLD_MAIN_SUBPROGRAM));
     }
 }
 

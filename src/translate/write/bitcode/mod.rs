@@ -29,7 +29,7 @@ use crate::translate::records::{MAGIC, MODULE_VERSION};
 const ID_WIDTH: u32 = 4;
 
 pub(super) fn write(module: &mut Module, dialect: Dialect) -> Result<Vec<u8>> {
-    metadata::complete_size_references(module);
+    metadata::prepare_nodes(module, dialect);
     let debug_value_offset =
         dialect.has(Record::DebugValueOffset).then(|| module.int(TypeId::I64, 0));
     let mut writer = Writer {

@@ -8,6 +8,49 @@ use crate::translate::model::*;
 /// The number of what is not written.
 const UNUSED: u32 = u32::MAX;
 
+/// Something for each value, whatever its sort, in one table, so that a look-up needs no branch.
+/// What belongs to the present function comes last.
+#[derive(Default)]
+pub(super) struct ByValue<T> {
+    starts: [usize; Value::SORTS],
+    items: Vec<T>,
+    module_len: usize,
+}
+
+impl<T: Copy> ByValue<T> {
+    fn new(module: &Module, blank: T) -> Self {
+        let mut table = Self { starts: [0; Value::SORTS], items: Vec::new(), module_len: 0 };
+        table.add_sort(GlobalId::new(0).into(), module.globals.len(), blank);
+        table.add_sort(ConstId::new(0).into(), module.constants.len(), blank);
+        table.add_sort(MdId::new(0).into(), module.metadata.len(), blank);
+        Self { module_len: table.items.len(), ..table }
+    }
+
+    pub fn enter(&mut self, body: &Body, blank: T) {
+        self.items.truncate(self.module_len);
+        self.add_sort(Value::arg(0), body.args.len(), blank);
+        self.add_sort(BlockId::new(0).into(), body.blocks.len(), blank);
+        self.add_sort(InstId::new(0).into(), body.insts.len(), blank);
+    }
+
+    fn add_sort(&mut self, first: Value, count: usize, blank: T) {
+        self.starts[first.sort_and_index().0] = self.items.len();
+        self.items.resize(self.items.len() + count, blank);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, value: impl Into<Value>) -> T {
+        let (sort, index) = value.into().sort_and_index();
+        self.items[self.starts[sort] + index]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, value: impl Into<Value>, item: T) {
+        let (sort, index) = value.into().sort_and_index();
+        self.items[self.starts[sort] + index] = item;
+    }
+}
+
 /// Each `_order` lists things as the file has them.
 #[derive(Default)]
 pub(super) struct Numbering {
@@ -21,9 +64,7 @@ pub(super) struct Numbering {
     /// How many globals and constants there are.
     pub value_count: u32,
     types: Vec<u32>,
-    globals: Vec<u32>,
-    constants: Vec<u32>,
-    metadata: Vec<u32>,
+    pub values: ByValue<u32>,
     attribute_lists: Vec<u32>,
 }
 
@@ -44,7 +85,7 @@ impl Numbering {
         let mut numbers = Self { used_kinds: uses.kinds, ..Self::default() };
         numbers.type_order = type_order(module, uses.types);
         numbers.constant_order =
-            module.constants.ids().filter(|id| uses.constants[id.index()]).collect();
+            module.constants.ids().filter(|&id| uses.seen_values.get(id)).collect();
         numbers.constant_order.sort_by_key(|&id| match module.constants.operands(id) {
             [] => (false, Some(module.constants[id].ty)),
             _ => (true, None),
@@ -53,13 +94,14 @@ impl Numbering {
         numbers.attribute_list_order = uses.list_order;
 
         let globals = module.global_ids();
-        numbers.types = positions(&numbers.type_order, module.types.len(), 0);
-        numbers.globals = positions(&globals, module.globals.len(), 0);
-        numbers.constants =
-            positions(&numbers.constant_order, module.constants.len(), globals.len());
-        numbers.metadata = positions(&numbers.metadata_order, module.metadata.len(), 0);
+        numbers.types = positions(&numbers.type_order, module.types.len());
+        numbers.values = ByValue::new(module, UNUSED);
+        let constants = numbers.constant_order.iter().map(|&id| Value::from(id));
+        let values = globals.iter().map(|&id| id.into()).chain(constants);
+        (0..).zip(values).for_each(|(number, value)| numbers.values.set(value, number));
+        (0..).zip(&numbers.metadata_order).for_each(|(number, &id)| numbers.values.set(id, number));
         numbers.attribute_lists =
-            positions(&numbers.attribute_list_order, module.attributes.list_count(), 0);
+            positions(&numbers.attribute_list_order, module.attributes.list_count());
         numbers.value_count = (globals.len() + numbers.constant_order.len()) as u32;
         Ok(numbers)
     }
@@ -72,16 +114,12 @@ impl Numbering {
     /// Of a global or a constant.
     #[inline]
     pub fn constant(&self, value: Value) -> u32 {
-        match value.kind() {
-            ValueKind::Const(id) => self.constants[id.index()],
-            ValueKind::Global(id) => self.globals[id.index()],
-            _ => UNUSED,
-        }
+        self.values.get(value)
     }
 
     #[inline]
     pub fn metadata(&self, id: MdId) -> u32 {
-        self.metadata[id.index()]
+        self.values.get(id)
     }
 
     /// The number plus one, or 0 for none and for what has been removed.
@@ -118,9 +156,9 @@ fn type_order(module: &Module, mut waiting: Vec<bool>) -> Vec<TypeId> {
     order
 }
 
-fn positions<I: Id>(order: &[I], len: usize, first: usize) -> Vec<u32> {
+fn positions<I: Id>(order: &[I], len: usize) -> Vec<u32> {
     let mut numbers = vec![UNUSED; len];
-    (first as u32..).zip(order).for_each(|(number, id)| numbers[id.index()] = number);
+    (0..).zip(order).for_each(|(number, id)| numbers[id.index()] = number);
     numbers
 }
 
@@ -137,7 +175,8 @@ struct Uses<'m> {
     module: &'m Module,
     dialect: Dialect,
     types: Vec<bool>,
-    constants: Vec<bool>,
+    /// The operands that have been dealt with.
+    seen_values: ByValue<bool>,
     kinds: Vec<bool>,
     lists: Vec<bool>,
     list_order: Vec<AttrListId>,
@@ -147,6 +186,7 @@ struct Uses<'m> {
     path: Vec<(MdId, usize)>,
     /// The constants that hold a removed global, which only metadata may still have.
     dangling: Vec<bool>,
+    uses_removed: bool,
 }
 
 impl<'m> Uses<'m> {
@@ -155,7 +195,7 @@ impl<'m> Uses<'m> {
             module,
             dialect,
             types: vec![false; module.types.len()],
-            constants: vec![false; module.constants.len()],
+            seen_values: ByValue::new(module, false),
             kinds: vec![false; module.metadata.kinds.len()],
             lists: vec![false; module.attributes.list_count()],
             list_order: Vec::new(),
@@ -163,6 +203,7 @@ impl<'m> Uses<'m> {
             metadata_order: Default::default(),
             path: Vec::new(),
             dangling: Vec::with_capacity(module.constants.len()),
+            uses_removed: false,
         };
         uses.lists[AttrListId::EMPTY.index()] = true;
         for id in module.constants.ids() {
@@ -185,17 +226,19 @@ impl<'m> Uses<'m> {
         self.ty(global.ty);
         self.ty(global.value_type);
         self.attachments(&global.attachments);
-        let mut sound = self.values(global.operands());
+        self.values(global.operands());
         if let Some(function) = global.as_function() {
             self.attribute_list(function.attributes);
         }
         if let Some(body) = global.body() {
-            body.layout
-                .iter()
-                .flat_map(|&block| &body.blocks[block].insts)
-                .for_each(|&inst| sound &= self.instruction(body, inst));
+            self.seen_values.enter(body, true);
+            for &block in &body.layout {
+                for &inst in &body.blocks[block].insts {
+                    self.instruction(body, inst);
+                }
+            }
         }
-        if !sound {
+        if self.uses_removed {
             fail!(
                 Unsupported,
                 "{} uses a global that dialect {} cannot have",
@@ -207,7 +250,7 @@ impl<'m> Uses<'m> {
     }
 
     #[inline]
-    fn instruction(&mut self, body: &Body, id: InstId) -> bool {
+    fn instruction(&mut self, body: &Body, id: InstId) {
         let inst = &body[id];
         self.ty(inst.ty);
         match inst.op {
@@ -225,7 +268,7 @@ impl<'m> Uses<'m> {
             inlined_at.into_iter().for_each(|node| self.metadata(node));
         }
         self.attachments(body.attachments.get(inst.attachments));
-        self.values(body.operands(id).iter().copied())
+        self.values(body.operands(id).iter().copied());
     }
 
     fn debug_record(&mut self, record: &DebugRecord) {
@@ -237,19 +280,20 @@ impl<'m> Uses<'m> {
         }
     }
 
-    /// Says whether all of them can be written.
     #[inline]
-    fn values(&mut self, values: impl Iterator<Item = Value>) -> bool {
-        let mut sound = true;
-        for value in values.filter(|value| !value.is_local()) {
-            match value.kind() {
-                ValueKind::Const(id) => self.constants[id.index()] = true,
-                ValueKind::Metadata(id) => self.metadata(id),
-                _ => {}
+    fn values(&mut self, values: impl Iterator<Item = Value>) {
+        for value in values {
+            if !self.seen_values.get(value) {
+                self.first_use(value);
             }
-            sound &= !self.dangles(value);
         }
-        sound
+    }
+
+    #[inline(never)]
+    fn first_use(&mut self, value: Value) {
+        self.seen_values.set(value, true);
+        self.uses_removed |= self.dangles(value);
+        value.as_metadata().into_iter().for_each(|id| self.metadata(id));
     }
 
     #[inline]
@@ -339,7 +383,7 @@ impl<'m> Uses<'m> {
             done += 1;
         }
         for id in module.constants.ids().rev() {
-            if self.constants[id.index()] {
+            if self.seen_values.get(id) {
                 self.constant_parts(id);
             }
         }
