@@ -49,6 +49,8 @@ macro_rules! fields {
         }
 
         impl Field {
+            const COUNT: usize = [$(Self::$field),+].len();
+
             /// The label in text.
             pub fn name(self) -> &'static str {
                 match self {
@@ -299,18 +301,29 @@ node_kinds! {
     MacroFile "DIMacroFile" { MacroType: Unsigned, Line: Unsigned, File: Ref required, Nodes: Ref, };
 }
 
+/// By kind and field.
+static POSITIONS: [[Option<u8>; Field::COUNT]; NodeKind::ALL.len()] = {
+    let mut table = [[None; Field::COUNT]; NodeKind::ALL.len()];
+    let mut kind = 0;
+    while kind < table.len() {
+        let (fields, mut position) = (NodeKind::ALL[kind].fields(), 0);
+        while position < fields.len() {
+            table[kind][fields[position].field as usize] = Some(position as u8);
+            position += 1;
+        }
+        kind += 1;
+    }
+    table
+};
+
 impl NodeKind {
     /// Where a field is among the node's slots.
     #[inline]
     pub const fn position(self, field: Field) -> Option<usize> {
-        let mut position = 0;
-        while position < self.fields().len() {
-            if self.fields()[position].field as u8 == field as u8 {
-                return Some(position);
-            }
-            position += 1;
+        match POSITIONS[self as usize][field as usize] {
+            Some(position) => Some(position as usize),
+            None => None,
         }
-        None
     }
 
     #[inline]
