@@ -8,7 +8,7 @@ use crate::Result;
 
 /// Reads and checks a module.
 pub fn read(bitcode: &[u8]) -> Result<()> {
-    read::read(bitcode).map(drop)
+    super::validate(bitcode)
 }
 
 /// Reads a module and writes it with no stage between, so the dialect must have all that it holds.

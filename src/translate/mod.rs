@@ -39,6 +39,7 @@ use std::panic::Location;
 pub use dialect::Dialect;
 pub use options::{Format, Options};
 pub use read::{FileInfo, MAX_INPUT_BYTES};
+#[allow(unused_imports)] // For the LLVM-backed half.
 pub(crate) use read::{check_kind, is_bitcode};
 pub use report::{Loss, Output, Report};
 

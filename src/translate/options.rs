@@ -85,6 +85,7 @@ impl Options {
     }
 
     /// Hands over the pointees that a front end declared.
+    #[allow(dead_code)] // For the LLVM-backed half.
     pub(crate) fn declarations(self, declarations: Declarations) -> Self {
         Self { declarations, ..self }
     }

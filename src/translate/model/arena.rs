@@ -226,11 +226,6 @@ impl<I: Id, T: Copy> Lists<I, T> {
     pub fn len(&self) -> usize {
         self.spans.len()
     }
-
-    /// The items of all lists, for a change that applies to every one.
-    pub fn items_mut(&mut self) -> &mut [T] {
-        &mut self.items
-    }
 }
 
 impl<I: Id, T> Index<I> for Lists<I, T> {

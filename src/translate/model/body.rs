@@ -81,13 +81,6 @@ impl Body {
         Self { args: params.iter().map(|&ty| Arg { ty, name: None }).collect(), ..Self::default() }
     }
 
-    /// Adds an empty block at the end of the layout.
-    pub fn append_block(&mut self) -> BlockId {
-        let block = self.blocks.push(Block::default());
-        self.layout.push(block);
-        block
-    }
-
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
@@ -101,13 +94,6 @@ impl Body {
             location: None,
             attachments: None,
         })
-    }
-
-    /// Makes an instruction at the end of a block.
-    pub fn append(&mut self, block: BlockId, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
-        let inst = self.create(op, ty, operands);
-        self.blocks[block].insts.push(inst);
-        inst
     }
 
     /// The instructions that are in a block, in order.

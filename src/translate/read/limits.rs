@@ -1,11 +1,13 @@
 //! The limits on input, which keep every later stage within bounded time, memory and stack.
 
 use crate::error::{Result, fail};
+use crate::translate::model::Value;
 
 /// The size of the largest bitcode that is read: 1 GiB.
 pub const MAX_INPUT_BYTES: usize = 1 << 30;
 /// The values of one function, the constants, the globals or the metadata of a module.
-pub(super) const ITEMS: usize = 1 << 27;
+/// It leaves room for what later stages add.
+pub(super) const ITEMS: usize = Value::LIMIT / 4;
 /// How deep types nest, and how deep constants do.
 pub(super) const NESTING: u32 = 1024;
 /// The parts of one type when it is written out in full.

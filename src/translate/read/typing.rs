@@ -2,7 +2,7 @@
 //! them and check nothing again.
 
 use super::types::is_storable;
-use crate::error::{Error, ErrorKind, Result, fail};
+use crate::error::{Error, ErrorKind, Result};
 use crate::translate::model::*;
 
 /// Whether a constant or global may stand anywhere: inline assembly can only be called, and the
