@@ -56,3 +56,11 @@ pub use {
     installation::{Host, Version, host, version},
     ir::*,
 };
+
+/// Runs the examples in the manual.
+#[cfg(all(doctest, feature = "llvm"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/building.md")]
+#[doc = include_str!("../docs/pointers.md")]
+#[doc = include_str!("../docs/running.md")]
+struct Manual;

@@ -2,6 +2,8 @@
 
 #![cfg(feature = "llvm")]
 
+#[path = "../support/corpus.rs"]
+mod corpus;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -9,6 +11,7 @@ mod jit;
 mod linking;
 mod parsing;
 mod passes;
+mod programs;
 mod routines;
 mod targets;
 mod threads;
