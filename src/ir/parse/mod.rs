@@ -94,7 +94,21 @@ fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
         false => text::load(input, options)?,
     };
     module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
-    take_host_layout(module, options)
+    take_host_layout(expand_newer_intrinsics(module, options)?, options)
+}
+
+/// LLVM takes an intrinsic of a later release for an external function, which nothing defines.
+/// One that the translator does not know either stays as it is.
+fn expand_newer_intrinsics(module: Module, options: &ParseOptions) -> Result<Module> {
+    let has_unknown_intrinsic = module.functions().any(|function| {
+        // SAFETY: the function is live.
+        function.is_reserved() && unsafe { sys::LLVMGetIntrinsicID(function.raw()) } == 0
+    });
+    if !has_unknown_intrinsic {
+        return Ok(module);
+    }
+    let report = module.parse_report().clone();
+    Ok(load_translated(&module.to_bitcode()?, options, report).unwrap_or(module))
 }
 
 fn load_bitcode(bitcode: &[u8], options: &ParseOptions) -> Result<Module> {
