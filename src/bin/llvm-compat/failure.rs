@@ -47,7 +47,16 @@ impl Failure {
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed or full.
 pub fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{PROGRAM}: {message}");
+    let mut line = format!("{PROGRAM}: ");
+    for character in message.to_string().chars() {
+        // Messages quote the input, which must not be able to steer the terminal.
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    let _ = writeln!(io::stderr(), "{line}");
 }
 
 /// The system's description of an error, without Rust's "(os error 2)".

@@ -1,5 +1,6 @@
 //! `llvm-compat run`.
 
+use std::convert::Infallible;
 use std::iter;
 
 use llvm_compat::{Jit, Module, ParseOptions, Pointers, translate};
@@ -16,13 +17,13 @@ pub fn run(arguments: &Run) -> Result<()> {
     let words =
         iter::once(arguments.file.as_os_str()).chain(arguments.arguments.iter().map(AsRef::as_ref));
     let words: Vec<_> = words.map(|word| word.as_encoded_bytes()).collect();
-    let Err(error) = run_and_exit(&bitcode, &words);
+    let Err(error) = run_and_exit(&input.name, &bitcode, &words);
     Err(input.blame(&error))
 }
 
-fn run_and_exit(bitcode: &[u8], words: &[&[u8]]) -> llvm_compat::Result<std::convert::Infallible> {
+fn run_and_exit(name: &str, bitcode: &[u8], words: &[&[u8]]) -> llvm_compat::Result<Infallible> {
     let pointers = translate::inspect(bitcode)?.pointers();
-    let options = ParseOptions::new().pointers(pointers.unwrap_or_default());
+    let options = ParseOptions::new().name(name).pointers(pointers.unwrap_or_default());
     let jit = Jit::new()?;
     jit.add(Module::parse_with(bitcode, &options)?)?;
     restore_signals();
