@@ -2,7 +2,7 @@
 
 use super::Target;
 use crate::error::{ErrorKind, Result, fail};
-use crate::{Module, sys};
+use crate::{Module, Pointers, sys};
 
 /// Code generation.
 ///
@@ -36,6 +36,9 @@ impl Module {
 
     #[track_caller]
     pub(super) fn emit_prepared(&mut self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
+        if self.needs_typed_twin() {
+            return self.twin(Pointers::Typed)?.emit_prepared(target, assembly);
+        }
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Unsupported, |error| unsafe {
             sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())

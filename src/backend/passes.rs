@@ -10,9 +10,6 @@ use crate::{Module, Pointers, sys};
 /// Optimisation. A module with no target gets the one that is given here.
 impl Module {
     /// Verifies the module and runs LLVM's standard pipeline for a level.
-    ///
-    /// With opaque pointers on LLVM 14, the passes that crash there are left out; the loop
-    /// vectoriser is one.
     #[track_caller]
     pub fn optimize(&mut self, target: &Target, level: OptLevel) -> Result<()> {
         self.run_passes(target, &format!("default<{level:?}>"))
@@ -20,8 +17,7 @@ impl Module {
 
     /// Verifies the module and runs a pipeline, written as for `opt -passes=`.
     ///
-    /// Passes that print, use files, or can end the process are refused. So, with opaque pointers
-    /// on LLVM 14, are those that are not known to cope with them.
+    /// Passes that print, use files, or can end the process are refused.
     ///
     /// ```
     /// use llvm_compat::{Builder, Module, Target};
@@ -38,9 +34,13 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn run_passes(&mut self, target: &Target, pipeline: &str) -> Result<()> {
-        let restricted =
-            self.pointers() == Pointers::Opaque && !sys::compat::ALL_PASSES_TAKE_OPAQUE_POINTERS;
-        let checked = pipeline::for_host(pipeline, restricted)?;
+        if self.needs_typed_twin() {
+            let mut typed = self.twin(Pointers::Typed)?;
+            typed.run_passes(target, pipeline)?;
+            *self = typed.twin(Pointers::Opaque)?;
+            return Ok(());
+        }
+        let checked = pipeline::for_host(pipeline)?;
         let vectorizes = !["<O0>", "<O1>", "<Oz>"].iter().any(|level| checked.contains(level));
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;

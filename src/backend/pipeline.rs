@@ -1,10 +1,9 @@
 //! Checks the text of a pass pipeline and spells it for the host. LLVM parses it again, but ends
 //! the process on several pipelines that parse.
 
-use super::pass_names::{OTHERS, PORTABLE};
+use super::pass_names::PASSES;
 use crate::error::{Result, fail};
 use crate::sys::compat;
-use crate::version;
 
 const STANDARD: &str = "default lto lto-pre-link thinlto thinlto-pre-link";
 const ADAPTORS: &str = "module cgscc devirt function loop loop-mssa coro-cond";
@@ -34,9 +33,8 @@ struct Element<'a> {
     inner: Vec<Element<'a>>,
 }
 
-/// `restricted` is for a module that only the [`PORTABLE`] passes can take.
 #[track_caller]
-pub(super) fn for_host(pipeline: &str, restricted: bool) -> Result<String> {
+pub(super) fn for_host(pipeline: &str) -> Result<String> {
     let compact: String = pipeline.split_whitespace().collect();
     let mut rest = compact.as_str();
     let elements = parse_list(&mut rest, 0).filter(|_| rest.is_empty() && !compact.contains('\0'));
@@ -46,13 +44,12 @@ pub(super) fn for_host(pipeline: &str, restricted: bool) -> Result<String> {
             "the pipeline {pipeline:?} is not a list of passes, such as `globaldce,function(sroa,gvn)`"
         );
     };
-    let speller = Speller { restricted };
     // LLVM takes the level of a whole list from its first pass, which would leave `licm` without
     // the analysis that it needs.
     if elements.iter().any(|element| among(NEED_MEMORY_SSA, element.name)) {
-        return Ok(format!("module({})", speller.list(&elements, "module")?));
+        return Ok(format!("module({})", spell_list(&elements, "module")?));
     }
-    speller.list(&elements, "")
+    spell_list(&elements, "")
 }
 
 fn parse_list<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Element<'a>>> {
@@ -81,115 +78,67 @@ fn parse_list<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Element<'a>>> 
     }
 }
 
-struct Speller {
-    restricted: bool,
+#[track_caller]
+fn spell_list(elements: &[Element<'_>], within: &str) -> Result<String> {
+    let mut spelled = Vec::new();
+    for element in elements {
+        spelled.push(spell_element(element, within)?);
+    }
+    Ok(spelled.join(","))
 }
 
-impl Speller {
-    #[track_caller]
-    fn list(&self, elements: &[Element<'_>], within: &str) -> Result<String> {
-        let mut spelled = Vec::new();
-        for element in elements {
-            spelled.push(self.element(element, within)?);
-        }
-        Ok(spelled.join(","))
+#[track_caller]
+fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
+    let Element { name, params, ref inner } = *element;
+    if within == "loop-mssa" && !among(KEEP_MEMORY_SSA, name) {
+        fail!(InvalidArgument, "`{name}` cannot run inside `loop-mssa(…)`; put it in `loop(…)`");
     }
-
-    #[track_caller]
-    fn element(&self, element: &Element<'_>, within: &str) -> Result<String> {
-        let Element { name, params, ref inner } = *element;
-        if within == "loop-mssa" && !among(KEEP_MEMORY_SSA, name) {
-            fail!(
-                InvalidArgument,
-                "`{name}` cannot run inside `loop-mssa(…)`; put it in `loop(…)`"
-            );
-        }
-        if among(ADAPTORS, name) != !inner.is_empty() {
-            let rule = if inner.is_empty() { "needs" } else { "takes no" };
-            fail!(InvalidArgument, "`{name}` {rule} passes in parentheses");
-        }
-        if !inner.is_empty() {
-            let nested = format!("{}({})", with_params(name, params), self.list(inner, name)?);
-            let lacks_function = name.starts_with("loop") && within == "module";
-            return Ok(if lacks_function { format!("function({nested})") } else { nested });
-        }
-        if among(STANDARD, name) {
-            return match params {
-                Some(level @ ("O1" | "O2" | "O3" | "Os" | "Oz")) if self.restricted => self.list(
-                    &parse_list(&mut &*portable_pipeline(level), 0).unwrap_or_default(),
-                    within,
-                ),
-                _ => Ok(with_params(name, params)),
-            };
-        }
-        let pass = self.pass(name, params)?;
-        match within {
-            _ if !among(NEED_MEMORY_SSA, name) => Ok(pass),
-            "loop-mssa" => Ok(pass),
-            "loop" => fail!(
-                InvalidArgument,
-                "`{name}` cannot run inside `loop(…)`; put it in `loop-mssa(…)`"
-            ),
-            _ => Ok(format!("function(loop-mssa({pass}))")),
-        }
+    if among(ADAPTORS, name) != !inner.is_empty() {
+        let rule = if inner.is_empty() { "needs" } else { "takes no" };
+        fail!(InvalidArgument, "`{name}` {rule} passes in parentheses");
     }
+    if !inner.is_empty() {
+        let nested = format!("{}({})", with_params(name, params), spell_list(inner, name)?);
+        let lacks_function = name.starts_with("loop") && within == "module";
+        return Ok(if lacks_function { format!("function({nested})") } else { nested });
+    }
+    if among(STANDARD, name) {
+        return Ok(with_params(name, params));
+    }
+    let pass = spell_pass(name, params)?;
+    match within {
+        _ if !among(NEED_MEMORY_SSA, name) => Ok(pass),
+        "loop-mssa" => Ok(pass),
+        "loop" => {
+            fail!(InvalidArgument, "`{name}` cannot run inside `loop(…)`; put it in `loop-mssa(…)`")
+        }
+        _ => Ok(format!("function(loop-mssa({pass}))")),
+    }
+}
 
-    #[track_caller]
-    fn pass(&self, name: &str, params: Option<&str>) -> Result<String> {
-        let renamed = RENAMED.into_iter().find(|&(new, old)| name == new || name == old);
-        let name = renamed.map_or(name, |(new, _)| new);
-        if !among(PORTABLE, name) && !among(OTHERS, name) {
-            fail!(
-                InvalidArgument,
-                "`{name}` is not a pass that can be run here: it is unknown, or it prints, uses \
+#[track_caller]
+fn spell_pass(name: &str, params: Option<&str>) -> Result<String> {
+    let renamed = RENAMED.into_iter().find(|&(new, old)| name == new || name == old);
+    let name = renamed.map_or(name, |(new, _)| new);
+    if !among(PASSES, name) {
+        fail!(
+            InvalidArgument,
+            "`{name}` is not a pass that can be run here: it is unknown, or it prints, uses \
                  files or can end the process"
-            );
-        }
-        if self.restricted && !among(PORTABLE, name) {
-            fail!(
-                Unsupported,
-                "the pass `{name}` of LLVM {} does not cope with opaque pointers; use typed \
-                 pointers or a newer LLVM",
-                version()
-            );
-        }
-        if name == "instcombine" && compat::INSTCOMBINE_DEMANDS_FIXPOINT {
-            // The last word on a setting counts.
-            let own = params.filter(|own| !own.is_empty()).map(|own| format!("{own};"));
-            return Ok(format!("{name}<{}no-verify-fixpoint>", own.unwrap_or_default()));
-        }
-        if name == "asan" && compat::ADDRESS_SANITIZER_IS_TWO_PASSES {
-            return Ok(with_params("asan-module", params));
-        }
-        let old = renamed.filter(|_| !compat::PASS_NAMES_ARE_HYPHENATED).map(|(_, old)| old);
-        Ok(with_params(old.unwrap_or(name), params))
+        );
     }
+    if name == "instcombine" && compat::INSTCOMBINE_DEMANDS_FIXPOINT {
+        // The last word on a setting counts.
+        let own = params.filter(|own| !own.is_empty()).map(|own| format!("{own};"));
+        return Ok(format!("{name}<{}no-verify-fixpoint>", own.unwrap_or_default()));
+    }
+    if name == "asan" && compat::ADDRESS_SANITIZER_IS_TWO_PASSES {
+        return Ok(with_params("asan-module", params));
+    }
+    let old = renamed.filter(|_| !compat::PASS_NAMES_ARE_HYPHENATED).map(|(_, old)| old);
+    Ok(with_params(old.unwrap_or(name), params))
 }
 
 fn with_params(name: &str, params: Option<&str>) -> String {
     params.map_or_else(|| name.into(), |params| format!("{name}<{params}>"))
-}
-
-/// Stands in for a standard pipeline, with [`PORTABLE`] passes only.
-fn portable_pipeline(level: &str) -> String {
-    let tidy = "instcombine,simplifycfg";
-    let loops = "loop-mssa(loop-instsimplify,loop-simplifycfg,licm,loop-rotate,licm,\
-        simple-loop-unswitch),instcombine,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full)";
-    let (branches, redundancy) = match level {
-        "O1" => ("", ""),
-        _ => ("jump-threading,correlated-propagation,tailcallelim,", "mldst-motion,gvn,dse,"),
-    };
-    let widen = match level {
-        "O2" | "O3" => "slp-vectorizer,vector-combine,loop-unroll,",
-        _ => "",
-    };
-    format!(
-        "module(inferattrs,function(lower-expect,simplifycfg,sroa,early-cse,coro-early),ipsccp,\
-         globalopt,deadargelim,function({tidy}),\
-         cgscc(devirt<4>(inline,function-attrs,function(sroa,early-cse<memssa>,{branches}{tidy},\
-         reassociate,{loops},sroa,{redundancy}memcpyopt,sccp,bdce,coro-elide,adce,{tidy}),coro-split)),\
-         globalopt,elim-avail-extern,rpo-function-attrs,\
-         function(lower-constant-intrinsics,{widen}{tidy},loop-mssa(licm),div-rem-pairs,coro-cleanup),\
-         globaldce,constmerge)"
-    )
 }

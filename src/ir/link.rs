@@ -14,14 +14,21 @@ impl Module {
     /// one do not serve for the other.
     #[track_caller]
     pub fn try_clone(&self) -> Result<Self> {
-        let (bitcode, state) = (self.to_bitcode()?, self.state());
-        let copy = Self::create(self.pointers(), state.parse_report.clone(), |context| {
+        let bitcode = self.to_bitcode()?;
+        let copy = Self::create(self.pointers(), self.parse_report().clone(), |context| {
             read_bitcode(context, &bitcode, &self.name(), &self.data_layout())
         })?;
-        copy.adopt_declarations(&self.declarations());
-        copy.set_pointee_checks(state.checks_pointees.get());
-        copy.set_discard_names(!state.keeps_names.get());
+        copy.take_settings_of(self);
         Ok(copy)
+    }
+
+    /// Takes over what bitcode does not hold.
+    pub(super) fn take_settings_of(&self, original: &Module) {
+        let state = original.state();
+        self.adopt_declarations(&original.declarations());
+        self.set_pointee_checks(state.checks_pointees.get());
+        self.set_discard_names(!state.keeps_names.get());
+        self.state().assembly_sources.replace(state.assembly_sources.borrow().clone());
     }
 
     /// Verifies both modules and copies the contents of `other`, which may have the other pointer

@@ -27,6 +27,7 @@ mod switch;
 mod symbol;
 mod symbol_table;
 mod tbaa;
+mod twin;
 mod types;
 mod value;
 

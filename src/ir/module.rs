@@ -209,6 +209,11 @@ impl Module {
         unsafe { self.state.as_ref() }
     }
 
+    pub(super) fn set_serial(&mut self, serial: u64) {
+        // SAFETY: `&mut` proves that nothing else refers to the state.
+        unsafe { self.state.as_mut() }.serial = serial;
+    }
+
     /// The one `Module` value that every handle of this module points to.
     #[inline]
     pub(super) fn pinned(&self) -> &Module {

@@ -47,7 +47,7 @@ struct Weak(*mut LcWeak);
 
 impl Weak {
     fn new(value: LLVMValueRef) -> Self {
-        // SAFETY: the value is live.
+        // SAFETY: the value is live or null.
         Self(unsafe { sys::lc_weak_create(value) })
     }
 
@@ -182,6 +182,24 @@ impl Module {
         self.state().symbols.borrow_mut().index_of.remove(&raw);
         // SAFETY: `&mut` proves that no handle is left.
         unsafe { sys::lc_symbol_erase(raw) }
+    }
+
+    /// Makes the ids of `old` those of this module, which has given out none. `heirs` has live
+    /// symbols of this module under their counterparts.
+    pub(super) fn inherit_ids(
+        &mut self,
+        old: &Module,
+        heirs: &HashMap<LLVMValueRef, LLVMValueRef>,
+    ) {
+        self.set_serial(old.state().serial);
+        let table = &mut *self.state().symbols.borrow_mut();
+        for (index, entry) in old.state().symbols.borrow().entries.iter().enumerate() {
+            let heir = entry.symbol.get().and_then(|raw| heirs.get(&raw)).copied();
+            table
+                .entries
+                .push(Entry { symbol: Weak::new(heir.unwrap_or_default()), declared: None });
+            table.index_of.extend(heir.map(|heir| (heir, index)));
+        }
     }
 
     pub(super) fn id_of(&self, raw: LLVMValueRef) -> SymbolId {

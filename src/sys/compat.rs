@@ -12,8 +12,8 @@ cfg_if! {
     }
 }
 
-/// Whether every pass copes with opaque pointers.
-pub(crate) const ALL_PASSES_TAKE_OPAQUE_POINTERS: bool = cfg!(llvm_at_least_15);
+/// Whether passes, those of the code generator too, are sound on opaque pointers.
+pub(crate) const PASSES_TAKE_OPAQUE_POINTERS: bool = cfg!(llvm_at_least_15);
 
 /// Whether `instcombine`, when a pipeline names it, ends the process unless one round suffices.
 pub(crate) const INSTCOMBINE_DEMANDS_FIXPOINT: bool = cfg!(llvm_at_least_18);

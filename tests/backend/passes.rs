@@ -3,7 +3,7 @@
 #[path = "../../src/backend/pass_names.rs"]
 mod pass_names;
 
-use llvm_compat::{ErrorKind, Module, OptLevel, Pointers, Result, Target, version};
+use llvm_compat::{ErrorKind, Module, OptLevel, Pointers, Result, Target};
 
 use crate::{compile, is_full_run, modes, parse, refusal, status_of};
 
@@ -11,10 +11,6 @@ const STATUS: i32 = 77;
 
 fn loops(pointers: Pointers) -> Module {
     parse(compile("clang-14", "loops.c", &["-O2", "-Xclang", "-disable-llvm-passes"]), pointers)
-}
-
-fn is_restricted(pointers: Pointers) -> bool {
-    version().major() == 14 && pointers == Pointers::Opaque
 }
 
 #[test]
@@ -26,7 +22,7 @@ fn every_level_keeps_the_behaviour() -> Result<()> {
             let mut module = original.try_clone()?;
             module.optimize(&host, level)?;
             assert_eq!(module.find_function("spread").is_some(), level == O0, "{level:?}");
-            if level == O2 && !is_restricted(module.pointers()) {
+            if level == O2 {
                 assert!(module.to_string().contains(" x i32>"), "nothing was vectorised");
             }
             assert_eq!(status_of(module), STATUS, "{level:?}");
@@ -47,6 +43,7 @@ fn a_pipeline_means_the_same_on_every_host() -> Result<()> {
             "loop-rotate,licm,loop(indvars),globalopt",
             "function(licm,loop-mssa(licm),simplifycfg<no-keep-loops>)",
             "cgscc(inline,function(sroa))",
+            "function(loop-vectorize,loop-load-elim),argpromotion,attributor",
             "lto<O2>",
         ] {
             module.run_passes(&host, pipeline)?;
@@ -87,11 +84,6 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
             refusal(module.run_passes(&host, pipeline), ErrorKind::InvalidArgument, &[mention]);
         }
         assert_eq!(module.to_string(), before);
-        let vectorised = module.run_passes(&host, "function(mem2reg,loop-vectorize)");
-        match is_restricted(module.pointers()) {
-            true => _ = refusal(vectorised, ErrorKind::Unsupported, &["loop-vectorize", "opaque"]),
-            false => vectorised?,
-        }
     }
     Ok(())
 }
@@ -100,7 +92,7 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
 #[test]
 fn every_pass_that_is_allowed_survives() -> Result<()> {
     let host = Target::host()?;
-    for mut original in modes().map(loops) {
+    for mut original in [Pointers::default()].map(loops) {
         original.run_passes(&host, "function(mem2reg,instcombine,loop(loop-rotate))")?;
         let mut originals = vec![original];
         if is_full_run() {
@@ -108,27 +100,62 @@ fn every_pass_that_is_allowed_survives() -> Result<()> {
             originals.push(parse(cpp, originals[0].pointers()));
         }
         for original in originals {
-            let names = [pass_names::PORTABLE, pass_names::OTHERS].join(" ");
             let mut ran = 0;
-            for name in names.split_whitespace() {
+            for name in pass_names::PASSES.split_whitespace() {
                 let mut module = original.try_clone()?;
                 eprintln!("{name}");
                 ran += usize::from(module.run_passes(&host, name).is_ok());
                 module.verify()?;
             }
-            assert!(ran >= 75, "only {ran} passes ran");
+            assert!(ran >= 130, "only {ran} passes ran");
         }
     }
     Ok(())
 }
 
 #[test]
-fn ids_outlast_passes() -> Result<()> {
-    let mut module = loops(Pointers::default());
-    let [kept, inlined] =
-        ["classify", "spread"].map(|name| module.find_function(name).unwrap().id());
-    module.optimize(&Target::host()?, OptLevel::O2)?;
-    assert_eq!(module.function(kept)?.name(), "classify");
-    refusal(module.function(inlined), ErrorKind::NotFound, &["gone"]);
+fn ids_and_declared_types_outlast_passes() -> Result<()> {
+    for mut module in modes().map(loops) {
+        let [kept, inlined] =
+            ["classify", "spread"].map(|name| module.find_function(name).unwrap().id());
+        let qubit = module.add_struct("Qubit")?.pointer();
+        let declared = module.add_global("qubit", qubit)?;
+        declared.set_initializer(qubit.zero()?)?;
+        let (declared, pointers) = (declared.id(), module.pointers());
+        module.optimize(&Target::host()?, OptLevel::O2)?;
+        assert_eq!(
+            (module.function(kept)?.name(), module.pointers()),
+            ("classify".into(), pointers)
+        );
+        assert_eq!(module.global(declared)?.value_type().to_string(), "%Qubit*");
+        refusal(module.function(inlined), ErrorKind::NotFound, &["gone"]);
+    }
+    Ok(())
+}
+
+/// LLVM 14's passes take these two for the same if pointers are opaque.
+#[test]
+fn geps_that_differ_only_in_their_type_stay_apart() -> Result<()> {
+    let text = "
+        define i64 @distance(i8* %p, i64 %n) noinline {
+          %as_words = bitcast i8* %p to i32*
+          %words = getelementptr i32, i32* %as_words, i64 %n
+          %bytes = getelementptr i8, i8* %p, i64 %n
+          %far = ptrtoint i32* %words to i64
+          %near = ptrtoint i8* %bytes to i64
+          %distance = sub i64 %far, %near
+          ret i64 %distance
+        }
+        define i32 @main(i32 %count, i8** %words) {
+          %p = load i8*, i8** %words
+          %distance = call i64 @distance(i8* %p, i64 5)
+          %status = trunc i64 %distance to i32
+          ret i32 %status
+        }";
+    for pointers in modes() {
+        let mut module = parse(text, pointers);
+        module.run_passes(&Target::host()?, "instsimplify,early-cse,gvn")?;
+        assert_eq!(status_of(module), 15);
+    }
     Ok(())
 }

@@ -1,0 +1,44 @@
+//! A module's twin in the other pointer mode, which can take its place.
+//!
+//! LLVM 14's passes crash on opaque pointers, or take two GEPs for the same whatever their types.
+//! So its opaque modules are optimised and compiled as typed twins.
+
+use std::collections::HashMap;
+
+use super::export::for_host;
+use super::parse::read_bitcode;
+use super::value::name_bytes;
+use crate::error::Result;
+use crate::{Module, Pointers, sys};
+
+impl Module {
+    /// Whether the host's passes and code generator need a typed [twin](Self::twin).
+    pub(crate) fn needs_typed_twin(&self) -> bool {
+        self.pointers() == Pointers::Opaque && !sys::compat::PASSES_TAKE_OPAQUE_POINTERS
+    }
+
+    /// A copy for which this module's ids serve too.
+    #[track_caller]
+    pub(crate) fn twin(&self, pointers: Pointers) -> Result<Self> {
+        let bitcode = self.export(for_host(pointers)?)?;
+        let layout = crate::translate::inspect(&bitcode)?.data_layout().to_owned();
+        let mut twin = Self::create(pointers, self.parse_report().clone(), |context| {
+            read_bitcode(context, &bitcode, &self.name(), &layout)
+        })?;
+        let by_key: HashMap<_, _> = twin.keyed_symbols().collect();
+        let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));
+        twin.inherit_ids(self, &heirs.collect());
+        twin.take_settings_of(self);
+        Ok(twin)
+    }
+
+    /// Each symbol under its name or, if it has none, its place among those like it.
+    fn keyed_symbols(&self) -> impl Iterator<Item = ((Vec<u8>, usize), sys::LLVMValueRef)> {
+        let mut unnamed = 0..;
+        self.symbols().map(move |symbol| {
+            let name = name_bytes(symbol.raw());
+            let place = if name.is_empty() { unnamed.next().unwrap_or(0) } else { 0 };
+            ((name, place), symbol.raw())
+        })
+    }
+}
