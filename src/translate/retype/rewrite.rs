@@ -207,10 +207,11 @@ impl Rewriter<'_> {
     pub fn append_path(&mut self, source: TypeId, operands: &mut Vec<Value>) {
         let mut outer = None;
         for &index in &self.geometry.path {
-            let is_field = outer.is_some_and(|ty| matches!(self.module.types[ty], Type::Struct(_)));
-            operands.push(
-                self.module.int(if is_field { TypeId::I32 } else { TypeId::I64 }, index.into()),
-            );
+            // As in clang, the zero before a field is an `i32` too.
+            let within = outer.or((index == 0).then_some(source));
+            let is_narrow = within.is_some_and(|ty| self.module.types.as_struct(ty).is_some());
+            let ty = if is_narrow { TypeId::I32 } else { TypeId::I64 };
+            operands.push(self.module.int(ty, index.into()));
             outer = outer.map_or(Some(source), |ty| self.module.types.member(ty, index as u64));
         }
     }
