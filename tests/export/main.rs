@@ -1,0 +1,15 @@
+//! Modules that are built through the API reach old readers with their declared pointees.
+
+#![cfg(feature = "llvm")]
+
+#[path = "../support/opencl.rs"]
+mod opencl;
+#[path = "../support/readers.rs"]
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod declared;
+mod images;
+mod kernel;
+mod qir;
