@@ -96,9 +96,11 @@ LLVMMetadataRef lc_debug_function_type(LLVMModuleRef module, LLVMMetadataRef tup
   return wrap(DIBuilder(*unwrap(module)).createSubroutineType(node<MDTuple>(tuple)));
 }
 
-// Debuggers look a symbol up by its linkage name, so one that says nothing new is left out.
+// gdb takes a linkage name in place of the source's, which is lost unless it can be demangled.
 static StringRef linkageName(const GlobalValue &symbol, const LcDebugName *name) {
-  return symbol.getName() == view(name->name) ? StringRef() : symbol.getName();
+  StringRef own = symbol.getName(), start = own.take_front(2);
+  bool mangled = start == "_Z" || start == "_R" || start == "_D" || own.take_front(1) == "?";
+  return mangled && own != view(name->name) ? own : StringRef();
 }
 
 LLVMMetadataRef lc_debug_function(LLVMValueRef raw, LLVMMetadataRef unit, const LcDebugName *name,

@@ -50,6 +50,7 @@ fn gdb_prints_numbers_structs_arrays_and_strings() {
             ("print twice", "$1 = 6\n"),
             ("print from", "$2 = {x = 0, y = -3}\n"),
             ("print *shape", &format!("\"kite\", {corners}, closed = true}}\n")),
+            ("backtrace", "#0  area (shape="),
             ("finish", "$4 = 7.5\n"),
             ("output wide.name", "\"wide kite\""),
         ],

@@ -40,7 +40,7 @@ impl<'m> Builder<'m> {
         }
         // SAFETY: the id is valid, and each candidate is a live function type.
         let accepts = |ty: &Type<'m>| unsafe { sys::lc_intrinsic_accepts(id, ty.raw()) };
-        let Some(ty) = self.signatures_for(given).find(accepts) else {
+        let Some(ty) = self.signatures_for(name, given).find(accepts) else {
             fail!(
                 TypeMismatch,
                 "the intrinsic `{name}` has no form `{given}` on LLVM {}",
@@ -67,7 +67,7 @@ impl<'m> Builder<'m> {
 
     /// The function types that an intrinsic may have for a call of type `given`. In typed mode it
     /// wants pointers to bytes, pointers to the data that it moves, or takes any.
-    fn signatures_for(&self, given: Type<'m>) -> impl Iterator<Item = Type<'m>> {
+    fn signatures_for(&self, name: &str, given: Type<'m>) -> impl Iterator<Item = Type<'m>> {
         let module = self.module;
         let (result, params, _) = given.signature().unwrap_or((given, &[], false));
         let function = move |result, params: &[Type<'m>], variadic| {
@@ -86,7 +86,9 @@ impl<'m> Builder<'m> {
         });
         let variadic =
             (0..=params.len()).map(move |fixed| function(result, &params[..fixed], true).shape());
-        [given.shape()].into_iter().chain(moving_data).chain([given]).chain(variadic)
+        // These are declared to take any pointer, but the verifier wants one to their data.
+        let to_bytes = (!name.starts_with("llvm.masked.")).then(|| given.shape());
+        to_bytes.into_iter().chain(moving_data).chain([given]).chain(variadic)
     }
 
     /// Copies `len` bytes between places that do not overlap, both aligned to `align`.
