@@ -45,10 +45,31 @@ fn check_other_pointee(
     )
 }
 
+/// The usual access, which needs no further check: of a sized type, through a single pointer in
+/// address space 0 that declares that type or none.
+#[inline(always)]
+pub(super) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> bool {
+    matches!(*pointer.ty().form(), Form::Pointer { pointee, space: 0 }
+        if pointee.is_none_or(|pointee| pointee == accessed))
+        && accessed.is_sized()
+}
+
 /// Checks an access through a single pointer, and gives the type that the pointer must have.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(super) fn check_access<'m>(
+    operation: &str,
+    accessed: Type<'m>,
+    pointer: Value<'m>,
+) -> Result<Type<'m>> {
+    if is_plain_access(accessed, pointer) {
+        return Ok(accessed.pointer());
+    }
+    check_other_access(operation, accessed, pointer)
+}
+
+#[track_caller]
+fn check_other_access<'m>(
     operation: &str,
     accessed: Type<'m>,
     pointer: Value<'m>,
@@ -62,9 +83,24 @@ pub(super) fn check_access<'m>(
 }
 
 /// Checks a GEP, and gives the types that its base and its result have.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(super) fn check_gep<'m>(
+    ty: Type<'m>,
+    pointer: Value<'m>,
+    indices: &[Value<'m>],
+) -> Result<(Type<'m>, Type<'m>)> {
+    if matches!(indices, [index] if matches!(index.ty().form(), Form::Int(_)))
+        && is_plain_access(ty, pointer)
+    {
+        let base = ty.pointer();
+        return Ok((base, base));
+    }
+    check_other_gep(ty, pointer, indices)
+}
+
+#[track_caller]
+fn check_other_gep<'m>(
     ty: Type<'m>,
     pointer: Value<'m>,
     indices: &[Value<'m>],

@@ -68,6 +68,19 @@ impl Module {
         ty.constant_from_words(&[bits as u64, (bits >> 64) as u64])
     }
 
+    /// As [`constant`](Self::constant), without LLVM's search for the small ones. A context keeps
+    /// its integers for as long as it lives.
+    #[inline]
+    pub(super) fn field_index(&self, index: u32) -> Value<'_> {
+        let Some(known) = self.state().field_indices.get(index as usize) else {
+            return self.constant(index);
+        };
+        if known.get().is_null() {
+            known.set(self.constant(index).raw());
+        }
+        Value::new(known.get(), self.i32())
+    }
+
     /// An array of these bytes, with no terminator added.
     /// [`add_string`](Self::add_string) makes a C string and gives its address.
     pub fn const_bytes(&self, bytes: impl AsRef<[u8]>) -> Value<'_> {

@@ -162,14 +162,18 @@ impl<'m> Type<'m> {
     #[inline]
     #[track_caller]
     pub(crate) fn field(self, index: u32) -> Result<Type<'m>> {
+        match self.fields().and_then(|fields| fields.get(index as usize)) {
+            Some(&field) => Ok(field),
+            None => self.explain_missing_field(index),
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn explain_missing_field(self, index: u32) -> Result<Type<'m>> {
         let Some(fields) = self.fields() else {
             fail!(TypeMismatch, "`{self}` is not a struct with fields");
         };
-        match fields.get(index as usize) {
-            Some(&field) => Ok(field),
-            None => {
-                fail!(InvalidArgument, "`{self}` has {} fields, so none at {index}", fields.len())
-            }
-        }
+        fail!(InvalidArgument, "`{self}` has {} fields, so none at {index}", fields.len())
     }
 }

@@ -47,6 +47,8 @@ pub(crate) struct State {
     pointers: Pointers,
     pub(super) serial: u64,
     pub(super) types: TypeTable,
+    /// The first `i32` constants, each null until it is asked for.
+    pub(super) field_indices: [Cell<LLVMValueRef>; 32],
     pub(super) symbols: RefCell<SymbolTable>,
     pub(super) conversions: RefCell<Conversions>,
     /// Erased instructions and blocks, to which handles may still point.
@@ -127,6 +129,7 @@ impl Module {
             pointers,
             serial: SERIAL.fetch_add(1, Ordering::Relaxed),
             types: TypeTable::default(),
+            field_indices: Default::default(),
             symbols: RefCell::default(),
             conversions: RefCell::default(),
             unlinked: RefCell::default(),

@@ -4,7 +4,7 @@ use std::ptr::null_mut;
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::{check_access, check_gep};
+use crate::ir::addressing::{check_access, check_gep, is_plain_access};
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
 use crate::sys::{self, LLVMValueRef, LcCursor};
@@ -132,7 +132,11 @@ impl<'m> Builder<'m> {
         pointer: impl Into<Value<'m>>,
         indices: &[Value<'m>],
     ) -> Result<Value<'m>> {
-        self.address(ty, pointer.into(), indices, false)
+        let pointer = pointer.into();
+        self.admit(&[pointer])?;
+        self.admit_more(indices)?;
+        self.admit_type(ty)?;
+        Ok(self.build_gep(ty, pointer, indices, check_gep(ty, pointer, indices)?, false))
     }
 
     /// The address of a field of the struct that a pointer points to. It is in bounds.
@@ -144,30 +148,34 @@ impl<'m> Builder<'m> {
         pointer: impl Into<Value<'m>>,
         field: u32,
     ) -> Result<Value<'m>> {
-        ty.field(field)?;
-        let indices = [self.module.constant(0), self.module.constant(field)];
-        self.address(ty, pointer.into(), &indices, true)
+        let (pointer, member) = (pointer.into(), ty.field(field)?);
+        self.admit(&[pointer])?;
+        self.admit_type(ty)?;
+        let indices = [self.module.field_index(0), self.module.field_index(field)];
+        let types = if is_plain_access(ty, pointer) {
+            (ty.pointer(), member.pointer())
+        } else {
+            check_gep(ty, pointer, &indices)?
+        };
+        Ok(self.build_gep(ty, pointer, &indices, types, true))
     }
 
-    #[inline]
-    #[track_caller]
-    fn address(
+    /// All are admitted and checked, which gave the types of the base and of the result.
+    #[inline(always)]
+    fn build_gep(
         &self,
         ty: Type<'m>,
         pointer: Value<'m>,
         indices: &[Value<'m>],
+        (base, result): (Type<'m>, Type<'m>),
         in_bounds: bool,
-    ) -> Result<Value<'m>> {
-        self.admit(&[pointer])?;
-        self.admit_more(indices)?;
-        self.admit_type(ty)?;
-        let (base, result) = check_gep(ty, pointer, indices)?;
+    ) -> Value<'m> {
         let base = self.convert(pointer, base);
         // SAFETY: all are admitted, the base points to the type, and the indices fit it.
         let raw = unsafe {
             sys::lc_build_gep(self.cursor(), ty.raw(), base.raw(), lend_values(indices), in_bounds)
         };
-        Ok(Value::new(raw, result))
+        Value::new(raw, result)
     }
 
     /// Takes the next argument from a `va_list`; see [`va_start`](Self::va_start).

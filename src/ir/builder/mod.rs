@@ -143,7 +143,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Checks the position and the operands.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn admit(&self, operands: &[Value<'m>]) -> Result<()> {
         let raw = |index: usize| operands.get(index).map_or(null_mut(), |operand| operand.raw());
@@ -208,7 +208,7 @@ impl<'m> Builder<'m> {
     }
 
     /// As [`admit`](Self::admit), for an instruction that ends its block.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn admit_terminator(&self, operands: &[Value<'m>], targets: &[Block<'m>]) -> Result<()> {
         self.admit(operands)?;
