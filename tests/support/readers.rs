@@ -9,14 +9,21 @@
 use std::fmt::Display;
 use std::fs;
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Mutex;
 use std::thread;
 
+use llvm_compat::translate::{Dialect, convert};
 use tempfile::TempDir;
 
 use crate::support::{output, succeed, tool};
+
+/// The releases that every program goes through.
+pub const MAIN_RELEASES: [u32; 5] = [5, 7, 11, 14, 17];
+/// The releases for which bitcode is written.
+pub const ALL_RELEASES: RangeInclusive<u32> = 5..=22;
 
 /// What went wrong, in the words of the tool that found it.
 pub type Verdict<T = ()> = Result<T, String>;
@@ -24,6 +31,11 @@ pub type Verdict<T = ()> = Result<T, String>;
 /// Whether the long lists of cases are wanted.
 pub fn full_run() -> bool {
     std::env::var_os("LLVM_COMPAT_TEST_FULL").is_some_and(|value| value == "1")
+}
+
+/// All releases in a full run, and otherwise the main ones.
+pub fn releases() -> Vec<u32> {
+    if full_run() { ALL_RELEASES.collect() } else { MAIN_RELEASES.to_vec() }
 }
 
 /// Bitcode from the `llvm-as` of `release`.
@@ -56,6 +68,12 @@ impl Subject {
         Self { tools: format!("llvm-{release}"), directory, input }
     }
 
+    /// `bitcode` after conversion for `release`.
+    pub fn converted(release: u32, bitcode: &[u8]) -> Verdict<Self> {
+        let converted = convert(bitcode, llvm_compat::translate::Options::new(Dialect::llvm(release).unwrap()).format(llvm_compat::translate::Format::Text));
+        Ok(Self::new(release, &converted.map_err(|error| error.message().to_owned())?))
+    }
+
     /// A command that gives the module to one of the release's programs.
     pub fn tool(&self, program: &str) -> Command {
         let mut command = tool(&self.tools, program);
@@ -69,7 +87,7 @@ impl Subject {
     }
 
     pub fn disassemble(&self) -> Verdict<String> {
-        quietly(self.tool("llvm-dis").args(["-o", "-"]))
+        quietly(self.tool("opt").args(["-S", "-o", "-"]))
     }
 
     /// The object file from `llc` at a `level` such as `-O0`, which must not warn either.

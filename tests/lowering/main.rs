@@ -1,0 +1,13 @@
+//! What lowering keeps, rewrites, drops and refuses, judged by the real releases.
+
+mod edge_values;
+mod expansions;
+mod layouts;
+#[path = "../support/readers.rs"]
+mod readers;
+mod refusals;
+mod rewrites;
+mod samples;
+mod stress;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,88 @@
+//! A construct with no faithful old form is refused with its name, its place and the way out.
+
+use llvm_compat::ErrorKind;
+use llvm_compat::translate::{Dialect, convert};
+
+use crate::readers::{Subject, assemble, check_all};
+
+const X86_64: &str = "target triple = \"x86_64-unknown-linux-gnu\"\n";
+
+/// The oldest dialect that has a construct, its name, and the body of `@user` with it.
+const TOO_NEW: &[(u32, &str, &str)] = &[
+    (9, "scalable vector", "%v = load <vscale x 4 x i32>, ptr %p"),
+    (11, "bfloat", "%v = getelementptr { i8, [2 x bfloat] }, ptr %p, i32 1"),
+    (11, "bfloat", "call void %p(ptr byval(bfloat) %p)"),
+    (16, "target(\"spirv.Event\")", "%v = call target(\"spirv.Event\") %p()"),
+    (9, "callbr", "callbr void asm \"\", \"!i\"() to label %a [label %b]\na: ret void\nb:"),
+    (13, "not naturally aligned", "%v = atomicrmw add ptr %p, i64 1 seq_cst, align 4"),
+    (13, "unwinds", "call void asm unwind \"\", \"\"()"),
+    (14, "alignment", "%v = load i8, ptr %p, align 4294967296"),
+    (10, "tailcc", "call tailcc void %p()"),
+    (19, "preserve_nonecc", "call preserve_nonecc void %p()"),
+    (13, "swiftasync", "call void %p(ptr swiftasync %p)"),
+    (16, "kcfi", "call void %p() [ \"kcfi\"(i32 1) ]"),
+    (19, "ptrauth", "store ptr ptrauth (ptr @user, i32 0), ptr %p"),
+    (13, "llvm.set.rounding", "call void @llvm.set.rounding(i32 1)"),
+    (11, "llvm.x86.serialize", "call void @llvm.x86.serialize()"),
+    (8, "llvm.x86.rdtscp", "%v = call { i64, i32 } @llvm.x86.rdtscp()"),
+    (18, "llvm.stacksave.p5", "%v = call ptr addrspace(5) @llvm.stacksave.p5()"),
+    (12, "llvm.vector.reduce.add", "%v = call i8 @llvm.vector.reduce.add(<vscale x 4 x i8> zeroinitializer)"),
+];
+
+fn user(body: &str) -> Vec<u8> {
+    assemble(22, &format!("{X86_64}define void @user(ptr %p) {{\n{body}\nret void\n}}"))
+}
+
+#[track_caller]
+fn refusal(bitcode: &[u8], release: u32) -> String {
+    let error = convert(bitcode, Dialect::llvm(release).unwrap()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    error.message().to_owned()
+}
+
+#[test]
+fn the_message_names_a_dialect_that_works() {
+    let cases = TOO_NEW.iter().map(|case| (case.1.to_owned(), case));
+    check_all(cases, |&(oldest, name, body)| {
+        let bitcode = user(body);
+        let message = refusal(&bitcode, oldest - 1);
+        let advice = format!("the oldest dialect that has it is {oldest}");
+        if ![name, "in function @user", &advice].iter().all(|part| message.contains(part)) {
+            return Err(message);
+        }
+        Subject::converted(oldest, &bitcode)?.verify()
+    });
+}
+
+#[test]
+fn an_unknown_intrinsic_is_refused_only_if_it_is_called() {
+    let declaration = "declare void @llvm.of.the.future()\n";
+    let unused = Subject::converted(7, &assemble(22, declaration)).unwrap();
+    assert!(!unused.disassemble().unwrap().contains("future"));
+
+    let call = "define void @user() {\ncall void @llvm.of.the.future()\nret void\n}";
+    let message = refusal(&assemble(7, &format!("{declaration}{call}")), 7);
+    assert!(message.contains("unknown intrinsic `llvm.of.the.future`"), "{message}");
+}
+
+#[test]
+fn an_initialiser_cannot_become_instructions() {
+    let text = "@a = global i8 0\n@holder = global i64 and (i64 ptrtoint (i8* @a to i64), i64 4080)";
+    let message = refusal(&assemble(14, text), 18);
+    assert!(message.contains("in @holder: the constant expression `and`"), "{message}");
+    assert!(message.contains("3.2 to 17"), "{message}");
+}
+
+#[test]
+fn a_pointer_keeps_its_width_or_is_refused() {
+    let message = refusal(&user("%v = load ptr addrspace(270), ptr %p"), 9);
+    assert!(message.contains("32-bit pointer in address space 270"), "{message}");
+}
+
+#[test]
+fn a_gpu_has_no_library_to_call() {
+    let text = "target triple = \"amdgcn-amd-amdhsa\"
+        define float @user(float %x) {\n%y = call float @llvm.tan(float %x)\nret float %y\n}";
+    let message = refusal(&assemble(22, text), 14);
+    assert!(message.contains("`llvm.tan` on a target without a C library"), "{message}");
+}

@@ -1,0 +1,135 @@
+//! Hints are dropped and counted, and what has an older spelling gets it.
+
+use std::process::Command;
+
+use llvm_compat::ErrorKind;
+use llvm_compat::translate::{Dialect, Options, convert};
+
+use crate::readers::{ALL_RELEASES, Subject, assemble, check_all};
+use crate::support::{project_path, succeed, tool};
+
+const HINTS: &str = r#"
+target triple = "x86_64-unknown-linux-gnu"
+
+define noundef i64 @hinted(ptr noundef captures(none) %p, i32 range(i32 0, 9) %n) #0 {
+  %field = getelementptr inbounds nuw i8, ptr %p, i64 4
+  %loaded = load i32, ptr %field, !noundef !{}, !mine !{}
+  %joined = or disjoint i32 %loaded, %n
+  %small = icmp samesign ult i32 %joined, 9
+  call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 8) ]
+  br i1 %small, label %yes, label %no, !prof !{!"branch_weights", !"expected", i32 9, i32 1}
+yes:
+  %wide = zext nneg i32 %joined to i64
+  ret i64 %wide
+no:
+  ret i64 poison
+}
+
+attributes #0 = { memory(argmem: read) uwtable(sync) null_pointer_is_valid "frame-pointer"="all"
+  "target-cpu"="x86-64-v3" "target-features"="+avx2,+cx8,+crc32" "probe-stack"="inline-asm" }
+
+!llvm.module.flags = !{!0}
+!0 = !{i32 8, !"PIC Level", i32 2}
+"#;
+
+fn options(release: u32) -> Options {
+    Dialect::llvm(release).unwrap().into()
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+#[test]
+fn the_report_counts_each_kind_of_hint() {
+    let output = convert(&assemble(22, HINTS), options(7)).unwrap();
+    let losses: Vec<_> = output.report().losses().iter().map(|loss| (loss.kind(), loss.count())).collect();
+    let expected = [
+        ("attribute `noundef`", 2),
+        ("attribute `probe-stack`", 1),
+        ("attribute `range`", 1),
+        ("attribute `target-cpu`", 1),
+        ("flag `disjoint`", 1),
+        ("flag `nneg`", 1),
+        ("flag `nuw`", 1),
+        ("flag `samesign`", 1),
+        ("metadata `noundef`", 1),
+        ("operand bundles of `llvm.assume`", 1),
+        ("part of the attribute `target-features`", 1),
+        ("the origin of branch weights", 1),
+    ];
+    assert_eq!(losses, expected);
+}
+
+#[test]
+fn a_loss_can_be_denied_and_the_own_release_has_none() {
+    let bitcode = assemble(22, HINTS);
+    assert_eq!(convert(&bitcode, options(19).deny_loss(true)).unwrap_err().kind(), ErrorKind::Loss);
+    assert!(convert(&bitcode, options(22).deny_loss(true)).unwrap().report().is_empty());
+}
+
+#[test]
+fn old_spellings_say_the_same() {
+    let text = Subject::converted(7, &assemble(22, HINTS)).unwrap().disassemble().unwrap();
+    assert_has(&text, &["nocapture %p", "argmemonly readonly uwtable", "getelementptr inbounds", "ret i64 undef", "!mine"]);
+    assert_has(&text, &[r#""no-frame-pointer-elim"="true""#, r#""null-pointer-is-valid"="true""#]);
+    assert_has(&text, &[r#""target-cpu"="haswell" "target-features"="+avx2""#, r#"i32 7, !"PIC Level""#]);
+    assert_has(&text, &[r#"!{!"branch_weights", i32 9, i32 1}"#]);
+}
+
+#[test]
+fn no_llc_warns() {
+    let bitcode = assemble(22, HINTS);
+    let releases = ALL_RELEASES.filter(|&release| release >= 7);
+    check_all(releases.map(|release| (release.to_string(), release)), |release| {
+        let subject = Subject::converted(release, &bitcode)?;
+        subject.verify().and_then(|()| subject.compile("-O2").map(drop))
+    });
+}
+
+/// Were `freeze` simply removed, the optimiser would fold the comparison to `undef` or `false`.
+#[test]
+fn a_frozen_value_survives_an_old_optimiser() {
+    let text = "define i32 @main() {
+        %slot = alloca i32
+        %unset = load i32, ptr %slot
+        %frozen = freeze i32 %unset
+        %odd = or i32 %frozen, 1
+        %even = and i32 %frozen, -2
+        %one = sub i32 %odd, %even
+        ret i32 %one
+    }";
+    let subject = Subject::converted(7, &assemble(22, text)).unwrap();
+    let optimised = succeed(subject.tool("opt").args(["-O2", "-o", "-"])).stdout;
+    assert_eq!(Subject::new(7, &optimised).run("-O2", Command::new("cc")).unwrap().status, 1);
+}
+
+#[test]
+fn a_label_of_asm_goto_is_reached_in_both_forms() {
+    let text = r#"target triple = "x86_64-unknown-linux-gnu"
+    define i32 @main() {
+        callbr void asm sideeffect "jmp ${1:l}", "r,!i,~{flags}"(i32 0) to label %on [label %away]
+    on: ret i32 1
+    away: ret i32 2
+    }"#;
+    let (new, old) = (assemble(22, text), convert(&assemble(22, text), options(14)).unwrap());
+    for (bitcode, release) in [(&new[..], 9), (&new, 14), (&new, 15), (&old, 17)] {
+        let outcome = Subject::converted(release, bitcode).unwrap().run("-O2", Command::new("cc"));
+        assert_eq!(outcome.unwrap().status, 2, "on {release}");
+    }
+}
+
+#[test]
+fn stripping_debug_info_is_no_loss() {
+    let source = project_path("tests/programs/sources/records.c");
+    let mut clang = tool("clang-22", "clang");
+    let bitcode = succeed(clang.args(["-O2", "-g", "-c", "-emit-llvm", "-o", "-"]).arg(source)).stdout;
+    let output = convert(&bitcode, options(22).strip_debug(true).deny_loss(true)).unwrap();
+    let subject = Subject::new(22, &output);
+    subject.verify().unwrap();
+    let text = subject.disassemble().unwrap();
+    assert!(text.contains("!llvm.loop") && !text.contains("!DI") && !text.contains("dbg"));
+}

@@ -1,0 +1,59 @@
+//! LLVM's own test files of the bitcode format, from the folder that `LLVM_COMPAT_BITCODE_SUITE`
+//! names. Each comes out valid or is refused by name.
+
+#[path = "../support/readers.rs"]
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::{env, fs};
+
+use llvm_compat::ErrorKind;
+use llvm_compat::translate::{Dialect, convert};
+use readers::{Subject, check_all};
+use support::succeed;
+
+/// How the names of refused files start, the release that refuses them, and the construct named.
+const REFUSED: &[(&str, u32, &str)] = &[
+    ("arm-bf16-upgrade", 7, "the type `bfloat`"),
+    ("compatibility-as-of-llvm", 7, "a scalable vector"),
+    ("compatibility-as-of-llvm", 14, "the unknown intrinsic `llvm.instrprof_increment`"),
+    ("metadata.3.5", 7, "the unknown intrinsic `llvm.bar`"),
+    ("metadata.3.5", 14, "the unknown intrinsic `llvm.bar`"),
+    ("vscale", 7, "a scalable vector"),
+];
+
+/// Converts each file for 7 and for 14, after `prepare` has had its way with it.
+fn each_file_verifies_or_is_refused(prepare: impl Fn(Vec<u8>) -> Vec<u8> + Sync) {
+    let folder = env::var_os("LLVM_COMPAT_BITCODE_SUITE").expect("LLVM_COMPAT_BITCODE_SUITE is not set");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let cases = paths.flat_map(|path| {
+        let name = path.file_name().unwrap().display().to_string();
+        [7, 14].map(|release| (format!("{name} on {release}"), (name.clone(), path.clone(), release)))
+    });
+    check_all(cases, |(name, path, release)| {
+        let refused = REFUSED.iter().find(|row| name.starts_with(row.0) && release == row.1);
+        match (Subject::converted(release, &prepare(fs::read(path).unwrap())), refused) {
+            (Err(message), Some(row)) if message.contains(row.2) => Ok(()),
+            (Ok(_), Some(_)) => Err("it is listed as refused".to_owned()),
+            (subject, _) => subject?.verify(),
+        }
+    });
+}
+
+/// What a host of that release makes of the file.
+fn through(release: u32, bitcode: &[u8]) -> Vec<u8> {
+    // Unlike `opt`, it does not parse the made-up assembly that some files have.
+    succeed(Subject::new(release, bitcode).tool("llvm-modextract").args(["-n", "0", "-o", "-"])).stdout
+}
+
+#[test]
+fn files_as_they_are() {
+    let is_too_old = |bitcode: &[u8]| convert(bitcode, Dialect::llvm(22).unwrap()).is_err_and(|error| error.kind() == ErrorKind::NeedsHost);
+    each_file_verifies_or_is_refused(|bitcode| if is_too_old(&bitcode) { through(14, &bitcode) } else { bitcode });
+}
+
+#[test]
+fn files_as_llvm_22_writes_them() {
+    each_file_verifies_or_is_refused(|bitcode| through(22, &bitcode));
+}
