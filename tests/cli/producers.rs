@@ -16,7 +16,6 @@ const SHAPES_IN_C: &str = r#"
     }"#;
 
 const RELEASES: &[u32] = &[5, 7, 11, 14, 22];
-const DEBUG_RELEASES: &[u32] = &[14, 22];
 
 /// Checks that `in.bc` converts to what old and new LLVMs verify and run rightly.
 #[track_caller]
@@ -65,7 +64,7 @@ fn rustc_is_a_producer() {
     rustc.args(["--edition=2024", "--crate-type=lib", "-O", "-g", "-Cpanic=abort"]);
     rustc.args(["--emit=llvm-bc", "-o"]).arg(scratch.path("in.bc"));
     succeed(rustc.arg(project_path("tests/cli/inputs/shapes.rs")));
-    assert_prints_the_largest_area(&scratch, DEBUG_RELEASES);
+    assert_prints_the_largest_area(&scratch, RELEASES);
 }
 
 #[test]
@@ -82,6 +81,6 @@ fn zig_is_a_producer_with_a_writer_of_its_own() {
         let facts = scratch.json_from("info in.bc --json");
         assert!(facts["producer"].as_str().unwrap().starts_with("zig 0.15"), "{facts}");
         assert_eq!(facts["llvm_major"], 20);
-        assert_prints_the_largest_area(&scratch, DEBUG_RELEASES);
+        assert_prints_the_largest_area(&scratch, RELEASES);
     }
 }

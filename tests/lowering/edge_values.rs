@@ -59,7 +59,8 @@ impl Scalar {
             Self::Int(_) => {
                 let half = 1 << (width / 2);
                 let pattern = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
-                let values = [0, 1, 2, 3, width - 1, width, width + 1, half, sign - 1, sign, pattern];
+                let values =
+                    [0, 1, 2, 3, width - 1, width, width + 1, half, sign - 1, sign, pattern];
                 let signed = values.into_iter().flat_map(|value| [value, value.wrapping_neg()]);
                 return signed.map(|value| value & (sign | (sign - 1))).collect();
             }
@@ -148,9 +149,12 @@ impl Case {
             ("$I", self.operand.of(Scalar::Int(32))),
         ];
         let fill = |body: String, (name, shape): (_, Shape)| body.replace(name, &shape.to_string());
-        let (open, close) = if self.operand.lanes.is_some() { ("splat ($E ", ")") } else { ("", "") };
+        let (open, close) =
+            if self.operand.lanes.is_some() { ("splat ($E ", ")") } else { ("", "") };
         let mut body = self.body.clone();
-        while let Some((before, (number, after))) = body.split_once("$[").and_then(|(before, rest)| Some((before, rest.split_once(']')?))) {
+        while let Some((before, (number, after))) =
+            body.split_once("$[").and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+        {
             body = format!("{before}{open}{number}{close}{after}");
         }
         shapes.into_iter().fold(body, fill)
@@ -225,7 +229,8 @@ pub fn agree_with_llvm_22(cases: &[Case]) {
 pub fn agree_with_llvm_22_in_the_oldest_dialect(cases: &[Case]) {
     compare_on(cases, ["3.2"], |name, bitcode| {
         let text = convert(bitcode, name.parse::<Dialect>().unwrap()).unwrap();
-        let lines: Vec<_> = str::from_utf8(&text).unwrap().lines().map(with_explicit_type).collect();
+        let lines: Vec<_> =
+            str::from_utf8(&text).unwrap().lines().map(with_explicit_type).collect();
         Ok(Subject::new("3.8", lines.join("\n").as_bytes()))
     });
 }
@@ -233,7 +238,9 @@ pub fn agree_with_llvm_22_in_the_oldest_dialect(cases: &[Case]) {
 fn with_explicit_type(line: &str) -> String {
     let keywords = ["= load volatile ", "= load ", "= getelementptr inbounds ", "= getelementptr "];
     let start = keywords.iter().find_map(|keyword| Some(line.find(keyword)? + keyword.len()));
-    let Some((head, rest)) = start.map(|start| line.split_at(start)) else { return line.to_owned() };
+    let Some((head, rest)) = start.map(|start| line.split_at(start)) else {
+        return line.to_owned();
+    };
     format!("{head}{}, {rest}", rest.split_once("* ").unwrap().0)
 }
 

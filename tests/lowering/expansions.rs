@@ -1,7 +1,9 @@
 //! Each expansion gives LLVM 22's own results on edge values, as a scalar and as a vector.
 
 use crate::edge_values::Scalar::{self, Double, Float, Int};
-use crate::edge_values::{Case, Shape, agree_with_llvm_22, agree_with_llvm_22_in_the_oldest_dialect};
+use crate::edge_values::{
+    Case, Shape, agree_with_llvm_22, agree_with_llvm_22_in_the_oldest_dialect,
+};
 
 const fn scalar(scalar: Scalar) -> Shape {
     Shape { scalar, lanes: None }
@@ -36,8 +38,16 @@ struct Cases(Vec<Case>);
 
 impl Cases {
     /// A case for each shape and each of `names`, which stands for `$N`.
-    fn giving(&mut self, result: impl Fn(Shape) -> Shape, shapes: &[Shape], names: &str, body: &str) {
-        for (name, &operand) in names.split(' ').flat_map(|name| shapes.iter().map(move |shape| (name, shape))) {
+    fn giving(
+        &mut self,
+        result: impl Fn(Shape) -> Shape,
+        shapes: &[Shape],
+        names: &str,
+        body: &str,
+    ) {
+        for (name, &operand) in
+            names.split(' ').flat_map(|name| shapes.iter().map(move |shape| (name, shape)))
+        {
             let body = body.replace("$N", name);
             self.0.push(Case { operand, result: result(operand), body });
         }
@@ -75,14 +85,23 @@ fn integers() {
     cases.add(INTEGERS, "fshl fshr", "%r = call $T @llvm.$N($T %a, $T %c, $T %b)");
     cases.giving(as_int(8), INTEGERS, "scmp ucmp", "%r = call $R @llvm.$N($T %a, $T %b)");
     let in_range = "%n = and $T %b, $[7]";
-    cases.add(wider_than_a_bit, "sshl.sat ushl.sat", &format!("{in_range}; %r = call $T @llvm.$N($T %a, $T %n)"));
+    cases.add(
+        wider_than_a_bit,
+        "sshl.sat ushl.sat",
+        &format!("{in_range}; %r = call $T @llvm.$N($T %a, $T %n)"),
+    );
     // The direction of rounding is unspecified, so no fraction is left over.
     let whole = "%n = shl $T %b, $[3]; %r = call $T @llvm.$N($T %a, $T %n, i32 3)";
     cases.add(WORDS, "smul.fix.sat umul.fix.sat", whole);
     let small = "%m = and $T %a, 7; %n = and $T %b, 24; %r = call $T @llvm.$N($T %m, $T %n, i32 3)";
     cases.add(WORDS, "smul.fix umul.fix", small);
     cases.add(WORDS, "expect.with.probability", "%r = call $T @llvm.$N($T %a, $T 1, double 0.5)");
-    cases.giving(as_int(8), WORDS, "is.constant", "%c1 = call i1 @llvm.$N($T %a); %r = zext i1 %c1 to i8");
+    cases.giving(
+        as_int(8),
+        WORDS,
+        "is.constant",
+        "%c1 = call i1 @llvm.$N($T %a); %r = zext i1 %c1 to i8",
+    );
     agree_with_llvm_22(&cases.0);
 }
 
@@ -105,17 +124,32 @@ fn floats() {
     for bits in [8, 32, 64] {
         cases.giving(as_int(bits), FLOATS, "fptosi.sat fptoui.sat", "%r = call $R @llvm.$N($T %a)");
     }
-    cases.giving(as_int(128), FLOAT_SCALARS, "fptosi.sat fptoui.sat", "%r = call $R @llvm.$N($T %a)");
+    cases.giving(
+        as_int(128),
+        FLOAT_SCALARS,
+        "fptosi.sat fptoui.sat",
+        "%r = call $R @llvm.$N($T %a)",
+    );
     let in_range = "%s = call $T @llvm.fabs($T %a); %ok = fcmp olt $T %s, $[0x43C0000000000000]; \
         %n = select $B %ok, $T %a, $T zeroinitializer; %r = call $R @llvm.$N($T %n)";
     cases.giving(as_int(64), FLOAT_SCALARS, "lround llround", in_range);
     cases.giving(as_int(64), FLOATS, "lrint llrint", in_range);
     let classes = "0 1 2 3 4 8 16 32 64 128 256 512 96 144 264 516 504 1023";
-    cases.giving(as_int(32), FLOATS, classes, "%is = call $B @llvm.is.fpclass($T %a, i32 $N); %r = zext $B %is to $R");
+    cases.giving(
+        as_int(32),
+        FLOATS,
+        classes,
+        "%is = call $B @llvm.is.fpclass($T %a, i32 $N); %r = zext $B %is to $R",
+    );
     let extended = "%x = fpext $T %a to x86_fp80; %is = call i1 @llvm.is.fpclass(x86_fp80 %x, i32 $N); %r = zext i1 %is to i32";
     cases.giving(as_int(32), &[scalar(Double)], classes, extended);
     // As bits, since `fneg` must flip the sign of a NaN too.
-    cases.giving(as_int(32), &[scalar(Float), vector(4, Float)], "fneg", "%n = $N $T %a; %r = bitcast $T %n to $R");
+    cases.giving(
+        as_int(32),
+        &[scalar(Float), vector(4, Float)],
+        "fneg",
+        "%n = $N $T %a; %r = bitcast $T %n to $R",
+    );
     agree_with_llvm_22(&cases.0);
 }
 
@@ -128,13 +162,20 @@ fn library_calls() {
     cases.add(FLOATS, "ldexp", &format!("{exponent}; %r = call $T @llvm.$N($T %a, $I %e)"));
     cases.add(FLOAT_SCALARS, "powi", &format!("{exponent}; %r = call $T @llvm.$N($T %a, i32 %e)"));
     for field in 0..2 {
-        let pair = format!("%p = call {{$T, $T}} @llvm.$N($T %a); %r = extractvalue {{$T, $T}} %p, {field}");
+        let pair = format!(
+            "%p = call {{$T, $T}} @llvm.$N($T %a); %r = extractvalue {{$T, $T}} %p, {field}"
+        );
         cases.add(FLOATS, "sincos modf", &pair);
     }
     let parts = "%p = call {$T, $I} @llvm.$N($T %a)";
     cases.add(FLOATS, "frexp", &format!("{parts}; %r = extractvalue {{$T, $I}} %p, 0"));
     // LLVM 22 itself loses the second exponent of two doubles.
-    cases.giving(as_int(32), &FLOATS[..3], "frexp", &format!("{parts}; %r = extractvalue {{$T, $I}} %p, 1"));
+    cases.giving(
+        as_int(32),
+        &FLOATS[..3],
+        "frexp",
+        &format!("{parts}; %r = extractvalue {{$T, $I}} %p, 1"),
+    );
     agree_with_llvm_22(&cases.0);
 }
 
@@ -147,28 +188,46 @@ fn vectors() {
     // Which zero these give is unspecified.
     let either_zero = "%z = call $E @llvm.vector.reduce.$N($T %a); %r = fadd $E %z, 0.0";
     cases.giving(Shape::element, FLOAT_VECTORS, "fmax fmin", either_zero);
-    let in_order = "%s = extractelement $T %b, i32 0; %r = call $E @llvm.vector.reduce.$N($E %s, $T %a)";
+    let in_order =
+        "%s = extractelement $T %b, i32 0; %r = call $E @llvm.vector.reduce.$N($E %s, $T %a)";
     cases.giving(Shape::element, FLOAT_VECTORS, "fadd fmul", in_order);
     cases.unary(INTEGER_VECTORS, "vector.reverse");
-    cases.add(INTEGER_VECTORS, "left right", "%r = call $T @llvm.vector.splice.$N($T %a, $T %b, i32 1)");
+    cases.add(
+        INTEGER_VECTORS,
+        "left right",
+        "%r = call $T @llvm.vector.splice.$N($T %a, $T %b, i32 1)",
+    );
     let halves = "%h = call <2 x $E> @llvm.vector.extract($T %b, i64 2); %r = call $T @llvm.vector.insert($T %a, <2 x $E> %h, i64 $N)";
     cases.add(INTEGER_VECTORS, "0 2", halves);
-    let last = format!("{MASK}; %r = call $E @llvm.experimental.vector.extract.last.active($T %a, $B %mask, $E 7)");
+    let last = format!(
+        "{MASK}; %r = call $E @llvm.experimental.vector.extract.last.active($T %a, $B %mask, $E 7)"
+    );
     cases.giving(Shape::element, INTEGER_VECTORS, "", &last);
-    cases.add(INTEGER_VECTORS, "", &format!("{MASK}; %r = call $T @llvm.experimental.vector.compress($T %a, $B %mask, $T %b)"));
+    cases.add(
+        INTEGER_VECTORS,
+        "",
+        &format!("{MASK}; %r = call $T @llvm.experimental.vector.compress($T %a, $B %mask, $T %b)"),
+    );
     let leading = format!("{MASK}; %r = call i32 @llvm.experimental.cttz.elts($B %mask, i1 false)");
     cases.giving(|_| scalar(Int(32)), INTEGER_VECTORS, "", &leading);
     cases.add(INTEGER_VECTORS, "stepvector", "%r = call $T @llvm.$N()");
 
     let four = &[vector(4, Int(32))];
-    cases.giving(|_| vector(8, Int(32)), four, "", "%r = call $R @llvm.vector.interleave2($T %a, $T %b)");
-    let part = "%p = call {$R, $R} @llvm.vector.deinterleave2($T %a); %r = extractvalue {$R, $R} %p, $N";
+    cases.giving(
+        |_| vector(8, Int(32)),
+        four,
+        "",
+        "%r = call $R @llvm.vector.interleave2($T %a, $T %b)",
+    );
+    let part =
+        "%p = call {$R, $R} @llvm.vector.deinterleave2($T %a); %r = extractvalue {$R, $R} %p, $N";
     let eight = &[vector(8, Int(32))];
     cases.giving(|_| vector(4, Int(32)), eight, "0 1", part);
     let partial = "%p = call <4 x i32> @llvm.vector.partial.reduce.add(<4 x i32> splat (i32 1), $T %a); \
         %r = call i32 @llvm.vector.reduce.add(<4 x i32> %p)";
     cases.giving(Shape::element, eight, "", partial);
-    let active = "%m = call <4 x i1> @llvm.get.active.lane.mask($T %a, $T %b); %r = sext <4 x i1> %m to $R";
+    let active =
+        "%m = call <4 x i1> @llvm.get.active.lane.mask($T %a, $T %b); %r = sext <4 x i1> %m to $R";
     cases.giving(|_| vector(4, Int(32)), &WORDS[1..], "", active);
     agree_with_llvm_22(&cases.0);
 }
@@ -178,20 +237,53 @@ fn memory() {
     let mut cases = Cases::default();
     let masked = |body: &str| format!("{MASK}; {body}");
     let places = "%s = call $I @llvm.stepvector(); %i = xor $I %s, splat (i32 1); %p = getelementptr $E, ptr";
-    cases.add(INTEGER_VECTORS, "load expandload", &masked("%r = call $T @llvm.masked.$N(ptr align 4 %in, $B %mask, $T %b)"));
-    cases.stored(INTEGER_VECTORS, "store compressstore", &masked("call void @llvm.masked.$N($T %a, ptr %out, $B %mask)"));
+    cases.add(
+        INTEGER_VECTORS,
+        "load expandload",
+        &masked("%r = call $T @llvm.masked.$N(ptr align 4 %in, $B %mask, $T %b)"),
+    );
+    cases.stored(
+        INTEGER_VECTORS,
+        "store compressstore",
+        &masked("call void @llvm.masked.$N($T %a, ptr %out, $B %mask)"),
+    );
     let four = &[vector(4, Int(32))];
     cases.add(four, "gather", &masked(&format!("{places} %in, $I %i; %r = call $T @llvm.masked.$N(<4 x ptr> align 4 %p, $B %mask, $T %b)")));
-    cases.stored(four, "scatter", &masked(&format!("{places} %out, $I %i; call void @llvm.masked.$N($T %a, <4 x ptr> align 4 %p, $B %mask)")));
+    cases.stored(
+        four,
+        "scatter",
+        &masked(&format!(
+            "{places} %out, $I %i; call void @llvm.masked.$N($T %a, <4 x ptr> align 4 %p, $B %mask)"
+        )),
+    );
 
-    let (wide, count) = (&[scalar(Int(128))], "%n = and i128 %b, 15; %count = trunc i128 %n to i64");
-    cases.stored(wide, "memcpy memmove", &format!("{count}; call void @llvm.$N(ptr align 16 %out, ptr align 4 %in, i64 %count, i1 false)"));
-    cases.stored(wide, "0 11", "call void @llvm.memcpy.inline(ptr %out, ptr %in, i64 $N, i1 false)");
-    cases.stored(wide, "memset memset.inline", "%v = trunc i128 %a to i8; call void @llvm.$N(ptr %out, i8 %v, i64 11, i1 false)");
+    let (wide, count) =
+        (&[scalar(Int(128))], "%n = and i128 %b, 15; %count = trunc i128 %n to i64");
+    cases.stored(
+        wide,
+        "memcpy memmove",
+        &format!(
+            "{count}; call void @llvm.$N(ptr align 16 %out, ptr align 4 %in, i64 %count, i1 false)"
+        ),
+    );
+    cases.stored(
+        wide,
+        "0 11",
+        "call void @llvm.memcpy.inline(ptr %out, ptr %in, i64 $N, i1 false)",
+    );
+    cases.stored(
+        wide,
+        "memset memset.inline",
+        "%v = trunc i128 %a to i8; call void @llvm.$N(ptr %out, i8 %v, i64 11, i1 false)",
+    );
     cases.stored(wide, "", "%v = trunc i128 %a to i16; call void @llvm.experimental.memset.pattern(ptr %out, i16 %v, i64 5, i1 false)");
     let word = &[scalar(Int(64))];
     cases.add(word, "", "%p = inttoptr i64 %a to ptr; %m = call ptr @llvm.ptrmask(ptr %p, i64 %b); %r = ptrtoaddr ptr %m to i64");
-    cases.add(word, "launder strip", "%p = call ptr @llvm.$N.invariant.group(ptr %in); %r = load i64, ptr %p");
+    cases.add(
+        word,
+        "launder strip",
+        "%p = call ptr @llvm.$N.invariant.group(ptr %in); %r = load i64, ptr %p",
+    );
     cases.add(word, "", "%s = alloca [24 x i8]; %r = call i64 @llvm.objectsize(ptr %s, i1 false, i1 true, i1 false)");
     cases.add(word, "", "call void @llvm.prefetch(ptr %in, i32 0, i32 3, i32 1); %m = call i32 @llvm.get.rounding(); %r = zext i32 %m to i64");
     agree_with_llvm_22(&cases.0);
@@ -201,16 +293,35 @@ fn memory() {
 fn atomics_and_freeze() {
     let mut cases = Cases::default();
     let operation = "store $T %a, ptr %out; %old = atomicrmw $N ptr %out, $T %b acq_rel";
-    let rows = [(WORDS, "uinc_wrap udec_wrap usub_cond usub_sat"), (FLOAT_SCALARS, "xchg fadd fsub fmaximum fminimum")];
+    let rows = [
+        (WORDS, "uinc_wrap udec_wrap usub_cond usub_sat"),
+        (FLOAT_SCALARS, "xchg fadd fsub fmaximum fminimum"),
+    ];
     for (shapes, names) in rows {
         cases.stored(shapes, names, operation);
         cases.add(shapes, names, &format!("{operation}; %r = freeze $T %old"));
     }
-    cases.add(FLOAT_SCALARS, "fmax fmin", &format!("{operation}; %z = load $T, ptr %out; %r = fadd $T %z, 0.0"));
+    cases.add(
+        FLOAT_SCALARS,
+        "fmax fmin",
+        &format!("{operation}; %z = load $T, ptr %out; %r = fadd $T %z, 0.0"),
+    );
     cases.stored(&[vector(2, Float)], "fadd", operation);
-    cases.stored(&[scalar(Int(64))], "xchg", "%p = inttoptr i64 %a to ptr; %old = atomicrmw $N ptr %out, ptr %p seq_cst");
-    cases.stored(WORDS, "monotonic release", "store $T %a, ptr %out; %old = cmpxchg ptr %out, $T %b, $T %c $N acquire");
-    cases.add(INTEGERS, "", "%less = icmp ult $T %a, %b; %f = freeze $B %less; %r = select $B %f, $T %a, $T %c");
+    cases.stored(
+        &[scalar(Int(64))],
+        "xchg",
+        "%p = inttoptr i64 %a to ptr; %old = atomicrmw $N ptr %out, ptr %p seq_cst",
+    );
+    cases.stored(
+        WORDS,
+        "monotonic release",
+        "store $T %a, ptr %out; %old = cmpxchg ptr %out, $T %b, $T %c $N acquire",
+    );
+    cases.add(
+        INTEGERS,
+        "",
+        "%less = icmp ult $T %a, %b; %f = freeze $B %less; %r = select $B %f, $T %a, $T %c",
+    );
     agree_with_llvm_22(&cases.0);
 }
 
@@ -220,8 +331,20 @@ fn what_only_the_oldest_releases_lack() {
     cases.unary(FLOATS, "ceil trunc round rint nearbyint roundeven");
     cases.unary(WORDS, "bitreverse");
     cases.binary(FLOATS, "copysign");
-    cases.add(FLOATS, "maxnum minnum", "%z = call $T @llvm.$N($T %a, $T %b); %r = fadd $T %z, zeroinitializer");
-    cases.add(INTEGER_VECTORS, "load", &format!("{MASK}; %r = call $T @llvm.masked.$N(ptr %in, $B %mask, $T %b)"));
-    cases.stored(INTEGER_VECTORS, "store", &format!("{MASK}; call void @llvm.masked.$N($T %a, ptr %out, $B %mask)"));
+    cases.add(
+        FLOATS,
+        "maxnum minnum",
+        "%z = call $T @llvm.$N($T %a, $T %b); %r = fadd $T %z, zeroinitializer",
+    );
+    cases.add(
+        INTEGER_VECTORS,
+        "load",
+        &format!("{MASK}; %r = call $T @llvm.masked.$N(ptr %in, $B %mask, $T %b)"),
+    );
+    cases.stored(
+        INTEGER_VECTORS,
+        "store",
+        &format!("{MASK}; call void @llvm.masked.$N($T %a, ptr %out, $B %mask)"),
+    );
     agree_with_llvm_22_in_the_oldest_dialect(&cases.0);
 }

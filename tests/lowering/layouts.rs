@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use crate::readers::{ALL_RELEASES, MAIN_RELEASES, Subject, Verdict, assemble, check_all, quietly};
+use crate::readers::{
+    MAIN_RELEASES, Subject, Verdict, assemble, check_all, installed_releases, quietly,
+};
 
 /// The data layout that a release's own back end has for a triple.
 fn own_layout(release: u32, triple: &str) -> Verdict<String> {
@@ -32,9 +34,12 @@ fn the_layout_is_the_releases_own_in_both_directions() {
     check_all(triples.map(|triple| (triple.to_owned(), triple)), |triple| {
         let [old, new] = [5, 22].map(|release| {
             let layout = own_layout(release, triple).unwrap();
-            assemble(release, &format!("target datalayout = \"{layout}\"\ntarget triple = \"{triple}\""))
+            assemble(
+                release,
+                &format!("target datalayout = \"{layout}\"\ntarget triple = \"{triple}\""),
+            )
         });
-        ALL_RELEASES.step_by(2).chain([22]).try_for_each(|release| {
+        installed_releases().into_iter().try_for_each(|release| {
             let wanted = own_layout(release, triple)?;
             for bitcode in [&old, &new] {
                 let got = layout_in(&Subject::converted(release, bitcode)?.disassemble()?)?;
@@ -83,7 +88,9 @@ define i32 @main() {
 fn wide_arguments_reach_code_that_was_not_converted() {
     let halves = [("the caller", CALLER, CALLEE), ("the callee", CALLEE, CALLER)];
     let releases = MAIN_RELEASES.into_iter().chain([19]);
-    let cases = releases.flat_map(|release| halves.map(|half| (format!("{} on {release}", half.0), (release, half))));
+    let cases = releases.flat_map(|release| {
+        halves.map(|half| (format!("{} on {release}", half.0), (release, half)))
+    });
     check_all(cases, |(release, (_, converted, native))| {
         let native = Subject::new(22, native.as_bytes());
         let mut linker = Command::new("cc");

@@ -3,7 +3,7 @@
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, convert};
 
-use crate::readers::{Subject, assemble, check_all};
+use crate::readers::{Subject, assemble, check_all, installed_releases};
 
 const X86_64: &str = "target triple = \"x86_64-unknown-linux-gnu\"\n";
 
@@ -26,7 +26,11 @@ const TOO_NEW: &[(u32, &str, &str)] = &[
     (11, "llvm.x86.serialize", "call void @llvm.x86.serialize()"),
     (8, "llvm.x86.rdtscp", "%v = call { i64, i32 } @llvm.x86.rdtscp()"),
     (18, "llvm.stacksave.p5", "%v = call ptr addrspace(5) @llvm.stacksave.p5()"),
-    (12, "llvm.vector.reduce.add", "%v = call i8 @llvm.vector.reduce.add(<vscale x 4 x i8> zeroinitializer)"),
+    (
+        12,
+        "llvm.vector.reduce.add",
+        "%v = call i8 @llvm.vector.reduce.add(<vscale x 4 x i8> zeroinitializer)",
+    ),
 ];
 
 fn user(body: &str) -> Vec<u8> {
@@ -50,7 +54,9 @@ fn the_message_names_a_dialect_that_works() {
         if ![name, "in function @user", &advice].iter().all(|part| message.contains(part)) {
             return Err(message);
         }
-        Subject::converted(oldest, &bitcode)?.verify()
+        convert(&bitcode, Dialect::llvm(oldest).unwrap()).map_err(|error| error.to_string())?;
+        let reader = installed_releases().into_iter().find(|&release| release >= oldest);
+        Subject::converted(reader.unwrap(), &bitcode)?.verify()
     });
 }
 
@@ -67,7 +73,8 @@ fn an_unknown_intrinsic_is_refused_only_if_it_is_called() {
 
 #[test]
 fn an_initialiser_cannot_become_instructions() {
-    let text = "@a = global i8 0\n@holder = global i64 and (i64 ptrtoint (i8* @a to i64), i64 4080)";
+    let text =
+        "@a = global i8 0\n@holder = global i64 and (i64 ptrtoint (i8* @a to i64), i64 4080)";
     let message = refusal(&assemble(14, text), 18);
     assert!(message.contains("in @holder: the constant expression `and`"), "{message}");
     assert!(message.contains("3.2 to 17"), "{message}");

@@ -5,7 +5,7 @@ use std::process::Command;
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Options, convert};
 
-use crate::readers::{ALL_RELEASES, Subject, assemble, check_all};
+use crate::readers::{Subject, assemble, check_all, installed_releases, releases};
 use crate::support::{project_path, succeed, tool};
 
 const HINTS: &str = r#"
@@ -46,7 +46,8 @@ fn assert_has(text: &str, parts: &[&str]) {
 #[test]
 fn the_report_counts_each_kind_of_hint() {
     let output = convert(&assemble(22, HINTS), options(7)).unwrap();
-    let losses: Vec<_> = output.report().losses().iter().map(|loss| (loss.kind(), loss.count())).collect();
+    let losses: Vec<_> =
+        output.report().losses().iter().map(|loss| (loss.kind(), loss.count())).collect();
     let expected = [
         ("attribute `noundef`", 2),
         ("attribute `probe-stack`", 1),
@@ -74,16 +75,28 @@ fn a_loss_can_be_denied_and_the_own_release_has_none() {
 #[test]
 fn old_spellings_say_the_same() {
     let text = Subject::converted(7, &assemble(22, HINTS)).unwrap().disassemble().unwrap();
-    assert_has(&text, &["nocapture %p", "argmemonly readonly uwtable", "getelementptr inbounds", "ret i64 undef", "!mine"]);
+    assert_has(
+        &text,
+        &[
+            "nocapture %p",
+            "argmemonly readonly uwtable",
+            "getelementptr inbounds",
+            "ret i64 undef",
+            "!mine",
+        ],
+    );
     assert_has(&text, &[r#""no-frame-pointer-elim"="true""#, r#""null-pointer-is-valid"="true""#]);
-    assert_has(&text, &[r#""target-cpu"="haswell" "target-features"="+avx2""#, r#"i32 7, !"PIC Level""#]);
+    assert_has(
+        &text,
+        &[r#""target-cpu"="haswell" "target-features"="+avx2""#, r#"i32 7, !"PIC Level""#],
+    );
     assert_has(&text, &[r#"!{!"branch_weights", i32 9, i32 1}"#]);
 }
 
 #[test]
 fn no_llc_warns() {
     let bitcode = assemble(22, HINTS);
-    let releases = ALL_RELEASES.filter(|&release| release >= 7);
+    let releases = installed_releases().into_iter().filter(|&release| release >= 7);
     check_all(releases.map(|release| (release.to_string(), release)), |release| {
         let subject = Subject::converted(release, &bitcode)?;
         subject.verify().and_then(|()| subject.compile("-O2").map(drop))
@@ -107,6 +120,26 @@ fn a_frozen_value_survives_an_old_optimiser() {
     assert_eq!(Subject::new(7, &optimised).run("-O2", Command::new("cc")).unwrap().status, 1);
 }
 
+/// Passing null for `nonnull` is harmless while the callee ignores it.
+#[test]
+fn a_test_for_null_survives_an_old_optimiser() {
+    let text = "@nothing = global ptr null
+    declare i32 @getpid(ptr)
+    define i32 @main() {
+        %p = load ptr, ptr @nothing
+        call i32 @getpid(ptr nonnull %p)
+        %is_null = icmp eq ptr %p, null
+        %status = zext i1 %is_null to i32
+        ret i32 %status
+    }";
+    check_all(releases().into_iter().map(|release| (release.to_string(), release)), |release| {
+        let subject = Subject::converted(release, &assemble(22, text))?;
+        let optimised = succeed(subject.tool("opt").args(["-O2", "-o", "-"])).stdout;
+        let status = Subject::new(release, &optimised).run("-O2", Command::new("cc"))?.status;
+        (status == 1).then_some(()).ok_or_else(|| "the test for null is gone".to_owned())
+    });
+}
+
 #[test]
 fn a_label_of_asm_goto_is_reached_in_both_forms() {
     let text = r#"target triple = "x86_64-unknown-linux-gnu"
@@ -116,7 +149,7 @@ fn a_label_of_asm_goto_is_reached_in_both_forms() {
     away: ret i32 2
     }"#;
     let (new, old) = (assemble(22, text), convert(&assemble(22, text), options(14)).unwrap());
-    for (bitcode, release) in [(&new[..], 9), (&new, 14), (&new, 15), (&old, 17)] {
+    for (bitcode, release) in [(&new[..], 11), (&new, 14), (&new, 15), (&old, 17)] {
         let outcome = Subject::converted(release, bitcode).unwrap().run("-O2", Command::new("cc"));
         assert_eq!(outcome.unwrap().status, 2, "on {release}");
     }
@@ -126,7 +159,8 @@ fn a_label_of_asm_goto_is_reached_in_both_forms() {
 fn stripping_debug_info_is_no_loss() {
     let source = project_path("tests/programs/sources/records.c");
     let mut clang = tool("clang-22", "clang");
-    let bitcode = succeed(clang.args(["-O2", "-g", "-c", "-emit-llvm", "-o", "-"]).arg(source)).stdout;
+    let bitcode =
+        succeed(clang.args(["-O2", "-g", "-c", "-emit-llvm", "-o", "-"]).arg(source)).stdout;
     let output = convert(&bitcode, options(22).strip_debug(true).deny_loss(true)).unwrap();
     let subject = Subject::new(22, &output);
     subject.verify().unwrap();

@@ -4,13 +4,15 @@
 #[path = "../support/corpus.rs"]
 mod corpus;
 mod debugging;
+mod host_modes;
+mod options;
 #[path = "../support/readers.rs"]
 mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
 use corpus::{CLANG_22_O2, CLANG_23_O2, CSMITH_SEEDS, Program, RUSTC_LTO, Source};
-use readers::{MAIN_RELEASES, Subject, check_all, full_run};
+use readers::{MAIN_RELEASES, Subject, check_all, full_run, installed_releases};
 
 /// Converts each program for each release, and compiles it there at `level`.
 #[track_caller]
@@ -36,11 +38,23 @@ fn large_programs() {
 #[test]
 fn small_programs() {
     if full_run() {
-        behave_the_same(&corpus::small_programs(), readers::ALL_RELEASES, "-O0");
+        behave_the_same(&corpus::small_programs(), MAIN_RELEASES, "-O0");
     } else {
         let sources = [Source::Containers, Source::Records, Source::Csmith(CSMITH_SEEDS[0])];
         behave_the_same(&corpus::from_every_clang(sources), MAIN_RELEASES, "-O0");
     }
+}
+
+#[test]
+fn small_programs_on_the_other_releases() {
+    let others =
+        installed_releases().into_iter().filter(|release| !MAIN_RELEASES.contains(release));
+    let programs = if full_run() {
+        corpus::small_programs()
+    } else {
+        vec![Source::Extensions.by(CLANG_23_O2)]
+    };
+    behave_the_same(&programs, others, "-O0");
 }
 
 /// An optimising `llc` acts on the attributes, flags and metadata that `-O0` ignores.

@@ -6,12 +6,13 @@ mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::path::PathBuf;
 use std::{env, fs};
 
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, convert};
-use readers::{Subject, check_all};
-use support::succeed;
+use readers::{Subject, assemble, check_all, host_modes};
+use support::{succeed, tool};
 
 /// How the names of refused files start, the release that refuses them, and the construct named.
 const REFUSED: &[(&str, u32, &str)] = &[
@@ -23,13 +24,17 @@ const REFUSED: &[(&str, u32, &str)] = &[
     ("vscale", 7, "a scalable vector"),
 ];
 
+fn folder() -> PathBuf {
+    env::var_os("LLVM_COMPAT_BITCODE_SUITE").expect("LLVM_COMPAT_BITCODE_SUITE is not set").into()
+}
+
 /// Converts each file for 7 and for 14, after `prepare` has had its way with it.
 fn each_file_verifies_or_is_refused(prepare: impl Fn(Vec<u8>) -> Vec<u8> + Sync) {
-    let folder = env::var_os("LLVM_COMPAT_BITCODE_SUITE").expect("LLVM_COMPAT_BITCODE_SUITE is not set");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
     let cases = paths.flat_map(|path| {
         let name = path.file_name().unwrap().display().to_string();
-        [7, 14].map(|release| (format!("{name} on {release}"), (name.clone(), path.clone(), release)))
+        [7, 14]
+            .map(|release| (format!("{name} on {release}"), (name.clone(), path.clone(), release)))
     });
     check_all(cases, |(name, path, release)| {
         let refused = REFUSED.iter().find(|row| name.starts_with(row.0) && release == row.1);
@@ -44,16 +49,35 @@ fn each_file_verifies_or_is_refused(prepare: impl Fn(Vec<u8>) -> Vec<u8> + Sync)
 /// What a host of that release makes of the file.
 fn through(release: u32, bitcode: &[u8]) -> Vec<u8> {
     // Unlike `opt`, it does not parse the made-up assembly that some files have.
-    succeed(Subject::new(release, bitcode).tool("llvm-modextract").args(["-n", "0", "-o", "-"])).stdout
+    succeed(Subject::new(release, bitcode).tool("llvm-modextract").args(["-n", "0", "-o", "-"]))
+        .stdout
 }
 
 #[test]
 fn files_as_they_are() {
-    let is_too_old = |bitcode: &[u8]| convert(bitcode, Dialect::llvm(22).unwrap()).is_err_and(|error| error.kind() == ErrorKind::NeedsHost);
-    each_file_verifies_or_is_refused(|bitcode| if is_too_old(&bitcode) { through(14, &bitcode) } else { bitcode });
+    let is_too_old = |bitcode: &[u8]| {
+        convert(bitcode, Dialect::llvm(22).unwrap())
+            .is_err_and(|error| error.kind() == ErrorKind::NeedsHost)
+    };
+    each_file_verifies_or_is_refused(|bitcode| {
+        if is_too_old(&bitcode) { through(14, &bitcode) } else { bitcode }
+    });
 }
 
 #[test]
 fn files_as_llvm_22_writes_them() {
     each_file_verifies_or_is_refused(|bitcode| through(22, &bitcode));
+}
+
+/// The files that have one of everything are refused for one call, which would hide the rest.
+#[test]
+fn one_of_everything_verifies_on_every_host() {
+    let file = folder().join("compatibility-as-of-llvm-17.bc");
+    let text = succeed(tool("llvm-22", "llvm-dis").arg(file).args(["-o", "-"])).stdout;
+    let text = String::from_utf8(text).unwrap().replace("@llvm.instrprof_increment", "@increment");
+    let bitcode = assemble(22, &text);
+    let cases = host_modes().into_iter().map(|mode| (format!("on {}, {}", mode.0, mode.1), mode));
+    check_all(cases, |(release, pointers)| {
+        Subject::converted_with(release, pointers, &bitcode)?.verify()
+    });
 }

@@ -28,6 +28,10 @@ pub enum Source {
     Containers,
     /// A small C program that uses much of the language.
     Records,
+    /// What clang adds to C, and loops for the vectoriser, without headers.
+    Extensions,
+    /// Classes, templates and exceptions, without headers.
+    Classes,
     Csmith(u32),
     /// Rust with threads, formatting and a caught panic. Its producer is [`RUSTC_LTO`].
     Threads,
@@ -64,9 +68,9 @@ pub fn large_programs() -> Vec<Program> {
     programs
 }
 
-/// The C++ program, the small C program and the csmith programs, from each of their producers.
+/// The small C and C++ programs and the csmith programs, from each of their producers.
 pub fn small_programs() -> Vec<Program> {
-    let written = [Source::Containers, Source::Records];
+    let written = [Source::Containers, Source::Classes, Source::Records, Source::Extensions];
     from_every_clang(written.into_iter().chain(CSMITH_SEEDS.map(Source::Csmith)))
 }
 
@@ -79,12 +83,14 @@ impl Source {
         Program { source: self, producer }
     }
 
-    fn path(self) -> PathBuf {
+    pub fn path(self) -> PathBuf {
         let name = match self {
             Self::Sqlite => "sqlite.c",
             Self::Lua => "lua.c",
             Self::Containers => "containers.cpp",
             Self::Records => "records.c",
+            Self::Extensions => "extensions.c",
+            Self::Classes => "classes.cpp",
             Self::Threads => "threads.rs",
             Self::Csmith(seed) => return csmith_source(seed),
         };
@@ -96,7 +102,7 @@ impl Source {
             Self::Sqlite => Some(tool_prefix("sources").join("sqlite")),
             Self::Lua => Some(tool_prefix("sources").join("lua")),
             Self::Csmith(_) => Some(tool_prefix("csmith").join("include")),
-            Self::Containers | Self::Records | Self::Threads => None,
+            _ => None,
         }
     }
 }
@@ -135,7 +141,7 @@ impl Program {
     /// The compiler driver that links with the libraries this program was compiled against.
     pub fn linker(self) -> Command {
         let mut linker = match self.source {
-            Source::Containers => self.driver(),
+            Source::Containers | Source::Classes => self.driver(),
             _ => Command::new("cc"),
         };
         linker.arg("-Wl,--no-as-needed").args(LIBRARIES);
@@ -149,7 +155,7 @@ impl Program {
     fn driver(self) -> Command {
         match self.source {
             Source::Threads => Command::new("rustc"),
-            Source::Containers => tool(self.producer.compiler, "clang++"),
+            Source::Containers | Source::Classes => tool(self.producer.compiler, "clang++"),
             _ => tool(self.producer.compiler, "clang"),
         }
     }

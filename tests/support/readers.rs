@@ -15,7 +15,8 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::thread;
 
-use llvm_compat::translate::{Dialect, convert};
+use llvm_compat::Pointers;
+use llvm_compat::translate::{Dialect, Options, convert};
 use tempfile::TempDir;
 
 use crate::support::{output, succeed, tool};
@@ -24,6 +25,7 @@ use crate::support::{output, succeed, tool};
 pub const MAIN_RELEASES: [u32; 5] = [5, 7, 11, 14, 17];
 /// The releases for which bitcode is written.
 pub const ALL_RELEASES: RangeInclusive<u32> = 5..=22;
+const OLDEST_HOST: u32 = 14;
 
 /// What went wrong, in the words of the tool that found it.
 pub type Verdict<T = ()> = Result<T, String>;
@@ -36,6 +38,21 @@ pub fn full_run() -> bool {
 /// All releases in a full run, and otherwise the main ones.
 pub fn releases() -> Vec<u32> {
     if full_run() { ALL_RELEASES.collect() } else { MAIN_RELEASES.to_vec() }
+}
+
+/// All releases in a full run, and otherwise those that other quick tests install anyway.
+pub fn installed_releases() -> Vec<u32> {
+    let is_host = |release: u32| release >= OLDEST_HOST;
+    ALL_RELEASES.filter(|&release| is_host(release) || releases().contains(&release)).collect()
+}
+
+/// Each release that can be a host, with each pointer mode that it has.
+pub fn host_modes() -> Vec<(u32, Pointers)> {
+    let modes = (OLDEST_HOST..=*ALL_RELEASES.end())
+        .flat_map(|release| [(release, Pointers::Typed), (release, Pointers::Opaque)]);
+    modes
+        .filter(|&(release, mode)| Dialect::llvm(release).unwrap().supports_pointers(mode))
+        .collect()
 }
 
 /// Bitcode from the `llvm-as` of `release`.
@@ -56,6 +73,8 @@ pub struct Subject {
     tools: String,
     directory: TempDir,
     input: PathBuf,
+    /// Puts the tools in the pointer mode that is not their default.
+    mode_option: Option<&'static str>,
 }
 
 impl Subject {
@@ -65,19 +84,28 @@ impl Subject {
         let name = if ir.starts_with(b"BC\xC0\xDE") { "module.bc" } else { "module.ll" };
         let input = directory.path().join(name);
         fs::write(&input, ir).unwrap();
-        Self { tools: format!("llvm-{release}"), directory, input }
+        Self { tools: format!("llvm-{release}"), directory, input, mode_option: None }
     }
 
     /// `bitcode` after conversion for `release`.
     pub fn converted(release: u32, bitcode: &[u8]) -> Verdict<Self> {
-        let converted = convert(bitcode, llvm_compat::translate::Options::new(Dialect::llvm(release).unwrap()).format(llvm_compat::translate::Format::Text));
-        Ok(Self::new(release, &converted.map_err(|error| error.message().to_owned())?))
+        Self::converted_with(release, Dialect::llvm(release).unwrap().default_pointers(), bitcode)
+    }
+
+    pub fn converted_with(release: u32, pointers: Pointers, bitcode: &[u8]) -> Verdict<Self> {
+        let dialect = Dialect::llvm(release).unwrap();
+        let converted = convert(bitcode, Options::new(dialect).pointers(pointers));
+        let subject = Self::new(release, &converted.map_err(|error| error.message().to_owned())?);
+        let option =
+            if pointers == Pointers::Typed { "-opaque-pointers=0" } else { "-opaque-pointers" };
+        let mode_option = (pointers != dialect.default_pointers()).then_some(option);
+        Ok(Self { mode_option, ..subject })
     }
 
     /// A command that gives the module to one of the release's programs.
     pub fn tool(&self, program: &str) -> Command {
         let mut command = tool(&self.tools, program);
-        command.arg(&self.input);
+        command.args(self.mode_option).arg(&self.input);
         command
     }
 

@@ -73,7 +73,6 @@ super::table::capabilities! {
         AsmElementType = (14) "`elementtype` on inline assembly",
         UwTableKind = (15) "`uwtable` with a kind",
         MemoryAttribute = (16) "`memory(...)`",
-        CapturesAttribute = (21) "`captures(...)`",
         DeadOnReturnSize = (23) "`dead_on_return` with a size",
 
         // Intrinsics whose signature changed. Which release has which is in `intrinsics/known.txt`.

@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::instructions::Fate;
 use super::losses::Losses;
+use super::triple::Architecture;
 use crate::error::Result;
 use crate::translate::dialect::{Capability, Reader, Span, span};
 use crate::translate::model::{
@@ -26,8 +27,6 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
     b.body[inst].op = op;
 
     let ty = b.body[inst].ty;
-    let is_lacking_vector =
-        |b: &Builder, ty| b.lanes(ty).is_some() && !b.target.has(Capability::AtomicVectors);
     match op {
         Op::AtomicRmw { op, access } if !has_rmw(b, op, ty) => {
             let (pointer, operand) = (b.operand(0), b.operand(1));
@@ -35,7 +34,7 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
             b.replace(old);
             return Ok(Fate::Gone);
         }
-        Op::Load(_) if is_lacking_vector(b, ty) => {
+        Op::Load(_) if needs_integer(b, ty) => {
             let load = b.emit_copy();
             b.body[load].ty = b.int_type_for(ty);
             b.body[load].attachments = None;
@@ -43,13 +42,25 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
             b.replace(value);
             return Ok(Fate::Gone);
         }
-        Op::Store(_) if is_lacking_vector(b, b.type_of(b.operand(1))) => {
+        Op::Store(_) if needs_integer(b, b.type_of(b.operand(1))) => {
             let value = b.operand(1);
             b.body.operands_mut(inst)[1] = b.whole_integer(value);
         }
         _ => {}
     }
     Ok(Fate::Kept)
+}
+
+/// Whether an atomic load or store of this type has to be one of an integer.
+fn needs_integer(b: &Builder, ty: TypeId) -> bool {
+    use Architecture::{PowerPc32, PowerPc64, SystemZ};
+    if b.lanes(ty).is_some() {
+        return !b.target.has(Capability::AtomicVectors);
+    }
+    // Their back ends learnt it only when clang began to emit it.
+    matches!(b.target.triple.architecture, PowerPc32 | PowerPc64 | SystemZ)
+        && b.module.types.float_kind(ty).is_some()
+        && !b.target.within(span!(19))
 }
 
 /// The whole system includes every narrower scope.
@@ -75,7 +86,11 @@ fn at_least(success: Ordering, failure: Ordering) -> Ordering {
 
 fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     let span = rmw_span(&b.module.types, op, ty);
+    let is_mips =
+        matches!(b.target.triple.architecture, Architecture::Mips32 | Architecture::Mips64);
+    let compares = matches!(op, RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin);
     match b.target.dialect.reader() {
+        _ if is_mips && compares => b.target.within(span!(10)),
         Reader::Spir => span == Span::ALWAYS && op != RmwOp::Nand,
         _ => b.target.within(span),
     }

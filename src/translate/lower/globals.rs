@@ -1,11 +1,12 @@
 //! The properties of functions, variables and aliases.
 
 use super::instructions::check_alignment;
+use super::triple::Architecture;
 use super::{Lowering, conventions};
 use crate::error::Result;
-use crate::translate::dialect::{Capability, Row};
+use crate::translate::dialect::{Capability, Row, span};
 use crate::translate::model::{
-    AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Module, UnnamedAddr,
+    AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Module, ThreadLocal, UnnamedAddr,
 };
 
 impl Lowering<'_> {
@@ -25,7 +26,20 @@ impl Lowering<'_> {
         self.attachments.lower_global(module, id, self.target, &mut self.losses);
         let selection = module.globals[id].comdat.map(|comdat| module.comdats[comdat].selection);
         self.drop_hints(&mut module.globals[id], selection);
+        self.settle_thread_local_model(&mut module.globals[id]);
         Ok(())
+    }
+
+    /// Outside Emscripten WebAssembly has one model. Later back ends use it whatever the IR says.
+    fn settle_thread_local_model(&self, global: &mut Global) {
+        let triple = &self.target.triple;
+        if global.thread_local != ThreadLocal::No
+            && triple.architecture == Architecture::Wasm
+            && !triple.mentions("emscripten")
+            && !self.target.within(span!(16))
+        {
+            global.thread_local = ThreadLocal::LocalExec;
+        }
     }
 
     fn check_global(&self, module: &Module, global: &Global) -> Result<()> {

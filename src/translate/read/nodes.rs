@@ -7,6 +7,8 @@ use crate::error::{Result, fail};
 use crate::translate::model::*;
 use crate::translate::records::{Column, LANGUAGE_NAME, NODE_LAYOUTS, Place, decode_zigzag};
 
+const OLDEST_READ: u32 = 5;
+
 impl Reader<'_> {
     pub(super) fn read_node(
         &mut self,
@@ -21,6 +23,12 @@ impl Reader<'_> {
             (header ^ layout.header) & layout.header_mask == 0
                 && fields.0.len() >= layout.least_columns
         }) else {
+            if self.module.source_release <= OLDEST_READ {
+                fail!(
+                    NeedsHost,
+                    "the bitcode is from a development build older than LLVM {OLDEST_READ}; have a newer LLVM rewrite it first, with `opt` or `Module::parse`"
+                );
+            }
             fail!(Parse, "a `{}` has a layout that no release from LLVM 5 on writes", kind.name());
         };
         slots.clear();

@@ -9,7 +9,7 @@ use super::target::Target;
 use super::triple::Architecture;
 use super::types::TypeCheck;
 use crate::error::Result;
-use crate::translate::dialect::{Capability, span};
+use crate::translate::dialect::{Capability, Span, span};
 use crate::translate::model::{
     AttrKind, AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module,
 };
@@ -95,11 +95,19 @@ fn lower_list(
             continue;
         }
         let mut new = NewSet { target, slot: *slot, attributes: Vec::new(), dropped: &mut dropped };
+        let null_is_harmless = matches!(slot, AttrSlot::Param(_))
+            && NULL_ARGUMENT_IS_POISON.contains(target.source)
+            && !target.within(NULL_ARGUMENT_IS_POISON)
+            && !module.attributes.set(*set).iter().any(implies_defined);
         for attribute in module.attributes.set(*set) {
             if let Attribute::Type(_, ty) = attribute {
                 types.check(*ty)?;
             }
-            new.lower(attribute)?;
+            if *attribute == NON_NULL && null_is_harmless {
+                new.drop(AttrKind::NonNull);
+            } else {
+                new.lower(attribute)?;
+            }
         }
         if new.attributes != module.attributes.set(*set) {
             *set = module.attributes.intern_set(new.attributes);
@@ -107,6 +115,16 @@ fn lower_list(
         sets.insert(key, (*set, dropped[start..].to_vec()));
     }
     Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0 })
+}
+
+const NON_NULL: Attribute = Attribute::Flag(AttrKind::NonNull);
+
+/// Where null for a `nonnull` parameter is only poison. Older optimisers take it for undefined
+/// behaviour, and remove the caller's later tests for null.
+const NULL_ARGUMENT_IS_POISON: Span = span!(13);
+
+fn implies_defined(attribute: &Attribute) -> bool {
+    matches!(attribute.kind(), Some(AttrKind::NoUndef | AttrKind::Dereferenceable))
 }
 
 /// A set of attributes in the making.

@@ -3,9 +3,12 @@
 use super::super::losses::Losses;
 use super::super::target::Target;
 use crate::translate::dialect::{Span, span};
-use crate::translate::model::{FastSet, Field, MdId, Module, NodeKind, Slot, TypeId};
+use crate::translate::model::{
+    FastSet, Field, MdId, MetadataTable, Module, NodeKind, Slot, TypeId,
+};
 
 mod tag {
+    pub const CLASS: u64 = 0x02;
     pub const MEMBER: u64 = 0x0d;
     pub const TYPEDEF: u64 = 0x16;
     pub const UNION: u64 = 0x17;
@@ -29,7 +32,6 @@ const NEWER_VALUES: &[(NodeKind, Field, u64, Span, u64)] = &[
     (NodeKind::DerivedType, Field::Tag, tag::VARIABLE, span!(18), tag::MEMBER),
     (NodeKind::DerivedType, Field::Tag, tag::TEMPLATE_ALIAS, span!(19), tag::TYPEDEF),
     (NodeKind::DerivedType, Field::Tag, tag::POINTER_AUTHENTICATION, span!(19), tag::TYPEDEF),
-    (NodeKind::CompositeType, Field::Tag, tag::VARIANT_PART, span!(7), tag::UNION),
     (NodeKind::CompositeType, Field::Tag, tag::NAMELIST, span!(14), tag::STRUCTURE),
     (NodeKind::CompositeType, Field::Tag, tag::VARIANT, span!(21), tag::STRUCTURE),
     // `DebugDirectivesOnly` becomes `LineTablesOnly`.
@@ -62,6 +64,9 @@ const LANGUAGES: &[(u64, u64)] = &[
 ];
 const C11: u64 = 0x1d;
 
+/// LLVM 7 has them too, but loses the discriminator as it reads, and then crashes.
+const VARIANT_PARTS: Span = span!(8);
+
 const SHA256: u64 = 3;
 const UNSIGNED_ENCODING: u64 = 0x07;
 const UNKNOWN_COUNT: i64 = -1;
@@ -80,6 +85,9 @@ pub(super) fn lower(
             .collect()
     };
     let lacking_fields: Vec<Vec<_>> = NodeKind::ALL.iter().map(lacking_fields).collect();
+    if !target.within(VARIANT_PARTS) {
+        make_members_of_variant_parts(&mut module.metadata);
+    }
     for id in module.metadata.ids() {
         let Some(kind) = module.metadata.kind_of(id) else { continue };
         if matches!(kind, NodeKind::Tuple | NodeKind::Expression | NodeKind::AssignId) {
@@ -94,6 +102,56 @@ pub(super) fn lower(
             Node { module, target, losses, id }.lower(kind, lost_expressions);
         }
     }
+    if target.is_older() && target.within(span!(7, 17)) {
+        drop_partial_sources(&mut module.metadata, losses);
+    }
+}
+
+/// A variant part becomes a union, which unlike it is only described as the type of a member.
+fn make_members_of_variant_parts(metadata: &mut MetadataTable) {
+    for owner in metadata.ids() {
+        if metadata.kind_of(owner) != Some(NodeKind::CompositeType) {
+            continue;
+        }
+        let Some(list) = metadata.field(owner, Field::Elements).reference() else { continue };
+        let is_part = |metadata: &MetadataTable, id| metadata.field(id, Field::Tag).0 == tag::VARIANT_PART;
+        if !metadata.references(list).any(|element| is_part(metadata, element)) {
+            continue;
+        }
+        let mut elements: Vec<_> = metadata.references(list).collect();
+        for part in &mut elements {
+            if is_part(metadata, *part) {
+                let fields = [
+                    (Field::Tag, Slot(tag::MEMBER)),
+                    (Field::Scope, owner.into()),
+                    (Field::BaseType, (*part).into()),
+                    (Field::Size, metadata.field(*part, Field::Size)),
+                ];
+                *part = metadata.node(NodeKind::DerivedType, false, &fields);
+            }
+        }
+        let elements = metadata.tuple(elements);
+        metadata.set_field(owner, Field::Elements, elements.into());
+    }
+}
+
+/// Before LLVM 18 either all files of a unit have their text or none has.
+fn drop_partial_sources(metadata: &mut MetadataTable, losses: &mut Losses) {
+    let files = metadata.ids().filter(|&id| metadata.kind_of(id) == Some(NodeKind::File));
+    let (with, without): (Vec<_>, Vec<_>) =
+        files.partition(|&file| metadata.field(file, Field::Source) != Slot(0));
+    for file in with.into_iter().filter(|_| !without.is_empty()) {
+        metadata.set_field(file, Field::Source, Slot(0));
+        losses.note("debug info field", Field::Source.name());
+    }
+}
+
+/// Adds `item` to a list of `owner`, which other nodes may share.
+fn append(metadata: &mut MetadataTable, owner: MdId, list: Field, item: MdId) {
+    let present = metadata.field(owner, list).reference();
+    let items = present.into_iter().flat_map(|list| metadata.references(list));
+    let all = metadata.tuple(items.chain([item]).collect::<Vec<_>>());
+    metadata.set_field(owner, list, all.into());
 }
 
 struct Node<'a> {
@@ -139,19 +197,39 @@ impl Node<'_> {
                 let name = self.module.metadata.string(b".str");
                 self.set(Field::Name, name.into());
             }
-            NodeKind::CompositeType => {
-                for field in [Field::DataLocation, Field::Associated, Field::Allocated, Field::Rank]
-                {
-                    if self
-                        .get(field)
-                        .reference()
-                        .is_some_and(|node| lost_expressions.contains(&node))
-                    {
-                        self.degrade(field, Slot(0));
-                    }
-                }
-            }
+            NodeKind::CompositeType => self.lower_composite(lost_expressions),
             _ => {}
+        }
+    }
+
+    fn lower_composite(&mut self, lost_expressions: &FastSet<MdId>) {
+        for field in [Field::DataLocation, Field::Associated, Field::Allocated, Field::Rank] {
+            if self.get(field).reference().is_some_and(|node| lost_expressions.contains(&node)) {
+                self.degrade(field, Slot(0));
+            }
+        }
+        if self.get(Field::Tag).0 == tag::VARIANT_PART && !self.target.within(VARIANT_PARTS) {
+            self.degrade(Field::Tag, Slot(tag::UNION));
+            if let Some(discriminator) = self.get(Field::Discriminator).reference() {
+                self.set(Field::Discriminator, Slot(0));
+                append(&mut self.module.metadata, self.id, Field::Elements, discriminator);
+            }
+        }
+        if matches!(self.get(Field::Tag).0, tag::CLASS | tag::UNION)
+            && !self.target.within(span!(14))
+        {
+            self.name_a_file();
+        }
+    }
+
+    /// Older verifiers insist on one for a class or a union.
+    fn name_a_file(&mut self) {
+        let metadata = &mut self.module.metadata;
+        let file = metadata.field(self.id, Field::File).reference();
+        if file.is_none_or(|file| metadata.field(file, Field::Filename) == Slot(0)) {
+            let name = metadata.string(b"<unknown>");
+            let file = metadata.node(NodeKind::File, false, &[(Field::Filename, name.into())]);
+            self.set(Field::File, file.into());
         }
     }
 
@@ -252,13 +330,9 @@ impl Node<'_> {
     }
 
     fn add_to_unit(&mut self, list: Field, node: MdId) {
-        let Some(unit) = self.get(Field::Unit).reference() else { return };
-        let metadata = &mut self.module.metadata;
-        let present = metadata.field(unit, list).reference();
-        let all: Vec<_> =
-            present.into_iter().flat_map(|list| metadata.references(list)).chain([node]).collect();
-        let all = metadata.tuple(all);
-        metadata.set_field(unit, list, all.into());
+        if let Some(unit) = self.get(Field::Unit).reference() {
+            append(&mut self.module.metadata, unit, list, node);
+        }
     }
 
     fn lower_language(&mut self) {

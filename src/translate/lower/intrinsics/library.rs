@@ -117,7 +117,7 @@ fn c_int(b: &mut Builder, mut value: Value) -> Value {
 }
 
 fn is_runtime_function(name: &str) -> bool {
-    !name.starts_with("arc.") && name != "clang.arc.noop.use"
+    name != "clang.arc.noop.use"
 }
 
 /// Before they were intrinsics, the optimiser knew these functions by their names.
@@ -126,6 +126,10 @@ fn objective_c(b: &mut Builder, call: Use) -> Result<Value> {
         let ty = b.module.types.function(TypeId::VOID, &[], true);
         let marker = b.module.declare_function(b"clang.arc.use", ty);
         return Ok(b.call(marker, call.arguments));
+    }
+    if call.name.starts_with("objc.arc.annotation.") {
+        let marker = call.name.replace("objc.", "llvm.");
+        return Ok(b.call_named(&marker, call.result, call.arguments));
     }
     Ok(call_library(b, &call.name.replace('.', "_"), call.result, call.arguments))
 }

@@ -12,6 +12,7 @@ use crate::translate::model::{
 
 /// Old and new names of one intrinsic with one signature.
 const RENAMED: &[(&str, &str)] = &[
+    ("aarch64.neon.addp", "aarch64.neon.faddp"),
     ("flt.rounds", "get.rounding"),
     ("invariant.group.barrier", "launder.invariant.group"),
     ("experimental.stepvector", "stepvector"),
