@@ -4,12 +4,16 @@
 export LC_ALL=C
 surveyed_releases=(3.8 {5..22})
 
-# Calls `survey RELEASE PREFIX`, which prints lines of "NAME RELEASE [SIGNATURE]", for each release,
+prefix_of() {
+    "$(dirname "${BASH_SOURCE[0]}")/../tool" "$1"
+}
+
+# Calls `survey RELEASE`, which prints lines of "NAME RELEASE [SIGNATURE]", for each release,
 # and prints each name with the runs of releases in which its signature stays the same.
 survey_releases() {
     local release
     for release in "${surveyed_releases[@]}"; do
-        survey "$release" "$("$(dirname "${BASH_SOURCE[0]}")/../tool" "llvm-$release")"
+        survey "$release"
     done | sort --stable --key=1,1 | awk -v list="${surveyed_releases[*]}" '
     BEGIN { count = split(list, releases, " "); for (i = 1; i <= count; i++) rank[releases[i]] = i }
     function close_run() {

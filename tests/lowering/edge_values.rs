@@ -2,12 +2,14 @@
 //! release, and compares the results.
 
 use std::fmt::{self, Write};
+use std::path::Path;
 use std::process::Command;
 
 use libloading::Library;
 use llvm_compat::translate::{Dialect, convert};
 
 use crate::readers::{Subject, Verdict, assemble, check_all, full_run, releases};
+use crate::support::{succeed, tool};
 
 /// Room for one operand or result.
 const SLOT: usize = 128;
@@ -206,8 +208,12 @@ impl Compiled {
     fn new(subject: &Subject, level: &str) -> Verdict<Self> {
         let mut linker = Command::new("cc");
         linker.args(["-shared", "-Wl,-z,defs,--no-as-needed", "-lm"]);
+        Ok(Self::load(&subject.link(level, linker)?))
+    }
+
+    fn load(library: &Path) -> Self {
         // SAFETY: the library has no initialisers.
-        Ok(Self(unsafe { Library::new(subject.link(level, linker)?) }.unwrap()))
+        Self(unsafe { Library::new(library) }.unwrap())
     }
 
     fn function(&self, number: usize) -> Function {
@@ -222,6 +228,24 @@ pub fn agree_with_llvm_22(cases: &[Case]) {
     // The oldest release needs every expansion.
     let releases = if full_run() { releases() } else { vec![5, 11, 17] };
     compare_on(cases, releases, Subject::converted);
+}
+
+/// The same for what only LLVM 23 has, which comes with no tools but clang.
+#[track_caller]
+pub fn agree_with_llvm_23(cases: &[Case]) {
+    let source = Subject::new(22, module_of(cases).as_bytes());
+    let clang = |options: &[&str]| {
+        let mut clang = tool("clang-23", "clang");
+        clang.args(["-w", "-fPIC", "-Xclang", "-disable-llvm-passes"]).args(options);
+        succeed(clang.arg(source.path())).stdout
+    };
+    let library = source.path().with_extension("so");
+    clang(&["-O1", "-shared", "-o", library.to_str().unwrap()]);
+    let bitcode = clang(&["-c", "-emit-llvm", "-o", "-"]);
+    let releases = if full_run() { releases() } else { vec![5, 22] };
+    compare_with(&Compiled::load(&library), cases, releases, |release| {
+        Subject::converted(release, &bitcode)
+    });
 }
 
 /// The same for the text of 3.2, which LLVM 3.8 reads once its types are stated twice.
@@ -250,14 +274,28 @@ fn compare_on<Name: fmt::Display + Send>(
     dialects: impl IntoIterator<Item = Name>,
     converted: impl Fn(Name, &[u8]) -> Verdict<Subject> + Sync,
 ) {
+    let bitcode = assemble(22, &module_of(cases));
+    let reference = Compiled::new(&Subject::new(22, &bitcode), "-O1").unwrap();
+    compare_with(&reference, cases, dialects, |dialect| converted(dialect, &bitcode));
+}
+
+fn module_of(cases: &[Case]) -> String {
     let mut module = "target triple = \"x86_64-unknown-linux-gnu\"\n".to_owned();
     for (number, case) in cases.iter().enumerate() {
         case.write_function(number, &mut module).unwrap();
     }
-    let bitcode = assemble(22, &module);
-    let reference = Compiled::new(&Subject::new(22, &bitcode), "-O1").unwrap();
+    module
+}
+
+#[track_caller]
+fn compare_with<Name: fmt::Display + Send>(
+    reference: &Compiled,
+    cases: &[Case],
+    dialects: impl IntoIterator<Item = Name>,
+    converted: impl Fn(Name) -> Verdict<Subject> + Sync,
+) {
     check_all(dialects.into_iter().map(|dialect| (format!("on {dialect}"), dialect)), |dialect| {
-        let compiled = Compiled::new(&converted(dialect, &bitcode)?, "-O1")?;
+        let compiled = Compiled::new(&converted(dialect)?, "-O1")?;
         let differences = cases.iter().enumerate().filter_map(|(number, case)| {
             let outcome = case.compare(reference.function(number), compiled.function(number));
             Some(format!("\n  {}\n    {}", case.statements(), outcome.err()?))

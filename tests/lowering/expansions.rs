@@ -2,7 +2,7 @@
 
 use crate::edge_values::Scalar::{self, Double, Float, Int};
 use crate::edge_values::{
-    Case, Shape, agree_with_llvm_22, agree_with_llvm_22_in_the_oldest_dialect,
+    Case, Shape, agree_with_llvm_22, agree_with_llvm_22_in_the_oldest_dialect, agree_with_llvm_23,
 };
 
 const fn scalar(scalar: Scalar) -> Shape {
@@ -106,6 +106,76 @@ fn integers() {
 }
 
 #[test]
+fn division() {
+    let mut cases = Cases::default();
+    let divisor = "%is_zero = icmp eq $T %b, $[0]; %n = select $B %is_zero, $T $[5], $T %b";
+    let fixed = format!("{divisor}; %r = call $T @llvm.$N($T %a, $T %n, i32 3)");
+    cases.add(WORDS, "sdiv.fix.sat udiv.fix.sat", &fixed);
+    let small = "%m = and $T %a, 7; %n = or $T %b, 1; %r = call $T @llvm.$N($T %m, $T %n, i32 3)";
+    cases.add(WORDS, "sdiv.fix udiv.fix", small);
+    for shift in [0, 72] {
+        let wide = format!(
+            "{divisor}; %x = sext i128 %a to i200; %y = sext i128 %c to i200; %z = sext i128 %n to i200; \
+             %high = shl i200 %x, 70; %left = xor i200 %high, %y; %q = $N i200 %left, %z; \
+             %part = lshr i200 %q, {shift}; %r = trunc i200 %part to i128"
+        );
+        cases.add(&[scalar(Int(128))], "udiv sdiv urem srem", &wide);
+    }
+    agree_with_llvm_22(&cases.0);
+}
+
+#[test]
+fn half_precision() {
+    let mut cases = Cases::default();
+    let (floats, bits) = (&[scalar(Float), vector(4, Float)], &[scalar(Int(16))]);
+    let through = |wide: &str| {
+        format!(
+            "%s = fmul $T %a, $N; %w = {wide} ; %h = fptrunc $W %w to half; %r = fpext half %h to $T"
+        )
+    };
+    // The factors reach the subnormal numbers, their ties, and the tie before infinity.
+    let factors = "1.0 0x3E70000000000000 0x3F00000000000000 0x40EFFE0000000000 0x3FF0020000000000";
+    cases.add(FLOAT_SCALARS, factors, &through("freeze $T %s").replace("$W", "$T"));
+    cases.add(&[scalar(Double)], factors, &through("fpext $T %s to $W").replace("$W", "x86_fp80"));
+    let chain = "%x = bitcast i16 %a to half; %y = bitcast i16 %b to half; %p = $N half %x, %y; \
+        %d = fsub half %p, %x; %r = fpext half %d to float";
+    cases.giving(|_| scalar(Float), bits, "fadd fmul fdiv", chain);
+    cases.giving(
+        |_| scalar(Float),
+        &WORDS[1..2],
+        "sitofp uitofp",
+        "%h = $N $T %a to half; %r = fpext half %h to float",
+    );
+    let lanes = "%h = fptrunc $T %a to <4 x half>; %s = fadd <4 x half> %h, %h; %r = fpext <4 x half> %s to $T";
+    cases.add(&floats[1..], "", lanes);
+    agree_with_llvm_22(&cases.0);
+}
+
+#[test]
+fn what_came_with_llvm_23() {
+    let mut cases = Cases::default();
+    cases.binary(&INTEGERS[1..5], "pdep pext");
+    cases.binary(INTEGER_VECTORS, "pdep pext");
+    let masked = "%mask = icmp sgt $T %b, zeroinitializer; %q = call $T @llvm.masked.$N($T %a, $T %b, $B %mask); \
+        %r = select $B %mask, $T %q, $T %c";
+    cases.add(INTEGER_VECTORS, "sdiv srem udiv urem", masked);
+    cases.add(
+        INTEGER_VECTORS,
+        "",
+        &format!("{MASK}; %r = call $T @llvm.masked.expandload(ptr %in, $B %mask, $T %b)"),
+    );
+    cases.stored(
+        INTEGER_VECTORS,
+        "",
+        &format!("{MASK}; call void @llvm.masked.compressstore($T %a, ptr %out, $B %mask)"),
+    );
+    let caller = "call void @llvm.clear_cache(ptr %in, ptr %in); %p = call ptr @llvm.returnaddress(i32 0); \
+        %is = icmp ne ptr %p, null; %r = zext i1 %is to i8";
+    cases.add(&WORDS[..1], "", caller);
+    agree_with_llvm_23(&cases.0);
+}
+
+#[test]
 fn overflow() {
     let mut cases = Cases::default();
     let call = "%p = call {$T, $B} @llvm.$N.with.overflow($T %a, $T %b)";
@@ -120,7 +190,7 @@ fn overflow() {
 fn floats() {
     let mut cases = Cases::default();
     cases.binary(FLOATS, "maximum minimum maximumnum minimumnum");
-    cases.unary(FLOATS, "roundeven canonicalize");
+    cases.unary(FLOATS, "roundeven canonicalize arithmetic.fence");
     for bits in [8, 32, 64] {
         cases.giving(as_int(bits), FLOATS, "fptosi.sat fptoui.sat", "%r = call $R @llvm.$N($T %a)");
     }

@@ -17,6 +17,8 @@ const TOO_NEW: &[(u32, &str, &str)] = &[
     (13, "not naturally aligned", "%v = atomicrmw add ptr %p, i64 1 seq_cst, align 4"),
     (13, "unwinds", "call void asm unwind \"\", \"\"()"),
     (14, "alignment", "%v = load i8, ptr %p, align 4294967296"),
+    (15, "passing `half` to or from @foreign", "%v = call half @foreign()"),
+    (16, "more than 128 bits", "%v = load float, ptr %p\n%w = fptosi float %v to i256"),
     (10, "tailcc", "call tailcc void %p()"),
     (19, "preserve_nonecc", "call preserve_nonecc void %p()"),
     (13, "swiftasync", "call void %p(ptr swiftasync %p)"),
@@ -34,7 +36,12 @@ const TOO_NEW: &[(u32, &str, &str)] = &[
 ];
 
 fn user(body: &str) -> Vec<u8> {
-    assemble(22, &format!("{X86_64}define void @user(ptr %p) {{\n{body}\nret void\n}}"))
+    assemble(
+        22,
+        &format!(
+            "{X86_64}declare half @foreign()\ndefine void @user(ptr %p) {{\n{body}\nret void\n}}"
+        ),
+    )
 }
 
 #[track_caller]

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Options, convert};
+use llvm_compat::{ErrorKind, Pointers};
 
-use crate::readers::{Subject, assemble, check_all, installed_releases, releases};
+use crate::readers::{Subject, assemble, check_all, host_modes, installed_releases, releases};
 use crate::support::{project_path, succeed, tool};
 
 const HINTS: &str = r#"
@@ -153,6 +153,35 @@ fn a_label_of_asm_goto_is_reached_in_both_forms() {
         let outcome = Subject::converted(release, bitcode).unwrap().run("-O2", Command::new("cc"));
         assert_eq!(outcome.unwrap().status, 2, "on {release}");
     }
+}
+
+/// Analysis tools find their markers by these calls.
+#[test]
+fn annotations_stay() {
+    let text = r#"@note = constant [5 x i8] c"note\00"
+    define i32 @marked(ptr %p) {
+        call void @llvm.var.annotation(ptr %p, ptr @note, ptr @note, i32 1, ptr @note)
+        %q = call ptr @llvm.ptr.annotation(ptr %p, ptr @note, ptr @note, i32 2, ptr null)
+        %v = load i32, ptr %q
+        %w = call i32 @llvm.annotation(i32 %v, ptr @note, ptr @note, i32 3)
+        ret i32 %w
+    }"#;
+    let bitcode = assemble(22, text);
+    check_all(
+        host_modes()
+            .into_iter()
+            .chain([5, 11].map(|old| (old, Pointers::Typed)))
+            .map(|mode| (format!("{mode:?}"), mode)),
+        |(release, pointers)| {
+            let subject = Subject::converted_with(release, pointers, &bitcode)?;
+            let text = subject.compile("-O0").and_then(|_| subject.disassemble())?;
+            let calls =
+                text.lines().filter(|line| line.contains("call ") && line.contains("annotation"));
+            (calls.count() == 3).then_some(()).ok_or_else(|| text.clone())
+        },
+    );
+    let report = convert(&bitcode, options(11)).unwrap().report().to_string();
+    assert_has(&report, &["the arguments of an annotation"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::fs;
 use std::num::NonZero;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 use std::thread;
@@ -100,6 +100,10 @@ impl Subject {
             if pointers == Pointers::Typed { "-opaque-pointers=0" } else { "-opaque-pointers" };
         let mode_option = (pointers != dialect.default_pointers()).then_some(option);
         Ok(Self { mode_option, ..subject })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.input
     }
 
     /// A command that gives the module to one of the release's programs.

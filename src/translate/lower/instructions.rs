@@ -6,6 +6,8 @@ use super::target::{Construct, Target};
 use super::{Lowering, atomics, constants};
 use crate::error::Result;
 use crate::translate::dialect::{Capability, span};
+use crate::translate::model::BinaryOp::{SDiv, SRem, UDiv, URem};
+use crate::translate::model::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
 use crate::translate::model::{Align, Body, Editor, GlobalId, InstId, Module, Op};
 
 /// What is left of an instruction.
@@ -95,6 +97,10 @@ impl Lowering<'_> {
                 let operand = b.operand(0);
                 b.freeze(operand)
             }
+            Op::Binary(op @ (UDiv | SDiv | URem | SRem)) if b.is_too_wide(b.body[inst].ty) => {
+                let operands = [0, 1].map(|index| b.operand(index));
+                b.divide(op, operands)?
+            }
             op => {
                 self.check_operation(b, inst)?;
                 b.body[inst].op = constants::older_op(op, target);
@@ -121,6 +127,7 @@ impl Lowering<'_> {
                 self.target.require_each(needs)?;
                 check_alignment(self.target, align)
             }
+            Op::Cast(FpToSi | FpToUi | SiToFp | UiToFp) => b.check_conversion(),
             Op::CleanupRet
             | Op::CatchRet
             | Op::CatchSwitch { .. }
@@ -136,7 +143,7 @@ impl Lowering<'_> {
         function: GlobalId,
         inst: InstId,
     ) -> Result<Fate> {
-        match self.intrinsics.lower_call(b)? {
+        match self.intrinsics.lower_call(b, &mut self.losses)? {
             Lowered::StillACall => return self.lower_call(b, function, inst).map(|()| Fate::Kept),
             Lowered::DroppedHint(name) => self.losses.note("call of the intrinsic", name),
             Lowered::Expanded => {}

@@ -16,6 +16,7 @@ mod debug;
 mod flags;
 mod freeze;
 mod globals;
+mod half;
 mod instructions;
 mod intrinsics;
 mod layout;
@@ -28,6 +29,7 @@ mod surveyed;
 mod target;
 mod triple;
 mod types;
+mod wide;
 
 use self::attachments::Attachments;
 use self::attributes::AttributeLists;
@@ -66,6 +68,7 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
     let debug = debug::lower(module, target, options.strip_debug, &mut losses);
     module_flags::lower(module, target, &mut losses);
     structors::lower(module, target);
+    half::lower(module, target)?;
     constants::respell(module, target, &mut losses)?;
     let types = TypeCheck::new(module, target, options.format, source_layout);
     let constants = ConstantCheck::new(module, target, &types);

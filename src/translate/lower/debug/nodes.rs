@@ -114,7 +114,8 @@ fn make_members_of_variant_parts(metadata: &mut MetadataTable) {
             continue;
         }
         let Some(list) = metadata.field(owner, Field::Elements).reference() else { continue };
-        let is_part = |metadata: &MetadataTable, id| metadata.field(id, Field::Tag).0 == tag::VARIANT_PART;
+        let is_part =
+            |metadata: &MetadataTable, id| metadata.field(id, Field::Tag).0 == tag::VARIANT_PART;
         if !metadata.references(list).any(|element| is_part(metadata, element)) {
             continue;
         }

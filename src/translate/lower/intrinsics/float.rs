@@ -19,6 +19,7 @@ pub(super) fn expansion(name: &str) -> Option<Expansion> {
         // They are the same in the default rounding mode, which all but constrained code assumes.
         "roundeven" => |b, call| b.apply("nearbyint", &call.take::<1>()?),
         "canonicalize" => canonicalize,
+        "arithmetic.fence" => |b, call| Ok(b.launder(call.take::<1>()?[0])),
         "modf" => split_fraction,
         "sincos" => sine_and_cosine,
         _ => return None,
@@ -27,18 +28,18 @@ pub(super) fn expansion(name: &str) -> Option<Expansion> {
 
 /// How a floating-point type lays out its bits.
 #[derive(Clone, Copy)]
-struct Format {
+pub(in super::super) struct Format {
     ty: TypeId,
     bits: u32,
     /// Of the significand, without its leading bit.
-    fraction_bits: u32,
+    pub fraction_bits: u32,
     /// The leading bit of the significand, which only `x86_fp80` stores.
     leading_bit: u128,
 }
 
 impl Format {
     /// `None` for `ppc_fp128`, a pair of numbers, and for what is not floating-point.
-    fn of(b: &Builder, value: Value) -> Option<Self> {
+    pub fn of(b: &Builder, value: Value) -> Option<Self> {
         let ty = b.type_of(value);
         let kind = b.module.types.float_kind(b.module.types.scalar(ty))?;
         let fraction_bits = match kind {
@@ -58,15 +59,15 @@ impl Format {
         Self::of(b, value).ok_or_else(|| call.refusal(b, "on `ppc_fp128`"))
     }
 
-    fn sign(self) -> u128 {
+    pub fn sign(self) -> u128 {
         1 << (self.bits - 1)
     }
 
-    fn exponent_shift(self) -> u32 {
+    pub fn exponent_shift(self) -> u32 {
         self.fraction_bits + u32::from(self.leading_bit != 0)
     }
 
-    fn greatest_exponent(self) -> u128 {
+    pub fn greatest_exponent(self) -> u128 {
         (self.sign() - 1) >> self.exponent_shift()
     }
 
@@ -75,7 +76,7 @@ impl Format {
         exponent.min(self.greatest_exponent()) << self.exponent_shift() | self.leading_bit
     }
 
-    fn infinity(self) -> u128 {
+    pub fn infinity(self) -> u128 {
         self.with_exponent(self.greatest_exponent())
     }
 

@@ -3,8 +3,10 @@
 use super::super::builder::Builder;
 use super::{Expansion, Use};
 use crate::error::Result;
-use crate::translate::model::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, UDiv, URem, Xor};
-use crate::translate::model::Predicate::{Eq, Sgt, Slt, Ugt, Ult};
+use crate::translate::model::BinaryOp::{
+    AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
+};
+use crate::translate::model::Predicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use crate::translate::model::{CastOp, TypeId, Value};
 
 pub(super) fn expansion(name: &str) -> Option<Expansion> {
@@ -17,6 +19,9 @@ pub(super) fn expansion(name: &str) -> Option<Expansion> {
         "sadd.sat" | "ssub.sat" => signed_saturating,
         "sshl.sat" | "ushl.sat" => saturating_shift,
         "smul.fix" | "umul.fix" | "smul.fix.sat" | "umul.fix.sat" => fixed_point_product,
+        "sdiv.fix" | "udiv.fix" | "sdiv.fix.sat" | "udiv.fix.sat" => fixed_point_quotient,
+        "masked.sdiv" | "masked.srem" | "masked.udiv" | "masked.urem" => masked_division,
+        "pdep" | "pext" => move_masked_bits,
         "bitreverse" => reverse_bits,
         "clmul" => carryless_product,
         "is.constant" => |b, _| Ok(b.module.int(TypeId::I1, 0)),
@@ -123,15 +128,71 @@ fn fixed_point_product(b: &mut Builder, call: Use) -> Result<Value> {
     let wide = b.int_type_like(left, 2 * bits);
     let [left, right] = [left, right].map(|factor| b.resize(factor, wide, signed));
     let (product, scale) = (b.binary(Mul, left, right), call.immediate(b, scale)?);
-    let mut scaled = b.binary_int(if signed { AShr } else { LShr }, product, scale.into());
+    let scaled = b.binary_int(if signed { AShr } else { LShr }, product, scale.into());
+    Ok(fixed_point_result(b, call, scaled))
+}
+
+/// Rounds down, as LLVM's code generators do.
+fn fixed_point_quotient(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right, scale] = call.take()?;
+    let (signed, bits) = (is_signed(call), b.bits(left));
+    let wide = b.int_type_like(left, 2 * bits);
+    let [left, right] = [left, right].map(|operand| b.resize(operand, wide, signed));
+    let scale = call.immediate(b, scale)?;
+    let (left, op) = (b.binary_int(Shl, left, scale.into()), if signed { SDiv } else { UDiv });
+    let mut quotient =
+        if b.is_too_wide(wide) { b.divide(op, [left, right])? } else { b.binary(op, left, right) };
+    if signed {
+        let (back, signs) = (b.binary(Mul, quotient, right), b.binary(Xor, left, right));
+        let (inexact, negative) = (b.cmp(Ne, back, left), b.cmp_int(Slt, signs, 0));
+        let rounded_up = b.binary(And, inexact, negative);
+        let excess = b.resize(rounded_up, wide, false);
+        quotient = b.binary(Sub, quotient, excess);
+    }
+    Ok(fixed_point_result(b, call, quotient))
+}
+
+/// Narrows a result that has twice the width, and saturates it if the intrinsic does.
+fn fixed_point_result(b: &mut Builder, call: Use, mut exact: Value) -> Value {
+    let (signed, wide) = (is_signed(call), b.type_of(exact));
     if call.name.ends_with(".sat") {
         let predicates = if signed { [Sgt, Slt] } else { [Ugt, Ult] };
         for (within, limit) in predicates.into_iter().zip(b.limits(call.result, signed)) {
             let limit = b.resize(limit, wide, signed);
-            scaled = b.pick(within, scaled, limit);
+            exact = b.pick(within, exact, limit);
         }
     }
-    Ok(b.resize(scaled, call.result, signed))
+    b.resize(exact, call.result, signed)
+}
+
+/// An inactive lane divides by 1, which cannot trap.
+fn masked_division(b: &mut Builder, call: Use) -> Result<Value> {
+    let [left, right, mask] = call.take()?;
+    let op = match call.name {
+        "masked.sdiv" => SDiv,
+        "masked.srem" => SRem,
+        "masked.udiv" => UDiv,
+        _ => URem,
+    };
+    let one = b.int_like(right, 1);
+    let right = b.select(mask, right, one);
+    Ok(b.binary(op, left, right))
+}
+
+/// `pdep` spreads the low bits over the places that the mask has set, and `pext` gathers them.
+fn move_masked_bits(b: &mut Builder, call: Use) -> Result<Value> {
+    let [value, mask] = call.take()?;
+    let mut result = b.int_like(value, 0);
+    let mut count = result;
+    for position in 0..i128::from(b.bits(value)) {
+        let (place, is_set) = (b.int_like(value, position), bit_at(b, mask, position));
+        let [from, to] = if call.name == "pdep" { [count, place] } else { [place, count] };
+        let bit = b.binary(LShr, value, from);
+        let bit = b.binary(And, bit, is_set);
+        let moved = b.binary(Shl, bit, to);
+        (result, count) = (b.binary(Or, result, moved), b.binary(Add, count, is_set));
+    }
+    Ok(result)
 }
 
 fn reverse_bits(b: &mut Builder, call: Use) -> Result<Value> {

@@ -34,9 +34,9 @@ const NEVER_UPGRADED: &str = "AMDGPU. amdgcn. bitset. convertf converts convertu
     mips. ptx. r600. setjmp siglongjmp sigsetjmp stackprotectorcheck";
 
 /// Intrinsics whose signature only became more general, or whose changes `signatures` undoes.
-const ONE_MEANING_THROUGHOUT: &str = "addressofreturnaddress eh.typeid.for frameaddress \
+const ONE_MEANING_THROUGHOUT: &str = "addressofreturnaddress clear_cache eh.typeid.for frameaddress \
     invariant.end invariant.start lifetime.end lifetime.start masked.gather masked.load \
-    masked.scatter masked.store memcpy memmove memset objectsize powi prefetch ptrmask \
+    masked.scatter masked.store memcpy memmove memset objectsize powi prefetch ptrmask returnaddress \
     sadd.with.overflow smul.with.overflow sponentry ssub.with.overflow stackrestore stacksave \
     thread.pointer uadd.with.overflow umul.with.overflow usub.with.overflow va_copy va_end va_start";
 
@@ -84,13 +84,16 @@ impl Known {
             self.0.runs().filter(begun).last().unwrap_or(oldest).span
         };
         if span.first == OLDEST_SURVEYED {
-            let early = BEFORE_THE_SURVEY.iter().find(|(_, names)| listed(names, name));
-            span.first = early.map_or(span.first, |(since, _)| since.first);
+            span.first = self.before_the_survey().map_or(span.first, |since| since.first);
         }
         if span.last == OLDEST_SURVEYED {
             span.last = UNSURVEYED.last;
         }
         span
+    }
+
+    fn before_the_survey(self) -> Option<Span> {
+        BEFORE_THE_SURVEY.iter().find(|(_, names)| listed(names, self.name())).map(|row| row.0)
     }
 
     /// Whether the dialect has it in the input's form, or upgrades that form as it reads.
@@ -115,6 +118,7 @@ impl Known {
     /// Whether the dialect has an intrinsic of this very name.
     pub fn is_named_so(self, target: &Target) -> bool {
         self.0.run_at(surveyed(target)).is_some()
+            && self.before_the_survey().is_none_or(|since| target.within(since))
     }
 
     /// Whether the name takes type suffixes in the dialect.

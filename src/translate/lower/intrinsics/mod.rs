@@ -11,9 +11,11 @@ mod vector;
 
 use std::rc::Rc;
 
+pub(super) use self::float::Format as FloatFormat;
 use self::known::{Known, listed};
 use self::signatures::Respelling;
 use super::builder::Builder;
+use super::losses::Losses;
 use super::target::Target;
 use super::types::TypeCheck;
 use crate::error::{Error, Result, fail};
@@ -149,11 +151,11 @@ impl Intrinsics {
 
     /// Deals with the current instruction, a call, if its callee has a plan.
     #[inline]
-    pub fn lower_call(&self, b: &mut Builder) -> Result<Lowered> {
+    pub fn lower_call(&self, b: &mut Builder, losses: &mut Losses) -> Result<Lowered> {
         let callee = b.operand(0).as_global();
         match callee.and_then(|callee| self.plans.get(callee.index())?.as_ref()) {
             None => Ok(Lowered::StillACall),
-            Some(plan) => carry_out(b, plan),
+            Some(plan) => carry_out(b, plan, losses),
         }
     }
 }
@@ -214,12 +216,14 @@ fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
     all.any(|&ty| matches!(types[ty], Type::Vector { scalable: true, .. }))
 }
 
-fn carry_out(b: &mut Builder, plan: &Plan) -> Result<Lowered> {
+fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowered> {
     let call = b.current();
     let (result, arguments) = (b.body[call].ty, b.body.arguments(call).to_vec());
     let (value, lowered) = match plan {
         Plan::Refuse(error) => return Err(error.clone()),
-        Plan::Respell(respelling) => return respelling.apply(b).map(|()| Lowered::StillACall),
+        Plan::Respell(respelling) => {
+            return respelling.apply(b, losses).map(|()| Lowered::StillACall);
+        }
         Plan::Expand(name, _) | Plan::DropHint(name) if !matches!(b.body[call].op, Op::Call(_)) => {
             return Err(Use { name, result, arguments: &arguments }.refusal(b, "in an `invoke`"));
         }

@@ -1,13 +1,14 @@
 //! Intrinsics that the dialect has under another name or with other arguments.
 
 use super::super::builder::Builder;
+use super::super::losses::Losses;
 use super::super::target::Target;
 use super::PREFIX;
 use super::known::{Known, listed};
 use crate::error::{Result, fail};
-use crate::translate::dialect::Capability;
+use crate::translate::dialect::{Capability, Span, span};
 use crate::translate::model::{
-    AttrKind, AttrListId, AttrSlot, Attribute, FunctionType, Op, TypeId, Types, Value,
+    AttrKind, AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, Op, TypeId, Types, Value,
 };
 
 /// Old and new names of one intrinsic with one signature.
@@ -26,9 +27,19 @@ const RENAMED: &[(&str, &str)] = &[
 ];
 
 /// Intrinsics that gained a suffix for an address space.
-const GAINED_A_SUFFIX: &str = "addressofreturnaddress eh.typeid.for frameaddress invariant.end \
-    invariant.start lifetime.end lifetime.start prefetch sponentry stackrestore stacksave \
-    thread.pointer va_copy va_end va_start";
+const GAINED_A_SUFFIX: &str = "addressofreturnaddress clear_cache eh.typeid.for frameaddress \
+    invariant.end invariant.start lifetime.end lifetime.start prefetch returnaddress sponentry \
+    stackrestore stacksave thread.pointer va_copy va_end va_start";
+
+/// Intrinsics that gained a last suffix, for an address space, in these releases. In another space
+/// than 0 they are expanded, or dropped as hints.
+const GAINED_A_LAST_SUFFIX: &[(&str, Span)] = &[
+    ("annotation ptr.annotation var.annotation", span!(16)),
+    ("masked.compressstore masked.expandload", span!(23)),
+];
+
+/// Where an annotation has a fifth argument, with the arguments of the source's attribute.
+const ANNOTATION_ARGUMENTS: Span = span!(12);
 
 /// The name under which expansions know an intrinsic.
 pub(super) fn newest_name(name: &'static str) -> &'static str {
@@ -80,9 +91,18 @@ pub(super) fn respell(
     }
 
     let mut new_suffix = suffix;
-    if listed(GAINED_A_SUFFIX, stem) && !known.is_overloaded(target) {
-        let mut all = signature.params.iter().chain([&signature.result]);
-        if all.any(|&ty| types.address_space(ty).is_some_and(|space| space != 0)) {
+    let mut all = signature.params.iter().chain([&signature.result]);
+    let uses_other_spaces = all.any(|&ty| types.address_space(ty).is_some_and(|space| space != 0));
+    let loses_last_suffix = |&(names, span): &(_, Span)| {
+        span.contains(target.source) && !target.within(span) && listed(names, stem)
+    };
+    if GAINED_A_LAST_SUFFIX.iter().any(loses_last_suffix) {
+        if uses_other_spaces {
+            return Ok(None);
+        }
+        new_suffix = if known.is_overloaded(target) { first_part(suffix) } else { "" };
+    } else if listed(GAINED_A_SUFFIX, stem) && !known.is_overloaded(target) {
+        if uses_other_spaces {
             let construct = format!("`{PREFIX}{stem}{suffix}`, outside address space 0,");
             return Err(target.refusal(&construct, known.newest_span()));
         }
@@ -90,13 +110,18 @@ pub(super) fn respell(
     } else if stem == "powi" && !target.has(Capability::PowiExponentSuffix)
         || stem == "objectsize" && !target.has(Capability::ObjectSizePointerSuffix)
     {
-        new_suffix = suffix[1.min(suffix.len())..].find('.').map_or(suffix, |dot| &suffix[..=dot]);
+        new_suffix = first_part(suffix);
     }
 
     let arguments = arguments(stem, unchanged.clone(), target);
     let changed = name != stem || new_suffix != suffix || arguments != unchanged;
     let name = format!("{PREFIX}{name}{new_suffix}");
     Ok(changed.then_some(Respelling { name, arguments }))
+}
+
+/// `.f32` of `.f32.i32`.
+fn first_part(suffix: &str) -> &str {
+    suffix[1.min(suffix.len())..].find('.').map_or(suffix, |dot| &suffix[..=dot])
 }
 
 /// Goes by the number of arguments, which tells the form that the input uses.
@@ -113,6 +138,9 @@ fn arguments(name: &str, mut arguments: Vec<Argument>, target: &Target) -> Vec<A
         ("lifetime.start" | "lifetime.end", 1) if lacks(Capability::LifetimeWithoutSize) => {
             arguments.insert(0, SlotSize);
         }
+        ("ptr.annotation" | "var.annotation", 5) if !target.within(ANNOTATION_ARGUMENTS) => {
+            arguments.truncate(4);
+        }
         // Without these flags it answers "unknown" more often, which it always may.
         ("objectsize", _) if lacks(Capability::ObjectSizeOfNull) => arguments.truncate(2),
         ("objectsize", _) if lacks(Capability::DynamicObjectSize) => arguments.truncate(3),
@@ -123,7 +151,7 @@ fn arguments(name: &str, mut arguments: Vec<Argument>, target: &Target) -> Vec<A
 
 impl Respelling {
     /// Changes the current call in place.
-    pub fn apply(&self, b: &mut Builder) -> Result<()> {
+    pub fn apply(&self, b: &mut Builder, losses: &mut Losses) -> Result<()> {
         let inst = b.current();
         let old = b.body.arguments(inst).to_vec();
         let (Op::Call(mut call), Some(callee)) = (b.body[inst].op, b.operand(0).as_global()) else {
@@ -131,6 +159,12 @@ impl Respelling {
         };
         if call.function_type != b.module.globals[callee].value_type {
             fail!(Verify, "a call of `{}` has the wrong signature", self.name);
+        }
+        let is_stated =
+            |&value: &Value| b.module.constants.kind_of(value) != Some(&ConstKind::Null);
+        if self.name.contains("annotation") && old.iter().skip(self.arguments.len()).any(is_stated)
+        {
+            losses.note("the arguments of an annotation", "");
         }
         let new: Vec<_> = self
             .arguments
