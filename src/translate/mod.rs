@@ -117,7 +117,7 @@ fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Resul
         declared.import_signatures(module, &typed)?;
     }
     if dialect.is_nvvm() {
-        nvvm::prepare(module, options, report)?;
+        nvvm::prepare(module, options, &mut declared, report)?;
     } else if dialect == Dialect::SPIR {
         spir::prepare(module, &mut declared)?;
     }

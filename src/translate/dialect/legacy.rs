@@ -7,6 +7,7 @@ super::table::capabilities! {
         StructPathTbaa = (3.4) "struct-path TBAA",
         AnyLaneNumberType = (3.5) "a lane number that is not an `i32`",
         ConstructorData = (3.5) "a third field in `llvm.global_ctors`",
+        OverloadedHalfConversions = (3.5) "`llvm.convert.to.fp16` or its inverse on more than `float`",
         RangeOnCalls = (3.5) "`!range` on a call",
         MetadataOnDefinitions = (3.7) "metadata on a function",
         VectorGep = (3.7) "a constant `getelementptr` on vectors",

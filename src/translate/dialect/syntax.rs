@@ -25,6 +25,7 @@ super::table::capabilities! {
         NumericLabels = (9) "numeric labels",
         NumberedArguments = (10) "numbered arguments",
         OptionalCount = (11) "a `DISubrange` without a count",
+        WideEnumerators = (11) "an enumerator of more than 64 bits",
         NoDeduplicate = (13) "`nodeduplicate` for `noduplicates`",
         Splat = (20) "`splat (...)` as the usual spelling",
         ErrnoMemory = (21) "`errnomem` in `memory(...)`",

@@ -150,7 +150,7 @@ fn address_space(b: &Builder, pointer: Value) -> u32 {
     b.module.types.address_space(b.type_of(pointer)).unwrap_or(space::GENERIC)
 }
 
-pub(super) fn add_float(b: &mut Builder, pointer: Value, value: Value) -> Result<Value> {
+pub(super) fn add_float(b: &mut Builder, mut pointer: Value, value: Value) -> Result<Value> {
     let (ty, bits, space) = (b.type_of(value), b.bits(value), address_space(b, pointer));
     if b.target.dialect != Dialect::NVVM_2 {
         return Ok(ptx::intrinsic(
@@ -161,12 +161,7 @@ pub(super) fn add_float(b: &mut Builder, pointer: Value, value: Value) -> Result
         ));
     }
     // For compute_100, CUDA 12.9 upgrades that intrinsic to an instruction that it then refuses.
-    let (state_space, pointer) = match space {
-        space::GENERIC => ("", pointer),
-        space::GLOBAL => (".global", pointer),
-        space::SHARED => (".shared", pointer),
-        _ => ("", b.cast(CastOp::AddrSpaceCast, pointer, TypeId::PTR)),
-    };
+    let state_space = ptx::state_space(b, &mut pointer);
     ptx::inline(b, &format!("atom{state_space}.add.f{bits} $0, [$1], $2;"), ty, &[pointer, value])
 }
 

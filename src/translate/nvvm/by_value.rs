@@ -4,7 +4,7 @@
 //! attributes with a type and the other without. On NVPTX an array of the same size and alignment
 //! is passed just as a `byval` argument is, and `sret` is only a hint.
 
-use super::kernels::is_kernel;
+use super::kernels::{has_grid_constant, is_kernel};
 use crate::Result;
 use crate::translate::lower::{Builder, Target, sweep};
 use crate::translate::model::{
@@ -28,6 +28,11 @@ pub(super) fn pass_as_values(module: &mut Module, target: &Target) -> Result<()>
         Ok(())
     })?;
     for id in module.global_ids() {
+        if has_grid_constant(module, id) {
+            let kernel = module.globals[id].display_name();
+            let construct = format!("as text, the `grid_constant` parameter of {kernel}");
+            return Err(target.refusal_because(&construct, "write bitcode"));
+        }
         take_values(module, target, id);
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! The intrinsics that belong to no target. libNVVM has few of them, and gets its maths from
 //! libdevice.
 
+use super::integers::Operation;
 use super::known::is_among;
 use super::{Use, ptx, replace_intrinsics};
 use crate::Result;
@@ -18,8 +19,7 @@ pub(super) enum Others {
 
 const IN_EVERY_RELEASE: &str = "nvvm.* dbg.* trap donothing expect.* {sqrt,fma,fmuladd}.*
     {memcpy,memmove,memset}.p* {lifetime,invariant}.{start,end}* convert.{from,to}.fp16*
-    {bswap,ctpop,ctlz,cttz}.{i8,i16,i32,i64} {bswap,ctpop,ctlz,cttz}.v*
-    {s,u}{add,sub,mul}.with.overflow.*";
+    {bswap,ctpop,ctlz,cttz}.{i16,i32,i64} {s,u}{add,sub,mul}.with.overflow.{i16,i32,i64}";
 
 const FROM_NVVM_1: &str = "assume sideeffect va_{start,copy,end}
     {minnum,maxnum,bitreverse,fshl,fshr}.*";
@@ -47,6 +47,7 @@ enum Plan {
     Maths(Maths),
     /// What lowering would make of it for a release that lacks it.
     Expand(&'static str),
+    Integer(Operation),
     Inline(&'static str),
     UnknownSize,
     Prefetch,
@@ -91,7 +92,8 @@ fn plan(name: &str, dialect: Dialect, others: Others) -> Option<Plan> {
         "debugtrap" => Plan::Inline("brkpt;"),
         _ if others == Others::AreLeft || is_among(IN_EVERY_RELEASE, name) => return None,
         _ if !is_legacy && is_among(FROM_NVVM_1, name) => return None,
-        _ => Plan::Refuse(format!("the intrinsic `llvm.{name}`")),
+        _ => Operation::find(name)
+            .map_or_else(|| Plan::Refuse(format!("the intrinsic `llvm.{name}`")), Plan::Integer),
     })
 }
 
@@ -100,6 +102,7 @@ fn apply(b: &mut Builder, plan: &Plan, call: Use, report: &mut Report) -> Result
     Ok(Some(match *plan {
         Plan::Maths(maths) => maths.on_lanes(b, result, arguments)?,
         Plan::Expand(name) => b.expand(IntrinsicUse { name, result, arguments })?,
+        Plan::Integer(operation) => operation.expand(b, &call)?,
         Plan::Inline(text) => ptx::inline(b, text, result, &[])?,
         Plan::UnknownSize => {
             let wants_least =

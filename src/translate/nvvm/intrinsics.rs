@@ -1,7 +1,7 @@
 //! LLVM's `llvm.nvvm.*` intrinsics in terms of libNVVM's, from which they have drifted apart.
 
 use super::known::{is_among, is_known};
-use super::{Use, atomics, ptx, replace_intrinsics};
+use super::{Use, atomics, matrices, ptx, replace_intrinsics};
 use crate::Result;
 use crate::translate::Dialect;
 use crate::translate::lower::{Builder, Target};
@@ -12,6 +12,9 @@ enum Plan {
     Rename(&'static str),
     /// The text of an instruction with the same operands.
     Inline(String),
+    /// The same, for one whose result follows from its operands alone.
+    Function(String),
+    Matrix(matrices::Instruction),
     /// A barrier for all threads of the block.
     Barrier,
     /// The same, which also combines a predicate by `popc`, `and` or `or`.
@@ -63,6 +66,23 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
     ("rsqrt.approx.ftz.d", "rsqrt.approx.ftz.f64 $0, $1;"),
 ];
 
+/// Each has a twin for shared memory, with `.shared` at the end of its name.
+const MBARRIERS: &[(&str, &str, &str)] = &[
+    ("cp.async.mbarrier.arrive", "cp.async.mbarrier.arrive", "[$0]"),
+    ("cp.async.mbarrier.arrive.noinc", "cp.async.mbarrier.arrive.noinc", "[$0]"),
+    ("mbarrier.arrive", "mbarrier.arrive", "$0, [$1]"),
+    ("mbarrier.arrive.drop", "mbarrier.arrive_drop", "$0, [$1]"),
+    ("mbarrier.arrive.drop.noComplete", "mbarrier.arrive_drop.noComplete", "$0, [$1], $2"),
+    ("mbarrier.arrive.noComplete", "mbarrier.arrive.noComplete", "$0, [$1], $2"),
+    ("mbarrier.init", "mbarrier.init", "[$0], $1"),
+    ("mbarrier.inval", "mbarrier.inval", "[$0]"),
+    ("mbarrier.pending.count", "mbarrier.pending_count", "$0, $1"),
+    ("mbarrier.test.wait", "mbarrier.test_wait", "$0, [$1], $2"),
+];
+
+/// From one or two `float`s to the types of the tensor cores.
+const CONVERSIONS: &str = "{f2f16,f2bf16,ff2f16x2,ff2bf16x2,f2tf32}.{rn,rz}{,.relu} f2tf32.rna";
+
 /// Instructions without operands that PTX names as LLVM does.
 const NAMED_ALIKE: &str = "exit griddepcontrol.wait fence.sc.cluster fence.proxy.{alias,async}
     barrier.cluster.{arrive,arrive.relaxed,wait}{,.aligned}";
@@ -100,6 +120,8 @@ fn plan(name: &str, dialect: Dialect) -> Option<Plan> {
         find(INSTRUCTIONS).map(String::from).or_else(|| derived_instruction(name))
     {
         Plan::Inline(text)
+    } else if let Some(plan) = newer_instruction(name).filter(|_| dialect != Dialect::NVVM_LEGACY) {
+        plan
     } else if is("barrier.cta.sync.aligned.all bar.sync barrier.n") {
         Plan::Barrier
     } else if is("barrier.cta.red.{popc,and,or}.aligned.all") {
@@ -143,11 +165,31 @@ fn derived_instruction(name: &str) -> Option<String> {
     None
 }
 
+/// The instructions that came after the PTX of CUDA 9.2.
+fn newer_instruction(name: &str) -> Option<Plan> {
+    let (name_alone, space) = name.strip_suffix(".shared").map_or((name, ""), |it| (it, ".shared"));
+    if let Some((_, instruction, operands)) = MBARRIERS.iter().find(|row| row.0 == name_alone) {
+        return Some(Plan::Inline(format!("{instruction}{space}.b64 {operands};")));
+    }
+    if is_among("fma.rn{,.ftz}{,.relu,.sat}.{f16,f16x2} fma.rn{,.relu}.{bf16,bf16x2}", name) {
+        return Some(Plan::Function(format!("{name} $0, $1, $2, $3;")));
+    }
+    if is_among(CONVERSIONS, name) {
+        let ((from, to), modes) =
+            name.split_once('.').and_then(|(head, modes)| Some((head.split_once('2')?, modes)))?;
+        let second = if from == "ff" { ", $2" } else { "" };
+        return Some(Plan::Function(format!("cvt.{modes}.{to}.f32 $0, $1{second};")));
+    }
+    matrices::Instruction::find(name).map(Plan::Matrix)
+}
+
 fn apply(b: &mut Builder, plan: &Plan, call: Use) -> Result<Option<Value>> {
     let Use { result, ref arguments } = call;
     Ok(Some(match plan {
         Plan::Rename(name) => ptx::intrinsic(b, name, result, arguments),
         Plan::Inline(text) => ptx::inline(b, text, result, arguments)?,
+        Plan::Function(text) => ptx::inline_function(b, text, result, arguments)?,
+        Plan::Matrix(instruction) => instruction.emit(b, &call)?,
         Plan::Barrier if is_barrier_zero(b, &call) => ptx::intrinsic(b, "barrier0", result, &[]),
         Plan::Barrier => ptx::inline(b, "bar.sync $0;", result, arguments)?,
         Plan::Reduction(how) => reduction(b, how, &call)?,

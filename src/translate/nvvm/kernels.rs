@@ -5,6 +5,7 @@ use crate::translate::model::{AttrKind, AttrSlot, Attribute, GlobalId, MdId, Mod
 use crate::translate::{Dialect, Report};
 
 const ANNOTATIONS: &[u8] = b"nvvm.annotations";
+const GRID_CONSTANT: &[u8] = b"nvvm.grid_constant";
 const PTX_KERNEL: u16 = 71;
 const PTX_DEVICE: u16 = 72;
 
@@ -29,10 +30,10 @@ pub(super) fn annotate(module: &mut Module, dialect: Dialect, report: &mut Repor
                 .into_iter()
                 .for_each(|call| use_c_convention(&mut call.convention));
         }
-        if was_marked_by_convention && !is_annotated_kernel(module, id) {
+        if was_marked_by_convention && !is_annotated(module, id, b"kernel") {
             add(module, id, "kernel", 1);
         }
-        move_attributes(module, id, report);
+        move_attributes(module, id, dialect, report);
     }
     state_version(module, dialect);
 }
@@ -46,16 +47,25 @@ fn use_c_convention(convention: &mut u16) {
 pub(super) fn is_kernel(module: &Module, id: GlobalId) -> bool {
     let function = module.globals[id].as_function();
     function.is_some_and(|function| {
-        function.convention == PTX_KERNEL || is_annotated_kernel(module, id)
+        function.convention == PTX_KERNEL || is_annotated(module, id, b"kernel")
     })
 }
 
-fn is_annotated_kernel(module: &Module, id: GlobalId) -> bool {
+/// Whether the kernel uses a parameter in place, where other code would get a copy.
+pub(super) fn has_grid_constant(module: &Module, id: GlobalId) -> bool {
+    let Some(function) = module.globals[id].as_function() else { return false };
+    let sets = module.attributes.slots(function.attributes);
+    let mut attributes = sets.flat_map(|(_, set)| module.attributes.set(set));
+    attributes.any(|it| matches!(it, Attribute::String { key, .. } if key[..] == *GRID_CONSTANT))
+        || is_annotated(module, id, b"grid_constant")
+}
+
+fn is_annotated(module: &Module, id: GlobalId, wanted: &[u8]) -> bool {
     let table = &module.metadata;
     table.named(ANNOTATIONS).iter().any(|&node| {
         let subject = table.element(node, 0).and_then(|first| table.as_value(first));
         subject.and_then(|value| module.global_under_casts(value)) == Some(id)
-            && table.elements(node).flatten().any(|key| table.as_string(key) == Some(b"kernel"))
+            && table.elements(node).flatten().any(|key| table.as_string(key) == Some(wanted))
     })
 }
 
@@ -65,22 +75,29 @@ fn number(module: &mut Module, number: u64) -> MdId {
 }
 
 fn add(module: &mut Module, id: GlobalId, key: &str, value: u64) {
-    let parts = [
-        module.metadata.value(id.into()),
-        module.metadata.string(key.as_bytes()),
-        number(module, value),
-    ];
+    let value = number(module, value);
+    add_node(module, id, key, value);
+}
+
+fn add_node(module: &mut Module, id: GlobalId, key: &str, value: MdId) {
+    let parts = [module.metadata.value(id.into()), module.metadata.string(key.as_bytes()), value];
     let node = module.metadata.tuple(parts);
     module.metadata.named_mut(ANNOTATIONS).push(node);
 }
 
-fn move_attributes(module: &mut Module, id: GlobalId, report: &mut Report) {
+fn move_attributes(module: &mut Module, id: GlobalId, dialect: Dialect, report: &mut Report) {
     let Some(list) = module.globals[id].as_function().map(|function| function.attributes) else {
         return;
     };
-    let mut annotations = Vec::new();
+    let (mut annotations, mut grid_constants) = (Vec::new(), Vec::new());
     let list = module.attributes.edit_all(list, |slot, set| {
         set.retain(|attribute| match (attribute, slot) {
+            (Attribute::String { key, .. }, AttrSlot::Param(index))
+                if key[..] == *GRID_CONSTANT && dialect != Dialect::NVVM_LEGACY =>
+            {
+                grid_constants.push(index as u64 + 1);
+                false
+            }
             (Attribute::String { key, value }, _) => match key.strip_prefix(b"nvvm.") {
                 Some(name) => {
                     if !read_property(name, value, &mut annotations) {
@@ -107,6 +124,11 @@ fn move_attributes(module: &mut Module, id: GlobalId, report: &mut Report) {
         .into_iter()
         .for_each(|function| function.attributes = list);
     annotations.into_iter().for_each(|(key, value)| add(module, id, key, value));
+    if !grid_constants.is_empty() {
+        let positions: Vec<_> = grid_constants.into_iter().map(|at| number(module, at)).collect();
+        let positions = module.metadata.tuple(positions);
+        add_node(module, id, "grid_constant", positions);
+    }
 }
 
 /// Says whether there is an annotation for the attribute.

@@ -14,7 +14,7 @@ const IN_EVERY_RELEASE: &str = "
     isspacep.{const,global,local,shared} reflect
     {add,mul,div,fma,rcp,sqrt}.{rm,rn,rp,rz}.{d,f,ftz.f} sqrt.f rcp.approx.ftz.d
     {ceil,floor,round,trunc,saturate,fabs,fmin,fmax}.{d,f,ftz.f}
-    {sin,cos,div,sqrt}.approx.{f,ftz.f} {ex2,lg2,rsqrt}.approx.{d,f,ftz.f}
+    {sin,cos,div,sqrt}.approx.{f,ftz.f} {ex2,lg2,rsqrt}.approx.{f,ftz.f} rsqrt.approx.d
     {d2f,f2i,f2ll,f2ui,f2ull}.{rm,rn,rp,rz}{,.ftz} f2h.rn{,.ftz} h2f d2i.{hi,lo} lohi.i2d
     {d2i,d2ll,d2ui,d2ull,i2d,i2f,ll2d,ll2f,ui2d,ui2f,ull2d,ull2f}.{rm,rn,rp,rz}
     bitcast.{d2ll,f2i,i2f,ll2d} rotate.{b32,b64,right.b64} swap.lo.hi.b64

@@ -8,9 +8,12 @@
 mod atomics;
 mod by_value;
 mod generic;
+mod integers;
 mod intrinsics;
 mod kernels;
 mod known;
+mod matrices;
+mod narrow_floats;
 mod ptx;
 mod subset;
 mod symbols;
@@ -18,6 +21,7 @@ mod symbols;
 use super::dialect::Reader;
 use super::lower::{Builder, Target, sweep};
 use super::model::{Module, Op, TypeId, Value};
+use super::retype::Declared;
 use super::{Dialect, Format, Options, Report};
 use crate::Result;
 use crate::error::fail;
@@ -51,7 +55,12 @@ pub(crate) fn data_layout(dialect: Dialect) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn prepare(module: &mut Module, options: &Options, report: &mut Report) -> Result<()> {
+pub(crate) fn prepare(
+    module: &mut Module,
+    options: &Options,
+    declared: &mut Declared,
+    report: &mut Report,
+) -> Result<()> {
     let target = Target::new(module, options.dialect)?;
     check_target(module, &target)?;
     module.triple = TRIPLE.to_owned();
@@ -63,7 +72,9 @@ pub(crate) fn prepare(module: &mut Module, options: &Options, report: &mut Repor
     kernels::annotate(module, options.dialect, report);
     intrinsics::rewrite(module, &target)?;
     generic::rewrite(module, &target, generic::Others::AreLeft, report)?;
-    sweep(module, &target, atomics::rewrite)
+    sweep(module, &target, atomics::rewrite)?;
+    narrow_floats::lower(module, &target, declared)?;
+    sweep(module, &target, ptx::freeze)
 }
 
 pub(crate) fn finish(module: &mut Module, dialect: Dialect, report: &mut Report) -> Result<()> {

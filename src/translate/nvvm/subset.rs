@@ -1,10 +1,10 @@
 //! The types, instructions and attributes of its LLVM release that libNVVM does not take.
 
+use super::symbols::needed_globals;
 use crate::Result;
 use crate::translate::lower::{Builder, Target, sweep};
 use crate::translate::model::{
-    AttrKind, AttrListId, AttrSlot, Attribute, BinaryOp, Body, FastMap, FloatKind, Module, Op,
-    Type, TypeId, Value,
+    AttrKind, AttrListId, AttrSlot, Attribute, BinaryOp, CastOp, FastMap, Module, Op, TypeId,
 };
 use crate::translate::{Dialect, Report};
 
@@ -20,16 +20,18 @@ pub(super) fn check(module: &mut Module, target: &Target) -> Result<()> {
         if !matches!(b.body[inst].op, Op::Debug(_)) {
             operands.chain([b.body[inst].ty]).try_for_each(|ty| check_type(b, ty))?;
         }
+        check_width(b)?;
         if target.dialect == Dialect::NVVM_LEGACY { check_legacy(b) } else { Ok(()) }
     })
 }
 
 /// CUDA 9.2 refuses even a declaration that nothing uses, such as that of a dropped personality.
 fn remove_variadic_functions(module: &mut Module, target: &Target) -> Result<()> {
+    let needed = needed_globals(module);
     for id in module.global_ids() {
         let global = &module.globals[id];
         if module.types.as_function(global.value_type).is_some_and(|ty| ty.variadic) {
-            if !global.is_declaration() || is_used(module, id.into()) {
+            if needed[id.index()] {
                 let construct = format!("the variadic function {}", global.display_name());
                 return Err(target.refusal_because(&construct, NOT_IN_LEGACY));
             }
@@ -39,38 +41,43 @@ fn remove_variadic_functions(module: &mut Module, target: &Target) -> Result<()>
     Ok(())
 }
 
-fn is_used(module: &Module, value: Value) -> bool {
-    let in_body = |body: &Body| body.inst_ids().any(|inst| body.operands(inst).contains(&value));
-    module.constants.ids().any(|id| module.constants.operands(id).contains(&value))
-        || module.live_globals().any(|(_, global)| {
-            global.operands().any(|operand| operand == value) || global.body().is_some_and(in_body)
-        })
+fn check_type(b: &Builder, ty: TypeId) -> Result<()> {
+    let types = &b.module.types;
+    if types.float_kind(types.scalar(ty)).is_none_or(|kind| kind.bits() <= u64::BITS) {
+        return Ok(());
+    }
+    Err(b.target.refusal_because(&format!("the type `{}`", types.display(ty)), "libNVVM lacks it"))
 }
 
-fn check_type(b: &Builder, ty: TypeId) -> Result<()> {
-    let (types, dialect) = (&b.module.types, b.target.dialect);
-    let reason = match types[types.scalar(ty)] {
-        Type::Float(FloatKind::Half) if dialect != Dialect::NVVM_2 => {
-            "the oldest NVVM dialect that has it is nvvm-2"
-        }
-        Type::Float(FloatKind::X86Fp80 | FloatKind::PpcFp128) => "libNVVM lacks it",
-        Type::Float(FloatKind::Fp128) if dialect != Dialect::NVVM_2 => "libNVVM lacks it",
+/// Above 64 bits, libNVVM divides and converts through a library, and crashes where that has no
+/// function. Widening would not help, since its optimiser narrows again.
+fn check_width(b: &Builder) -> Result<()> {
+    use BinaryOp::{SDiv, SRem, UDiv, URem};
+    use CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
+    let inst = b.body[b.current()];
+    let (what, integer) = match inst.op {
+        Op::Binary(UDiv | SDiv | URem | SRem) => ("division of", inst.ty),
+        Op::Cast(FpToSi | FpToUi) => ("a conversion to", inst.ty),
+        Op::Cast(SiToFp | UiToFp) => ("a conversion from", b.type_of(b.operand(0))),
         _ => return Ok(()),
     };
-    Err(b.target.refusal_because(&format!("the type `{}`", types.display(ty)), reason))
+    let bits = b.type_bits(integer);
+    let reason = match bits {
+        ..=u64::BITS => return Ok(()),
+        u128::BITS if b.target.dialect == Dialect::NVVM_LEGACY => NOT_IN_LEGACY,
+        u128::BITS => return Ok(()),
+        _ => "above 64 bits, libNVVM has it for `i128` only",
+    };
+    Err(b.target.refusal_because(&format!("{what} `i{bits}`"), reason))
 }
 
 fn check_legacy(b: &Builder) -> Result<()> {
-    use BinaryOp::{Mul, SDiv, SRem, UDiv, URem};
     let inst = b.body[b.current()];
     let construct = match inst.op {
         Op::Alloca { .. } if !b.operand(0).is_constant() => "an `alloca` of variable size",
         Op::VaArg => "`va_arg`",
-        // These crash the library.
-        Op::Binary(UDiv | SDiv | URem | SRem) if b.type_bits(inst.ty) > u64::BITS => {
-            "division of more than 64 bits"
-        }
-        Op::Binary(Mul) if b.type_bits(inst.ty) > u128::BITS => {
+        // This crashes the library.
+        Op::Binary(BinaryOp::Mul) if b.type_bits(inst.ty) > u128::BITS => {
             "multiplication of more than 128 bits"
         }
         _ => return Ok(()),

@@ -5,18 +5,21 @@ use crate::Result;
 use crate::translate::Report;
 use crate::translate::lower::Target;
 use crate::translate::model::{
-    ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op, ThreadLocal,
+    ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op, ThreadLocal, Value,
     Visibility,
 };
 
 pub(super) fn prepare(module: &mut Module, target: &Target, report: &mut Report) -> Result<()> {
     resolve_aliases(module)?;
+    let needed = needed_globals(module);
     for id in module.global_ids() {
-        if is_empty_constructor_list(module, id) {
+        let lacking = what_ptx_lacks(module, id);
+        // Unoptimised, clang declares `threadIdx` and its kin as `extern_weak` and never uses them.
+        if is_empty_constructor_list(module, id) || lacking.is_some() && !needed[id.index()] {
             module.remove_global(id);
             continue;
         }
-        if let Some(construct) = what_ptx_lacks(module, id) {
+        if let Some(construct) = lacking {
             let construct = format!("{construct}, as in {},", module.globals[id].display_name());
             return Err(target.refusal_because(&construct, "libNVVM lacks it"));
         }
@@ -29,6 +32,26 @@ pub(super) fn prepare(module: &mut Module, target: &Target, report: &mut Report)
         }
     }
     Ok(())
+}
+
+/// Whether each global, by its index, is defined or used.
+pub(super) fn needed_globals(module: &Module) -> Vec<bool> {
+    let mut needed: Vec<_> = module.globals.iter().map(|(_, it)| !it.is_declaration()).collect();
+    let mut note =
+        |value: Value| value.as_global().into_iter().for_each(|id| needed[id.index()] = true);
+    module
+        .constants
+        .ids()
+        .flat_map(|id| module.constants.operands(id))
+        .copied()
+        .for_each(&mut note);
+    for (_, global) in module.live_globals() {
+        global.operands().for_each(&mut note);
+        if let Some(body) = global.body() {
+            body.inst_ids().flat_map(|inst| body.operands(inst)).copied().for_each(&mut note);
+        }
+    }
+    needed
 }
 
 /// Uses the aliasee in place of each local alias.

@@ -41,6 +41,15 @@ fn lower_global(module: &mut Module, id: GlobalId, target: &Target) -> Result<()
                 }
             }
         }
+        GlobalKind::Function(_) if !target.has(Legacy::OverloadedHalfConversions) => {
+            if global.name().starts_with(b"llvm.convert.") {
+                match global.name().strip_suffix(b".f32").map(<[u8]>::to_vec) {
+                    Some(name) => module.rename_global(id, &name),
+                    None if global.name().ends_with(b".fp16") => {}
+                    None => target.require(Legacy::OverloadedHalfConversions)?,
+                }
+            }
+        }
         &mut GlobalKind::Alias { aliasee } if !target.has(Syntax::AliasProperties) => {
             plain_alias(global);
             if module.global_under_casts(aliasee).is_none() {

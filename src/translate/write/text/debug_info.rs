@@ -136,8 +136,7 @@ impl Writer<'_> {
                 self.field(label, Quoted(text.unwrap_or_default()));
             }
             Sort::Bound => {
-                let is_unsigned = node.get(Field::IsUnsigned) != 0
-                    && node.kind.fields().iter().all(|spec| self.has_field(spec));
+                let is_unsigned = node.get(Field::IsUnsigned) != 0;
                 self.field(label, Bound { slot, is_unsigned });
             }
             Sort::Unsigned => self.field(label, Code(dwarf::names_for(spec.field), slot.0)),
@@ -169,12 +168,34 @@ impl Writer<'_> {
                     self.field("gnuPubnames", "true");
                 }
             }
+            Field::Value
+                if node.kind == NodeKind::Enumerator && !self.has(Syntax::WideEnumerators) =>
+            {
+                self.narrow_enumerator(node, Slot(bits));
+            }
             Field::Count if bits == 0 && !self.has(Syntax::OptionalCount) => {
                 self.field(field.name(), "-1")
             }
             _ => return false,
         }
         true
+    }
+
+    /// The lowest 64 bits, as in bitcode.
+    fn narrow_enumerator(&mut self, node: Fields, slot: Slot) {
+        let module = self.module;
+        let value = slot.reference().and_then(|id| module.metadata.as_value(id));
+        let is_unsigned = node.get(Field::IsUnsigned) != 0;
+        let word = match value.and_then(|value| module.constants.kind_of(value)) {
+            Some(&ConstKind::WideInt(words)) => module.constants.words(words).next().unwrap_or(0),
+            Some(&ConstKind::Int(bits)) if is_unsigned => bits,
+            _ => value.and_then(|value| module.as_i64(value)).unwrap_or(0) as u64,
+        };
+        if is_unsigned && node.kind.fields().iter().all(|spec| self.has_field(spec)) {
+            self.field(Field::Value.name(), word);
+        } else {
+            self.field(Field::Value.name(), word as i64);
+        }
     }
 
     fn subprogram_flags(&mut self, mut bits: u64) {

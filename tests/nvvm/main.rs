@@ -1,0 +1,120 @@
+//! The NVVM dialects, judged by libNVVM and ptxas. Nothing here runs on a GPU.
+
+#[path = "../support/corpus.rs"]
+mod corpus;
+#[path = "../support/readers.rs"]
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod atomics;
+mod cuda;
+mod intrinsics;
+mod matrices;
+mod modules;
+mod numbers;
+
+use llvm_compat::translate::{Dialect, Format, Options, Output, convert};
+use readers::{Verdict, assemble, check_all, full_run};
+use support::nvvm::Nvvm;
+
+/// A module as LLVM 22 makes it for NVPTX.
+fn module(source: &str) -> Vec<u8> {
+    let layout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
+    assemble(
+        22,
+        &format!(
+            "target datalayout = \"{layout}\"\ntarget triple = \"nvptx64-nvidia-cuda\"\n{source}"
+        ),
+    )
+}
+
+/// A module with the kernel `@k`, which has a parameter of each usual type.
+fn kernel(code: &str, others: &str) -> Vec<u8> {
+    let parameters = "ptr %p, ptr addrspace(1) %g, i32 %i, i64 %l, float %f, double %d, i1 %b";
+    module(&format!("{others}\ndefine ptx_kernel void @k({parameters}) {{\n{code}\nret void\n}}"))
+}
+
+fn as_text(bitcode: &[u8], dialect: Dialect) -> llvm_compat::Result<Output> {
+    convert(bitcode, Options::new(dialect).format(Format::Text))
+}
+
+/// One way of getting a module compiled.
+#[derive(Clone, Copy)]
+struct Route {
+    nvvm: Nvvm,
+    architecture: u32,
+    format: Format,
+}
+
+impl Route {
+    fn all() -> Vec<Self> {
+        let mut routes = Vec::new();
+        for nvvm in [Nvvm::CUDA_9_2].into_iter().chain(Nvvm::MODERN) {
+            for &architecture in nvvm.architectures {
+                let bitcode = nvvm.dialect.supports_bitcode().then_some(Format::Bitcode);
+                routes.extend(bitcode.into_iter().chain([Format::Text]).map(|format| Self {
+                    nvvm,
+                    architecture,
+                    format,
+                }));
+            }
+        }
+        routes
+    }
+
+    /// All in a full run, and else one through each of the libraries' compilers.
+    fn usual() -> Vec<Self> {
+        let is_quick = |route: &Self| match route.architecture {
+            90 => false,
+            100 => route.format == Format::Text,
+            _ => {
+                route.nvvm != Nvvm::CUDA_13
+                    && (route.format == Format::Bitcode || route.is_legacy())
+            }
+        };
+        Self::all().into_iter().filter(|route| full_run() || is_quick(route)).collect()
+    }
+
+    fn is_legacy(self) -> bool {
+        self.nvvm == Nvvm::CUDA_9_2
+    }
+
+    fn ptx(self, bitcode: &[u8]) -> Verdict<String> {
+        let options = Options::new(self.nvvm.dialect).format(self.format);
+        let converted = convert(bitcode, options).map_err(|error| error.to_string())?;
+        self.nvvm.try_compile(&converted, self.architecture)
+    }
+}
+
+/// Compiles the module by each route, and has `check` look at the PTX.
+#[track_caller]
+fn check_ptx(
+    bitcode: &[u8],
+    routes: impl IntoIterator<Item = Route>,
+    check: impl Fn(&str) -> Verdict + Sync,
+) {
+    let name = |route: Route| {
+        format!("{}, compute_{}, {:?}", route.nvvm, route.architecture, route.format)
+    };
+    check_all(routes.into_iter().map(|route| (name(route), route)), |route| {
+        check(&route.ptx(bitcode)?)
+    });
+}
+
+/// Whether each of `wanted` is in `text`, in that order. A `*` stands for any part of a line.
+fn has_in_order(text: &str, wanted: &[&str]) -> Verdict {
+    let fits = |line: &str, pattern: &str| {
+        pattern.split('*').try_fold(line, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    };
+    let mut lines = text.lines();
+    match wanted.iter().find(|pattern| !lines.any(|line| fits(line, pattern))) {
+        Some(missing) => Err(format!("no `{missing}` in its place in\n{text:.3000}")),
+        None => Ok(()),
+    }
+}
+
+/// Whether each of `wanted` is anywhere in `text`.
+fn has_each(text: &str, wanted: &[&str]) -> Verdict {
+    wanted.iter().try_for_each(|&one| has_in_order(text, &[one]))
+}
