@@ -1,11 +1,14 @@
 //! For the release that made a module, our text says what that release's `llvm-dis` says.
 
+use llvm_compat::translate::{Dialect, convert};
+
 use crate::corpus::{Producer, Source};
 use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
 use crate::support::succeed;
 use crate::{disassemble, text};
 
 const KEEP_NAMES: &str = "-fno-discard-value-names";
+const WITH_DEBUG_INFO: Producer = Producer { compiler: "clang-22", options: &["-O2", "-g", KEEP_NAMES] };
 
 /// The lines, but for the file's name and the order of predecessors, which is that of use lists.
 fn lines(text: &str) -> impl Iterator<Item = String> {
@@ -51,6 +54,32 @@ fn every_kind_of_debug_info_survives() {
     let bitcode = assemble(22, include_str!("inputs/debug-info.ll"));
     assert!(disassemble(22, &bitcode).contains("#dbg_label"), "LLVM discarded the debug info");
     means_the_same(22, &bitcode).unwrap_or_else(|problem| panic!("{problem}"));
+}
+
+/// Each release's `llvm-as` makes of our text the module that we write as bitcode.
+#[test]
+fn both_writers_say_the_same_to_every_release() {
+    let inputs = [
+        ("debug info", assemble(22, include_str!("inputs/debug-info.ll"))),
+        ("older forms", assemble(22, include_str!("inputs/older-forms.ll"))),
+        ("C", Source::Records.by(WITH_DEBUG_INFO).bitcode()),
+    ];
+    let releases = if full_run() { Vec::from_iter(5..=22) } else { vec![5, 7, 11, 14, 17, 20] };
+    let cases = releases.into_iter().flat_map(|release| {
+        inputs.iter().map(move |(name, input)| (format!("{name} for {release}"), (release, input)))
+    });
+    check_all(cases, |(release, input)| {
+        let from_text = assemble(release, &text(input, release)?);
+        let direct = convert(input, Dialect::llvm(release).unwrap()).unwrap();
+        let body = |bitcode| {
+            let listing = disassemble(22, bitcode);
+            // An older release's own parser swaps the getter and the setter of a property.
+            let differs = |line: &str| line.starts_with("source_filename") || line.contains("ObjCProperty");
+            let lines = listing.lines().filter(|line| !differs(line));
+            lines.collect::<Vec<_>>().join("\n")
+        };
+        same_lines(&body(&from_text), &body(&direct))
+    });
 }
 
 /// Checks C and C++ programs. With their names kept, no block whose address is taken needs one.

@@ -3,6 +3,8 @@
 //! The check works on tokens: every word must be one that 3.2's lexer has, every intrinsic one of
 //! its own, and the constructs whose shape changed later must have the old one.
 
+use std::collections::HashSet;
+
 use crate::readers::Verdict;
 
 const FUNCTION_ATTRIBUTES: &str = "nounwind noreturn readnone readonly uwtable returns_twice \
@@ -40,9 +42,8 @@ fn among(list: &str, word: &str) -> bool {
 }
 
 pub fn check(text: &str) -> Verdict {
-    let mut words = [FUNCTION_ATTRIBUTES, OTHER_WORDS, ORDERINGS].join(" ");
-    words.insert(0, ' ');
-    words.push(' ');
+    let lists = [FUNCTION_ATTRIBUTES, OTHER_WORDS, ORDERINGS];
+    let words: HashSet<_> = lists.into_iter().flat_map(str::split_ascii_whitespace).collect();
     for line in text.lines() {
         let tokens = tokens(line);
         let unknown = tokens.iter().find(|token| !is_known(token, &words));
@@ -78,7 +79,7 @@ fn is_integer_type(token: &str) -> bool {
     token.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
 }
 
-fn is_known(token: &str, words: &str) -> bool {
+fn is_known(token: &str, words: &HashSet<&str>) -> bool {
     if let Some(name) = token.strip_prefix("@llvm.") {
         let is_overflow = name.contains(".with.overflow.") || !name.contains(".sat");
         return among(EXACT_INTRINSICS, name)
@@ -87,7 +88,7 @@ fn is_known(token: &str, words: &str) -> bool {
     let is_keyword =
         token.starts_with(|c: char| c.is_ascii_alphabetic()) && !token.starts_with("c\"");
     let is_newer = token.starts_with(['#', '$']) || token.starts_with("!DI");
-    !is_newer && (!is_keyword || is_integer_type(token) || words.contains(&format!(" {token} ")))
+    !is_newer && (!is_keyword || is_integer_type(token) || words.contains(token))
 }
 
 /// The tokens up to the first comma outside brackets.

@@ -56,6 +56,16 @@ fn each_construct_has_its_oldest_form() {
 }
 
 #[test]
+fn the_conversions_of_half_have_their_names_without_a_type() {
+    let source = "define float @f(i16 %h) {
+        %f = call float @llvm.convert.from.fp16.f32(i16 %h)\nret float %f\n}
+        declare float @llvm.convert.from.fp16.f32(i16)";
+    let bitcode = assemble(17, source);
+    is_llvm_3_2(&text(&bitcode, "3.2").unwrap()).unwrap();
+    assert!(text(&bitcode, "3.5").unwrap().contains("@llvm.convert.from.fp16.f32("));
+}
+
+#[test]
 fn the_forms_of_3_3_and_3_4_parse() {
     for dialect in ["3.3", "3.4"] {
         for bitcode in [older_forms(), Source::Containers.by(CLANG_22_O2_G).bitcode()] {
