@@ -5,7 +5,7 @@ use std::fs;
 use crate::corpus::cached;
 use crate::readers::full_run;
 use crate::support::nvvm::entries;
-use crate::support::{project_path, succeed, tool};
+use crate::support::{project_path, succeed, tool, tool_prefix};
 use crate::{Route, check_ptx, has_each};
 
 fn compile(name: &str, compiler: &str, options: &[&str]) -> Vec<u8> {
@@ -93,6 +93,19 @@ fn printf_and_a_struct_by_value() {
 #[test]
 fn maths_through_libdevice() {
     check("maths", &["floats", "integers"], &["ex2.approx", "abs.ftz.f32", "popc.b32"]);
+}
+
+#[test]
+fn the_rest_of_the_language() {
+    check("language", &["objects", "numbers"], &["malloc", "trap;", "%laneid", "cvt.rn.f16"]);
+}
+
+#[test]
+fn a_module_with_libdevice_linked_in() {
+    let libdevice = tool_prefix("nvvm-12.9").join("lib/libdevice.10.bc");
+    let link = ["-O2", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libdevice.to_str().unwrap()];
+    let bitcode = compile("maths", "clang-22", &link);
+    check_ptx(&bitcode, Route::usual(), |ptx| has_each(ptx, &["ex2.approx"]));
 }
 
 #[test]

@@ -118,6 +118,21 @@ fn all_maths_finds_its_function_in_libdevice() {
 }
 
 #[test]
+fn a_stand_in_for_libdevice_does_not_come_to_call_itself() {
+    let with = |linkage| {
+        let sine = format!(
+            "define {linkage} float @__nv_sinf(float %x) {{
+              %y = call float @llvm.sin.f32(float %x)\nret float %y\n}}"
+        );
+        kernel("%r = call float @__nv_sinf(float %f)\nstore float %r, ptr %p", &sine)
+    };
+    let text = as_text(&with("internal"), Dialect::NVVM_2).unwrap();
+    has_each(&String::from_utf8_lossy(&text), &["declare float @__nv_sinf(float)"]).unwrap();
+    let error = as_text(&with("external"), Dialect::NVVM_2).unwrap_err();
+    has_each(error.message(), &["@__nv_sinf*itself"]).unwrap();
+}
+
+#[test]
 fn a_remainder_is_fmod() {
     let bitcode = kernel("%r = frem float %f, 3.0\nstore float %r, ptr %p", "");
     let text = as_text(&bitcode, Dialect::NVVM_2).unwrap();

@@ -8,7 +8,8 @@ use crate::support::succeed;
 use crate::{disassemble, text};
 
 const KEEP_NAMES: &str = "-fno-discard-value-names";
-const WITH_DEBUG_INFO: Producer = Producer { compiler: "clang-22", options: &["-O2", "-g", KEEP_NAMES] };
+const WITH_DEBUG_INFO: Producer =
+    Producer { compiler: "clang-22", options: &["-O2", "-g", KEEP_NAMES] };
 
 /// The lines, but for the file's name and the order of predecessors, which is that of use lists.
 fn lines(text: &str) -> impl Iterator<Item = String> {
@@ -74,7 +75,8 @@ fn both_writers_say_the_same_to_every_release() {
         let body = |bitcode| {
             let listing = disassemble(22, bitcode);
             // An older release's own parser swaps the getter and the setter of a property.
-            let differs = |line: &str| line.starts_with("source_filename") || line.contains("ObjCProperty");
+            let differs =
+                |line: &str| line.starts_with("source_filename") || line.contains("ObjCProperty");
             let lines = listing.lines().filter(|line| !differs(line));
             lines.collect::<Vec<_>>().join("\n")
         };

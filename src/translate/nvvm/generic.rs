@@ -66,9 +66,39 @@ pub(super) fn rewrite(
     others: Others,
     report: &mut Report,
 ) -> Result<()> {
+    make_way_for_libdevice(module, target)?;
     let plan = |name: &str| plan(name, target.dialect, others);
     replace_intrinsics(module, target, plan, |b, plan, call| apply(b, plan, call, report))?;
     if others == Others::AreLeft { sweep(module, target, remainder) } else { Ok(()) }
+}
+
+/// A module's own `__nv_sinf` that stands for `llvm.sin` would come to call itself.
+fn make_way_for_libdevice(module: &mut Module, target: &Target) -> Result<()> {
+    for id in module.global_ids() {
+        let global = &module.globals[id];
+        let (Some(own), Some(body)) = (global.name().strip_prefix(b"__nv_"), global.body()) else {
+            continue;
+        };
+        let is_own = |stem: &[u8]| matches!(own.strip_prefix(stem), Some(b"" | b"f"));
+        let stands_for_itself = body.inst_ids().any(|inst| match body[inst].op {
+            Op::Binary(BinaryOp::FRem) => is_own(b"fmod"),
+            Op::Call(_) => body.operands(inst)[0].as_global().is_some_and(|callee| {
+                let mut words = module.globals[callee].name().split(|&byte| byte == b'.');
+                let stem = words.nth(1).filter(|_| module.globals[callee].is_intrinsic());
+                IN_LIBDEVICE.iter().any(|it| Some(it.as_bytes()) == stem && is_own(it.as_bytes()))
+            }),
+            _ => false,
+        });
+        if stands_for_itself && global.linkage.is_local() {
+            let name = [global.name(), b".local"].concat();
+            module.rename_global(id, &name);
+        } else if stands_for_itself {
+            let construct = format!("this definition of {}", global.display_name());
+            let reason = "it would call itself in place of libdevice, so make it internal";
+            return Err(target.refusal_because(&construct, reason));
+        }
+    }
+    Ok(())
 }
 
 fn plan(name: &str, dialect: Dialect, others: Others) -> Option<Plan> {
