@@ -11,6 +11,7 @@ use llvm_sys::core::{
     LLVMContextCreate, LLVMContextDispose, LLVMDisposeMemoryBuffer, LLVMDisposeModule,
     LLVMGetBufferSize, LLVMGetBufferStart, LLVMIsMultithreaded, LLVMModuleCreateWithNameInContext,
 };
+use llvm_sys::prelude::LLVMBool;
 // An llvm-sys that is not mentioned is not linked, and neither is its LLVM.
 #[cfg(feature = "llvm-sys-14")]
 use llvm_sys_14 as _;
@@ -42,6 +43,11 @@ const LINK: &str = env!("LLVM_COMPAT_HOST_LINK");
 const WAIVER: &str = "LLVM_COMPAT_ALLOW_SECOND_LLVM";
 const WAIVER_AT_BUILD_TIME: Option<&str> = option_env!("LLVM_COMPAT_ALLOW_SECOND_LLVM");
 
+/// The build script's stub library defines this function. Without a reference that every program
+/// keeps, the linker would drop the stub, and with it the absolute path of the host.
+#[used]
+static ANCHOR: unsafe extern "C" fn() -> LLVMBool = LLVMIsMultithreaded;
+
 /// Fails with `HostConflict` if LLVM calls would not reach the host, or another LLVM is loaded.
 /// Only the first call looks.
 #[track_caller]
@@ -59,9 +65,6 @@ pub(crate) fn ensure_single_llvm() -> Result<()> {
 }
 
 fn find_conflict() -> Option<String> {
-    // The build script's stub library defines this function. Without a reference to it the linker
-    // would drop the stub, and with it the absolute path of the host.
-    std::hint::black_box(LLVMIsMultithreaded as unsafe extern "C" fn() -> _);
     // This comes first because it calls nothing in LLVM.
     second_library().or_else(other_release)
 }
