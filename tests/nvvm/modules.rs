@@ -166,7 +166,7 @@ fn what_libnvvm_lacks_is_refused_by_name() {
         ("load atomic i32, ptr %p monotonic, align 2", "", "@k*aligned", &DIALECTS),
         ("fpext float %f to fp128", "", "@k*`fp128`", &DIALECTS),
         ("store ptr @w, ptr %p", "@w = extern_weak global i8", "extern_weak*@w", &DIALECTS),
-        ("fptosi float %f to i256", "", "@k*conversion to `i256`", &DIALECTS),
+        ("fptosi float %f to i96", "", "@k*conversion to `i96`", &DIALECTS),
         ("call void (...) @v()", "declare void @v(...)", "variadic*@v*nvvm-1", &DIALECTS[..1]),
         ("alloca i8, i32 %i", "", "@k*alloca*nvvm-1", &DIALECTS[..1]),
         ("%w = load i128, ptr %p\nudiv i128 %w, 3", "", "@k*division*nvvm-1", &DIALECTS[..1]),
