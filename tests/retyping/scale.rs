@@ -1,9 +1,7 @@
 //! Long chains and rings, which recursion would overflow on and quadratic work would never end.
-//! With `LLVM_COMPAT_KEEP_INPUTS` set to a folder, the inputs are left there for measuring.
 
 use std::fmt::Write;
-use std::path::Path;
-use std::{env, fs, thread};
+use std::thread;
 
 use llvm_compat::translate::convert;
 
@@ -13,13 +11,7 @@ use crate::{assert_has, converted, dialect};
 const SMALL_STACK: usize = 256 << 10;
 
 /// What LLVM 14 reads once the module that `generate` writes for `size` has been converted.
-fn typed(name: &str, size: usize, generate: fn(usize) -> String) -> String {
-    if let Some(folder) = env::var_os("LLVM_COMPAT_KEEP_INPUTS") {
-        for size in [size / 10, size] {
-            let path = Path::new(&folder).join(format!("{name}-{size}.bc"));
-            fs::write(path, assemble(22, &generate(size))).unwrap();
-        }
-    }
+fn typed(size: usize, generate: fn(usize) -> String) -> String {
     let bitcode = assemble(22, &generate(size));
     let conversion = thread::Builder::new().stack_size(SMALL_STACK);
     let output = conversion.spawn(move || convert(&bitcode, dialect(14))).unwrap().join().unwrap();
@@ -34,7 +26,7 @@ fn repeat(text: &mut String, count: usize, line: impl Fn(usize, usize) -> String
 
 #[test]
 fn evidence_travels_along_a_chain_of_phis() {
-    let text = typed("phis", 100_000, |size| {
+    let text = typed(100_000, |size| {
         let mut text = "define double @f(ptr %p0) {\nb0:\n".to_owned();
         repeat(&mut text, size, |i, j| {
             format!("br label %b{j}\nb{j}:\n%p{j} = phi ptr [%p{i}, %b{i}]")
@@ -46,7 +38,7 @@ fn evidence_travels_along_a_chain_of_phis() {
 
 #[test]
 fn a_ring_of_structs_points_round() {
-    let text = typed("ring", 10_000, |size| {
+    let text = typed(10_000, |size| {
         let mut text = String::new();
         repeat(&mut text, size, |i, _| format!("%s{i} = type {{ i32, ptr }}"));
         text += "define void @f(ptr %start) {\nentry:\nbr label %round\nround:\n";
@@ -65,12 +57,27 @@ fn a_ring_of_structs_points_round() {
 #[test]
 fn a_chain_of_loads_makes_no_deep_type() {
     let size = if full_run() { 1_000_000 } else { 100_000 };
-    let text = typed("loads", size, |size| {
+    let text = typed(size, |size| {
         let mut text = "define ptr @f(ptr %p0) {\n".to_owned();
         repeat(&mut text, size, |i, j| format!("%p{j} = load ptr, ptr %p{i}"));
         text + &format!("ret ptr %p{size}\n}}")
     });
     assert!(text.contains("i8**") && !text.contains(&"*".repeat(12)));
+}
+
+/// A variable for each pointer of each value would take gigabytes.
+#[test]
+fn wide_values_are_inferred_only_so_far() {
+    let generate = |size| {
+        let wide = format!("{{ {} }}", ["ptr"; 1000].join(", "));
+        let mut text = format!("%wide = type {{ {wide} }}\ndefine double @f(%wide %all) {{\n");
+        repeat(&mut text, size, |i, _| format!("%v{i} = extractvalue %wide %all, 0"));
+        text + &format!(
+            "%p = extractvalue {wide} %v0, 7\n%x = load double, ptr %p\nret double %x }}"
+        )
+    };
+    assert!(typed(10, generate).contains("i8*, double*, i8*"));
+    assert!(typed(100_000, generate).contains("bitcast i8* %p to double*"));
 }
 
 #[test]

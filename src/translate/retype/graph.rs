@@ -10,6 +10,11 @@ use super::facts::TypeFacts;
 use super::geometry::{Step, leading_types};
 use crate::translate::model::{Arena, FastMap, Type, TypeId, Types, id_type};
 
+/// Terms with more slots than this share [`WIDE_SLOTS`] among their variables and flows, and are
+/// raw once that is spent. A few bytes of input could otherwise cost a thousand variables.
+const NARROW: u32 = 16;
+const WIDE_SLOTS: u32 = 1 << 20;
+
 id_type!(Var);
 id_type!(LinkId);
 
@@ -127,6 +132,7 @@ pub(super) struct Graph {
     compounds: Vec<(u32, Var)>,
     part_offsets: Vec<u32>,
     exact_terms: FastMap<TypeId, Term>,
+    wide_slots_left: u32,
 }
 
 /// Terms.
@@ -143,6 +149,7 @@ impl Graph {
             compounds: Vec::new(),
             part_offsets: Vec::new(),
             exact_terms: FastMap::default(),
+            wide_slots_left: WIDE_SLOTS,
         };
         graph.facts.update(types);
         graph.nodes.push(Node { origin: Origin::Fixed, pointee: Some(TypeId::I8), ..Node::BLANK });
@@ -159,10 +166,19 @@ impl Graph {
     }
 
     #[inline]
+    fn affords(&mut self, slots: u32) -> bool {
+        let left = self.wide_slots_left.checked_sub(if slots > NARROW { slots } else { 0 });
+        left.inspect(|&left| self.wide_slots_left = left).is_some()
+    }
+
+    #[inline]
     fn variables(&mut self, count: u32) -> Var {
+        if count == 0 || !self.affords(count) {
+            return Var::RAW;
+        }
         let first = self.nodes.len();
         self.nodes.items_mut().resize(first + count as usize, Node::BLANK);
-        if count == 0 { Var::RAW } else { Var::new(first) }
+        Var::new(first)
     }
 
     /// A term with new variables.
@@ -303,7 +319,7 @@ impl Graph {
     /// A value passes between two terms with as many slots.
     #[inline]
     pub fn flow(&mut self, a: Term, b: Term) {
-        if a.first != b.first {
+        if a.first != b.first && self.affords(self.facts[a.ty].slots) {
             self.slots(a).zip(self.slots(b)).for_each(|(a, b)| self.tie(a, b));
         }
     }

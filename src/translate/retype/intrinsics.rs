@@ -111,6 +111,8 @@ const RULES: &[(&[&str], Place, Pointee)] = {
         (&["riscv.vl", "riscv.vs"], FirstPointerParam, Data),
         (
             &[
+                "wasm.atomic.notify",
+                "wasm.atomic.wait.i32",
                 "wasm.memory.atomic.wait32",
                 "wasm.memory.atomic.notify",
                 "amdgcn.ds.ordered.",
@@ -122,6 +124,7 @@ const RULES: &[(&[&str], Place, Pointee)] = {
         ),
         (
             &[
+                "wasm.atomic.wait.i64",
                 "wasm.memory.atomic.wait64",
                 "nvvm.mbarrier.",
                 "nvvm.cp.async.mbarrier.",
@@ -142,6 +145,10 @@ pub(super) fn required_type(types: &mut Types, name: &[u8], opaque: TypeId) -> T
     let Some(function) = types.as_function(opaque).cloned() else { return opaque };
     let name = name.strip_prefix(b"llvm.").unwrap_or(name);
     let original = parts(&function);
+    let is_predicate = |word: &[u8]| matches!(word, b"pred" | b"npred");
+    if name.starts_with(b"hexagon.V6.v") && name.split(|&byte| byte == b'.').any(is_predicate) {
+        return predicated_hvx_access(types, name, opaque);
+    }
     let mut typed = original.clone();
     for &(prefixes, place, pointee) in RULES.iter().rev() {
         if !prefixes.iter().any(|prefix| name.starts_with(prefix.as_bytes())) {
@@ -168,6 +175,20 @@ pub(super) fn required_type(types: &mut Types, name: &[u8], opaque: TypeId) -> T
         typed[position] = types.with_scalar(original[position], pointer);
     }
     types.function(typed[0], &typed[1..], function.variadic)
+}
+
+/// Every pointer of these, in the result too, is to the vector of words that is loaded or stored.
+fn predicated_hvx_access(types: &mut Types, name: &[u8], opaque: TypeId) -> TypeId {
+    let vector = types.vector(TypeId::I32, if name.ends_with(b".128B") { 32 } else { 16 });
+    let pointer = types.pointer_to(vector, 0);
+    let typed = |ty| if ty == TypeId::PTR { pointer } else { ty };
+    let function = types[opaque].clone().map_parts(|ty| match &types[ty] {
+        pair @ Type::Struct(_) if !pair.is_identified_struct() => {
+            types.intern(pair.map_parts(typed))
+        }
+        _ => typed(ty),
+    });
+    types.intern(function)
 }
 
 /// The result, then the parameters.

@@ -40,6 +40,12 @@ define void @exclusive(ptr %p) {
   ret void
 }
 
+; CHECK: call { <32 x i32>, <32 x i32>* } @llvm.hexagon.V6.vL32b.pred.pi.128B(i1 true, <32 x i32>* %p,
+define void @stepping(ptr %p) {
+  %both = call { <32 x i32>, ptr } @llvm.hexagon.V6.vL32b.pred.pi.128B(i1 true, ptr %p, i32 128)
+  ret void
+}
+
 ; CHECK: = !{void (i8 addrspace(1)*)* @all, %pair* @constant, i8* null}
 !notes = !{!8}
 !llvm.dbg.cu = !{!1}
