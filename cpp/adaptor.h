@@ -63,6 +63,7 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
                                LcSink error);
 void lc_module_dispose(LLVMModuleRef module);
 bool lc_module_verify(LLVMModuleRef module, LcSink error);
+bool lc_function_verify(LLVMValueRef function, LcSink error);
 void lc_module_print(LLVMModuleRef module, LcSink text);
 void lc_module_write_bitcode(LLVMModuleRef module, LcSink bytes);
 void lc_type_print(LLVMTypeRef type, LcSink text);
@@ -76,6 +77,8 @@ bool lc_layout_is_valid(LcStr layout, LcSink error);
 void lc_layout_upgraded(LLVMModuleRef module, LcSink text);
 // A type in the module's memory whose size or offsets differ under `layout`, or null.
 LLVMTypeRef lc_layout_first_moved(LLVMModuleRef module, LcStr layout);
+// Lowers the alignments that accesses took from the module's layout to those of `layout`.
+void lc_layout_relax_accesses(LLVMModuleRef module, LcStr layout);
 uint32_t lc_layout_alloca_space(LLVMModuleRef module);
 
 // values.cpp

@@ -89,6 +89,28 @@ LLVMTypeRef lc_layout_first_moved(LLVMModuleRef module, LcStr layout) {
   return wrap(MoveFinder(unwrap(module)->getDataLayout(), after).search(*unwrap(module)));
 }
 
+void lc_layout_relax_accesses(LLVMModuleRef module, LcStr layout) {
+  const DataLayout &before = unwrap(module)->getDataLayout(), after(view(layout));
+  auto relax = [&](auto *access, Type *type) {
+    Align lower = after.getABITypeAlign(type);
+    // An atomic access below its size would become a call of a library.
+    if (access->getAlign() == before.getABITypeAlign(type) && lower < access->getAlign() &&
+        (!access->isAtomic() || type->isPointerTy()))
+      access->setAlignment(lower);
+  };
+  for (Function &function : *unwrap(module))
+    for (Instruction &instruction : instructions(function)) {
+      if (auto *load = dyn_cast<LoadInst>(&instruction))
+        relax(load, load->getType());
+      else if (auto *store = dyn_cast<StoreInst>(&instruction))
+        relax(store, store->getValueOperand()->getType());
+      else if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+        relax(update, update->getType());
+      else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+        relax(exchange, exchange->getCompareOperand()->getType());
+    }
+}
+
 uint32_t lc_layout_alloca_space(LLVMModuleRef module) {
   return unwrap(module)->getDataLayout().getAllocaAddrSpace();
 }

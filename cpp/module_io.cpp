@@ -68,6 +68,11 @@ bool lc_module_verify(LLVMModuleRef module, LcSink error) {
   return !verifyModule(*unwrap(module), &problems.out);
 }
 
+bool lc_function_verify(LLVMValueRef function, LcSink error) {
+  SinkStream problems(error);
+  return !verifyFunction(*unwrap<Function>(function), &problems.out);
+}
+
 void lc_module_print(LLVMModuleRef module, LcSink text) {
   unwrap(module)->print(SinkStream(text).out, nullptr);
 }

@@ -97,13 +97,25 @@ LLVMTargetMachineRef lc_target_create(const LcTargetOptions *wanted, LcSink erro
   const Target *target = TargetRegistry::lookupTarget("", triple, unused);
   if (!target || !target->hasTargetMachine() || !hasObjectFormat(triple))
     return refuse("this LLVM has no back end for the triple `" + view(wanted->triple) + "`");
-  if (!wanted->detected &&
+  bool trusted = wanted->detected && triple.getArch() == Triple(sys::getProcessTriple()).getArch();
+  if (!trusted &&
       !checkProcessor(*target, triple, view(wanted->cpu), view(wanted->features), error))
     return nullptr;
   if (!hasCodeModel(triple, wanted->code_model))
     return refuse(triple.str() + " does not have that code model");
   if (wanted->abi.len && !hasAbi(triple, view(wanted->abi)))
     return refuse("`" + view(wanted->abi) + "` is not an ABI of " + triple.str());
+  if (triple.isRISCV() && wanted->abi.len) {
+    // The last letter names the registers that the ABI needs, or with `e` does without.
+    std::unique_ptr<MCSubtargetInfo> info(
+        compat::createSubtarget(*target, triple, view(wanted->cpu), view(wanted->features)));
+    char last = view(wanted->abi).back();
+    bool hasDoubles = info->checkFeatures("+d");
+    if (last == 'e' && hasDoubles)
+      return refuse("the ABI `ilp32e` cannot have the feature `+d`");
+    if ((last == 'd' && !hasDoubles) || (last == 'f' && !info->checkFeatures("+f")))
+      return refuse("the ABI `" + view(wanted->abi) + "` needs the feature `+" + Twine(last) + "`");
+  }
 
   TargetOptions options;
   options.UseInitArray = true;
@@ -126,9 +138,13 @@ LLVMTargetMachineRef lc_target_create(const LcTargetOptions *wanted, LcSink erro
 
 bool lc_target_accepts(LLVMTargetMachineRef raw, LLVMModuleRef module, LcSink error) {
   const TargetMachine &machine = machineOf(raw);
+  const StringRef collectors[] = {"coreclr", "erlang", "ocaml", "shadow-stack",
+                                  "statepoint-example"};
   StringRef accepted;
   for (const Function &function : *unwrap(module)) {
     StringRef cpu = function.getFnAttribute("target-cpu").getValueAsString();
+    if (function.hasGC() && !is_contained(collectors, function.getGC()))
+      return report(error, "`" + function.getName() + "` names a collector that LLVM lacks");
     StringRef features = function.getFnAttribute("target-features").getValueAsString();
     if (features.contains("-64bit") && machine.getTargetTriple().isArch64Bit())
       return report(error, "`" + function.getName() + "` turns off the feature `64bit`");

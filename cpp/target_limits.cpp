@@ -90,6 +90,10 @@ static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
   auto *object = dyn_cast<GlobalObject>(&symbol);
   if (!object || object->isDeclaration() || object->getSection() == "llvm.metadata")
     return nullptr;
+  StringRef section = object->getSection().split('.').second.split('.').first;
+  if (triple.isOSBinFormatELF() && (section == "tbss" || section == "tdata") &&
+      !object->isThreadLocal())
+    return "a shared variable in a thread-local section";
   if (triple.isOSBinFormatMachO() && object->hasSection() && !isMachOSection(object->getSection()))
     return "a section that is not written as `SEGMENT,section`";
   if (auto *function = dyn_cast<Function>(object)) {

@@ -6,7 +6,7 @@ use crate::{Module, Pointers, sys};
 
 /// Code generation.
 ///
-/// LLVM rewrites the IR on the way, keeping its behaviour. It ends the process if the target has no
+/// It works on a copy, since LLVM lowers IR in place. LLVM ends the process if the target has no
 /// instruction for something, such as another architecture's intrinsic.
 impl Module {
     /// Verifies the module and compiles it to an object file.
@@ -14,7 +14,7 @@ impl Module {
     /// ```
     /// use llvm_compat::{Builder, Module, Target};
     ///
-    /// let mut module = Module::new("object");
+    /// let module = Module::new("object");
     /// let main = module.add_function("main", module.fn_type(module.i32(), &[])?)?;
     /// Builder::at_end(main.add_block("entry")).ret(module.constant(0))?;
     /// let object = module.emit_object(&Target::new("aarch64-unknown-linux-gnu")?)?;
@@ -22,16 +22,22 @@ impl Module {
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]
-    pub fn emit_object(&mut self, target: &Target) -> Result<Vec<u8>> {
-        self.prepare_for(target)?;
-        self.emit_prepared(target, false)
+    pub fn emit_object(&self, target: &Target) -> Result<Vec<u8>> {
+        self.copy_for(target)?.emit_prepared(target, false)
     }
 
     /// Verifies the module and compiles it to assembly, which for NVPTX is PTX.
     #[track_caller]
-    pub fn emit_assembly(&mut self, target: &Target) -> Result<String> {
-        self.prepare_for(target)?;
-        self.emit_prepared(target, true).map(sys::lossy)
+    pub fn emit_assembly(&self, target: &Target) -> Result<String> {
+        self.copy_for(target)?.emit_prepared(target, true).map(sys::lossy)
+    }
+
+    #[track_caller]
+    fn copy_for(&self, target: &Target) -> Result<Self> {
+        let copy =
+            self.twin(if self.needs_typed_twin() { Pointers::Typed } else { self.pointers() })?;
+        copy.prepare_for(target)?;
+        Ok(copy)
     }
 
     #[track_caller]

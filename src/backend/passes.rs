@@ -12,7 +12,7 @@ impl Module {
     /// Verifies the module and runs LLVM's standard pipeline for a level.
     #[track_caller]
     pub fn optimize(&mut self, target: &Target, level: OptLevel) -> Result<()> {
-        self.run_passes(target, &format!("default<{level:?}>"))
+        self.run_pipeline(target, &format!("default<{level:?}>"))
     }
 
     /// Verifies the module and runs a pipeline, written as for `opt -passes=`.
@@ -34,13 +34,22 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn run_passes(&mut self, target: &Target, pipeline: &str) -> Result<()> {
+        // Only LLVM finds some faults in a pipeline, and by then a module has the target.
+        if self.triple().is_empty() || self.data_layout() != target.data_layout() {
+            Self::new("").run_pipeline(target, pipeline)?;
+        }
+        self.run_pipeline(target, pipeline)
+    }
+
+    #[track_caller]
+    fn run_pipeline(&mut self, target: &Target, pipeline: &str) -> Result<()> {
         if self.needs_typed_twin() {
             let mut typed = self.twin(Pointers::Typed)?;
-            typed.run_passes(target, pipeline)?;
+            typed.run_pipeline(target, pipeline)?;
             *self = typed.twin(Pointers::Opaque)?;
             return Ok(());
         }
-        let checked = pipeline::for_host(pipeline)?;
+        let checked = pipeline::for_host(pipeline, target.triple())?;
         let vectorizes = !["<O0>", "<O1>", "<Oz>"].iter().any(|level| checked.contains(level));
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;

@@ -34,7 +34,7 @@ struct Element<'a> {
 }
 
 #[track_caller]
-pub(super) fn for_host(pipeline: &str) -> Result<String> {
+pub(super) fn for_host(pipeline: &str, triple: &str) -> Result<String> {
     let compact: String = pipeline.split_whitespace().collect();
     let mut rest = compact.as_str();
     let elements = parse_list(&mut rest, 0).filter(|_| rest.is_empty() && !compact.contains('\0'));
@@ -44,6 +44,13 @@ pub(super) fn for_host(pipeline: &str) -> Result<String> {
             "the pipeline {pipeline:?} is not a list of passes, such as `globaldce,function(sroa,gvn)`"
         );
     };
+    let has_runtime = ["x86_64-", "aarch64-"].iter().any(|cpu| triple.starts_with(cpu))
+        && triple.contains("-linux");
+    if !has_runtime
+        && compact.split([',', '(', ')', '<']).any(|name| among("msan msan-module", name))
+    {
+        fail!(Unsupported, "MemorySanitizer needs Linux on x86-64 or AArch64, not {triple}");
+    }
     // LLVM takes the level of a whole list from its first pass, which would leave `licm` without
     // the analysis that it needs.
     if elements.iter().any(|element| among(NEED_MEMORY_SSA, element.name)) {

@@ -118,6 +118,17 @@ impl<'m> Function<'m> {
         shown.into_iter().map(move |raw| Block::new(raw, module))
     }
 
+    /// [Verifies](Module::verify) this function alone, while others may be unfinished.
+    #[track_caller]
+    pub fn verify(self) -> Result<()> {
+        // SAFETY: the function is live.
+        let is_valid =
+            |error| self.module().walk(|| unsafe { sys::lc_function_verify(self.raw(), error) });
+        sys::attempt(crate::ErrorKind::Verify, |error| is_valid(error).then_some(())).map_err(
+            |error| error.context(format_args!("the function `{}` is not valid", self.name())),
+        )
+    }
+
     /// The calling convention.
     pub fn calling_convention(self) -> CallingConvention {
         // SAFETY: the function is live.

@@ -33,7 +33,7 @@ impl Module {
     }
 
     /// Sets the data layout. Do so before building: loads, stores and allocas take their
-    /// alignment from it.
+    /// alignment from it. Accesses that were built earlier keep theirs, or get a lower one.
     ///
     /// Replacing one layout by another is refused if it would move anything in the module's memory.
     #[track_caller]
@@ -50,9 +50,8 @@ impl Module {
                  the module uses under `{current}`"
             );
         }
-        let layout = CString::new(layout).unwrap_or_default();
-        // SAFETY: the module is live, and the layout is valid and ends in a NUL.
-        unsafe { sys::LLVMSetDataLayout(self.raw(), layout.as_ptr()) };
+        // SAFETY: the module is live, and the layout is valid.
+        unsafe { change_layout(self.raw(), layout) };
         self.forget_alignments();
         Ok(())
     }
@@ -84,6 +83,16 @@ impl Module {
     pub(crate) fn architecture(&self) -> String {
         // SAFETY: any text is some triple.
         sys::text(|text| unsafe { sys::lc_triple_architecture(sys::lend(&self.triple()), text) })
+    }
+}
+
+/// # Safety
+/// The module is live, and the layout is valid.
+pub(super) unsafe fn change_layout(module: sys::LLVMModuleRef, layout: &str) {
+    // SAFETY: as the caller promises.
+    unsafe {
+        sys::lc_layout_relax_accesses(module, sys::lend(layout));
+        sys::LLVMSetDataLayout(module, CString::new(layout).unwrap_or_default().as_ptr());
     }
 }
 

@@ -2,11 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::layout::change_layout;
 use super::parse::read_bitcode;
 use super::value::name_bytes;
 use super::{FlagBehavior, Linkage, Metadata, Symbol, export, triples_agree};
 use crate::error::{Result, fail};
 use crate::{Module, Pointers, sys};
+
+/// LLVM's code for the opposite of [`FlagBehavior::Max`], which only parsed IR has.
+const SMALLEST_WINS: u32 = 8;
+/// Nodes can form a cycle.
+const MAX_FLAG_DEPTH: u32 = 8;
 
 /// Copying and linking.
 impl Module {
@@ -15,8 +21,8 @@ impl Module {
     #[track_caller]
     pub fn try_clone(&self) -> Result<Self> {
         let bitcode = self.to_bitcode()?;
-        let copy = Self::create(self.pointers(), self.parse_report().clone(), |context| {
-            read_bitcode(context, &bitcode, &self.name(), &self.data_layout())
+        let copy = Self::create(self.pointers(), self.parse_report().clone(), |new| {
+            read_bitcode(new, &bitcode, &self.name(), &self.data_layout())
         })?;
         copy.take_settings_of(self);
         Ok(copy)
@@ -65,8 +71,6 @@ impl Module {
             true => other.to_bitcode()?,
             false => other.export(export::for_host(self.pointers())?)?.into_bytes(),
         };
-        let layout = Some(self.data_layout()).filter(|own| !own.is_empty());
-        let layout = layout.unwrap_or_else(|| other.data_layout());
         let mut declarations = other.declarations();
         let taken: HashSet<_> = self
             .symbols()
@@ -75,11 +79,15 @@ impl Module {
             .collect();
         declarations.symbols.retain(|(name, _)| !taken.contains(name));
 
-        let source = read_bitcode(self.context(), &bitcode, &other.name(), &layout)?;
+        let source = read_bitcode(self, &bitcode, &other.name(), &other.data_layout())?;
+        match self.data_layout() {
+            own if own.is_empty() => self.set_data_layout(&other.data_layout())?,
+            // SAFETY: the source is live, and the layout is a module's.
+            own => unsafe { change_layout(source, &own) },
+        }
         // SAFETY: both are valid and of one context, and the linker frees the source.
         let linked =
             self.rewrite(|module| unsafe { sys::linker::LLVMLinkModules2(module.raw(), source) });
-        self.forget_alignments();
         linked.map_err(|error| {
             error.context(format_args!("cannot link module `{}`", other.name()))
         })?;
@@ -117,7 +125,6 @@ impl Module {
 
     #[track_caller]
     fn check_same_flags(&self, other: &Module) -> Result<()> {
-        let plain = |value: Metadata<'_>| value.elements().is_none().then(|| value.to_string());
         let binding = [FlagBehavior::Error.code(), FlagBehavior::Override.code()];
         let own = self.flags();
         for theirs in other.flags() {
@@ -125,10 +132,11 @@ impl Module {
             let is_one = |behavior: FlagBehavior| {
                 [ours.behavior, theirs.behavior].contains(&behavior.code())
             };
-            if ours.behavior != theirs.behavior
-                && is_one(FlagBehavior::Error)
-                && !is_one(FlagBehavior::Override)
-            {
+            let is_extreme =
+                is_one(FlagBehavior::Max) || ours.behavior.max(theirs.behavior) == SMALLEST_WINS;
+            let yields =
+                is_one(FlagBehavior::Override) || is_one(FlagBehavior::Warning) && is_extreme;
+            if ours.behavior != theirs.behavior && !yields {
                 fail!(
                     InvalidArgument,
                     "module `{}` merges the flag `{}` in another way",
@@ -137,7 +145,7 @@ impl Module {
                 );
             }
             let must_agree = ours.behavior == theirs.behavior && binding.contains(&ours.behavior);
-            if must_agree && plain(ours.value) != plain(theirs.value) {
+            if must_agree && !is_alike(ours.value, theirs.value, MAX_FLAG_DEPTH) {
                 fail!(
                     InvalidArgument,
                     "the flag `{}` is `{}` here and `{}` in module `{}`",
@@ -150,6 +158,17 @@ impl Module {
         }
         Ok(())
     }
+}
+
+fn is_alike(ours: Metadata<'_>, theirs: Metadata<'_>, depth: u32) -> bool {
+    let (Some(ours), Some(theirs)) = (ours.elements(), theirs.elements()) else {
+        return ours.to_string() == theirs.to_string();
+    };
+    let elements_are_alike = |pair| match pair {
+        (Some(ours), Some(theirs)) => is_alike(ours, theirs, depth - 1),
+        (ours, theirs) => ours.is_none() && theirs.is_none(),
+    };
+    depth > 0 && ours.len() == theirs.len() && ours.into_iter().zip(theirs).all(elements_are_alike)
 }
 
 fn is_shared(symbol: Symbol<'_>) -> bool {
@@ -168,12 +187,29 @@ fn check_can_merge(ours: Symbol<'_>, theirs: Symbol<'_>) -> Result<()> {
     if is_strong(ours) && is_strong(theirs) {
         fail!(DuplicateSymbol, "`{name}` is defined both here and in module `{other}`");
     }
+    let is_thread_local = |symbol: Symbol<'_>| symbol.get(sys::LC_SYMBOL_THREAD_LOCAL) != 0;
+    if is_thread_local(ours) != is_thread_local(theirs) {
+        fail!(
+            TypeMismatch,
+            "`{name}` is thread-local either here or in module `{other}`, not in both"
+        );
+    }
     // C compilers get away with declarations that differ, so only the API's own are held to it.
-    let is_declared = |symbol: Symbol<'_>| symbol.module().declared_type_of(symbol.raw()).is_some();
+    if !ours.has_declared_type() && !theirs.has_declared_type() {
+        return Ok(());
+    }
     let (own, their) = (ours.value_type(), theirs.value_type());
     let is_code = own.signature().is_some() || their.signature().is_some();
-    if is_code && (is_declared(ours) || is_declared(theirs)) && !own.is_built_like(their) {
+    if is_code && !own.is_built_like(their) {
         fail!(TypeMismatch, "`{name}` is a `{own}` here and a `{their}` in module `{other}`");
+    }
+    if let Some((ours, theirs)) = ours.as_function().zip(theirs.as_function())
+        && ours.calling_convention() != theirs.calling_convention()
+    {
+        fail!(
+            TypeMismatch,
+            "`{name}` has another calling convention here than in module `{other}`"
+        );
     }
     Ok(())
 }

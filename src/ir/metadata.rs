@@ -50,6 +50,7 @@ const MODULE_FLAGS: &str = "llvm.module.flags";
 impl<'m> Metadata<'m> {
     /// `raw` is live metadata of the module.
     pub(super) fn new(raw: LLVMMetadataRef, module: &'m Module) -> Self {
+        module.add_stack_need(sys::stack::STACK_FOR_NODE);
         Self { raw, module: module.pinned() }
     }
 

@@ -60,6 +60,8 @@ pub(crate) struct State {
     pub(super) checks_pointees: Cell<bool>,
     pub(super) keeps_names: Cell<bool>,
     pub(super) parse_report: Report,
+    /// A bound on the stack that LLVM needs to walk the module.
+    stack_need: Cell<usize>,
 }
 
 // SAFETY: the context belongs to this module alone, LLVM does not tie a context to a thread, and
@@ -83,7 +85,8 @@ impl Module {
     /// An empty module in one of the [available](Pointers::available) pointer modes.
     #[track_caller]
     pub fn with_pointers(name: &str, pointers: Pointers) -> Result<Self> {
-        Self::create(pointers, Report::default(), |context| {
+        Self::create(pointers, Report::default(), |module| {
+            let context = module.context();
             // SAFETY: the context is live, and each string comes with its length.
             Ok(unsafe {
                 let raw = sys::LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
@@ -111,12 +114,12 @@ impl Module {
         Ok(())
     }
 
-    /// Makes a context, and in it the module that `make` gives.
+    /// Makes a context, and in it the module that `make` gives, which may use only the context.
     #[track_caller]
     pub(super) fn create(
         pointers: Pointers,
         parse_report: Report,
-        make: impl FnOnce(LLVMContextRef) -> Result<LLVMModuleRef>,
+        make: impl FnOnce(&Self) -> Result<LLVMModuleRef>,
     ) -> Result<Self> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let caller = Location::caller();
@@ -138,12 +141,13 @@ impl Module {
             checks_pointees: Cell::new(true),
             keeps_names: Cell::new(true),
             parse_report,
+            stack_need: Cell::new(0),
         }));
         let state = NonNull::from(state);
         // SAFETY: nothing else refers to the new state yet.
         unsafe { (&mut (*state.as_ptr()).this).state = state };
         let module = Self { state };
-        module.state().raw.set(make(module.context()).map_err(|error| error.at(caller))?);
+        module.state().raw.set(make(&module).map_err(|error| error.at(caller))?);
         Ok(module)
     }
 
@@ -192,7 +196,7 @@ impl Module {
         self.list_debug_globals();
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Verify, |error| unsafe {
-            sys::lc_module_verify(self.raw(), error).then_some(())
+            self.walk(|| sys::lc_module_verify(self.raw(), error)).then_some(())
         })
         .map_err(|error| error.context(format_args!("module `{}` is not valid", self.name())))
     }
@@ -203,7 +207,10 @@ impl Module {
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
         self.verify()?;
         // SAFETY: the module is live and valid.
-        Ok(sys::collect(|bytes| unsafe { sys::lc_module_write_bitcode(self.raw(), bytes) }).1)
+        Ok(sys::collect(|bytes| unsafe {
+            self.walk(|| sys::lc_module_write_bitcode(self.raw(), bytes))
+        })
+        .1)
     }
 
     #[inline]
@@ -238,6 +245,17 @@ impl Module {
         self.state().context
     }
 
+    pub(super) fn add_stack_need(&self, bytes: usize) {
+        let need = &self.state().stack_need;
+        need.set(need.get().saturating_add(bytes));
+    }
+
+    /// Runs calls into LLVM that walk the module, with the stack that they need.
+    pub(super) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
+        // SAFETY: neither LLVM nor this crate ties a module to a thread, and no user's code runs.
+        unsafe { sys::stack::with_stack(self.state().stack_need.get(), calls) }
+    }
+
     /// Runs something that may free or replace any IR, then finds the symbols again. Fails if
     /// LLVM reported an error meanwhile. No handle that `change` makes may leave it.
     #[track_caller]
@@ -246,7 +264,7 @@ impl Module {
         self.free_unlinked();
         self.state().conversions.take();
         let names = self.linkable_names();
-        let result = change(self);
+        let result = self.walk(|| change(self));
         self.find_symbols_again(names);
         self.take_reported_errors().map(|()| result)
     }
@@ -297,7 +315,9 @@ impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.list_debug_globals();
         // SAFETY: the module is live.
-        f.write_str(&sys::text(|text| unsafe { sys::lc_module_print(self.raw(), text) }))
+        f.write_str(&sys::text(|text| unsafe {
+            self.walk(|| sys::lc_module_print(self.raw(), text))
+        }))
     }
 }
 

@@ -253,6 +253,11 @@ impl<'m> Symbol<'m> {
         Ok(())
     }
 
+    /// Whether its type comes from this API rather than from parsed IR.
+    pub(crate) fn has_declared_type(self) -> bool {
+        self.module().declared_type_of(self.raw()).is_some()
+    }
+
     pub(super) fn has_comdat(self) -> bool {
         // SAFETY: it is a live function or variable.
         matches!(self.class(), sys::LC_VALUE_FUNCTION | sys::LC_VALUE_VARIABLE)

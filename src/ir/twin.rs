@@ -1,4 +1,4 @@
-//! A module's twin in the other pointer mode, which can take its place.
+//! A module's twin, in either pointer mode, which can take its place.
 //!
 //! LLVM 14's passes crash on opaque pointers, or take two GEPs for the same whatever their types.
 //! So its opaque modules are optimised and compiled as typed twins.
@@ -20,10 +20,15 @@ impl Module {
     /// A copy for which this module's ids serve too.
     #[track_caller]
     pub(crate) fn twin(&self, pointers: Pointers) -> Result<Self> {
-        let bitcode = self.export(for_host(pointers)?)?;
-        let layout = crate::translate::inspect(&bitcode)?.data_layout().to_owned();
-        let mut twin = Self::create(pointers, self.parse_report().clone(), |context| {
-            read_bitcode(context, &bitcode, &self.name(), &layout)
+        let (bitcode, layout) = if pointers == self.pointers() {
+            (self.to_bitcode()?, self.data_layout())
+        } else {
+            let bitcode = self.export(for_host(pointers)?)?.into_bytes();
+            let layout = crate::translate::inspect(&bitcode)?.data_layout().to_owned();
+            (bitcode, layout)
+        };
+        let mut twin = Self::create(pointers, self.parse_report().clone(), |new| {
+            read_bitcode(new, &bitcode, &self.name(), &layout)
         })?;
         let by_key: HashMap<_, _> = twin.keyed_symbols().collect();
         let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));

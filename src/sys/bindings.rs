@@ -223,6 +223,7 @@ unsafe extern "C" {
     ) -> LLVMModuleRef;
     pub fn lc_module_dispose(module: LLVMModuleRef);
     pub fn lc_module_verify(module: LLVMModuleRef, error: LcSink) -> bool;
+    pub fn lc_function_verify(function: LLVMValueRef, error: LcSink) -> bool;
     pub fn lc_module_print(module: LLVMModuleRef, text: LcSink);
     pub fn lc_module_write_bitcode(module: LLVMModuleRef, bytes: LcSink);
     pub fn lc_type_print(type_: LLVMTypeRef, text: LcSink);
@@ -231,6 +232,7 @@ unsafe extern "C" {
     pub fn lc_layout_is_valid(layout: LcStr, error: LcSink) -> bool;
     pub fn lc_layout_upgraded(module: LLVMModuleRef, text: LcSink);
     pub fn lc_layout_first_moved(module: LLVMModuleRef, layout: LcStr) -> LLVMTypeRef;
+    pub fn lc_layout_relax_accesses(module: LLVMModuleRef, layout: LcStr);
     pub fn lc_layout_alloca_space(module: LLVMModuleRef) -> u32;
     pub fn lc_type_class(type_: LLVMTypeRef) -> u32;
     pub fn lc_array_type(element: LLVMTypeRef, len: u64) -> LLVMTypeRef;

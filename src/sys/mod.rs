@@ -6,6 +6,7 @@
 
 pub(crate) mod compat;
 pub(crate) mod identity;
+pub(crate) mod stack;
 
 #[allow(non_camel_case_types, dead_code)]
 mod bindings {

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use llvm_compat::{ErrorKind, Jit, Module, OptLevel, Pointers, Result, Target, TargetOptions};
+use llvm_compat::{
+    Builder, ErrorKind, Jit, Module, OptLevel, Pointers, Result, Target, TargetOptions,
+};
 
 use crate::{compile, modes, parse, refusal, status_of};
 
@@ -112,6 +114,58 @@ fn host_symbols_are_checked_and_come_before_the_process() -> Result<()> {
 }
 
 #[test]
+fn rust_gets_narrow_arguments_extended() -> Result<()> {
+    let text = "declare i32 @wide(i8, i16, i1)
+        define i32 @f(i32 %x) {
+          %a = trunc i32 %x to i8
+          %b = trunc i32 %x to i16
+          %c = trunc i32 %x to i1
+          %sum = call i32 @wide(i8 %a, i16 %b, i1 %c)
+          ret i32 %sum
+        }";
+    // It reads whole registers, as optimised Rust does.
+    extern "C" fn wide(a: i32, b: i32, c: i32) -> i32 {
+        a + b + (c & 0xff)
+    }
+    type Narrow = extern "C" fn(u8, i16, bool) -> i32;
+    // SAFETY: both types pass three integers in registers.
+    let narrow =
+        unsafe { std::mem::transmute::<extern "C" fn(i32, i32, i32) -> i32, Narrow>(wide) };
+    let (early, late) = (Jit::new()?, Jit::new()?);
+    early.define_function("wide", narrow)?;
+    early.add(module(text))?;
+    assert_eq!(call(&early, "f", 0x1_ff83), 0x83 - 0x7d + 1);
+    late.add(module(text))?;
+    late.define_function("wide", narrow)?;
+    refusal(late.address("f"), ErrorKind::TypeMismatch, &["i8 zeroext, i16 signext"]);
+    Ok(())
+}
+
+#[test]
+fn a_built_declaration_must_agree_with_another_modules_definition() -> Result<()> {
+    for (definition, mention) in [
+        ("define double @g(double %x) { ret double %x }", "double (double)"),
+        ("define fastcc void @g() { ret void }", "conventions"),
+    ] {
+        let caller = Module::new("caller");
+        let ty = caller.fn_type(caller.void(), &[])?;
+        let b = Builder::new(&caller);
+        refusal(b.ret_void(), ErrorKind::InvalidHandle, &["not moved"]);
+        let f = caller.add_function("f", ty)?;
+        b.move_to(f.add_block("entry"))?;
+        b.call(caller.add_function("g", ty)?, &[])?;
+        refusal(f.verify(), ErrorKind::Verify, &["`f`", "terminator"]);
+        b.ret_void()?;
+        f.verify()?;
+        let jit = Jit::new()?;
+        jit.add(caller)?;
+        jit.add(module(definition))?;
+        refusal(jit.address("f"), ErrorKind::TypeMismatch, &["`g`", mention]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_removed_module_can_be_defined_again() -> Result<()> {
     let mut jit = Jit::new()?;
     let callee = jit.add(adding("step", 1))?;
@@ -173,10 +227,11 @@ fn weak_symbols_resolve_as_in_a_linker() -> Result<()> {
              }}"
         ))
     };
-    let jit = Jit::new()?;
+    let mut jit = Jit::new()?;
     jit.add(adding("choice", 1000))?;
-    jit.add(sharing("first", 10))?;
+    let first = jit.add(sharing("first", 10))?;
     jit.add(sharing("second", 20))?;
+    refusal(jit.remove(first), ErrorKind::InvalidArgument, &["`shared`"]);
     refusal(jit.add(adding("shared", 0)), ErrorKind::DuplicateSymbol, &["`shared`"]);
     assert_eq!([call(&jit, "second", 1), call(&jit, "first", 1)], [1010, 1011]);
 

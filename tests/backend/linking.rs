@@ -146,6 +146,12 @@ fn a_link_that_cannot_be_changes_nothing() -> Result<()> {
             "lays out",
         ),
         (Module::parse("target datalayout = \"E\" @p = global i32 1")?, invalid, "byte order"),
+        (Module::parse("declare fastcc i8* @rest(i8*)")?, ErrorKind::TypeMismatch, "convention"),
+        (
+            Module::parse("@head = external thread_local global i8*")?,
+            ErrorKind::TypeMismatch,
+            "thread",
+        ),
         (flagged(Module::new("narrow"), FlagBehavior::Error, 2)?, invalid, "wchar_size"),
         (flagged(Module::new("largest"), FlagBehavior::Max, 4)?, invalid, "wchar_size"),
     ] {

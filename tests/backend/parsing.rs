@@ -21,6 +21,8 @@ fn text_is_the_same_however_it_was_saved() -> Result<()> {
         utf16(TEXT, u16::to_le_bytes),
         utf16(TEXT, u16::to_be_bytes),
     ];
+    let classic = Module::parse("; a comment\rtarget datalayout = \"e-p:32:32\"\r")?;
+    assert_eq!(classic.data_layout(), "e-p:32:32");
     let clean = Module::parse(TEXT)?;
     assert!(clean.find_global("größe").is_some());
     for variant in &variants {
@@ -133,4 +135,28 @@ fn text_that_would_end_the_process_is_an_error() {
     for text in [invalid, &flagged] {
         refusal(Module::parse(text), ErrorKind::Parse, &["dominate"]);
     }
+}
+
+#[test]
+fn long_chains_do_not_overflow_the_stack() -> Result<()> {
+    const LINKS: usize = 30_000;
+    let built = Module::new("chain");
+    let mut node = built.metadata_node(&[])?;
+    for _ in 0..LINKS {
+        node = built.metadata_node(&[node])?;
+    }
+    built.add_named_metadata("chain", node)?;
+    let from_text = Module::parse(built.to_string())?;
+    let mut from_bitcode = Module::parse(from_text.to_bitcode()?)?;
+    from_bitcode.optimize(&llvm_compat::Target::host()?, llvm_compat::OptLevel::O1)?;
+    assert_eq!(from_bitcode.named_metadata("chain").len(), 1);
+
+    let nested: String = (0..LINKS).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)).collect();
+    let module = Module::parse(format!(
+        "{nested}%t{LINKS} = type {{ i8 }} @g = global %t0 zeroinitializer"
+    ))?;
+    assert!(module.find_global("g").is_some());
+    let prefixed = format!("@g = global i8* {}@g", "no_cfi ".repeat(100_000));
+    refusal(Module::parse(prefixed), ErrorKind::Parse, &["name of a function"]);
+    Ok(())
 }

@@ -61,7 +61,7 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
     let host = Target::host()?;
     let deep = "function(".repeat(10_000) + "sroa" + &")".repeat(10_000);
     for mut module in modes().map(loops) {
-        module.set_target(&host)?;
+        module.set_triple("")?;
         let before = module.to_string();
         for (pipeline, mention) in [
             ("", "not a list"),

@@ -47,6 +47,7 @@ fn other_machines_get_their_own_formats() -> Result<()> {
     let mut module = Module::parse(READS_GLOBAL)?;
     refusal(module.emit_object(&gpu), ErrorKind::Unsupported, &["emit_assembly"]);
     assert!(module.emit_assembly(&gpu)?.contains(".target sm_75"));
+    module.set_target(&gpu)?;
     refusal(module.emit_object(&Target::new(X86)?), ErrorKind::InvalidArgument, &["nvptx64", X86]);
     Ok(())
 }
@@ -84,6 +85,9 @@ fn what_a_target_lacks_is_an_error() -> Result<()> {
         (X86, new().features("+neon"), "neon"),
         (X86, new().code_model(CodeModel::Tiny), "code model"),
         ("riscv64", new().abi("ilp32"), "ilp32"),
+        ("riscv64", new().abi("lp64d").features("+f"), "+d"),
+        ("riscv32", new().abi("ilp32e").features("+d"), "+d"),
+        ("wasm32", TargetOptions::native(), "wasm32"),
     ] {
         refusal(Target::with_options(triple, &options), ErrorKind::InvalidArgument, &[mention]);
     }
@@ -98,6 +102,35 @@ fn what_a_target_lacks_is_an_error() -> Result<()> {
 }
 
 #[test]
+fn code_generation_leaves_the_module_as_it_was() -> Result<()> {
+    let text =
+        "define i32 @f(i32* %p) sspreq { %x = atomicrmw add i32* %p, i32 1 seq_cst ret i32 %x }";
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        let (before, arm) = (module.to_string(), Target::new("aarch64-unknown-linux-gnu")?);
+        assert_eq!(module.emit_assembly(&arm)?, module.emit_assembly(&arm)?);
+        assert_eq!(module.to_string(), before);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_late_target_lowers_the_alignments_that_it_does_not_have() -> Result<()> {
+    let module = Module::parse(
+        "define void @f(<4 x float>* %v, i8** %p) {
+           %a = load <4 x float>, <4 x float>* %v
+           %b = load i8*, i8** %p
+           store <4 x float> %a, <4 x float>* %v, align 64
+           ret void
+         }",
+    )?;
+    module.set_target(&Target::new("armv7-unknown-linux-gnueabihf")?)?;
+    let entry = module.find_function("f").unwrap().entry().unwrap();
+    let alignments: Vec<_> = entry.instructions().filter_map(|access| access.alignment()).collect();
+    assert_eq!(alignments, [8, 4, 64]);
+    Ok(())
+}
+
+#[test]
 fn what_a_back_end_would_abort_on_is_refused() -> Result<()> {
     let (mac, gpu) = ("arm64-apple-macosx", "nvptx64-nvidia-cuda");
     for (triple, text, mention) in [
@@ -106,6 +139,7 @@ fn what_a_back_end_would_abort_on_is_refused() -> Result<()> {
         ("x86_64-pc-windows-msvc", "$k = comdat any @g = global i8 0, comdat($k)", "not named"),
         (mac, "@g = global i8 0, section \"mine\"", "SEGMENT"),
         (X86, "@g = appending global [1 x i8] [i8 1]", "appending"),
+        (X86, "@g = global i8 0, section \".tbss\"", "thread-local"),
         ("wasm32", "@g = common global i8 0", "common"),
         (mac, "define coldcc void @g() { ret void }", "convention"),
         ("riscv64", "define void @g(void ()* %f) { call tailcc void %f() ret void }", "convention"),

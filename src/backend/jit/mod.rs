@@ -112,7 +112,7 @@ impl Jit {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
         module.prepare_for(&self.target)?;
-        let description = prepare::prepare(&mut module, id, |name| self.lock().can_find(name))?;
+        let description = prepare::prepare(&mut module, id, &self.lock())?;
         let mut object = module.emit_prepared(&self.target, false)?;
         self.lock().add(id, description, &mut object)?;
         Ok(id)

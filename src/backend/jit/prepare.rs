@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use super::signature::Signature;
+use super::symbols::Symbols;
 use super::{JitModule, exit};
 use crate::error::Result;
 use crate::ir::{CONSTRUCTORS, DESTRUCTORS};
 use crate::{
-    Attribute, Builder, Function, Linkage, Module, Symbol, TypeKind, Value, Visibility, sys,
+    Attribute, Attributes, Builder, Function, Linkage, Module, Symbol, TypeKind, Value, Visibility,
+    sys,
 };
 
 const DEFAULT_PRIORITY: u64 = 65535;
@@ -36,12 +38,12 @@ impl JitModule {
 
 /// The module is valid, and stays so.
 #[track_caller]
-pub(super) fn prepare(
-    module: &mut Module,
-    id: JitModule,
-    can_find: impl Fn(&[u8]) -> bool,
-) -> Result<Description> {
-    let signatures = signatures(module)?;
+pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Result<Description> {
+    extend_narrow_values(module, known)?;
+    let code =
+        shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
+    let signatures =
+        code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect();
     let routines = tabulate_routines(module, id)?;
     take_over_exit_handlers(module, id)?;
     let mut absent = Vec::new();
@@ -49,7 +51,7 @@ pub(super) fn prepare(
         // Any other module may be far away.
         symbol.set_visibility(Visibility::Default)?;
         symbol.set_dso_local(false);
-        if symbol.linkage() == Linkage::ExternalWeak && !can_find(&object_name(symbol)) {
+        if symbol.linkage() == Linkage::ExternalWeak && !known.can_find(&object_name(symbol)) {
             absent.push(symbol.raw());
         }
     }
@@ -74,18 +76,32 @@ fn object_name(symbol: Symbol<'_>) -> Vec<u8> {
     name.strip_prefix(&[1]).map(<[u8]>::to_vec).unwrap_or(name)
 }
 
+/// Rust reads all eight bits of a `bool`, and all 32 of a narrower argument.
 #[track_caller]
-fn signatures(module: &Module) -> Result<HashMap<Vec<u8>, Signature>> {
-    // Rust reads all eight bits of a `bool`.
-    for function in module.functions().filter(|function| !function.is_declaration()) {
-        let result = function.result_attributes();
-        if function.result_type().is_int(1) && !result.has(Attribute::SignExtend) {
-            result.add(Attribute::ZeroExtend)?;
+fn extend_narrow_values(module: &Module, known: &Symbols) -> Result<()> {
+    let extend = |place: Attributes<'_>, signed: bool| {
+        let [zero, sign] = [Attribute::ZeroExtend, Attribute::SignExtend];
+        if place.has(zero) || place.has(sign) {
+            Ok(())
+        } else {
+            place.add(if signed { sign } else { zero }).map(drop)
+        }
+    };
+    for function in module.functions().filter(|function| !function.is_reserved()) {
+        if !function.is_declaration() {
+            if function.result_type().is_int(1) {
+                extend(function.result_attributes(), false)?;
+            }
+            continue;
+        }
+        let rust = known.host_signature(&object_name(*function));
+        for (index, signed) in rust.into_iter().flat_map(Signature::narrow_params) {
+            if function.param(index).is_ok_and(|param| param.ty().kind() == TypeKind::Int) {
+                extend(function.param_attributes(index)?, signed)?;
+            }
         }
     }
-    let code =
-        shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
-    Ok(code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect())
+    Ok(())
 }
 
 #[track_caller]

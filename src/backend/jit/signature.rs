@@ -133,11 +133,19 @@ pub(super) struct Signature {
     scalars: Vec<Scalar>,
     /// Why no Rust type can stand for it.
     obstacle: Option<&'static str>,
+    convention: CallingConvention,
+    /// It comes from the API. C compilers get away with declarations that differ.
+    is_binding: bool,
 }
 
 impl Signature {
     pub fn of_rust<F: JitSignature>() -> Self {
-        Self { scalars: F::SCALARS.to_vec(), obstacle: None }
+        Self {
+            scalars: F::SCALARS.to_vec(),
+            obstacle: None,
+            convention: CallingConvention::C,
+            is_binding: true,
+        }
     }
 
     /// The symbol has a function type.
@@ -150,18 +158,64 @@ impl Signature {
         let params = params
             .map(|(index, &ty)| scalar(ty, function.and_then(|f| f.param_attributes(index).ok())));
         let scalars: Vec<_> = result.into_iter().chain(params).collect();
+        let convention =
+            function.map_or(CallingConvention::C, |function| function.calling_convention());
         let obstacle = if ty.is_variadic() {
             Some("is variadic")
-        } else if function
-            .is_some_and(|function| function.calling_convention() != CallingConvention::C)
-        {
+        } else if convention != CallingConvention::C {
             Some("does not have the C calling convention")
         } else if scalars.contains(&Scalar::Other) {
             Some("passes by value what Rust does not pass alike, and needs a plain pointer there")
         } else {
             None
         };
-        Self { scalars, obstacle }
+        Self { scalars, obstacle, convention, is_binding: symbol.has_declared_type() }
+    }
+
+    /// The parameters that the caller must extend, each with whether it is signed.
+    pub fn narrow_params(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.scalars.iter().skip(1).enumerate().filter_map(|(index, scalar)| match *scalar {
+            Scalar::Int { bits: ..32, signed: Some(signed) } => Some((index, signed)),
+            _ => None,
+        })
+    }
+
+    /// Checks a declaration against the Rust function that it is bound to.
+    #[track_caller]
+    pub fn check_can_call(&self, name: &str, rust: &Self) -> Result<()> {
+        self.check_against(name, rust)?;
+        if !self.narrow_params().eq(rust.narrow_params()) {
+            fail!(
+                TypeMismatch,
+                "`{name}` is declared as a `{self}`, but Rust needs a `{rust}`; add those attributes, \
+                 or define the function before adding the module"
+            );
+        }
+        Ok(())
+    }
+
+    /// Checks a declaration against the definition in another module.
+    #[track_caller]
+    pub fn check_can_link(&self, name: &str, defined: &Self) -> Result<()> {
+        let agree = |(own, their): (&Scalar, &Scalar)| match (*own, *their) {
+            (Scalar::Int { bits, .. }, Scalar::Int { bits: wanted, .. }) => bits == wanted,
+            _ => own == their,
+        };
+        if !self.is_binding && !defined.is_binding {
+            return Ok(());
+        }
+        if self.scalars.len() != defined.scalars.len()
+            || !self.scalars.iter().zip(&defined.scalars).all(agree)
+        {
+            fail!(TypeMismatch, "`{name}` is declared as a `{self}`, but defined as a `{defined}`");
+        }
+        if self.convention != defined.convention {
+            fail!(
+                TypeMismatch,
+                "`{name}` is declared and defined with different calling conventions"
+            );
+        }
+        Ok(())
     }
 
     #[track_caller]

@@ -21,6 +21,8 @@ struct Added {
     description: Description,
     defines: Vec<Name>,
     needs: Vec<Name>,
+    /// It lost a weak definition to an earlier one, and cannot do without that.
+    has_yielded: bool,
     is_linked: bool,
     is_started: bool,
     _loaded: Loaded,
@@ -54,6 +56,13 @@ impl Symbols {
 
     pub fn can_find(&self, name: &[u8]) -> bool {
         self.definitions.contains_key(name) || find_in_process(name).is_some()
+    }
+
+    pub fn host_signature(&self, name: &[u8]) -> Option<&Signature> {
+        match self.definitions.get(name)? {
+            Definition::Host(signature) => signature.as_ref(),
+            _ => None,
+        }
     }
 
     #[track_caller]
@@ -97,18 +106,26 @@ impl Symbols {
             }
         }
         let _loaded = self.orc.add(object)?;
-        let (mut defines, mut needs) = (Vec::new(), Vec::new());
+        let (mut defines, mut needs, mut has_yielded) = (Vec::new(), Vec::new(), false);
         for (role, name) in names {
             // ORC keeps the first of several weak definitions.
             if role == Role::Needs || self.definitions.contains_key(&name) {
+                has_yielded |= role != Role::Needs;
                 needs.push(name);
             } else {
                 self.definitions.insert(name.clone(), Definition::Module(id));
                 defines.push(name);
             }
         }
-        let added =
-            Added { description, defines, needs, is_linked: false, is_started: false, _loaded };
+        let added = Added {
+            description,
+            defines,
+            needs,
+            has_yielded,
+            is_linked: false,
+            is_started: false,
+            _loaded,
+        };
         self.modules.insert(id, added);
         Ok(())
     }
@@ -118,8 +135,10 @@ impl Symbols {
         if !ids.iter().all(|id| self.modules.contains_key(id)) {
             fail!(NotFound, "the module was removed already, or belongs to another JIT");
         }
-        for (_, user) in
-            self.modules.iter().filter(|(id, user)| user.is_linked && !ids.contains(id))
+        for (_, user) in self
+            .modules
+            .iter()
+            .filter(|(id, user)| (user.is_linked || user.has_yielded) && !ids.contains(id))
         {
             let is_going =
                 |name: &&Name| self.owner(name).is_some_and(|owner| ids.contains(&owner));
@@ -198,9 +217,15 @@ impl Symbols {
             let mut missing = Vec::new();
             for name in &module.needs {
                 match (self.definitions.get(name), module.description.signatures.get(name)) {
-                    (Some(Definition::Module(id)), _) => pending.push(*id),
+                    (Some(Definition::Module(id)), declared) => {
+                        let defined = self.modules[id].description.signatures.get(name);
+                        if let Some((declared, defined)) = declared.zip(defined) {
+                            declared.check_can_link(&String::from_utf8_lossy(name), defined)?;
+                        }
+                        pending.push(*id);
+                    }
                     (Some(Definition::Host(Some(rust))), Some(declared)) => {
-                        declared.check_against(&String::from_utf8_lossy(name), rust)?;
+                        declared.check_can_call(&String::from_utf8_lossy(name), rust)?;
                     }
                     (Some(_), _) => {}
                     (None, _) => match find_in_process(name) {

@@ -62,6 +62,18 @@ pub struct Builder<'m> {
 }
 
 impl<'m> Builder<'m> {
+    /// A builder that stands nowhere until it is [moved](Self::move_to), for a struct that holds
+    /// one from the start. Its block is like an erased one.
+    pub fn new(module: &'m Module) -> Self {
+        // SAFETY: the context is live, and the name ends in a NUL.
+        let nowhere = Block::new(
+            unsafe { sys::LLVMCreateBasicBlockInContext(module.context(), c"".as_ptr()) },
+            module,
+        );
+        module.state().unlinked.borrow_mut().push(nowhere.as_raw_value());
+        Self::at_end(nowhere)
+    }
+
     /// A builder that adds to the end of a block.
     #[inline]
     pub fn at_end(block: Block<'m>) -> Self {
@@ -200,6 +212,12 @@ impl<'m> Builder<'m> {
                 "nothing but phis can stand before a phi or landing pad of the block `{}`",
                 block.name()
             ),
+            _ if block.raw_function().is_null() && block.name().is_empty() => {
+                fail!(
+                    InvalidHandle,
+                    "the builder was not moved to a block, or its block was erased"
+                )
+            }
             _ => {
                 block.live_function()?;
                 fail!(InvalidHandle, "the instruction that the builder stands before was erased")

@@ -8,7 +8,8 @@ use std::panic::Location;
 use super::export::for_host;
 use super::layout::check_layout;
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::sys::{self, LLVMContextRef, LLVMModuleRef};
+use crate::sys::stack::STACK_FOR_INPUT_BYTE;
+use crate::sys::{self, LLVMModuleRef};
 use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Report};
 use crate::{Module, Pointers, Target, version};
 
@@ -154,8 +155,8 @@ fn load_as_it_is(
     report: Report,
 ) -> Result<Module> {
     check_stated_layout(info.data_layout())?;
-    Module::create(options.pointers, report, |context| {
-        read_bitcode(context, bitcode, &options.name, info.data_layout())
+    Module::create(options.pointers, report, |new| {
+        read_bitcode(new, bitcode, &options.name, info.data_layout())
     })
 }
 
@@ -166,23 +167,21 @@ fn check_stated_layout(layout: &str) -> Result<()> {
     }
 }
 
-/// Gives a module of `context` with `layout`, which is valid, in place of an upgraded one.
+/// Gives a module in the context of `owner`, with the valid `layout` in place of an upgraded one.
 #[track_caller]
 pub(super) fn read_bitcode(
-    context: LLVMContextRef,
+    owner: &Module,
     bitcode: &[u8],
     name: &str,
     layout: &str,
 ) -> Result<LLVMModuleRef> {
-    // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
-    sys::attempt(ErrorKind::Parse, |error| unsafe {
-        sys::non_null(sys::lc_parse_bitcode(
-            context,
-            sys::lend(bitcode),
-            sys::lend(name),
-            sys::lend(layout),
-            error,
-        ))
+    owner.add_stack_need(bitcode.len().saturating_mul(STACK_FOR_INPUT_BYTE));
+    let [bitcode, name, layout] = [bitcode, name.as_bytes(), layout.as_bytes()].map(sys::lend);
+    sys::attempt(ErrorKind::Parse, |error| {
+        // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
+        sys::non_null(owner.walk(|| unsafe {
+            sys::lc_parse_bitcode(owner.context(), bitcode, name, layout, error)
+        }))
     })
 }
 

@@ -8,16 +8,24 @@ use crate::{Module, sys};
 /// LLVM's parser recurses for each bracket.
 const MAX_NESTING: usize = 256;
 
+/// It also recurses for each of these, before it finds that they cannot be repeated.
+const PREFIXES: [&[u8]; 2] = [b"no_cfi", b"dso_local_equivalent"];
+
 pub(super) fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
     let mut text = decode(input)?;
     let layout = survey(&text, &options.name)?;
     text.push(0);
     let text = &text[..text.len() - 1];
-    Module::create(options.pointers, Report::default(), |context| {
+    Module::create(options.pointers, Report::default(), |new| {
+        new.add_stack_need(text.len().saturating_mul(sys::stack::STACK_FOR_INPUT_BYTE));
         // SAFETY: the context is live, a NUL follows the text, and its layouts are valid.
         sys::attempt(ErrorKind::Parse, |error| unsafe {
             let (name, layout) = (sys::lend(&options.name), sys::lend(&layout));
-            sys::non_null(sys::lc_parse_text(context, sys::lend(text), name, layout, error))
+            sys::non_null(
+                new.walk(|| {
+                    sys::lc_parse_text(new.context(), sys::lend(text), name, layout, error)
+                }),
+            )
         })
         .map_err(|error| {
             match advice::for_text(error.message(), text, options.pointers) {
@@ -78,6 +86,9 @@ fn survey(text: &[u8], name: &str) -> Result<String> {
             }
             b"(" | b"[" | b"{" | b"<" => depth += 1,
             b")" | b"]" | b"}" | b">" => depth = depth.saturating_sub(1),
+            b"no_cfi" | b"dso_local_equivalent" if PREFIXES.contains(&previous[1]) => {
+                fail!(Parse, "{}: expected the name of a function", place(at))
+            }
             [b'"', quoted @ .., b'"'] if previous == [b"datalayout", &b"="[..]] => {
                 layout = unescape(quoted);
                 check_stated_layout(&layout).map_err(|error| error.context(place(at)))?;
@@ -96,13 +107,16 @@ pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     std::iter::from_fn(move || {
         loop {
             let (start, rest) = (end, &text[end..]);
-            let through = |last: u8| {
-                rest[1..].iter().position(|&byte| byte == last).map_or(rest.len(), |at| at + 2)
+            let through = |last: &[u8]| {
+                rest[1..]
+                    .iter()
+                    .position(|byte| last.contains(byte))
+                    .map_or(rest.len(), |at| at + 2)
             };
             end += match rest {
                 [] => return None,
-                [b';', ..] => through(b'\n'),
-                [b'"', ..] => through(b'"'),
+                [b';', ..] => through(b"\r\n"),
+                [b'"', ..] => through(b"\""),
                 [b'/', b'*', body @ ..] => {
                     body.windows(2).position(|pair| pair == b"*/").map_or(rest.len(), |at| at + 4)
                 }
