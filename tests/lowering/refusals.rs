@@ -19,6 +19,7 @@ const TOO_NEW: &[(u32, &str, &str)] = &[
     (14, "alignment", "%v = load i8, ptr %p, align 4294967296"),
     (15, "passing `half` to or from @foreign", "%v = call half @foreign()"),
     (16, "more than 128 bits", "%v = load float, ptr %p\n%w = fptosi float %v to i256"),
+    (9, "a flag as an output", "%v = call i8 asm \"\", \"={@ccz}\"()"),
     (10, "tailcc", "call tailcc void %p()"),
     (19, "preserve_nonecc", "call preserve_nonecc void %p()"),
     (13, "swiftasync", "call void %p(ptr swiftasync %p)"),
@@ -85,6 +86,14 @@ fn an_initialiser_cannot_become_instructions() {
     let message = refusal(&assemble(14, text), 18);
     assert!(message.contains("in @holder: the constant expression `and`"), "{message}");
     assert!(message.contains("3.2 to 17"), "{message}");
+}
+
+#[test]
+fn an_alias_needs_a_definition_of_its_own() {
+    let text = "@g = available_externally global i8 0\n@a = available_externally alias i8, ptr @g";
+    let message = refusal(&assemble(22, text), 15);
+    assert!(message.contains("in @a: an `available_externally` alias"), "{message}");
+    Subject::converted(16, &assemble(22, text)).unwrap().verify().unwrap();
 }
 
 #[test]

@@ -155,6 +155,43 @@ fn a_label_of_asm_goto_is_reached_in_both_forms() {
     }
 }
 
+/// Fifty million calls deep, they would overflow the stack.
+#[test]
+fn guaranteed_tail_calls_stay_so() {
+    let program = |convention: &str, more: &str| {
+        let text = format!(
+            "define {convention} i32 @count(ptr align 8 %p, i32 %left) {{
+                %done = icmp eq i32 %left, 0
+                br i1 %done, label %end, label %again
+            end: ret i32 7
+            again:
+                %less = sub i32 %left, 1
+                %r = musttail call {convention} i32 @pass(ptr align 4 %p, i32 %less{more})
+                ret i32 %r
+            }}
+            define {convention} i32 @pass(ptr %p, i32 %left{more_parameters}) {{
+                %r = musttail call {convention} i32 @count(ptr %p, i32 %left)
+                ret i32 %r
+            }}
+            define i32 @main() {{
+                %r = call {convention} i32 @count(ptr null, i32 50000000)
+                ret i32 %r
+            }}",
+            more_parameters = more.trim_end_matches('0')
+        );
+        assemble(22, &text)
+    };
+    let (plain, longer) = (program("ccc", ""), program("tailcc", ", i64 0"));
+    for (bitcode, release) in [(&plain, 5), (&plain, 7), (&plain, 11), (&longer, 11), (&longer, 14)]
+    {
+        for level in ["-O0", "-O2"] {
+            let outcome =
+                Subject::converted(release, bitcode).unwrap().run(level, Command::new("cc"));
+            assert_eq!(outcome.unwrap().status, 7, "on {release} at {level}");
+        }
+    }
+}
+
 /// Analysis tools find their markers by these calls.
 #[test]
 fn annotations_stay() {

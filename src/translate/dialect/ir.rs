@@ -58,6 +58,7 @@ super::table::capabilities! {
         VariableCodeModel = (18) "a variable's code model",
         PreferredAlignment = (23) "`prefalign`",
         TwoFieldStructors = (3.2, 8) "a list of constructors with two fields",
+        AvailableExternallyAlias = (16) "an `available_externally` alias",
         IFunc = (3.9) "an ifunc",
         LocalUnnamedAddr = (3.9) "`local_unnamed_addr`",
         DsoLocal = (6) "`dso_local`",

@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::{Lowering, asm_goto, conventions};
 use crate::error::Result;
 use crate::translate::dialect::{Capability, Row, Span, span};
-use crate::translate::model::{Call, GlobalId, InstId, Op, Tail};
+use crate::translate::model::{AttrKind, AttrSlot, Call, GlobalId, InstId, Module, Op, Tail};
 
 impl Lowering<'_> {
     pub(super) fn lower_call(
@@ -18,7 +18,18 @@ impl Lowering<'_> {
         call.attributes =
             self.attributes.lower(b.module, self.target, &self.types, call.attributes)?;
         match call.tail {
-            Tail::Must => self.target.require(Capability::MustTail)?,
+            // That convention guarantees a plain tail call, whatever the two signatures are.
+            Tail::Must
+                if call.convention == conventions::TAIL && !self.target.within(span!(13)) =>
+            {
+                call.tail = Tail::May;
+            }
+            Tail::Must => {
+                self.target.require(Capability::MustTail)?;
+                if self.target.is_older() && !self.target.within(span!(11)) {
+                    self.drop_alignments(b.module, function, &mut call);
+                }
+            }
             Tail::Never if !self.target.has(Capability::NoTail) => {
                 call.tail = Tail::None;
                 self.losses.note("flag", "notail");
@@ -35,6 +46,22 @@ impl Lowering<'_> {
             *place = call;
         }
         Ok(())
+    }
+
+    /// Older verifiers want a `musttail` call and its function to promise the same alignments.
+    fn drop_alignments(&mut self, module: &mut Module, function: GlobalId, call: &mut Call) {
+        let own = module.globals[function].as_function_mut().map(|own| &mut own.attributes);
+        for list in own.into_iter().chain([&mut call.attributes]) {
+            *list = module.attributes.edit_all(*list, |slot, set| {
+                let find = |kind| set.iter().position(|one| one.kind() == Some(kind));
+                if let (AttrSlot::Param(_), None, Some(at)) =
+                    (slot, find(AttrKind::ByVal), find(AttrKind::Align))
+                {
+                    set.remove(at);
+                    self.losses.note("attribute", AttrKind::Align.name());
+                }
+            });
+        }
     }
 
     /// The bundles of `llvm.assume` are hints; all others have a meaning.

@@ -3,13 +3,14 @@
 
 use super::flags::FlagFilter;
 use super::losses::Losses;
-use super::target::Target;
+use super::target::{Construct, Target};
+use super::triple::Architecture;
 use super::types::TypeCheck;
 use crate::error::{Error, Result};
 use crate::translate::dialect::{Capability, Span, span};
 use crate::translate::model::{
-    BinaryOp, Body, CastOp, ConstId, ConstKind, Constant, Editor, FastMap, InRange, Module, Op,
-    TypeId, Value,
+    BinaryOp, Body, CastOp, ConstId, ConstKind, Constant, Editor, FastMap, InRange, InlineAsm,
+    Module, Op, TypeId, Value,
 };
 
 /// Rewrites the constants that have an older form.
@@ -192,7 +193,7 @@ fn own_problem(
         ConstKind::Expr { op, .. } => op.explicit_type().map_or(Ok(()), |ty| types.check(ty)),
         ConstKind::DsoLocalEquivalent => target.require(Capability::DsoLocalEquivalent),
         ConstKind::PtrAuth => target.require(Capability::PtrAuthConstant),
-        ConstKind::InlineAsm(asm) if asm.can_unwind => target.require(Capability::UnwindingAsm),
+        ConstKind::InlineAsm(asm) => check_assembly(module, asm, target),
         _ => Ok(()),
     });
     match (writable, kind) {
@@ -211,6 +212,20 @@ fn own_problem(
         }
         _ => None,
     }
+}
+
+fn check_assembly(module: &Module, asm: InlineAsm, target: &Target) -> Result<()> {
+    target.require_each([(asm.can_unwind, Capability::UnwindingAsm)])?;
+    let mut constraints = module.constants.bytes[asm.constraints].split(|&byte| byte == b',');
+    if !constraints.any(|constraint| constraint.starts_with(b"={@cc")) {
+        return Ok(());
+    }
+    let span = match target.triple.architecture {
+        Architecture::AArch64 => span!(17),
+        Architecture::SystemZ => span!(22),
+        _ => span!(9),
+    };
+    target.require(Construct { name: "inline assembly with a flag as an output", span })
 }
 
 fn compute(editor: &mut Editor, id: ConstId, operands: &[Value]) -> Value {

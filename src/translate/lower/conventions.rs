@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::translate::dialect::{Span, span};
 
 pub(super) const C: u16 = 0;
+pub(super) const TAIL: u16 = 18;
 
 /// Numbers that no release gives a meaning are the user's own business.
 fn known(convention: u16) -> Option<(&'static str, Span)> {
@@ -14,7 +15,7 @@ fn known(convention: u16) -> Option<(&'static str, Span)> {
         15 => ("preserve_allcc", span!(3.5)),
         16 => ("swiftcc", span!(3.9)),
         17 => ("cxx_fast_tlscc", span!(3.8)),
-        18 => ("tailcc", span!(10)),
+        TAIL => ("tailcc", span!(10)),
         19 => ("cfguard_checkcc", span!(10)),
         20 => ("swifttailcc", span!(13)),
         21 => ("preserve_nonecc", span!(19)),

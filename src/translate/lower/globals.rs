@@ -6,7 +6,8 @@ use super::{Lowering, conventions};
 use crate::error::Result;
 use crate::translate::dialect::{Capability, Row, span};
 use crate::translate::model::{
-    AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Module, ThreadLocal, UnnamedAddr,
+    AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal,
+    UnnamedAddr,
 };
 
 impl Lowering<'_> {
@@ -54,6 +55,11 @@ impl Lowering<'_> {
         )?;
         self.target.require_each([
             (matches!(global.kind, GlobalKind::IFunc { .. }), Capability::IFunc),
+            (
+                matches!(global.kind, GlobalKind::Alias { .. })
+                    && global.linkage == Linkage::AvailableExternally,
+                Capability::AvailableExternallyAlias,
+            ),
             (global.partition.is_some(), Capability::Partitions),
             (
                 function.is_some_and(|function| function.prefix.or(function.prologue).is_some()),
