@@ -33,6 +33,9 @@ pub(crate) const ATOMIC_EXCHANGE_TAKES_POINTERS: bool = cfg!(llvm_at_least_15);
 /// Whether the bitcode reader makes opaque pointers of any typed input.
 pub(crate) const READER_UPGRADES_TYPED_POINTERS: bool = cfg!(llvm_at_least_15);
 
+/// Whether the bitcode reader takes `byval` and its like on the opaque pointers of a call.
+pub(crate) const READER_TAKES_OPAQUE_ARGUMENTS_IN_MEMORY: bool = cfg!(llvm_at_least_15);
+
 /// Whether `lowerswitch` and its like are spelled `lower-switch`.
 pub(crate) const PASS_NAMES_ARE_HYPHENATED: bool = cfg!(llvm_at_least_19);
 

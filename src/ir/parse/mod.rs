@@ -1,6 +1,7 @@
 //! Loading text and bitcode, from older and newer compilers alike.
 
 mod advice;
+mod detour;
 mod text;
 
 use std::panic::Location;
@@ -176,6 +177,9 @@ pub(super) fn read_bitcode(
     layout: &str,
 ) -> Result<LLVMModuleRef> {
     owner.add_stack_need(bitcode.len().saturating_mul(STACK_FOR_INPUT_BYTE));
+    if let Some(text) = detour::text_if_needed(owner.pointers(), bitcode) {
+        return detour::read(owner, &text, name, layout);
+    }
     let [bitcode, name, layout] = [bitcode, name.as_bytes(), layout.as_bytes()].map(sys::lend);
     sys::attempt(ErrorKind::Parse, |error| {
         // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
