@@ -272,24 +272,8 @@ impl<'m> Attributes<'m> {
         if let Some(pointee) = attribute.pointee() {
             raw.type_ = self.fit_pointee(attribute, pointee)?.raw();
         }
-        // Hosts differ in whether these may stand elsewhere.
-        let portable = match attribute {
-            Attribute::ArgumentMemoryOnly | Attribute::InaccessibleMemoryOnly => false,
-            Attribute::StackAlign(_) => self.place == sys::LC_PLACE_FUNCTION,
-            _ => {
-                self.ty.lanes().is_none()
-                    || matches!(
-                        attribute,
-                        Attribute::Align(_)
-                            | Attribute::NoUndef
-                            | Attribute::Returned
-                            | Attribute::InRegister
-                            | Attribute::String(..)
-                    )
-            }
-        };
         // SAFETY: the holder is a live function or call with that place, and the value is valid.
-        if !portable
+        if !self.suits_every_host(attribute)
             || !unsafe { sys::lc_attribute_add(self.holder.raw(), self.place, self.ty.raw(), &raw) }
         {
             fail!(InvalidArgument, "{attribute:?} cannot stand on {}", Place(self));
@@ -298,6 +282,37 @@ impl<'m> Attributes<'m> {
             self.add(Attribute::NoInline)?;
         }
         Ok(self)
+    }
+
+    /// Hosts differ in where else these may stand.
+    fn suits_every_host(self, attribute: Attribute<'_>) -> bool {
+        use Attribute as A;
+        let is_whole = self.place == sys::LC_PLACE_FUNCTION;
+        match attribute {
+            A::ArgumentMemoryOnly | A::InaccessibleMemoryOnly | A::StackAlign(_) => is_whole,
+            A::NoUndef | A::Returned | A::InRegister | A::String(..) => true,
+            A::SignExtend | A::ZeroExtend => matches!(self.ty.form(), Form::Int(_)),
+            A::Align(_) => self.ty.address_space().is_some(),
+            _ => is_whole || matches!(self.ty.form(), Form::Pointer { .. }),
+        }
+    }
+
+    /// Takes over the attributes that decide how a value is passed, unless it has their rivals.
+    pub(super) fn pass_as(self, other: Self) {
+        use Attribute as A;
+        let get = |name| other.get(by_name(name));
+        let pointee = |name| Some(self.holder.module().undeclared_type(get(name)?.type_));
+        let plain = [A::SignExtend, A::ZeroExtend, A::InRegister, A::Nest];
+        let valued = [
+            pointee("byval").map(A::ByVal),
+            pointee("sret").map(A::StructReturn),
+            get("align").and_then(|align| align.number.try_into().ok()).map(A::Align),
+        ];
+        for attribute in plain.into_iter().chain(valued.into_iter().flatten()) {
+            if other.has(attribute) {
+                _ = self.add(attribute);
+            }
+        }
     }
 
     /// Whether it has this attribute, with this value. For a function's use of memory, a stronger
@@ -410,9 +425,7 @@ impl<'m> Attributes<'m> {
         let is_parsed = module.declared_type_of(self.holder.raw()).is_none();
         match self.ty.pointee() {
             Some(declared) if declared == pointee => Ok(declared),
-            _ if fits_as_it_is && (is_parsed || !module.state().checks_pointees.get()) => {
-                Ok(pointee)
-            }
+            _ if fits_as_it_is && is_parsed => Ok(pointee),
             _ => fail!(
                 PointeeMismatch,
                 "{attribute:?} needs {} to be declared as `{pointee}*`",

@@ -220,10 +220,22 @@ impl<'m> Call<'m> {
         }
     }
 
-    pub(super) fn take_callee_convention(self) {
-        if let Some(callee) = self.callee().ok().and_then(Value::as_function) {
-            // SAFETY: the call is live.
-            unsafe { sys::LLVMSetInstructionCallConv(self.raw(), callee.calling_convention().0) };
+    /// Makes a call that has become direct pass its arguments as its callee takes them.
+    pub(super) fn follow_callee(self) {
+        let Some(callee) = self.callee().ok().and_then(Value::as_function) else { return };
+        // SAFETY: the call is live.
+        unsafe { sys::LLVMSetInstructionCallConv(self.raw(), callee.calling_convention().0) };
+        // LLVM does not look for attributes behind the cast that typed mode may need.
+        let is_cast = self.raw_operand(self.callee_slot()) != callee.raw();
+        if is_cast && callee.value_type() == self.signature() {
+            self.result_attributes().pass_as(callee.result_attributes());
+            for index in 0..callee.params().len() {
+                if let (Ok(own), Ok(theirs)) =
+                    (self.param_attributes(index), callee.param_attributes(index))
+                {
+                    own.pass_as(theirs);
+                }
+            }
         }
     }
 

@@ -95,7 +95,8 @@ impl Module {
         self.struct_type(&types)?.const_aggregate(fields)
     }
 
-    /// The address that [`Builder::gep`](crate::Builder::gep) would compute, as a constant.
+    /// The address that [`Builder::gep`](crate::Builder::gep) would compute from one pointer and
+    /// plain numbers, as a constant.
     #[track_caller]
     pub fn const_gep<'m>(
         &'m self,
@@ -109,6 +110,19 @@ impl Module {
             self.check_constant(operand, "an operand of `const_gep`")?;
         }
         let (base, result) = check_gep(ty, pointer, indices)?;
+        // No object file can express the others.
+        let computed = indices.iter().find(|index| index.to_bits().is_none());
+        if let Some(other) = computed.or(base.lanes().map(|_| &pointer)) {
+            fail!(
+                InvalidArgument,
+                "`const_gep` takes one pointer and plain numbers, not {}",
+                other.describe()
+            );
+        }
+        // Hosts differ in whether they see through this.
+        if indices.iter().all(|index| index.is_zero()) {
+            return pointer.constant_as(result);
+        }
         let base = pointer.constant_as(base)?;
         // SAFETY: all are live constants, and the indices fit the type.
         let raw = unsafe { sys::lc_constant_gep(ty.raw(), base.raw(), lend_values(indices)) };
@@ -132,7 +146,7 @@ impl<'m> Type<'m> {
         let Form::Int(bits) = *self.lane().form() else {
             fail!(TypeMismatch, "an integer constant cannot have the type `{self}`");
         };
-        if bits < 127 && !(-(1 << (bits - 1))..1 << bits).contains(&value) {
+        if bits < 128 && !(-1..=1).contains(&(value >> (bits - 1))) {
             fail!(InvalidArgument, "{value} does not fit in `{}`", self.lane());
         }
         let word = |index: u32| (value >> (index * 64).min(127)) as u64;
@@ -243,12 +257,17 @@ impl<'m> Type<'m> {
 /// Constants.
 impl<'m> Value<'m> {
     /// What [`Builder::coerce`](crate::Builder::coerce) does, as a constant: between pointers,
-    /// and between pointers and integers.
+    /// and between pointers and integers. An address becomes an `i8`, `i16`, `i32` or `i64`.
     #[track_caller]
     pub fn const_coerce(self, to: Type<'m>) -> Result<Value<'m>> {
         self.module().check_type(to)?;
         self.module().check_constant(self, "the operand of `const_coerce`")?;
         match coercion(self.ty(), to)? {
+            Some(sys::LC_CAST_PTR_TO_INT)
+                if !matches!(to.lane().bits(), Some(8 | 16 | 32 | 64)) =>
+            {
+                fail!(TypeMismatch, "no object file can hold the address `{}` as `{to}`", self.ty())
+            }
             // SAFETY: the constant is live, and the cast is one that every host has.
             Some(cast) => {
                 Ok(Value::new(unsafe { sys::lc_constant_cast(cast, self.raw(), to.raw()) }, to))

@@ -1,12 +1,16 @@
 //! What typed mode adds between types that differ only in pointees, and how it is kept out of
 //! sight, so that a module reads the same through the API in both modes.
+//!
+//! A conversion stands right after the definition of its value. It is then usable exactly where
+//! that value is, however the function is edited, and all uses can share it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ptr::null_mut;
 
 use super::types::Scalar;
 use super::value::lend_values;
-use super::{Type, Value};
-use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef, LcCursor};
+use super::{Block, Instruction, Opcode, Type, Value};
+use crate::sys::{self, LLVMBasicBlockRef, LLVMTypeRef, LLVMValueRef, LcCursor};
 use crate::{Module, Pointers};
 
 #[derive(Default)]
@@ -14,7 +18,11 @@ pub(crate) struct Conversions {
     /// Each inserted instruction, with the first of its conversion: the one whose first operand
     /// is the value that was converted.
     first_of: HashMap<LLVMValueRef, LLVMValueRef>,
-    /// The blocks put on the edges from an `invoke` to a phi, under the ends of the edge.
+    /// The conversion of a value to a type. It may have been erased since.
+    known: HashMap<(LLVMValueRef, LLVMTypeRef), LLVMValueRef>,
+    /// The `inttoptr`s that end an atomic exchange of pointers on a host that has none.
+    pub(super) exchanged_pointers: HashSet<LLVMValueRef>,
+    /// The blocks put on the normal edge of an `invoke`, under the ends of the edge.
     edge_blocks: HashMap<(LLVMBasicBlockRef, LLVMBasicBlockRef), LLVMBasicBlockRef>,
     edge_ends: HashMap<LLVMBasicBlockRef, (LLVMBasicBlockRef, LLVMBasicBlockRef)>,
 }
@@ -24,7 +32,10 @@ impl Conversions {
     pub(super) fn forget_function(&mut self, function: LLVMValueRef) {
         // SAFETY: what is on record is live until then.
         unsafe {
-            self.first_of.retain(|&step, _| sys::lc_value_function(step) != function);
+            let outside = |step| sys::lc_value_function(step) != function;
+            self.first_of.retain(|&step, _| outside(step));
+            self.known.retain(|_, step| outside(*step));
+            self.exchanged_pointers.retain(|&step| outside(step));
             let elsewhere = |block| sys::LLVMGetBasicBlockParent(block) != function;
             self.edge_blocks.retain(|_, block| elsewhere(*block));
             self.edge_ends.retain(|&block, _| elsewhere(block));
@@ -33,8 +44,8 @@ impl Conversions {
 }
 
 impl<'m> Value<'m> {
-    /// This value with the type `to`, which equals its own. Instructions, if any, go to `at`,
-    /// where the value is usable.
+    /// This value with the type `to`, which equals its own. It is usable at `at`, which takes the
+    /// conversion if nothing can follow the definition.
     #[inline]
     pub(crate) fn converted(self, to: Type<'m>, at: &LcCursor) -> Value<'m> {
         if self.ty().raw() == to.raw() { Value::new(self.raw(), to) } else { self.convert(to, at) }
@@ -42,9 +53,63 @@ impl<'m> Value<'m> {
 
     #[inline(never)]
     fn convert(self, to: Type<'m>, at: &LcCursor) -> Value<'m> {
-        if let Some(constant) = self.converted_constant(to) {
-            return constant;
+        self.shared_conversion(to).unwrap_or_else(|| self.convert_at(to, at))
+    }
+
+    /// As [`converted`](Self::converted), for a value that was not erased. `None` only in parsed
+    /// IR, as for the result of a `callbr`.
+    pub(super) fn shared_conversion(self, to: Type<'m>) -> Option<Value<'m>> {
+        if self.is_constant() {
+            return self.converted_constant(to);
         }
+        let (source, conversions) = (self.unconverted(), &self.module().state().conversions);
+        if source.ty().raw() == to.raw() {
+            return Some(Value::new(source.raw(), to));
+        }
+        let key = (source.raw(), to.raw());
+        let known = conversions.borrow().known.get(&key).map(|&raw| Value::new(raw, to));
+        if let Some(known) = known.filter(|known| !known.is_erased()) {
+            return Some(known);
+        }
+        let converted = source.convert_at(to, &source.after_definition()?);
+        if !converted.is_constant() {
+            conversions.borrow_mut().known.insert(key, converted.raw());
+        }
+        Some(converted)
+    }
+
+    /// The first place at which a parameter or an instruction is usable.
+    fn after_definition(self) -> Option<LcCursor> {
+        let (block, first) = match self.as_instruction() {
+            None => {
+                let entry = self.function()?.entry()?;
+                (entry, entry.raw_instructions().next())
+            }
+            Some(invoke) if invoke.opcode() == Opcode::Invoke => {
+                let edge = self.module().normal_edge(invoke)?;
+                (edge, edge.raw_terminator())
+            }
+            // SAFETY: the instruction is live and in a block.
+            Some(other) => {
+                (other.block()?, Some(unsafe { sys::LLVMGetNextInstruction(self.raw()) }))
+            }
+        };
+        let mut at = LcCursor {
+            function: block.raw_function(),
+            block: block.raw(),
+            before: first.unwrap_or(null_mut()),
+            location: null_mut(),
+        };
+        // SAFETY: what the cursor points to is live, and among phis it stands before something.
+        unsafe {
+            while sys::lc_cursor_state(&at) == sys::LC_CURSOR_AMONG_PHIS {
+                at.before = sys::LLVMGetNextInstruction(at.before);
+            }
+            (sys::lc_cursor_state(&at) == sys::LC_CURSOR_OK).then_some(at)
+        }
+    }
+
+    fn convert_at(self, to: Type<'m>, at: &LcCursor) -> Value<'m> {
         let mut steps = Vec::new();
         let converted = self.rebuild(to, at, &mut steps);
         let first_of = &mut self.module().state().conversions.borrow_mut().first_of;
@@ -133,17 +198,20 @@ impl Module {
             && self.state().conversions.borrow().first_of.contains_key(&instruction)
     }
 
-    /// Makes room for conversions between an `invoke` and the phis of its normal destination.
-    pub(super) fn split_invoke_edge(&self, invoke: LLVMValueRef) -> LLVMBasicBlockRef {
+    /// The block for conversions between an `invoke` and its normal destination, made if need be.
+    fn normal_edge(&self, invoke: Instruction<'_>) -> Option<Block<'_>> {
+        let from = invoke.block()?.raw();
         // SAFETY: the invoke is live and in its function.
-        let (ends, edge) = unsafe {
-            let ends = (sys::LLVMGetInstructionParent(invoke), sys::LLVMGetNormalDest(invoke));
-            (ends, sys::lc_invoke_split_edge(invoke))
-        };
+        let to = unsafe { sys::LLVMGetNormalDest(invoke.raw()) };
+        if self.edge_ends(to).is_some() {
+            return Some(Block::new(to, self));
+        }
+        // SAFETY: as above.
+        let edge = unsafe { sys::lc_invoke_split_edge(invoke.raw()) };
         let conversions = &mut *self.state().conversions.borrow_mut();
-        conversions.edge_blocks.insert(ends, edge);
-        conversions.edge_ends.insert(edge, ends);
-        edge
+        conversions.edge_blocks.insert((from, to), edge);
+        conversions.edge_ends.insert(edge, (from, to));
+        Some(Block::new(edge, self))
     }
 
     #[inline]

@@ -5,8 +5,10 @@
 
 use std::collections::HashSet;
 
+use super::addressing::check_pointee;
 use super::value::class_of;
-use super::{Block, Instruction, Phi, Value};
+use super::{Block, Instruction, Opcode, Value};
+use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
@@ -24,8 +26,9 @@ pub(super) fn raw_users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
 
 /// Uses.
 impl<'m> Value<'m> {
-    /// The instructions that use this parameter, instruction or symbol, each once. Those that use
-    /// a symbol inside a constant count. Other constants are shared and keep no list of users.
+    /// The instructions that use this parameter, instruction or symbol, each once and in no
+    /// particular order. Those that use a symbol inside a constant count. Other constants are
+    /// shared and keep no list of users.
     #[track_caller]
     pub fn users(self) -> Result<Vec<Instruction<'m>>> {
         let (value, module) = (self.unconverted(), self.module());
@@ -51,7 +54,8 @@ impl<'m> Value<'m> {
     }
 
     /// Makes every user of this parameter or instruction use another value of its type.
-    /// [`Module::replace`](crate::Module::replace) does so for a symbol.
+    /// [`Module::replace`](crate::Module::replace) does so for a symbol. Where anything but
+    /// an `alloca` replaces one, its lifetime markers are erased.
     #[track_caller]
     pub fn replace_uses_with(self, replacement: impl Into<Value<'m>>) -> Result<()> {
         let (old, new) = (self.unconverted(), replacement.into());
@@ -68,7 +72,7 @@ impl<'m> Value<'m> {
         if old == new {
             return Ok(());
         }
-        let users = old.users()?;
+        let mut users = old.users()?;
         if users.iter().any(|user| **user == new && user.as_phi().is_none()) {
             fail!(
                 InvalidArgument,
@@ -77,24 +81,39 @@ impl<'m> Value<'m> {
                 old.describe()
             );
         }
-        let same_type = if old.ty().raw() == new.ty().raw() {
-            Some(new)
-        } else {
-            new.converted_constant(old.ty())
-        };
-        if let Some(new) = same_type {
-            // SAFETY: both are live, distinct and of one LLVM type.
-            unsafe { sys::LLVMReplaceAllUsesWith(old.raw(), new.raw()) };
-            return Ok(());
-        }
-        for user in users {
-            for slot in user.operand_slots() {
-                if user.operand_at(slot) == old {
-                    user.put_operand(slot, new);
-                }
+        if old.is_alloca() && !new.is_alloca() {
+            for marker in users.extract_if(.., |user| user.is_lifetime_marker()) {
+                marker.unlink();
             }
         }
+        // What LLVM's own replacement would miss: uses through conversions, and calls that become
+        // direct.
+        if self.module().pointers() == Pointers::Typed || new.as_function().is_some() {
+            for user in users {
+                user.replace_operands(old, new);
+            }
+        }
+        if let Some(new) = new.shared_conversion(old.ty()) {
+            old.hand_over_uses(new);
+        }
         Ok(())
+    }
+
+    pub(super) fn is_alloca(self) -> bool {
+        self.as_instruction().map(Instruction::opcode) == Some(Opcode::Alloca)
+    }
+
+    /// Moves all uses, those in debug info too, to another value of this very type. Conversions
+    /// stay, since a handle to one stands for this value.
+    fn hand_over_uses(self, new: Value<'m>) {
+        let mut conversions = raw_users(self.raw());
+        conversions.retain(|&user| self.module().is_conversion(user));
+        // SAFETY: both are live, distinct and of one LLVM type, and a conversion uses the value as
+        // its first operand.
+        unsafe {
+            sys::LLVMReplaceAllUsesWith(self.raw(), new.raw());
+            conversions.into_iter().for_each(|step| sys::LLVMSetOperand(step, 0, self.raw()));
+        }
     }
 }
 
@@ -113,14 +132,35 @@ impl<'m> Instruction<'m> {
         if self.operand_is_fixed(slot) {
             fail!(InvalidArgument, "{role} is part of its meaning; build a new instruction");
         }
+        if self.is_lifetime_marker() && !value.is_alloca() {
+            fail!(InvalidArgument, "{role} must be an `alloca`, and {} is not", value.describe());
+        }
         if *self == value && self.as_phi().is_none() {
             fail!(InvalidArgument, "{} cannot use itself", value.describe());
         }
         if let Some(call) = self.as_call().filter(|call| call.callee_slot() == slot) {
             call.check_new_callee(value)?;
         }
+        let is_address =
+            matches!((self.opcode(), slot), (Opcode::Load | Opcode::Gep, 0) | (Opcode::Store, 1));
+        if let Some(accessed) = self.stated_type().filter(|_| is_address) {
+            check_pointee(&format!("`{}`", self.opcode()), accessed, value.ty())?;
+        }
         self.put_operand(slot, value);
         Ok(())
+    }
+
+    fn is_lifetime_marker(self) -> bool {
+        let callee = self.as_call().and_then(|call| call.callee().ok()?.as_function());
+        callee.is_some_and(|callee| callee.name().starts_with("llvm.lifetime."))
+    }
+
+    fn replace_operands(self, old: Value<'m>, new: Value<'m>) {
+        for slot in self.operand_slots() {
+            if self.operand_at(slot) == old {
+                self.put_operand(slot, new);
+            }
+        }
     }
 
     pub(super) fn operand_is_fixed(self, slot: u32) -> bool {
@@ -137,7 +177,7 @@ impl<'m> Instruction<'m> {
         // SAFETY: the instruction has that operand, of this very type.
         unsafe { sys::LLVMSetOperand(self.raw(), slot, value.raw()) };
         if let Some(call) = self.as_call().filter(|call| call.callee_slot() == slot) {
-            call.take_callee_convention();
+            call.follow_callee();
         }
     }
 
@@ -226,25 +266,13 @@ impl Block<'_> {
 
     #[track_caller]
     fn check_results_stay_inside(self) -> Result<()> {
-        for raw in self.raw_instructions().filter(|&raw| class_of(raw) != sys::LC_VALUE_DEBUG_CALL)
-        {
-            let result = self.module().value_from(raw);
-            for user in raw_users(raw) {
-                let user = Instruction::new(self.module().value_from(user));
-                let only_on_own_edges = |phi: Phi<'_>| {
-                    phi.incoming().is_ok_and(|all| {
-                        all.iter().all(|&(value, from)| from == self || value != result)
-                    })
-                };
-                let inside = user
-                    .block()
-                    .is_some_and(|block| self.module().source_block(block.raw()) == self);
+        for result in self.instructions() {
+            for user in result.users()? {
+                let on_own_edge =
+                    |&(value, from): &(Value<'_>, Block<'_>)| from == self || value != *result;
                 let stays = match user.as_phi() {
-                    _ if inside => true,
-                    _ if self.module().is_conversion(user.raw()) => {
-                        raw_users(user.raw()).is_empty()
-                    }
-                    Some(phi) => only_on_own_edges(phi),
+                    _ if user.block() == Some(self) => true,
+                    Some(phi) => phi.incoming()?.iter().all(on_own_edge),
                     None => false,
                 };
                 if !stays {

@@ -151,8 +151,7 @@ impl<'m> Value<'m> {
     #[track_caller]
     pub fn sync_scope(self, scope: &str) -> Result<Self> {
         check_text("the name of a scope", scope)?;
-        let instruction = Instruction::try_from(self)?;
-        instruction.live_block()?;
+        let instruction = self.flag_holder()?;
         // SAFETY: the instruction is live.
         if !unsafe { sys::lc_set_sync_scope(instruction.raw(), sys::lend(scope)) } {
             fail!(
@@ -164,10 +163,23 @@ impl<'m> Value<'m> {
         Ok(self)
     }
 
+    /// The instruction, not erased, that flags on this value are meant for.
     #[track_caller]
-    pub(super) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
+    fn flag_holder(self) -> Result<Instruction<'m>> {
         let instruction = Instruction::try_from(self)?;
         instruction.live_block()?;
+        let conversions = &self.module().state().conversions;
+        if !sys::compat::ATOMIC_EXCHANGE_TAKES_POINTERS
+            && conversions.borrow().exchanged_pointers.contains(&instruction.raw())
+        {
+            return Instruction::try_from(instruction.operand_at(0));
+        }
+        Ok(instruction)
+    }
+
+    #[track_caller]
+    pub(super) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
+        let instruction = self.flag_holder()?;
         // SAFETY: the instruction is live, and callers have checked the value.
         if !unsafe { sys::lc_flag_set(instruction.raw(), flag, value) } {
             fail!(

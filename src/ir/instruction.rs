@@ -109,6 +109,24 @@ impl<'m> Instruction<'m> {
         })
     }
 
+    /// The instruction after it in its block, as [`Block::instructions`] shows them.
+    pub fn next(self) -> Option<Instruction<'m>> {
+        self.neighbour(sys::LLVMGetNextInstruction)
+    }
+
+    /// The instruction before it in its block.
+    pub fn previous(self) -> Option<Instruction<'m>> {
+        self.neighbour(sys::LLVMGetPreviousInstruction)
+    }
+
+    fn neighbour(self, step: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> Option<Self> {
+        let module = self.block()?.module();
+        // SAFETY: the instruction is live and in a block, whose list is read at once.
+        let found =
+            unsafe { sys::list(self.raw(), step) }.skip(1).find(|&raw| module.shows(raw))?;
+        Some(Self::new(module.value_from(found)))
+    }
+
     /// The values that it uses. A call has its arguments and then its callee.
     ///
     /// Blocks, the cases of a `switch` and metadata are not values: see

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Instruction, Symbol, Value, check_name, coded_enum};
+use super::{Instruction, Symbol, Value, check_name, coded_enum, metadata_forms};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::sys::{self, LLVMMetadataRef};
@@ -180,6 +180,7 @@ impl Module {
         if name == MODULE_FLAGS || name.starts_with("llvm.dbg.") {
             fail!(InvalidArgument, "`{name}` is filled by `add_flag` or `add_debug_unit`");
         }
+        metadata_forms::check_list_entry(name, node)?;
         self.append_named_metadata(name, node);
         Ok(())
     }
@@ -216,6 +217,7 @@ impl Module {
             }
             _ => {}
         }
+        metadata_forms::check_flag(name, value)?;
         let behavior = self.metadata_constant(self.constant(behavior.code()))?;
         self.append_named_metadata(
             MODULE_FLAGS,
@@ -252,6 +254,7 @@ impl<'m> Value<'m> {
     #[track_caller]
     pub fn with_metadata(self, kind: &str, node: Metadata<'m>) -> Result<Self> {
         node.check_node_of(self.module())?;
+        metadata_forms::check_attachment(kind, node)?;
         self.attach(kind, node.raw)
     }
 

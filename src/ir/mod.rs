@@ -19,10 +19,13 @@ mod instruction;
 mod layout;
 mod link;
 mod metadata;
+mod metadata_forms;
 mod module;
 mod parse;
 mod phi;
 mod raw;
+#[cfg(doctest)]
+mod stale_handles;
 mod switch;
 mod symbol;
 mod symbol_table;

@@ -11,6 +11,7 @@ use std::panic::Location;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::Function;
 use super::conversions::Conversions;
 use super::symbol_table::SymbolTable;
 use super::types::TypeTable;
@@ -171,8 +172,12 @@ impl Module {
     }
 
     /// Whether to ignore the names given to blocks and values from now on, which makes building
-    /// and optimising faster. Symbols keep their names.
+    /// and optimising faster. Parameters lose the names that they have, and symbols keep theirs.
     pub fn set_discard_names(&self, discard: bool) {
+        if discard {
+            // Older hosts could not remove these any more, and would free them twice.
+            self.functions().flat_map(Function::params).for_each(|param| _ = param.named(""));
+        }
         self.state().keeps_names.set(!discard);
         // SAFETY: the context is live.
         unsafe { sys::LLVMContextSetDiscardValueNames(self.context(), discard.into()) }

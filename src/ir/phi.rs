@@ -63,48 +63,34 @@ impl<'m> Phi<'m> {
         value.check_usable(module, function)?;
         from.check_in(module, function)?;
         value.check_type(self.ty(), "an incoming value of the phi")?;
-        let edge = module.edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
+        let edge = || module.edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
         // SAFETY: both are live.
-        let (incoming, edge) =
-            match sys::non_null(unsafe { sys::lc_phi_value_for(self.raw(), edge) }) {
-                None => self.convert_on_edge(value, edge),
-                Some(earlier) if module.value_from(earlier) == value => (earlier, edge),
-                Some(earlier) => fail!(
-                    InvalidArgument,
-                    "the phi takes {} from the block `{}`, so it cannot take {} from there too",
-                    module.value_from(earlier).unconverted().describe(),
-                    from.name(),
-                    value.describe()
-                ),
-            };
+        let incoming = match sys::non_null(unsafe { sys::lc_phi_value_for(self.raw(), edge()) }) {
+            None => self.convert_incoming(value, from.raw()),
+            Some(earlier) if module.value_from(earlier) == value => earlier,
+            Some(earlier) => fail!(
+                InvalidArgument,
+                "the phi takes {} from the block `{}`, so it cannot take {} from there too",
+                module.value_from(earlier).unconverted().describe(),
+                from.name(),
+                value.describe()
+            ),
+        };
         // SAFETY: the value has the phi's very type, and all are of one function.
-        unsafe { sys::lc_phi_add(self.raw(), incoming, edge) };
+        unsafe { sys::lc_phi_add(self.raw(), incoming, edge()) };
         Ok(())
     }
 
-    /// Gives the value the phi's very type at the end of `from`, or on a block of its own where
-    /// the value is the result of the `invoke` that ends `from`.
-    fn convert_on_edge(
-        self,
-        value: Value<'m>,
-        from: LLVMBasicBlockRef,
-    ) -> (sys::LLVMValueRef, LLVMBasicBlockRef) {
-        if value.ty().raw() == self.ty().raw() {
-            return (value.raw(), from);
-        }
-        let mut from = Block::new(from, self.module());
-        if from.raw_terminator() == Some(value.raw())
-            && from.successors().first().copied() == self.block()
-        {
-            from = Block::new(self.module().split_invoke_edge(value.raw()), self.module());
-        }
+    /// Gives the value the phi's very type. That may split the edge from an `invoke`.
+    fn convert_incoming(self, value: Value<'m>, from: LLVMBasicBlockRef) -> sys::LLVMValueRef {
+        let from = Block::new(from, self.module());
         let end = LcCursor {
             function: from.raw_function(),
             block: from.raw(),
             before: from.raw_terminator().unwrap_or(std::ptr::null_mut()),
             location: std::ptr::null_mut(),
         };
-        (value.converted(self.ty(), &end).raw(), from.raw())
+        value.converted(self.ty(), &end).raw()
     }
 
     /// Each incoming value with the block that it comes from.
@@ -132,7 +118,8 @@ impl<'m> Phi<'m> {
 
     /// Replaces an entry, and any other for the same block, by a usable value of an equal type.
     pub(super) fn replace_incoming(self, slot: u32, value: Value<'m>) {
-        let (incoming, from) = self.convert_on_edge(value, self.incoming_block(slot));
+        let incoming = self.convert_incoming(value, self.incoming_block(slot));
+        let from = self.incoming_block(slot);
         for slot in
             self.operand_slots().into_iter().filter(|&slot| self.incoming_block(slot) == from)
         {

@@ -231,6 +231,13 @@ impl<'m> Symbol<'m> {
         Ok(())
     }
 
+    /// The alignment of a function or variable, if it states one.
+    pub fn alignment(self) -> Option<u32> {
+        self.check_is_object("an alignment").ok()?;
+        // SAFETY: it is a live function or variable.
+        Some(unsafe { sys::LLVMGetAlignment(self.raw()) }).filter(|&bytes| bytes != 0)
+    }
+
     /// Aligns a function or variable to a power of two.
     #[track_caller]
     pub fn set_alignment(self, bytes: u32) -> Result<()> {

@@ -147,16 +147,19 @@ impl Module {
         if unsafe { sys::lc_function_has_outside_labels(old.raw()) } {
             fail!(InvalidArgument, "the address of a block of `{}` is still used", old.name());
         }
-        let (old, new) = (old.raw(), new.constant_as(old.ty())?.raw());
-        // SAFETY: both have one type, and `&mut` proves that no handle is left to the constants
-        // that this frees.
+        let (old, heir, new) = (old.raw(), new.raw(), new.constant_as(old.ty())?.raw());
+        self.state().conversions.borrow_mut().forget_function(old);
+        // SAFETY: both have one type, and `&mut` proves that no handle is left to the body and the
+        // constants that this frees. The body goes first, or its labels would move to the heir.
         unsafe {
-            sys::LLVMReplaceAllUsesWith(old, new);
-            if let Some(function) = self.value_from(new).unconverted().as_function() {
-                function.set_calling_convention(function.calling_convention())?;
+            if super::value::class_of(old) == sys::LC_VALUE_FUNCTION {
+                sys::lc_symbol_drop_definition(old);
             }
+            sys::LLVMReplaceAllUsesWith(old, new);
         }
         self.erase_symbol(old);
+        let users = self.value_from(heir).users()?;
+        users.iter().filter_map(|user| user.as_call()).for_each(|call| call.follow_callee());
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::panic::Location;
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::check_text;
+use crate::ir::types::Scalar;
 use crate::{Call, Module, Type, Value, sys};
 
 /// A piece of assembly and its constraints, for [`Builder::inline_asm`].
@@ -43,6 +44,40 @@ impl<'a> InlineAsm<'a> {
 
     fn with(self, flag: u32) -> Self {
         Self { flags: self.flags | flag, ..self }
+    }
+
+    /// Checks what LLVM does not until it is too late: that the direct outputs, which make up
+    /// `result`, fit registers, and that an input has the type of the output that it is tied to.
+    fn outputs_fit(self, result: Type<'_>, args: &[Value<'_>]) -> bool {
+        let single = [result];
+        let mut direct = result.fields().unwrap_or(&single).iter().copied();
+        let (mut args, mut outputs) = (args.iter(), Vec::new());
+        let width = |ty: Type<'_>| (ty.scalar() == Scalar::Float, ty.lanes(), ty.fixed_size());
+        self.constraints.split(',').all(|constraint| match constraint.strip_prefix('=') {
+            Some(indirect) if indirect.starts_with('*') => {
+                outputs.push(None);
+                args.next().is_some()
+            }
+            Some(code) => {
+                let ty = direct.next().filter(|ty| ty.scalar() != Scalar::None);
+                outputs.push(ty);
+                ty.is_some() && (code.contains(['{', '^', '@']) || !code.contains(['m', 'o', 'V']))
+            }
+            None if constraint.starts_with('~') => true,
+            None => {
+                let tied = constraint.trim_start_matches('%').parse().ok();
+                match (tied.and_then(|index: usize| *outputs.get(index)?), args.next()) {
+                    (Some(output), Some(input)) => {
+                        let input = input.ty();
+                        input == output
+                            || input.scalar() != Scalar::None
+                                && !(input.is_scalable() || output.is_scalable())
+                                && width(input) == width(output)
+                    }
+                    _ => true,
+                }
+            }
+        })
     }
 
     /// LLVM 14 ends the process on a `$` that it cannot expand.
@@ -135,6 +170,7 @@ impl<'m> Builder<'m> {
         });
         let indirect = || (0..).zip(args).filter(|&(index, _)| is_indirect[index] != 0);
         if callee.is_null()
+            || !assembly.outputs_fit(result, args)
             || indirect().any(|(_, arg)| arg.ty().kind() != crate::TypeKind::Pointer)
         {
             fail!(

@@ -69,7 +69,9 @@ impl<'m> Builder<'m> {
             let pointer =
                 self.convert(pointer, word.pointer_in_valid(address.address_space().unwrap_or(0)));
             let old = self.atomic_rmw(op, pointer, self.ptr_to_int(operand, word)?, ordering)?;
-            return self.int_to_ptr(old, ty);
+            let old = self.int_to_ptr(old, ty)?;
+            self.module.state().conversions.borrow_mut().exchanged_pointers.insert(old.raw());
+            return Ok(old);
         }
         let pointer = self.convert(pointer, address);
         // SAFETY: both are admitted, and the operation takes the type that the pointer points to.

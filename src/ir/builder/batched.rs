@@ -68,8 +68,8 @@ impl<'m> Builder<'m> {
     ) -> Result<()> {
         self.admit(&[pointer, mask])?;
         self.admit_type(ty)?;
-        if ty.lanes().is_none() {
-            fail!(TypeMismatch, "{operation} accesses a vector, not `{ty}`");
+        if ty.lanes().is_none() || !lanes_have_addresses(ty) {
+            fail!(TypeMismatch, "{operation} accesses a vector of whole scalars, not `{ty}`");
         }
         mask.check_type(
             self.module.i1().with_lanes(ty.lanes()),
@@ -165,12 +165,7 @@ impl<'m> Builder<'m> {
                 Type::list([base].into_iter().chain(indices).map(Value::ty))
             );
         }
-        // The lanes of a vector are packed, so only those without padding have addresses.
-        let lane = element.lane();
-        let is_addressable = || {
-            !element.is_scalable()
-                && lane.bits().is_none_or(|bits| u64::from(bits) == lane.fixed_size() * 8)
-        };
+        let is_addressable = || !element.is_scalable() && lanes_have_addresses(element);
         if element.scalar() == Scalar::None
             || element.lanes().is_some() && (element.lanes() != lanes || !is_addressable())
         {
@@ -188,7 +183,7 @@ impl<'m> Builder<'m> {
                 base.ty()
             );
         }
-        Ok(lane.with_lanes(lanes))
+        Ok(element.lane().with_lanes(lanes))
     }
 
     /// The address of each lane's scalar.
@@ -224,6 +219,12 @@ impl<'m> Builder<'m> {
         Call::try_from(access)?.param_attributes(address)?.add(Attribute::Align(align))?;
         Ok(access)
     }
+}
+
+/// The lanes of a vector are packed, so only those without padding do.
+fn lanes_have_addresses(vector: Type<'_>) -> bool {
+    let lane = vector.lane();
+    lane.bits().is_none_or(|bits| u64::from(bits) == lane.fixed_size() * 8)
 }
 
 /// The vectors that a pointer is declared to lead to, where a scalar is gathered through it. That

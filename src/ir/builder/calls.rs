@@ -33,7 +33,7 @@ impl<'m> Builder<'m> {
         let callee = callee.into();
         self.admit(&[callee])?;
         self.check_callee(ty, callee)?;
-        self.call_admitted(ty, callee, args, None)
+        self.call_through(ty, callee, args, None)
     }
 
     /// Calls a function and ends the block. Control goes on at `normal` after a return, or at the
@@ -69,7 +69,27 @@ impl<'m> Builder<'m> {
                 normal.name()
             );
         }
-        self.call_admitted(ty, callee, args, Some([normal, unwind]))
+        self.call_through(ty, callee, args, Some([normal, unwind]))
+    }
+
+    /// A function that differs from `ty` only in pointees is called directly, as in opaque mode.
+    /// Behind a cast, LLVM would overlook its attributes.
+    #[track_caller]
+    fn call_through(
+        &self,
+        ty: Type<'m>,
+        callee: Value<'m>,
+        args: &[Value<'m>],
+        edges: Edges<'m>,
+    ) -> Result<Value<'m>> {
+        match callee.as_function().filter(|function| function.value_type() == ty) {
+            Some(function) => {
+                let result =
+                    self.call_admitted(function.value_type(), function.into(), args, edges)?;
+                Ok(self.convert(result, ty.result().unwrap_or(ty)))
+            }
+            None => self.call_admitted(ty, callee, args, edges),
+        }
     }
 
     #[track_caller]
@@ -94,7 +114,20 @@ impl<'m> Builder<'m> {
         args: &[Value<'m>],
         edges: Edges<'m>,
     ) -> Result<Value<'m>> {
-        let params = self.check_args(ty, callee, args)?;
+        self.check_args(ty, callee, args)?;
+        Ok(self.build_call(ty, callee, args, edges))
+    }
+
+    /// As [`call_admitted`](Self::call_admitted), with arguments that are admitted and fit `ty`.
+    #[inline]
+    pub(super) fn build_call(
+        &self,
+        ty: Type<'m>,
+        callee: Value<'m>,
+        args: &[Value<'m>],
+        edges: Edges<'m>,
+    ) -> Value<'m> {
+        let (result, params, _) = ty.signature().unwrap_or((ty, &[], false));
         let callee = match callee.ty().pointee() {
             Some(declared) if declared.is_identical(ty) => callee,
             _ => {
@@ -121,18 +154,12 @@ impl<'m> Builder<'m> {
                 unwind,
             )
         };
-        Ok(Value::new(raw, ty.result().unwrap_or(ty)))
+        Value::new(raw, result)
     }
 
-    /// Gives the types of the parameters.
     #[inline]
     #[track_caller]
-    pub(super) fn check_args(
-        &self,
-        ty: Type<'m>,
-        callee: Value<'m>,
-        args: &[Value<'m>],
-    ) -> Result<&'m [Type<'m>]> {
+    fn check_args(&self, ty: Type<'m>, callee: Value<'m>, args: &[Value<'m>]) -> Result<()> {
         self.admit_more(args)?;
         let Some((_, params, variadic)) = ty.signature() else {
             fail!(TypeMismatch, "a call needs a function type, not `{ty}`");
@@ -141,7 +168,7 @@ impl<'m> Builder<'m> {
             |more: &[Value<'m>]| variadic && more.iter().all(|arg| arg.ty().is_value_type());
         let fit = args.get(params.len()..).is_some_and(|more| more.is_empty() || more_fit(more))
             && args.iter().zip(params).all(|(arg, &param)| arg.ty() == param);
-        if fit { Ok(params) } else { Err(wrong_arguments(ty, callee, args)) }
+        if fit { Ok(()) } else { Err(wrong_arguments(ty, callee, args)) }
     }
 }
 

@@ -18,7 +18,8 @@ macro_rules! casts {
     )*};
 }
 
-/// Casts. A vector is cast lane by lane, to a vector of the same length.
+/// Casts. A vector is cast lane by lane, to a vector of the same length. The cast of a constant
+/// is an instruction too; [`Value::const_coerce`] gives a constant.
 impl<'m> Builder<'m> {
     casts! {
         /// Drops the high bits of an integer.

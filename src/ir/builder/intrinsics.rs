@@ -6,7 +6,7 @@ use crate::ir::addressing::check_access;
 use crate::ir::check_alignment;
 use crate::ir::types::Form;
 use crate::sys::{self, compat};
-use crate::{Attribute, Call, Instruction, Opcode, Type, Value, version};
+use crate::{Attribute, Call, Metadata, Type, Value, version};
 
 /// Intrinsics.
 impl<'m> Builder<'m> {
@@ -26,9 +26,35 @@ impl<'m> Builder<'m> {
     /// ```
     #[track_caller]
     pub fn intrinsic(&self, name: &str, result: Type<'m>, args: &[Value<'m>]) -> Result<Value<'m>> {
+        self.intrinsic_with_metadata(name, result, args, &[])
+    }
+
+    /// Calls an [intrinsic](Self::intrinsic) whose last arguments are metadata, such as the
+    /// rounding mode of `llvm.experimental.constrained.fadd`.
+    #[track_caller]
+    pub fn intrinsic_with_metadata(
+        &self,
+        name: &str,
+        result: Type<'m>,
+        args: &[Value<'m>],
+        metadata: &[Metadata<'m>],
+    ) -> Result<Value<'m>> {
+        let module = self.module;
         self.admit(args)?;
-        let params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
-        let given = self.module.fn_type(result, &params)?;
+        let mut params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
+        module.fn_type(result, &params)?;
+        let mut operands = args.to_vec();
+        for item in metadata {
+            item.check_of(module)?;
+            // SAFETY: the metadata is live and of this context. No handle to its wrapper, which
+            // an edit may free, leaves this call.
+            let wrapper = module
+                .value_from(unsafe { sys::LLVMMetadataAsValue(module.context(), item.raw()) });
+            params.push(wrapper.ty());
+            operands.push(wrapper);
+        }
+        let given =
+            module.make_type(Form::Function { result, params: params.into(), variadic: false });
         // SAFETY: the adaptor takes any text.
         let id = unsafe { sys::lc_intrinsic_id(sys::lend(name)) };
         if id == 0 {
@@ -62,7 +88,7 @@ impl<'m> Builder<'m> {
         let callee = self
             .module
             .value_from(unsafe { sys::lc_intrinsic_declare(self.module.raw(), id, ty.raw()) });
-        Ok(self.convert(self.call_admitted(ty, callee, args, None)?, result))
+        Ok(self.convert(self.build_call(ty, callee, &operands, None), result))
     }
 
     /// The function types that an intrinsic may have for a call of type `given`. In typed mode it
@@ -75,14 +101,18 @@ impl<'m> Builder<'m> {
         };
         let data =
             if result.is_void() { params.first().copied().unwrap_or(result) } else { result };
-        let to_data = move |&param: &Type<'m>| match (param.address_space(), param.lanes()) {
-            _ if param.is_identical(data) => param,
-            (Some(space), None) => data.pointer_in_valid(space),
-            (Some(space), lanes) => data.lane().pointer_in_valid(space).with_lanes(lanes),
-            _ => param,
-        };
+        // A store starts with its data, and a load ends with what inactive lanes get.
+        let data_index = if result.is_void() { 0 } else { params.len().max(2) - 1 };
+        let to_data =
+            move |(index, &param): (usize, &Type<'m>)| match (param.address_space(), param.lanes())
+            {
+                _ if index == data_index && param == data => data,
+                (Some(space), None) => data.pointer_in_valid(space),
+                (Some(space), lanes) => data.lane().pointer_in_valid(space).with_lanes(lanes),
+                _ => param,
+            };
         let moving_data = std::iter::once_with(move || {
-            function(result, &params.iter().map(to_data).collect::<Vec<_>>(), false)
+            function(result, &params.iter().enumerate().map(to_data).collect::<Vec<_>>(), false)
         });
         let variadic =
             (0..=params.len()).map(move |fixed| function(result, &params[..fixed], true).shape());
@@ -166,7 +196,7 @@ impl<'m> Builder<'m> {
     #[track_caller]
     fn lifetime_marker(&self, name: &str, slot: Value<'m>) -> Result<Value<'m>> {
         self.admit(&[slot])?;
-        if slot.as_instruction().map(Instruction::opcode) != Some(Opcode::Alloca) {
+        if !slot.is_alloca() {
             fail!(
                 InvalidArgument,
                 "`{name}` marks an `alloca`, and {} is not one",

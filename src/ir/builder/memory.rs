@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::addressing::{check_access, check_gep, is_plain_access};
-use crate::ir::types::Form;
+use crate::ir::types::{Form, Scalar};
 use crate::ir::value::lend_values;
 use crate::sys::{self, LLVMValueRef, LcCursor};
 use crate::{Type, Value};
@@ -49,8 +49,9 @@ impl<'m> Builder<'m> {
             let resume =
                 here.is_null() && !last.is_null() && sys::LLVMGetInstructionParent(last) == entry;
             let start = if resume { last } else { sys::LLVMGetFirstInstruction(entry) };
-            let ends_them =
-                |&next: &LLVMValueRef| next == here || sys::LLVMIsAAllocaInst(next).is_null();
+            let ends_them = |&next: &LLVMValueRef| {
+                next == here || sys::LLVMIsAAllocaInst(next).is_null() && self.module.shows(next)
+            };
             (entry, sys::list(start, sys::LLVMGetNextInstruction).find(ends_them))
         };
         let at = LcCursor {
@@ -184,7 +185,9 @@ impl<'m> Builder<'m> {
         let list = list.into();
         self.admit(&[list])?;
         self.admit_type(ty)?;
-        ty.check_sized("`va_arg`")?;
+        if ty.scalar() == Scalar::None {
+            fail!(TypeMismatch, "`va_arg` takes a number, a pointer or a vector, not `{ty}`");
+        }
         check_access("`va_arg`", self.module.i8(), list)?;
         // SAFETY: the list is an admitted pointer, and the type is sized.
         Ok(Value::new(unsafe { sys::lc_build_va_arg(self.cursor(), list.raw(), ty.raw()) }, ty))

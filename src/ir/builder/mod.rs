@@ -262,6 +262,13 @@ impl<'m> Builder<'m> {
                     None => sys::LLVMGetLastInstruction(at.block),
                 }
             };
+            if previous.is_null() && self.block().is_entry() {
+                fail!(
+                    InvalidPosition,
+                    "{what} cannot stand in the entry block `{}`, to which no edge leads",
+                    self.block().name()
+                );
+            }
             if previous.is_null() || class_of(previous) == sys::LC_VALUE_PHI {
                 return Ok(at);
             }

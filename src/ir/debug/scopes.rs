@@ -147,7 +147,7 @@ impl<'m> Builder<'m> {
         if address.ty().kind() != TypeKind::Pointer {
             fail!(TypeMismatch, "a variable is declared at a pointer, not at `{}`", address.ty());
         }
-        self.place_variable(variable, address.unconverted(), true)
+        self.place_variable(variable, address, true)
     }
 
     /// Says that a variable has this value from here on.
@@ -176,7 +176,7 @@ impl<'m> Builder<'m> {
             sys::lc_build_debug_variable(
                 self.cursor(),
                 variable.node.raw(),
-                value.raw(),
+                value.unconverted().raw(),
                 is_address,
             )
         };

@@ -10,6 +10,10 @@ use crate::ir::check_name;
 use crate::{Module, sys};
 
 const MAX_INT_BITS: u32 = 1 << 23;
+/// Code generation counts the operands of an operation in 16 bits.
+const MAX_LANES: u32 = 1 << 15;
+/// A vector is aligned to its size.
+const MAX_VECTOR_BITS: u64 = 1 << 32;
 const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 
 macro_rules! primitive_types {
@@ -239,8 +243,9 @@ impl<'m> Type<'m> {
         if self.scalar() == Scalar::None || self.lanes().is_some() {
             fail!(TypeMismatch, "a vector holds integers, floats or pointers, not `{self}`");
         }
-        if len == 0 {
-            fail!(InvalidArgument, "a vector of `{self}` needs at least one lane");
+        let most = (MAX_VECTOR_BITS / u64::from(self.bits().unwrap_or(64))).min(MAX_LANES.into());
+        if !(1..=most).contains(&len.into()) {
+            fail!(InvalidArgument, "a vector of `{self}` has 1 to {most} lanes, not {len}");
         }
         Ok(self.with_lanes(Some((len, scalable))))
     }
