@@ -1,6 +1,8 @@
 //! Damaged bitcode is refused with its position, or is another module; it never panics.
 
+use std::fs;
 use std::panic::catch_unwind;
+use std::sync::LazyLock;
 
 use fastrand::Rng;
 use llvm_compat::ErrorKind;
@@ -9,18 +11,32 @@ use llvm_compat::translate::{Options, convert, inspect};
 
 use crate::corpus::{CLANG_22_O2_G, Source};
 use crate::mutation::mutate;
-use crate::readers::{Verdict, check_all, full_run};
+use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
 use crate::samples::{SAMPLES, every_output, llvm};
+use crate::support::{project_path, succeed};
 
-/// Tries `count` damaged copies of the samples, each for a random output.
+/// The samples, the fuzzer's own seeds and a compiler's output, and each again for NVPTX.
+static INPUTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let mut inputs: Vec<_> = SAMPLES.iter().map(|sample| sample.bitcode.clone()).collect();
+    for name in ["floats", "integers", "memory", "vectors"] {
+        let text = fs::read_to_string(project_path(&format!("fuzz/seeds/{name}.ll"))).unwrap();
+        inputs.push(assemble(22, &text));
+    }
+    inputs.push(Source::Records.by(CLANG_22_O2_G).bitcode());
+    let retargeted = |input: &Vec<u8>| {
+        let subject = Subject::new(22, input);
+        succeed(subject.tool("opt").args(["-mtriple=nvptx64-nvidia-cuda", "-o", "-"])).stdout
+    };
+    inputs.iter().map(retargeted).chain(inputs.clone()).collect()
+});
+
+/// Tries `count` damaged copies of the inputs, each for a random output.
 fn check_damaged(count: u64, damage: impl Fn(&[u8], &mut Rng) -> Vec<u8> + Sync) {
-    let program = Source::Records.by(CLANG_22_O2_G).bitcode();
-    let inputs: Vec<_> = SAMPLES.iter().map(|sample| &sample.bitcode).chain([&program]).collect();
     let outputs = every_output();
     let seeds = 0..if full_run() { 20 * count } else { count };
     check_all(seeds.map(|seed| (format!("seed {seed}"), seed)), |seed| {
         let mut rng = Rng::with_seed(seed);
-        let damaged = damage(rng.choice(&inputs).unwrap(), &mut rng);
+        let damaged = damage(rng.choice(INPUTS.iter()).unwrap(), &mut rng);
         let options = rng.choice(&outputs).unwrap();
         catch_unwind(|| ends_well(&damaged, options)).map_err(|_| "it panicked".to_owned())?
     });

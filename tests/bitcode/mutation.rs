@@ -1,6 +1,8 @@
 //! Damage to single records. A flipped bit mostly breaks the bitstream; these changes leave it
 //! whole, and so reach the later stages. The fuzz targets use them too.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use llvm_compat::translate::internals::Step;
 
@@ -21,6 +23,13 @@ const EDGES: [u64; 12] = [
 ];
 const CODES: u32 = 68;
 
+/// The names of the intrinsics, in groups by their first word, since a few targets have most.
+static INTRINSICS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+    let lines = include_str!("../../src/translate/lower/intrinsics/known.txt").lines();
+    let names: Vec<_> = lines.filter_map(|line| line.split(' ').next()).collect();
+    names.chunk_by(|a, b| a.split('.').next() == b.split('.').next()).map(Vec::from).collect()
+});
+
 /// Changes, repeats, removes or moves one record.
 pub fn mutate(steps: &mut Vec<Step>, rng: &mut Rng) {
     let records: Vec<usize> =
@@ -33,11 +42,27 @@ pub fn mutate(steps: &mut Vec<Step>, rng: &mut Rng) {
         1 => steps.insert(near, steps[at].clone()),
         2 => steps.swap(at, near),
         3 => steps[at] = steps[near].clone(),
+        4 => rename_function(steps, rng),
         _ => {
             let Step::Record { code, operands, blob } = &mut steps[at] else { return };
             change_record(code, operands, blob, rng);
         }
     }
+}
+
+/// Gives a declaration the name of an intrinsic, whose signature it is unlikely to have.
+fn rename_function(steps: &mut [Step], rng: &mut Rng) {
+    let [module @ .., Step::Record { blob: names, .. }, Step::Leave] = steps else { return };
+    let declarations = module.iter_mut().filter_map(|step| match step {
+        Step::Record { code: 8, operands, .. } if operands.get(4) == Some(&1) => Some(operands),
+        _ => None,
+    });
+    let Some(operands) = rng.choice(declarations.collect::<Vec<_>>()) else { return };
+    let family = &INTRINSICS[rng.usize(..INTRINSICS.len())];
+    let suffix = ["", ".i32", ".p0", ".v4f32.p0.i64"][rng.usize(..4)];
+    let name = format!("llvm.{}{suffix}", family[rng.usize(..family.len())]);
+    (operands[0], operands[1]) = (names.len() as u64, name.len() as u64);
+    names.extend(name.bytes());
 }
 
 fn change_record(code: &mut u32, operands: &mut Vec<u64>, blob: &mut [u8], rng: &mut Rng) {
