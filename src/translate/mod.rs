@@ -115,9 +115,11 @@ fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Resul
     if let Some(signatures) = &options.signatures {
         let typed = read::read(signatures).map_err(|error| error.context("the signatures"))?;
         declared.import_signatures(module, &typed)?;
+        read::check_nesting(module).map_err(|error| error.context("with the signatures"))?;
     }
     if dialect.is_nvvm() {
         nvvm::prepare(module, options, &mut declared, report)?;
+        read::check_nesting(module)?;
     } else if dialect == Dialect::SPIR {
         spir::prepare(module, &mut declared)?;
     }

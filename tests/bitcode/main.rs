@@ -11,6 +11,7 @@ mod support;
 mod built;
 mod damage;
 mod files;
+mod growth;
 mod limits;
 mod mutation;
 mod round_trips;

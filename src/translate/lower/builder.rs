@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::target::Target;
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::translate::model::{BinaryOp, CastOp, Editor, Op, Predicate, Type, TypeId, Value};
 
 /// An editor that knows the dialect, so that it uses only the intrinsics that this has.
@@ -169,6 +169,9 @@ impl Builder<'_, '_> {
         let fields = self.module.types.as_struct(result).map(|record| record.fields.to_vec());
         let vectors = fields.clone().unwrap_or_else(|| vec![result]);
         let Some(lanes) = vectors.first().and_then(|&first| self.lanes(first)) else {
+            if arguments.iter().any(|&argument| self.lanes(self.type_of(argument)).is_some()) {
+                fail!(Verify, "a call of an intrinsic takes a vector and gives none");
+            }
             return each(self, result, arguments);
         };
         let scalars: Vec<_> = vectors.iter().map(|&ty| self.module.types.scalar(ty)).collect();
@@ -180,6 +183,7 @@ impl Builder<'_, '_> {
         for lane in 0..lanes {
             let arguments: Vec<_> = arguments.iter().map(|&value| self.lane(value, lane)).collect();
             let value = each(self, lane_type, &arguments)?;
+            self.module.check_work()?;
             for (field, part) in (0..).zip(&mut parts) {
                 let value =
                     if fields.is_some() { self.extract_value(value, &[field]) } else { value };

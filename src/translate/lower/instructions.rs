@@ -9,6 +9,7 @@ use crate::translate::dialect::{Capability, span};
 use crate::translate::model::BinaryOp::{SDiv, SRem, UDiv, URem};
 use crate::translate::model::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
 use crate::translate::model::{Align, Body, Editor, GlobalId, InstId, Module, Op};
+use crate::translate::read::Mark;
 
 /// What is left of an instruction.
 #[derive(PartialEq)]
@@ -40,7 +41,10 @@ impl Lowering<'_> {
             if needs_check {
                 self.check_values(b, inst)?;
             }
-            if self.lower_operation(b, function, inst)? == Fate::Kept {
+            let mark = Mark::of(b);
+            let fate = self.lower_operation(b, function, inst)?;
+            mark.check(b)?;
+            if fate == Fate::Kept {
                 let present = b.body[inst];
                 b.body[inst].flags = self.flags.filter(
                     b.module,

@@ -44,7 +44,8 @@ pub(crate) use self::target::Target;
 pub(crate) use self::triple::Architecture;
 use self::types::TypeCheck;
 use super::dialect::Capability;
-use super::model::{Editor, GlobalId, Module};
+use super::model::{Editor, GlobalId, Module, Op};
+use super::read::Mark;
 use super::{Options, Report};
 use crate::error::{Error, Result};
 
@@ -109,7 +110,11 @@ pub(crate) fn sweep(
     module.for_each_body(|module, id, body| {
         let mut editor = Editor::new(module, body);
         while editor.advance().is_some() {
+            // The `cmpxchg` of the oldest dialects is not one that the model's rules know.
+            let is_checked = !matches!(editor.body[editor.current()].op, Op::CmpXchg { .. });
+            let mark = Mark::of(&editor);
             lower(&mut Builder::new(&mut editor, target))
+                .and_then(|()| if is_checked { mark.check(&editor) } else { Ok(()) })
                 .map_err(|error| blame(error, editor.module, id))?;
         }
         Ok(())

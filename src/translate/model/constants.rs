@@ -92,6 +92,8 @@ pub(crate) struct Constants {
     /// The small `i32`s and `i64`s in turn, which retyping asks for at every `getelementptr`.
     small_ints: Vec<Option<Value>>,
     pub bytes: InternedLists<BytesId, u8>,
+    /// The operands and words that have been interned, repeats included.
+    pub(super) work: usize,
 }
 
 impl Index<ConstId> for Constants {
@@ -105,6 +107,7 @@ impl Index<ConstId> for Constants {
 
 impl Constants {
     pub fn intern(&mut self, ty: TypeId, kind: ConstKind, operands: &[Value]) -> Value {
+        self.work += operands.len();
         let hash = hash_of((ty, kind, operands));
         let same = |id| self[id].ty == ty && self[id].kind == kind && self.operands(id) == operands;
         let id = self.table.find(hash, same).unwrap_or_else(|| {
@@ -217,6 +220,7 @@ impl Module {
             ConstKind::Int(word(0))
         } else {
             let stored = if fill == 0 { count.min(words.len()) } else { count };
+            self.constants.work += stored;
             let used = (0..stored).rfind(|&index| word(index) != 0).map_or(0, |top| top + 1);
             let bytes: Vec<u8> = (0..used).flat_map(|index| word(index).to_le_bytes()).collect();
             ConstKind::WideInt(self.constants.bytes.intern(&bytes))

@@ -239,6 +239,7 @@ impl Editor<'_> {
     pub fn emit_inst(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let inst = self.body.create(op, ty, operands);
         self.body[inst].location = self.location;
+        self.module.instructions_made += 1;
         if op == Op::Phi && self.body[self.current].op != Op::Phi {
             self.joins.push(inst);
         }

@@ -6,7 +6,8 @@ use super::{
     Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function, Global, GlobalId,
     GlobalKind, InputMap, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
 };
-use crate::{Pointers, Result};
+use crate::Pointers;
+use crate::error::{Result, fail};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Module {
@@ -27,6 +28,10 @@ pub(crate) struct Module {
     pub comdats: Arena<ComdatId, Comdat>,
     pub sync_scopes: InternedLists<SyncScope, u8>,
     pub bundle_tags: InternedLists<BundleTag, u8>,
+    /// How many instructions, and operands and words of constants, may be made in all. A few bytes
+    /// of input can ask for millions.
+    pub work_limit: usize,
+    pub(super) instructions_made: usize,
     symbols: InputMap<Arc<[u8]>, GlobalId>,
 }
 
@@ -50,8 +55,21 @@ impl Module {
             comdats: Arena::default(),
             sync_scopes,
             bundle_tags: InternedLists::default(),
+            work_limit: usize::MAX,
+            instructions_made: 0,
             symbols: InputMap::default(),
         }
+    }
+
+    pub fn check_work(&self) -> Result<()> {
+        if self.instructions_made + self.constants.work > self.work_limit {
+            fail!(
+                LimitExceeded,
+                "rewriting the module takes more than {} instructions and parts of constants, the limit for its size",
+                self.work_limit
+            );
+        }
+        Ok(())
     }
 
     /// A pointer to `pointee` as the module spells it now.
@@ -230,6 +248,6 @@ impl Module {
         if changed {
             self.map_constant_uses(|value| new(&constants, value));
         }
-        Ok(())
+        self.check_work()
     }
 }

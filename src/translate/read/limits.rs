@@ -12,6 +12,8 @@ pub(super) const ITEMS: usize = Value::LIMIT / 4;
 pub(super) const NESTING: u32 = 1024;
 /// The parts of one type when it is written out in full.
 pub(super) const TYPE_PARTS: u32 = 1 << 20;
+/// The same with the bodies of identified structs.
+pub(super) const TYPE_PARTS_IN_MEMORY: u32 = 1 << 22;
 /// The parts of one constant when it is written out in full.
 pub(super) const CONSTANT_PARTS: u32 = 1 << 26;
 pub(super) const PARAMETERS: u64 = 1 << 16;
@@ -47,6 +49,12 @@ impl Allowance {
         self.0 = left;
         Ok(())
     }
+}
+
+/// The [`work_limit`](crate::translate::model::Module::work_limit) of a module, of which reading
+/// takes no more than its allowance and an item for each operand.
+pub(super) fn work_for_file(bytes: usize) -> usize {
+    Allowance::BASE.saturating_add(bytes.saturating_mul(4 * Allowance::FOR_EACH_BYTE))
 }
 
 pub(super) fn check_count(count: usize, what: &str) -> Result<()> {

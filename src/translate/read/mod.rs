@@ -4,6 +4,7 @@
 //! operation needs, and types and constants nest within the [`limits`]. The rules of LLVM's
 //! verifier that later stages do not rely on, such as dominance, are not checked.
 
+mod additions;
 mod attributes;
 mod calls;
 mod constants;
@@ -23,6 +24,7 @@ mod typing;
 
 use std::sync::Arc;
 
+pub(crate) use additions::{Mark, check_nesting};
 pub(crate) use container::{check_kind, is_bitcode};
 pub use info::FileInfo;
 pub use limits::MAX_INPUT_BYTES;
@@ -61,6 +63,7 @@ pub(crate) fn read_reporting(bytes: &[u8], report: &mut Report) -> Result<Module
     };
     reader.read_module().map_err(|error| origin.locate(error, &reader.stream))?;
     let mut module = reader.module;
+    module.work_limit = limits::work_for_file(bytes.len());
     if release.is_none() && module.pointers == Pointers::Typed {
         module.source_release = LAST_TYPED_BY_DEFAULT;
     }

@@ -181,7 +181,7 @@ pub(super) fn is_storable(ty: &Type) -> bool {
     !matches!(ty, Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_))
 }
 
-fn check_parts(types: &Types, id: TypeId) -> Result<()> {
+pub(super) fn check_parts(types: &Types, id: TypeId) -> Result<()> {
     let fits = |position: usize, part: &Type| match &types[id] {
         Type::Pointer { .. } => is_storable(part) || matches!(part, Type::Function(_)),
         Type::Vector { .. } => matches!(
@@ -218,7 +218,7 @@ fn check_spelling(types: &Types) -> Result<()> {
 
 /// Bounds types as memory has them, where a pointer is only an address, and refuses a struct that
 /// holds itself.
-fn check_containment(types: &Types) -> Result<()> {
+pub(super) fn check_containment(types: &Types) -> Result<()> {
     let members = |id| types[id].parts().filter(move |_| !types.is_pointer(id));
     let mut extents: Vec<Option<Extent>> = vec![None; types.len()];
     let mut opened = vec![false; types.len()];
@@ -226,7 +226,8 @@ fn check_containment(types: &Types) -> Result<()> {
     while let Some((id, members_done)) = work.pop() {
         if members_done {
             let parts = members(id).filter_map(|member| extents[member.index()]);
-            extents[id.index()] = Some(Extent::around(parts, limits::CONSTANT_PARTS, "type")?);
+            extents[id.index()] =
+                Some(Extent::around(parts, limits::TYPE_PARTS_IN_MEMORY, "type")?);
         } else if extents[id.index()].is_none() {
             if std::mem::replace(&mut opened[id.index()], true) {
                 fail!(Parse, "the type `{}` holds itself", types.display(id));

@@ -1,6 +1,7 @@
 //! The rules that say which operands an instruction or constant may have. Later stages rely on
 //! them and check nothing again.
 
+use super::limits;
 use super::types::is_storable;
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::model::*;
@@ -261,8 +262,12 @@ impl Rules<'_> {
         let (types, ty, op) = (self.types, self.ty, &body[id].op);
         let is_value = || is_storable(&types[ty]) || ty == TypeId::TOKEN;
         match (op, self.operands) {
-            (Op::Load(_), &[pointer]) => self.accesses(pointer, ty),
-            (Op::Store(_), &[pointer, value]) => self.accesses(pointer, value),
+            (Op::Load(access), &[pointer]) => {
+                self.accesses(pointer, ty) && (!access.is_atomic() || self.can_be_atomic(ty))
+            }
+            (Op::Store(access), &[pointer, value]) => {
+                self.accesses(pointer, value) && (!access.is_atomic() || self.can_be_atomic(value))
+            }
             (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => self.call(op, call),
             (Op::Br | Op::Unreachable | Op::Resume | Op::Fence { .. }, _) => true,
             (Op::CondBr, &[condition, ..]) => condition == TypeId::I1,
@@ -302,10 +307,13 @@ impl Rules<'_> {
                 self.accesses(pointer, new)
                     && expected == new
                     && types.member(ty, 0) == Some(new)
-                    && !types.is_aggregate(new)
+                    && self.can_be_atomic(new)
             }
             (Op::AtomicRmw { op, .. }, &[pointer, value]) => {
-                self.accesses(pointer, ty) && value == ty && self.atomic_operand(*op)
+                self.accesses(pointer, ty)
+                    && value == ty
+                    && self.can_be_atomic(ty)
+                    && self.atomic_operand(*op)
             }
             (Op::LandingPad { .. }, _) => {
                 is_value() && self.values.iter().all(|clause| clause.is_constant())
@@ -321,10 +329,16 @@ impl Rules<'_> {
         }
     }
 
+    /// Later stages treat such a value as one integer.
+    fn can_be_atomic(&self, ty: TypeId) -> bool {
+        let is_one_integer = |(bits, scales): (u64, bool)| bits <= limits::INTEGER_BITS && !scales;
+        self.types.address_space(ty).is_some() || self.bits(ty).is_some_and(is_one_integer)
+    }
+
     fn atomic_operand(&self, op: RmwOp) -> bool {
         use RmwOp::*;
         match op {
-            Xchg => !self.types.is_aggregate(self.ty),
+            Xchg => true,
             FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
                 self.is_float(self.ty)
             }
@@ -350,7 +364,9 @@ impl Rules<'_> {
             TypeId::LABEL => !op.is_terminator(),
             _ => ty == param,
         };
-        self.points_to(self.operands[0], call.function_type)
+        let callee = self.values[0].as_global().map(|id| &self.module.globals[id]);
+        callee.is_none_or(|it| it.value_type == call.function_type || !it.is_intrinsic())
+            && self.points_to(self.operands[0], call.function_type)
             && signature.params.iter().zip(arguments).all(fits)
     }
 }

@@ -199,7 +199,10 @@ impl BodyRewriter<'_, '_> {
             return callee;
         }
         if let Some(intrinsic) = self.intrinsic(callee) {
-            return self.rewriter.intrinsic_variant(intrinsic, signature).into();
+            // Only invalid input has two signatures under one name, and needs the cast.
+            let variant = self.rewriter.intrinsic_variant(intrinsic, signature);
+            let wanted = self.rewriter.repoint(ty, signature);
+            return self.convert(variant.into(), wanted);
         }
         if let Some(&ConstKind::InlineAsm(asm)) = self.rewriter.module.constants.kind_of(callee) {
             return self.rewriter.inline_asm(asm, ty, signature);

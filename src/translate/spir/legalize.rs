@@ -91,7 +91,8 @@ fn convert_mask(editor: &mut Editor, to: TypeId) {
         }
         (Type::Int(_), Type::Vector { element: TypeId::I1, .. }) => {
             build_mask(editor, to, |editor, lane| {
-                let (bit, zero) = (editor.module.int(from, 1 << lane), editor.module.null(from));
+                let (bit, zero) =
+                    (editor.module.int(from, 1 << (lane % i128::BITS)), editor.module.null(from));
                 let bit = editor.binary(BinaryOp::And, value, bit);
                 editor.cmp(Predicate::Ne, bit, zero)
             })

@@ -39,6 +39,27 @@ pub(crate) struct Use<'a> {
 type Expansion = fn(&mut Builder, Use) -> Result<Value>;
 
 impl Use<'_> {
+    /// An expansion may take a step for each bit, lane and member, or for each pair of them.
+    fn check_size(self, b: &Builder) -> Result<()> {
+        const MOST_BITS: u32 = 1 << 12;
+        const MOST_LANES: u32 = 1 << 12;
+        const MOST_MEMBERS: u64 = 32;
+        let types = &b.module.types;
+        let members = types.member_count(self.result).filter(|_| types.is_aggregate(self.result));
+        let is_small = |ty| b.type_bits(ty) <= MOST_BITS && types.lanes(ty) <= Some(MOST_LANES);
+        let arguments = self.arguments.iter().map(|&argument| b.type_of(argument));
+        let mut all = arguments.chain([self.result]).chain(types[self.result].parts());
+        if members.max(Some(self.arguments.len() as u64)) > Some(MOST_MEMBERS) || !all.all(is_small)
+        {
+            fail!(
+                LimitExceeded,
+                "`{PREFIX}{}` is rewritten for up to {MOST_BITS} bits, {MOST_LANES} lanes and {MOST_MEMBERS} arguments or results",
+                self.name
+            );
+        }
+        Ok(())
+    }
+
     /// The first `N` arguments.
     fn take<const N: usize>(self) -> Result<[Value; N]> {
         match self.arguments.first_chunk() {
@@ -228,7 +249,9 @@ fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowere
             return Err(Use { name, result, arguments: &arguments }.refusal(b, "in an `invoke`"));
         }
         Plan::Expand(name, expand) => {
-            (Some(expand(b, Use { name, result, arguments: &arguments })?), Lowered::Expanded)
+            let call = Use { name, result, arguments: &arguments };
+            call.check_size(b)?;
+            (Some(expand(b, call)?), Lowered::Expanded)
         }
         Plan::DropHint(name) => (arguments.first().copied(), Lowered::DroppedHint(name)),
     };

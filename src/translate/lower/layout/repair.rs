@@ -251,6 +251,7 @@ impl Repair<'_> {
             }
             let (pointer, stored) = (b.operand(0), b.body.operands(inst).get(1).copied());
             let loaded = self.access_members(b, ty, pointer, access, stored);
+            b.module.check_work()?;
             if stored.is_some() { b.remove() } else { b.replace(loaded) }
         }
         Ok(())
@@ -284,6 +285,9 @@ impl Repair<'_> {
         };
         let mut whole = b.module.undef(ty);
         for (index, (member, offset)) in (0..).zip(members) {
+            if b.module.check_work().is_err() {
+                break;
+            }
             let bytes = b.module.int(TypeId::I64, offset.into());
             let place = b.offset(TypeId::I8, pointer, bytes);
             let align = access

@@ -90,7 +90,9 @@ fn keep_two_fields(module: &mut Module, list: GlobalId, report: &mut Report) {
 
     let Some(initializer) = module.globals[list].operands().next() else { return };
     let mut entries: Vec<Value> = Vec::new();
-    for index in 0..count {
+    // A list of zeros can have any length, and stays one.
+    let listed = initializer.as_const().map_or(0, |id| module.constants.operands(id).len());
+    for index in 0..listed as u64 {
         let Some(entry) = module.const_member(initializer, index) else { break };
         let fields: Vec<_> = (0..3).map_while(|field| module.const_member(entry, field)).collect();
         let has_data = fields

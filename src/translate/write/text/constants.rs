@@ -14,6 +14,9 @@ use crate::translate::model::{
 impl Piece for Value {
     #[inline]
     fn put(self, writer: &mut Writer) {
+        if writer.is_too_long() {
+            return;
+        }
         match self.kind() {
             ValueKind::Const(constant) => writer.constant(constant),
             ValueKind::Metadata(node) => put!(writer, node),

@@ -1,5 +1,6 @@
 //! What text cannot hold although bitcode can.
 
+use super::Writer;
 use crate::Result;
 use crate::error::fail;
 use crate::translate::model::Module;
@@ -8,6 +9,34 @@ use crate::translate::model::Module;
 /// module astronomically long. These bound the parts of a single one, repeats counted.
 const MOST_PARTS_OF_A_TYPE: u64 = 1 << 20;
 const MOST_PARTS_OF_A_CONSTANT: u64 = 1 << 26;
+
+/// For each unit of the module's work limit, which follows the size of its bitcode.
+const BYTES_FOR_EACH_UNIT: usize = 16;
+
+fn longest_text(module: &Module) -> usize {
+    module.work_limit.saturating_mul(BYTES_FOR_EACH_UNIT)
+}
+
+impl Writer<'_> {
+    /// From here on types, values and metadata are left out, and [`check_length`] fails.
+    #[inline]
+    pub(super) fn is_too_long(&mut self) -> bool {
+        let pool = self.types.pool_len();
+        self.was_too_long |= self.out.len() + pool > longest_text(self.module) || pool > 1 << 30;
+        self.was_too_long
+    }
+}
+
+pub(super) fn check_length(writer: &Writer) -> Result<()> {
+    if writer.was_too_long {
+        let longest = longest_text(writer.module);
+        fail!(
+            LimitExceeded,
+            "as text, the module would have more than {longest} bytes; write bitcode"
+        );
+    }
+    Ok(())
+}
 
 pub(super) fn check(module: &Module) -> Result<()> {
     if let Some((_, global)) = module.live_globals().find(|(_, global)| global.name().contains(&0))

@@ -43,6 +43,9 @@ impl MetadataNumbers {
 impl Piece for MdId {
     #[inline]
     fn put(self, writer: &mut Writer) {
+        if writer.is_too_long() {
+            return;
+        }
         let table = &writer.module.metadata;
         match table[self] {
             Metadata::String(_) => {

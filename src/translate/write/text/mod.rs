@@ -39,6 +39,7 @@ pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
     let mut text = std::mem::take(&mut writer.out);
     writer.header();
     writer.struct_definitions();
+    limits::check_length(&writer)?;
     text.splice(0..0, writer.out);
     Ok(text)
 }
@@ -47,6 +48,8 @@ struct Writer<'m> {
     module: &'m Module,
     dialect: Dialect,
     out: Vec<u8>,
+    /// See [`Writer::is_too_long`].
+    was_too_long: bool,
     program_address_space: u32,
     types: TypeTexts,
     attributes: AttributeTexts,
@@ -65,6 +68,7 @@ impl<'m> Writer<'m> {
             module,
             dialect,
             out: Vec::new(),
+            was_too_long: false,
             program_address_space: program_address_space(&module.data_layout),
             types: TypeTexts::new(module),
             attributes: AttributeTexts::new(module),

@@ -16,6 +16,10 @@ pub(super) struct TypeTexts {
 }
 
 impl TypeTexts {
+    pub fn pool_len(&self) -> usize {
+        self.pool.len()
+    }
+
     pub fn new(module: &Module) -> Self {
         Self {
             spans: Arena::filled(module.types.len(), Span::default()),
@@ -31,6 +35,9 @@ impl TypeTexts {
 impl Piece for TypeId {
     #[inline]
     fn put(self, writer: &mut Writer) {
+        if writer.is_too_long() {
+            return;
+        }
         if writer.types.spans[self].len == 0 {
             writer.name_structs_within(self);
             writer.remember(self, |writer| writer.spell_type(self));
