@@ -42,8 +42,8 @@ define i1 @floats(float %a, float %b) {
 define i8 addrspace(3)* @casts(i64 %a) {
   %1 = trunc i64 %a to i7
   %2 = zext i7 %1 to i16
-  %3 = sext i16 %2 to i200
-  %4 = sitofp i200 %3 to double
+  %3 = sext i16 %2 to i100
+  %4 = sitofp i100 %3 to double
   %5 = fptrunc double %4 to half
   %6 = fpext half %5 to fp128
   %7 = fptoui fp128 %6 to i32
