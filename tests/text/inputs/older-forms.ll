@@ -44,7 +44,7 @@ define i32 @main() personality ptr @__gcc_personality_v0 {
   %print = invoke ptr @shared(ptr @printf) to label %sum unwind label %pad
 
 sum:
-  %nothing = call i32 (ptr, ...) %print(ptr getelementptr (i8, ptr @table, i64 1)) nounwind, !range !4
+  %nothing = call i32 (ptr, ...) %print(ptr getelementptr inbounds (i8, ptr @table, i64 1)) nounwind, !range !4
   %a = add i32 %five, %one
   %b = add i32 %a, %twenty
   %c = add i32 %b, %three
