@@ -68,6 +68,13 @@ provide_host() {
     return 1
 }
 
+# Installs a C++ compiler if there is none and apt has one. Otherwise the build says what to do.
+provide_compiler() {
+    if [[ -z ${CXX-} ]] && ! have c++ && have apt-get; then
+        "$ci_dir/tool" cxx >/dev/null || true
+    fi
+}
+
 # Makes release $1, in prefix $2, the host of whatever this shell runs next. The PATH stays as it
 # is, since a conda prefix has programs that would hide the system's.
 use_host() {
