@@ -114,7 +114,7 @@ fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Resul
     declared.import(module, &options.declarations);
     if let Some(signatures) = &options.signatures {
         let typed = read::read(signatures).map_err(|error| error.context("the signatures"))?;
-        declared.import_signatures(module, &typed)?;
+        declared.import_signatures(module, &typed, report)?;
         read::check_nesting(module).map_err(|error| error.context("with the signatures"))?;
     }
     if dialect.is_nvvm() {

@@ -5,7 +5,7 @@ use std::process::Command;
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Options, convert};
 
-use crate::corpus::{Producer, Source};
+use crate::corpus::{CLANG_22_O2, Producer, Source};
 use crate::readers::{Subject, assemble};
 use crate::{assert_has, converted, dialect};
 
@@ -108,11 +108,58 @@ fn aggregates_are_converted_between_declared_types() {
 }
 
 #[test]
-fn signatures_that_do_not_fit_are_refused() {
-    let module = assemble(
-        22,
-        "%pair = type { ptr, i32 }\n@g = global %pair zeroinitializer\ndeclare void @f(ptr)",
+fn structs_are_paired_by_use_and_misfits_are_reported() {
+    let opaque = "
+        %outer = type { %anon.1, %anon.2 }
+        %anon.1 = type { ptr }
+        %anon.2 = type { ptr }
+        %pair = type { ptr, i32 }
+        @all = global %outer zeroinitializer
+        @g = global %pair zeroinitializer
+        declare void @f(ptr)";
+    let signatures = "
+        %outer = type { %anon.2, %anon.1 }
+        %anon.1 = type { float* }
+        %anon.2 = type { double* }
+        %pair = type { i16*, i64 }
+        @g = external global %pair
+        declare void @f(%pair*)
+        declare void @absent(%outer*)";
+    let options = Options::new(dialect(14)).signatures(assemble(14, signatures));
+    let output = convert(&assemble(22, opaque), options).unwrap();
+    assert_has(
+        &Subject::new(14, &output).disassemble().unwrap(),
+        &[
+            "%anon.1 = type { double* }",
+            "%anon.2 = type { float* }",
+            "%pair = type { i8*, i32 }",
+            "%pair.stated = type { i16*, i64 }",
+            "declare void @f(%pair.stated*)",
+        ],
     );
+    assert_eq!(output.report().losses().len(), 2);
+    assert_has(&output.report().to_string(), &["signatures give %pair,", "signatures give @g,"]);
+}
+
+/// Clang 14 numbers anonymous structs differently, and pads `__int128` itself.
+#[test]
+fn the_same_source_from_clang_14_serves_as_signatures() {
+    for source in [Source::Records, Source::Lua] {
+        let typed = source.by(Producer { compiler: "clang-14", options: &["-O0"] }).bitcode();
+        let options = Options::new(dialect(14)).signatures(typed);
+        let program = source.by(CLANG_22_O2);
+        let subject = converted(&program.bitcode(), 14, options).unwrap();
+        subject.prints("-O0", program.linker(), &program.native_output()).unwrap();
+        if source == Source::Lua {
+            let text = subject.disassemble().unwrap();
+            assert!(text.contains(" @lua_gettop(%struct.lua_State* "));
+        }
+    }
+}
+
+#[test]
+fn signatures_that_do_not_fit_are_refused() {
+    let module = assemble(22, "declare void @f(ptr)");
     let cases = [
         (
             assemble(14, "declare void @f(i8*, i32)"),
@@ -125,11 +172,6 @@ fn signatures_that_do_not_fit_are_refused() {
             "addrspace(1)*",
         ),
         (assemble(14, "@f = external global i8*"), ErrorKind::TypeMismatch, "@f the type `i8*`"),
-        (
-            assemble(14, "%pair = type { i8*, i64 }\n@g = external global %pair"),
-            ErrorKind::TypeMismatch,
-            "%pair the fields `{ i8*, i64 }`, but the module has `{ ptr, i32 }`",
-        ),
         (module.clone(), ErrorKind::InvalidArgument, "the signatures have opaque pointers"),
         (b"declare void @f(i8*)".to_vec(), ErrorKind::NeedsHost, "the signatures: the input is"),
     ];

@@ -19,6 +19,10 @@ impl Structs {
         Self(named.filter(|(name, _)| !name.is_empty()).collect())
     }
 
+    pub fn find(&self, name: &[u8]) -> Option<TypeId> {
+        self.0.get(name).copied()
+    }
+
     pub fn named(&mut self, types: &mut Types, name: &[u8]) -> TypeId {
         if name.is_empty() {
             return types.identified_struct(name);

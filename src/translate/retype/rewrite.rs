@@ -9,7 +9,7 @@ use super::pins::Pins;
 use super::{instructions, intrinsics};
 use crate::Result;
 use crate::translate::Dialect;
-use crate::translate::model::{GlobalId, GlobalKind, Module, Type, TypeId, Value};
+use crate::translate::model::{GlobalId, GlobalKind, Module, TypeId, Value};
 
 pub(super) struct Rewriter<'a> {
     pub module: &'a mut Module,

@@ -1,15 +1,23 @@
 //! Takes the types of functions, globals and structs from another, typed module.
+//!
+//! That module may be the same source from an older compiler, which numbers anonymous structs
+//! differently and pads some types in other ways. So structs are paired by where they are used
+//! before they are by name, and only a function that differs is an error.
 
 use super::Declared;
-use super::facts::TypeFacts;
 use super::import::{ForeignBody, Structs};
 use crate::Pointers;
 use crate::error::{Result, fail};
-use crate::translate::model::{Module, Type, TypeId, Types};
+use crate::translate::Report;
+use crate::translate::model::{FastMap, GlobalId, Module, StructType, Type, TypeId, Types};
 
 impl Declared {
-    /// Each symbol and struct that both modules have must differ in nothing but pointees.
-    pub fn import_signatures(&mut self, module: &mut Module, typed: &Module) -> Result<()> {
+    pub fn import_signatures(
+        &mut self,
+        module: &mut Module,
+        typed: &Module,
+        report: &mut Report,
+    ) -> Result<()> {
         if typed.pointers == Pointers::Opaque {
             fail!(
                 InvalidArgument,
@@ -17,73 +25,142 @@ impl Declared {
                  make them with LLVM 14 or older"
             );
         }
-        let (ids, bodies) = copy_types(&typed.types, &mut module.types);
-        let mut facts = TypeFacts::default();
-        facts.update(&mut module.types);
-        for (_, theirs) in typed.live_globals().filter(|(_, global)| !global.is_intrinsic()) {
-            let Some(id) = module.find_global(theirs.name()) else { continue };
-            let ours = &module.globals[id];
-            // Local names such as `.str` repeat by chance.
-            let is_same_symbol = !ours.linkage.is_local()
-                && !theirs.linkage.is_local()
-                && !ours.name().starts_with(b"llvm.");
-            let declared = ids[theirs.value_type.index()];
-            if facts[declared].erased == ours.value_type {
-                self.symbols.push((id, declared));
-            } else if is_same_symbol {
-                let (stated, actual) =
-                    (module.types.display(declared), module.types.display(ours.value_type));
-                fail!(
-                    TypeMismatch,
-                    "the signatures give {} the type `{stated}`, but the module has `{actual}`",
-                    ours.display_name()
-                );
-            }
+        let mut structs = Structs::of(&module.types);
+        let mut pairing = Pairing {
+            theirs: &typed.types,
+            ours: &module.types,
+            verdicts: FastMap::default(),
+            partners: FastMap::default(),
+        };
+        let symbols = pairing.symbols(typed, module, report)?;
+        pairing.namesakes(&structs);
+        let partners = pairing.partners;
+
+        let types = &mut module.types;
+        let mut ids: Vec<TypeId> = Vec::with_capacity(typed.types.len());
+        for id in typed.types.ids() {
+            ids.push(match (partners.get(&id), name_of(&typed.types, id)) {
+                (Some(&partner), _) => partner,
+                (None, Some(name)) if structs.find(name).is_some() => {
+                    report.add(misfit(typed.types.display(id)), 1);
+                    structs.named(types, &[name, b".stated"].concat())
+                }
+                (None, Some(name)) => structs.named(types, name),
+                (None, None) => types.intern(typed.types[id].map_parts(|part| ids[part.index()])),
+            });
         }
-        bodies.iter().try_for_each(|body| check_body(&mut module.types, &facts, body))?;
-        self.add_bodies(&mut module.types, bodies);
+        self.symbols.extend(symbols.into_iter().map(|(id, ty)| (id, ids[ty.index()])));
+        self.add_bodies(types, bodies(&typed.types, &ids));
         Ok(())
     }
 }
 
-/// The id in `to` of each type of `from`, and the bodies of the identified structs.
-fn copy_types(from: &Types, to: &mut Types) -> (Vec<TypeId>, Vec<ForeignBody>) {
-    let mut structs = Structs::of(to);
-    let mut ids: Vec<TypeId> = Vec::with_capacity(from.len());
-    for id in from.ids() {
-        ids.push(match from.as_struct(id).and_then(|body| body.name.as_ref()) {
-            Some(name) => structs.named(to, name),
-            None => to.intern(from[id].map_parts(|part| ids[part.index()])),
-        });
-    }
-    let bodies = from.ids().filter_map(|id| match &from[id] {
-        Type::Struct(body) if body.name.is_some() && !body.opaque => Some((
-            ids[id.index()],
-            body.fields.iter().map(|field| ids[field.index()]).collect(),
-            body.packed,
-        )),
-        _ => None,
-    });
-    let bodies = bodies.collect();
-    (ids, bodies)
+fn misfit(name: impl std::fmt::Display) -> String {
+    format!("the type that the signatures give {name}, which differs in more than pointees")
 }
 
-fn check_body(
-    types: &mut Types,
-    facts: &TypeFacts,
-    (id, fields, packed): &ForeignBody,
-) -> Result<()> {
-    let Some(own) = types.as_struct(*id).filter(|own| !own.opaque).cloned() else { return Ok(()) };
-    if own.packed != *packed
-        || !fields.iter().map(|&field| facts[field].erased).eq(own.fields.iter().copied())
-    {
-        let (stated, actual) =
-            (types.literal_struct(fields, *packed), types.literal_struct(&own.fields, own.packed));
-        let [name, stated, actual] = [*id, stated, actual].map(|ty| types.display(ty));
-        fail!(
-            TypeMismatch,
-            "the signatures give {name} the fields `{stated}`, but the module has `{actual}`"
-        );
+fn name_of(types: &Types, ty: TypeId) -> Option<&[u8]> {
+    types.as_struct(ty)?.name.as_deref()
+}
+
+/// The bodies of the identified structs in `from`, with `ids` in place of its types.
+fn bodies(from: &Types, ids: &[TypeId]) -> Vec<ForeignBody> {
+    let bodies = from.ids().filter_map(|id| {
+        let body = from.as_struct(id).filter(|body| body.name.is_some() && !body.opaque)?;
+        let fields = body.fields.iter().map(|field| ids[field.index()]);
+        Some((ids[id.index()], fields.collect(), body.packed))
+    });
+    bodies.collect()
+}
+
+/// Finds the module's struct for each of the signatures' structs.
+struct Pairing<'a> {
+    theirs: &'a Types,
+    ours: &'a Types,
+    verdicts: FastMap<(TypeId, TypeId), bool>,
+    /// For each of their identified structs, the first of ours that it was found to fit.
+    partners: FastMap<TypeId, TypeId>,
+}
+
+impl Pairing<'_> {
+    /// Each of our symbols that has a namesake which fits, with that one's type.
+    fn symbols(
+        &mut self,
+        typed: &Module,
+        module: &Module,
+        report: &mut Report,
+    ) -> Result<Vec<(GlobalId, TypeId)>> {
+        let mut symbols = Vec::new();
+        for (_, theirs) in typed.live_globals().filter(|(_, it)| !it.name().starts_with(b"llvm.")) {
+            let Some(id) = module.find_global(theirs.name()) else { continue };
+            let ours = &module.globals[id];
+            if self.fits(theirs.value_type, ours.value_type) {
+                symbols.push((id, theirs.value_type));
+            } else if ours.linkage.is_local() || theirs.linkage.is_local() {
+                // Names such as `.str` repeat by chance, and the optimiser changes parameters.
+            } else if ours.as_variable().is_some() && theirs.as_variable().is_some() {
+                report.add(misfit(ours.display_name()), 1);
+            } else {
+                fail!(
+                    TypeMismatch,
+                    "the signatures give {} the type `{}`, but the module has `{}`",
+                    ours.display_name(),
+                    self.theirs.display(theirs.value_type),
+                    self.ours.display(ours.value_type)
+                );
+            }
+        }
+        Ok(symbols)
     }
-    Ok(())
+
+    /// Pairs structs by name, and last those whose names are a compiler's own.
+    fn namesakes(&mut self, structs: &Structs) {
+        let theirs = self.theirs;
+        let mut named: Vec<_> =
+            theirs.ids().filter_map(|id| Some((id, name_of(theirs, id)?))).collect();
+        named.sort_by_key(|(_, name)| {
+            let last_word = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
+            last_word == b"anon" || last_word.iter().all(u8::is_ascii_digit)
+        });
+        for (id, name) in named {
+            if let Some(namesake) = structs.find(name).filter(|_| !self.partners.contains_key(&id))
+            {
+                self.fits(id, namesake);
+            }
+        }
+    }
+
+    /// Whether two types differ in nothing but pointees and the names of structs.
+    fn fits(&mut self, theirs: TypeId, ours: TypeId) -> bool {
+        if let Some(&verdict) = self.verdicts.get(&(theirs, ours)) {
+            return verdict;
+        }
+        let (stated, actual) = (&self.theirs[theirs], &self.ours[ours]);
+        let is_opaque = |ty: &Type| matches!(ty, Type::Struct(StructType { opaque: true, .. }));
+        let verdict = match (stated, actual) {
+            (Type::Pointer { .. }, Type::Pointer { .. }) => {
+                self.theirs.address_space(theirs) == self.ours.address_space(ours)
+            }
+            _ if is_opaque(stated) || is_opaque(actual) => {
+                name_of(self.theirs, theirs) == name_of(self.ours, ours)
+            }
+            _ => {
+                outline(stated) == outline(actual)
+                    && stated.parts().zip(actual.parts()).all(|(a, b)| self.fits(a, b))
+            }
+        };
+        if verdict && stated.is_identified_struct() && actual.is_identified_struct() {
+            self.partners.entry(theirs).or_insert(ours);
+        }
+        self.verdicts.insert((theirs, ours), verdict);
+        verdict
+    }
+}
+
+/// A type without its name and without what its parts are.
+fn outline(ty: &Type) -> Type {
+    match ty.map_parts(|_| TypeId::VOID) {
+        Type::Struct(body) => Type::Struct(StructType { name: None, ..body }),
+        other => other,
+    }
 }
