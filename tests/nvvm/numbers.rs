@@ -24,7 +24,7 @@ fn operation(operand: &str, result: &str, code: String) -> Operation {
 fn on_integers(bits: u32) -> Vec<Operation> {
     let ty = &format!("i{bits}");
     let mut names = vec!["ctpop(T A)", "ctlz(T A, i1 false)", "cttz(T A, i1 false)"];
-    names.extend((bits % 16 == 0).then_some("bswap(T A)"));
+    names.extend(bits.is_multiple_of(16).then_some("bswap(T A)"));
     let call = |name: &str| format!("call {ty} @llvm.{}", name.replace('T', ty));
     let mut all: Vec<_> = names.into_iter().map(|name| operation(ty, ty, call(name))).collect();
     for name in ["sadd", "uadd", "ssub", "usub", "smul", "umul"] {

@@ -85,6 +85,25 @@ fn the_older_forms_behave_the_same() {
 }
 
 #[test]
+fn a_product_of_more_than_128_bits_is_right() {
+    let source =
+        "@a = global i200 -3\n@b = global i200 u0x123456789ABCDEF0FEDCBA9876543210F1E2D3C4B5A69788
+        define i32 @main() {
+          %a = load i200, ptr @a
+          %b = load i200, ptr @b
+          %product = mul i200 %b, %a
+          %twice = add i200 %b, %b
+          %thrice = add i200 %twice, %b
+          %nothing = add i200 %product, %thrice
+          %is_right = icmp eq i200 %nothing, 0
+          %status = select i1 %is_right, i32 42, i32 1
+          ret i32 %status
+        }";
+    let subject = Subject::new("3.8", text(&assemble(22, source), "3.8").unwrap().as_bytes());
+    assert_eq!(subject.run("-O2", Command::new("cc")).unwrap().status, 42);
+}
+
+#[test]
 fn debug_info_is_kept_from_5_on_and_reported_before() {
     let bitcode = Source::Records.by(CLANG_22_O2_G).bitcode();
     assert!(text(&bitcode, 5).unwrap().contains("!DILocalVariable("));

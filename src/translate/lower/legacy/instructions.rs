@@ -1,9 +1,11 @@
-//! Atomic and vector instructions in the narrower forms of LLVM 3.
+//! Atomic, vector and wide instructions in the narrower forms of LLVM 3.
 
 use crate::Result;
 use crate::translate::dialect::{Legacy, Syntax};
 use crate::translate::lower::{Builder, Target, sweep};
-use crate::translate::model::{Access, ConstKind, Module, Op, Ordering, Predicate, TypeId};
+use crate::translate::model::{
+    Access, BinaryOp, ConstKind, Module, Op, Ordering, Predicate, TypeId, Value,
+};
 
 pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     for id in module.constants.ids() {
@@ -19,6 +21,13 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         match inst.op {
             Op::CmpXchg { access, failure, .. } => compare_and_swap(b, access, failure),
             Op::Load(access) | Op::Store(access) if access.is_atomic() => load_or_store(b),
+            Op::Binary(BinaryOp::Mul)
+                if b.type_bits(inst.ty) > u128::BITS && !target.has(Legacy::AnyProductWidth) =>
+            {
+                let factors = [b.operand(0), b.operand(1)];
+                let product = b.lane_by_lane(inst.ty, &factors, long_multiplication)?;
+                b.replace(product);
+            }
             Op::ExtractElement => lane_number(b, 1),
             Op::InsertElement => lane_number(b, 2),
             Op::Gep { .. } if b.lanes(inst.ty).is_some() && !target.has(Legacy::VectorGep) => {
@@ -77,6 +86,34 @@ fn compare_and_swap(b: &mut Builder, access: Access, failure: Ordering) {
     let old = b.reinterpret(old, ty);
     let result = b.record(pair, &[old, swapped]);
     b.replace(result);
+}
+
+/// By 64-bit digits, since these code generators multiply 128 bits at most.
+fn long_multiplication(b: &mut Builder, ty: TypeId, factors: &[Value]) -> Result<Value> {
+    const WIDEST: u32 = 4096;
+    let (bits, double) = (b.type_bits(ty), b.module.types.int(u128::BITS));
+    if bits > WIDEST {
+        b.target.require(Legacy::AnyProductWidth)?;
+    }
+    let places = (0..bits).step_by(u64::BITS as usize);
+    let [left, right] = [factors[0], factors[1]].map(|factor| {
+        let digit = |place: u32| {
+            let moved = b.binary_int(BinaryOp::LShr, factor, place.into());
+            let digit = b.resize(moved, TypeId::I64, false);
+            (place, b.resize(digit, double, false))
+        };
+        places.clone().map(digit).collect::<Vec<_>>()
+    });
+    let mut sum = b.module.int(ty, 0);
+    for (left_place, left) in left {
+        for &(right_place, right) in right.iter().filter(|it| left_place + it.0 < bits) {
+            let product = b.binary(BinaryOp::Mul, left, right);
+            let product = b.resize(product, ty, false);
+            let term = b.binary_int(BinaryOp::Shl, product, (left_place + right_place).into());
+            sum = b.binary(BinaryOp::Add, sum, term);
+        }
+    }
+    Ok(sum)
 }
 
 fn lane_number(b: &mut Builder, index: usize) {

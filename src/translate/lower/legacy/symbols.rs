@@ -29,25 +29,26 @@ fn lower_global(module: &mut Module, id: GlobalId, target: &Target) -> Result<()
     if global.dll_storage != DllStorage::Default && global.linkage != Linkage::External {
         target.require(Syntax::DllStorageClass)?;
     }
+    let is_conversion = global.name().starts_with(b"llvm.convert.");
     match &mut global.kind {
-        GlobalKind::Variable(variable) => {
-            if variable.externally_initialized && !target.has(Legacy::ExternallyInitialized) {
-                if !global.linkage.is_local() {
-                    // Nothing is assumed of a variable that others can reach and write.
-                    (variable.externally_initialized, variable.constant) = (false, false);
-                } else if !target.dialect.is_nvvm() {
-                    // libNVVM's parser is new enough to take it.
-                    target.require(Legacy::ExternallyInitialized)?;
-                }
+        GlobalKind::Variable(variable)
+            if variable.externally_initialized && !target.has(Legacy::ExternallyInitialized) =>
+        {
+            if !global.linkage.is_local() {
+                // Nothing is assumed of a variable that others can reach and write.
+                (variable.externally_initialized, variable.constant) = (false, false);
+            } else if !target.dialect.is_nvvm() {
+                // libNVVM's parser is new enough to take it.
+                target.require(Legacy::ExternallyInitialized)?;
             }
         }
-        GlobalKind::Function(_) if !target.has(Legacy::OverloadedHalfConversions) => {
-            if global.name().starts_with(b"llvm.convert.") {
-                match global.name().strip_suffix(b".f32").map(<[u8]>::to_vec) {
-                    Some(name) => module.rename_global(id, &name),
-                    None if global.name().ends_with(b".fp16") => {}
-                    None => target.require(Legacy::OverloadedHalfConversions)?,
-                }
+        GlobalKind::Function(_)
+            if is_conversion && !target.has(Legacy::OverloadedHalfConversions) =>
+        {
+            match global.name().strip_suffix(b".f32").map(<[u8]>::to_vec) {
+                Some(name) => module.rename_global(id, &name),
+                None if global.name().ends_with(b".fp16") => {}
+                None => target.require(Legacy::OverloadedHalfConversions)?,
             }
         }
         &mut GlobalKind::Alias { aliasee } if !target.has(Syntax::AliasProperties) => {

@@ -97,10 +97,11 @@ pub(super) fn bit_names(
     names: &'static [(u64, &'static str)],
 ) -> impl Iterator<Item = &'static str> {
     names.iter().filter_map(move |&(mask, name)| {
-        (bits & mask == mask).then(|| {
+        let is_set = bits & mask == mask;
+        if is_set {
             bits &= !mask;
-            name
-        })
+        }
+        is_set.then_some(name)
     })
 }
 
