@@ -28,6 +28,8 @@ super::table::capabilities! {
         PtrAuthConstant = (19) "a `ptrauth` constant",
 
         // Instructions.
+        PackedLanes = (7) "a bitcast or store of a vector of bits",
+        PackedLoadsOfAnyWidth = (11) "a load of a vector of bits",
         AddrSpaceCast = (3.4) "`addrspacecast`",
         InAlloca = (3.5) "`inalloca`",
         SwiftError = (3.9) "`swifterror`",

@@ -8,6 +8,7 @@ mod asm_goto;
 mod atomics;
 mod attachments;
 mod attributes;
+mod bit_vectors;
 mod builder;
 mod calls;
 mod constants;
@@ -91,6 +92,8 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
     module.for_each_body(|module, id, body| {
         lowering.lower_body(module, id, body).map_err(|error| blame(error, module, id))
     })?;
+    // After the expansions, which make such vectors too.
+    bit_vectors::lower(module, target)?;
     // After the bodies, whose expansions declare functions.
     for id in module.global_ids() {
         lowering.lower_global(module, id).map_err(|error| blame(error, module, id))?;
