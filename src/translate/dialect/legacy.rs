@@ -14,6 +14,7 @@ super::table::capabilities! {
         AtomicsOfAnyScalar = (3.8) "an atomic load or store of what is not an integer",
         CmpXchgOfPointers = (3.9) "`cmpxchg` on pointers",
         MetadataOnGlobals = (3.9) "metadata on a variable or declaration",
+        RustPersonality = (3.9) "Rust's personality on a function with no landing pad",
         AnyProductWidth = (4) "multiplication of more than 4096 bits",
         AllocaAddressSpace = (5) "an `alloca` in an address space",
     }

@@ -5,14 +5,17 @@ use crate::translate::Report;
 use crate::translate::dialect::{Legacy, Row, Syntax};
 use crate::translate::lower::{Target, blame};
 use crate::translate::model::{
-    ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal, UnnamedAddr,
-    Value,
+    Body, ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op, ThreadLocal,
+    UnnamedAddr, Value,
 };
 
 pub(super) fn lower(module: &mut Module, target: &Target, report: &mut Report) -> Result<()> {
     for id in module.global_ids() {
         let lowered = lower_global(module, id, target);
         lowered.map_err(|error| blame(error, module, id))?;
+    }
+    if !target.has(Legacy::RustPersonality) {
+        module.global_ids().into_iter().for_each(|id| drop_idle_personality(module, id));
     }
     if !target.has(Legacy::ConstructorData) {
         for name in ["llvm.global_ctors", "llvm.global_dtors"] {
@@ -22,6 +25,24 @@ pub(super) fn lower(module: &mut Module, target: &Target, report: &mut Report) -
         }
     }
     Ok(())
+}
+
+/// For a personality that it does not know, a back end writes an empty table of call sites, which
+/// Rust's takes to mean that nothing may unwind through the function.
+fn drop_idle_personality(module: &mut Module, id: GlobalId) {
+    let global = &module.globals[id];
+    let personality = global.as_function().and_then(|function| function.personality?.as_global());
+    let is_rusts =
+        personality.is_some_and(|id| module.globals[id].name().ends_with(b"rust_eh_personality"));
+    let is_idle = |body: &Body| {
+        !body.inst_ids().any(|inst| matches!(body[inst].op, Op::LandingPad { .. } | Op::Resume))
+    };
+    if is_rusts
+        && global.body().is_some_and(is_idle)
+        && let Some(function) = module.globals[id].as_function_mut()
+    {
+        function.personality = None;
+    }
 }
 
 fn lower_global(module: &mut Module, id: GlobalId, target: &Target) -> Result<()> {
