@@ -1,5 +1,6 @@
 //! What lowering keeps, rewrites, drops and refuses, judged by the real releases.
 
+mod back_ends;
 mod bit_vectors;
 mod debug_info;
 mod edge_values;

@@ -29,6 +29,9 @@ const KINDS: &[(Span, &[&str])] = &[
     (span!(23), &["call_target", "inline_history", "nofpclass"]),
 ];
 
+/// Before, a load that broke its `!range`, `!nonnull` or `!align` had undefined behaviour.
+const VIOLATION_IS_POISON: Span = span!(16);
+
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
     Keep,
@@ -61,7 +64,14 @@ impl Attachments {
                 .filter(|(span, _)| !target.within(*span))
                 .find_map(|(_, names)| find(names));
             let dropped = lacking.or(find(&["alias.scope", "noalias"]).filter(|_| loses_scopes));
-            let depends = find(&["prof", "range", "dereferenceable", "dereferenceable_or_null"]);
+            let depends = find(&[
+                "prof",
+                "range",
+                "nonnull",
+                "align",
+                "dereferenceable",
+                "dereferenceable_or_null",
+            ]);
             let rule = dropped.map(Rule::Drop).or(depends.map(Rule::DependsOnInstruction));
             rule.filter(|_| target.is_older()).unwrap_or(Rule::Keep)
         };
@@ -79,12 +89,17 @@ impl Attachments {
         let (op, is_vector) =
             (editor.body[inst].op, editor.module.types.lanes(editor.body[inst].ty).is_some());
         let metadata = &editor.module.metadata;
+        let is_noundef = |attachment: &Attachment| metadata.kinds[attachment.kind] == *b"noundef";
+        let may_be_poison = matches!(op, Op::Load(_))
+            && VIOLATION_IS_POISON.contains(target.source)
+            && !editor.body.attachments_of(inst).iter().any(is_noundef);
         editor.body.retain_attachments(inst, |attachment| {
             self.keeps(attachment, losses, |name| {
                 target.within(match (name, op) {
                     ("prof", _) if is_unknown_profile(metadata, attachment.node) => span!(22),
                     ("prof", Op::Invoke(_)) => span!(12),
                     ("range", _) if is_vector => span!(17),
+                    ("range" | "nonnull" | "align", _) if may_be_poison => VIOLATION_IS_POISON,
                     (_, Op::Cast(_)) => span!(10),
                     _ => Span::ALWAYS,
                 })

@@ -25,28 +25,41 @@ const INFINITY: i128 = 0x7c00;
 const QUIET_NAN: i128 = 0x7e00;
 
 pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    let differs =
-        STANDARD_CONVENTION.contains(target.source) && !target.within(STANDARD_CONVENTION);
+    let differs = STANDARD_CONVENTION.contains(target.source) != target.within(STANDARD_CONVENTION);
+    if !differs || !target.triple.is_x86() || !is_used(module) {
+        return Ok(());
+    }
+    sweep(module, target, |b| match b.body[b.current()].op {
+        Op::Call(call) | Op::Invoke(call) => check_call(b, call.function_type),
+        _ => Ok(()),
+    })?;
+    if !target.within(STANDARD_CONVENTION) {
+        add_conversions(module, target);
+    }
+    Ok(())
+}
+
+pub(super) fn round_results(module: &mut Module, target: &Target) -> Result<()> {
+    let differs = ROUNDS_EACH_RESULT.contains(target.source) && !target.within(ROUNDS_EACH_RESULT);
     if !differs || !target.triple.is_x86() || !is_used(module) {
         return Ok(());
     }
     sweep(module, target, |b| {
         let inst = b.body[b.current()];
-        match inst.op {
-            Op::Call(call) | Op::Invoke(call) => check_call(b, call.function_type)?,
-            Op::Binary(_) | Op::Cast(CastOp::SiToFp | CastOp::UiToFp)
-                if is_half(&b.module.types, inst.ty) && !target.within(ROUNDS_EACH_RESULT) =>
-            {
-                let exact = b.emit_copy();
-                let rounded = b.launder(exact.into());
-                b.replace(rounded);
+        let computes = match inst.op {
+            Op::Binary(_) | Op::Cast(CastOp::SiToFp | CastOp::UiToFp) => true,
+            Op::Call(_) => {
+                b.operand(0).as_global().is_some_and(|id| b.module.globals[id].is_intrinsic())
             }
-            _ => {}
+            _ => false,
+        };
+        if computes && is_half(&b.module.types, inst.ty) {
+            let exact = b.emit_copy();
+            let rounded = b.launder(exact.into());
+            b.replace(rounded);
         }
         Ok(())
-    })?;
-    add_conversions(module, target);
-    Ok(())
+    })
 }
 
 fn is_half(types: &Types, ty: TypeId) -> bool {
@@ -76,7 +89,10 @@ fn check_call(b: &Builder, signature: TypeId) -> Result<()> {
     let is_foreign = callee.is_declaration() && !callee.is_intrinsic();
     if is_foreign && types[signature].parts().any(|part| holds_half(types, part)) {
         let construct = format!("passing `half` to or from {} on x86", callee.display_name());
-        return Err(b.target.refusal(&construct, STANDARD_CONVENTION));
+        return Err(match b.target.within(STANDARD_CONVENTION) {
+            true => b.target.refusal_because(&construct, "it is passed in another register there"),
+            false => b.target.refusal(&construct, STANDARD_CONVENTION),
+        });
     }
     Ok(())
 }

@@ -101,7 +101,9 @@ impl Lowering<'_> {
                 let operand = b.operand(0);
                 b.freeze(operand)
             }
-            Op::Binary(op @ (UDiv | SDiv | URem | SRem)) if b.is_too_wide(b.body[inst].ty) => {
+            Op::Binary(op @ (UDiv | SDiv | URem | SRem))
+                if b.is_too_wide_to_divide(b.body[inst].ty) =>
+            {
                 let operands = [0, 1].map(|index| b.operand(index));
                 b.divide(op, operands)?
             }

@@ -92,7 +92,9 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
     module.for_each_body(|module, id, body| {
         lowering.lower_body(module, id, body).map_err(|error| blame(error, module, id))
     })?;
-    // After the expansions, which make such vectors too.
+    // After the expansions, which make more of what these look for.
+    intrinsics::quadruple::lower(module, target)?;
+    half::round_results(module, target)?;
     bit_vectors::lower(module, target)?;
     // After the bodies, whose expansions declare functions.
     for id in module.global_ids() {

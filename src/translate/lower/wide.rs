@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::target::Construct;
+use super::triple::Architecture;
 use crate::error::Result;
 use crate::translate::dialect::{Span, span};
 use crate::translate::model::BinaryOp::{Add, LShr, Or, SDiv, SRem, Shl, Sub, UDiv, Xor};
@@ -17,6 +18,18 @@ impl Builder<'_, '_> {
         self.type_bits(ty) > i128::BITS
             && ANY_WIDTH.contains(self.target.source)
             && !self.target.within(ANY_WIDTH)
+    }
+
+    /// The runtime libraries of 32-bit targets cannot even divide 128 bits.
+    #[inline]
+    pub(super) fn is_too_wide_to_divide(&self, ty: TypeId) -> bool {
+        let is_narrow =
+            matches!(self.target.triple.architecture, Architecture::X86 | Architecture::Arm);
+        let lacks_helper = is_narrow
+            && self.type_bits(ty) > i64::BITS
+            && ANY_WIDTH.contains(self.target.source)
+            && !self.target.within(ANY_WIDTH);
+        lacks_helper || self.is_too_wide(ty)
     }
 
     /// Refuses the current instruction, a conversion to or from a float, if it is too wide.

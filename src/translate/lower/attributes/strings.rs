@@ -1,5 +1,5 @@
 //! String attributes. A reader ignores a key that it does not know, so only those need care whose
-//! values it would misread, or that it knows by another name.
+//! values it would misread, that it knows by another name, or that ask for something.
 
 use super::super::processors::{known_features, known_processor};
 use super::super::triple::Architecture;
@@ -9,6 +9,13 @@ use crate::translate::model::Attribute;
 
 const DENORMAL_MODES: [&str; 4] = ["ieee", "preserve-sign", "positive-zero", "dynamic"];
 
+/// How the keys start whose silent loss would matter, with the releases that heed them.
+const REQUESTS: [(&str, Span); 3] = [
+    ("no-builtin", span!(10)),
+    ("patchable-function-", span!(10)),
+    ("zero-call-used-regs", span!(15)),
+];
+
 impl NewSet<'_> {
     pub(super) fn lower_string(&mut self, key: &[u8], value: &[u8]) {
         let target = self.target;
@@ -16,6 +23,11 @@ impl NewSet<'_> {
             return self.dropped.push(("string attributes", ""));
         }
         let lacks = |span: Span| !target.within(span);
+        let is_ignored =
+            |(start, span): &&(&str, Span)| key.starts_with(start.as_bytes()) && lacks(*span);
+        if let Some((start, _)) = REQUESTS.iter().find(is_ignored) {
+            return self.dropped.push(("attribute", start));
+        }
         match (str::from_utf8(key).unwrap_or_default(), str::from_utf8(value).unwrap_or_default()) {
             ("target-cpu", name) => self.lower_processor("target-cpu", name),
             ("tune-cpu", name) if target.within(span!(12)) => {

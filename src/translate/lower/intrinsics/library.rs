@@ -5,7 +5,7 @@ use super::{Expansion, Use};
 use crate::error::Result;
 use crate::translate::dialect::Reader;
 use crate::translate::model::{
-    AttrKind, AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Predicate, TypeId, Value,
+    AttrKind, AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Op, Predicate, TypeId, Value,
 };
 
 pub(super) fn expansion(name: &str) -> Option<Expansion> {
@@ -18,14 +18,27 @@ pub(super) fn expansion(name: &str) -> Option<Expansion> {
 }
 
 /// Calls a function that does not unwind. A local symbol of the same name gets out of its way.
-fn call_library(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Value {
+pub(super) fn call_library(
+    b: &mut Builder,
+    name: &str,
+    result: TypeId,
+    arguments: &[Value],
+) -> Value {
     let local = b.module.find_global(name.as_bytes());
     if let Some(local) = local.filter(|&id| b.module.globals[id].linkage.is_local()) {
         b.module.rename_global(local, format!("{name}.local").as_bytes());
     }
     let value = b.call_named(name, result, arguments);
     let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
-    let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    let mut attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    // Most 64-bit conventions have the caller extend an `int`.
+    let extends = b.target.dialect.reader() == Reader::Llvm && !b.target.triple.is_x86();
+    for (index, &argument) in arguments.iter().enumerate() {
+        if extends && b.type_of(argument) == TypeId::I32 {
+            let signed = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::SignExt));
+            attributes = b.module.attributes.edit(attributes, AttrSlot::Param(index), signed);
+        }
+    }
     if let Some(call) = value.as_inst().and_then(|inst| b.body[inst].op.as_call_mut()) {
         call.attributes = attributes;
     }
@@ -36,6 +49,13 @@ fn maths(b: &mut Builder, call: Use) -> Result<Value> {
     let reader = b.target.dialect.reader();
     if reader != Reader::Spir && (reader != Reader::Llvm || !b.target.triple.has_c_library()) {
         return Err(call.refusal(b, "on a target without a C library"));
+    }
+    // A call there must name its funclet, or the back end drops the rest of the block.
+    let has_funclets = b.target.triple.mentions("windows") || b.target.triple.mentions("wasm");
+    if has_funclets
+        && b.body.insts.items().iter().any(|inst| matches!(inst.op, Op::CatchPad | Op::CleanupPad))
+    {
+        return Err(call.refusal(b, "in a function with funclets"));
     }
     b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
         scalar_maths(b, Use { result, arguments, ..call })

@@ -6,6 +6,7 @@ mod integer;
 mod known;
 mod library;
 mod memory;
+pub(super) mod quadruple;
 mod signatures;
 mod vector;
 

@@ -258,7 +258,12 @@ impl Passing<'_> {
             .types
             .as_function(call.function_type)
             .is_some_and(|signature| !signature.variadic);
-        self.plan(module, &types.collect::<Vec<_>>(), call.attributes, is_fixed)
+        self.plan(
+            module,
+            &types.collect::<Vec<_>>(),
+            call.attributes,
+            is_fixed && callee.as_global().is_some(),
+        )
     }
 
     fn body(&self, module: &mut Module, body: &mut Body, forced: &[usize]) -> Result<()> {

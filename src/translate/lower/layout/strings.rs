@@ -93,6 +93,8 @@ pub(super) fn implied(triple: &Triple, release: Release) -> String {
             "p:32:32-i64:64-f128:64"
         }
         X86_64 | Bpf | Mips64 | Nvptx | PowerPc64 | Sparc | Wasm => "i64:64",
+        // With no triple either, the commonest host is the best guess.
+        _ if triple.is_empty() => "i64:64-f80:128-n8:16:32:64",
         _ => return String::new(),
     };
     for_release(common, triple, release)
