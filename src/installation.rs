@@ -73,14 +73,40 @@ impl Host {
         Path::new(env!("LLVM_COMPAT_HOST_PREFIX"))
     }
 
-    /// `shared`, `static`, or `llvm-sys` where the user's own llvm-sys links it.
-    pub fn link(self) -> &'static str {
-        env!("LLVM_COMPAT_HOST_LINK")
+    /// How it is linked.
+    pub fn link_mode(self) -> LinkMode {
+        match env!("LLVM_COMPAT_HOST_LINK") {
+            "shared" => LinkMode::Shared,
+            "static" => LinkMode::Static,
+            _ => LinkMode::LlvmSys,
+        }
     }
 
     /// The shared library, if it is linked as one.
     pub fn library(self) -> Option<&'static Path> {
         Some(env!("LLVM_COMPAT_HOST_LIBRARY")).filter(|path| !path.is_empty()).map(Path::new)
+    }
+}
+
+/// How the host gets into the program. It prints as `shared`, `static` or `llvm-sys`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LinkMode {
+    /// As a shared library.
+    Shared,
+    /// From static archives.
+    Static,
+    /// The program's own llvm-sys links it.
+    LlvmSys,
+}
+
+impl fmt::Display for LinkMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Shared => "shared",
+            Self::Static => "static",
+            Self::LlvmSys => "llvm-sys",
+        })
     }
 }
 

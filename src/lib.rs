@@ -53,7 +53,7 @@ pub use translate::Dialect;
 #[cfg(feature = "llvm")]
 pub use {
     backend::*,
-    installation::{Host, Version, host, version},
+    installation::{Host, LinkMode, Version, host, version},
     ir::*,
 };
 

@@ -26,7 +26,7 @@ impl Module {
 
     /// Keeps a symbol through passes and linking even if nothing uses it.
     #[track_caller]
-    pub fn keep(&mut self, symbol: SymbolId) -> Result<()> {
+    pub fn keep_symbol(&mut self, symbol: SymbolId) -> Result<()> {
         let entry = self.symbol(symbol)?.const_coerce(self.ptr())?.raw();
         self.append_to_list(KEPT, entry)?;
         self.find_global(KEPT).map_or(Ok(()), |list| list.set_section("llvm.metadata"))
@@ -57,7 +57,7 @@ impl Module {
         entries.push(entry);
         let list = entry.ty().array(entries.len() as u64)?.const_aggregate(&entries)?.raw();
         if let Some(old) = old.map(|old| old.id()) {
-            self.remove(old)?;
+            self.remove_symbol(old)?;
         }
         let list: Value<'_> = self.value_from(list);
         let variable = self.add_variable(name, list.ty(), 0);

@@ -45,7 +45,7 @@ cases! {
     metadata_after_linking: "compile_fail,E0502",
         "let node = module.metadata_node(&[])?;", "module.link(&other)?;", "node.elements();";
     global_after_removal: "compile_fail,E0502",
-        "let global = module.global(spare)?;", "module.remove(spare)?;", "global.name();";
+        "let global = module.global(spare)?;", "module.remove_symbol(spare)?;", "global.name();";
     function_after_adding_to_a_jit: "compile_fail,E0505", "", "jit.add(module)?;", "f.name();";
     code_after_removal_from_a_jit: "compile_fail,E0502",
         "let (id, mut jit) = (jit.add(module)?, jit);\n\

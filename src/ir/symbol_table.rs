@@ -20,7 +20,7 @@ use crate::sys::{self, LLVMValueRef, LcWeak};
 /// let mut module = Module::new("ids");
 /// let id = module.add_global("counter", module.i32())?.id();
 /// assert_eq!(module.global(id)?.name(), "counter");
-/// module.remove(id)?;
+/// module.remove_symbol(id)?;
 /// assert!(module.global(id).is_err());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
@@ -107,7 +107,7 @@ impl Module {
 
     /// Frees a symbol that nothing else refers to.
     #[track_caller]
-    pub fn remove(&mut self, id: SymbolId) -> Result<()> {
+    pub fn remove_symbol(&mut self, id: SymbolId) -> Result<()> {
         let symbol = self.symbol(id)?;
         // SAFETY: the symbol is live.
         if unsafe { sys::lc_symbol_is_used(symbol.raw()) } {
@@ -121,7 +121,7 @@ impl Module {
     /// Makes everything that uses `old` use `new`, and frees `old`. Both must be functions of one
     /// type or variables, in one address space.
     #[track_caller]
-    pub fn replace(&mut self, old: SymbolId, new: SymbolId) -> Result<()> {
+    pub fn replace_symbol(&mut self, old: SymbolId, new: SymbolId) -> Result<()> {
         let (old, new) = (self.symbol(old)?, self.symbol(new)?);
         if old == new || new.as_function().is_none() && new.as_global().is_none() {
             fail!(

@@ -145,7 +145,7 @@ fn an_unfinished_function_is_dropped_with_its_variables() {
             b.assign_variable(scope.param(0, "x", 1, int)?, x)?;
         }
         let removed = m.find_function("removed").unwrap().id();
-        m.remove(removed)?;
+        m.remove_symbol(removed)?;
         assert_has(m.verify().unwrap_err().message(), &["left", "terminator"]);
         Ok(())
     });

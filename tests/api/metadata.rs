@@ -37,7 +37,7 @@ fn nodes_are_attached_and_read() {
             &["!range", "!llvm.loop", r#"!"a\00\FF""#, r#"i32 7, !"PIC Level", i32 2"#],
         );
         let gone = gone.id();
-        m.remove(gone)?;
+        m.remove_symbol(gone)?;
         assert_eq!(m.named_metadata("my notes")[0].elements().unwrap()[1], None);
         m.try_clone()?.verify()
     });

@@ -221,7 +221,7 @@ const WHILE_BUILDING: &[Mistake<WhileBuilding>] = &[
     row!(InvalidHandle, "callee|main", |_, b, s| b.set_location(s.callee_scope.location(1, 1))),
     row!(InvalidArgument, "callee|already", |_, _, s| s.unit.describe_function(s.callee, s.unit.file().name_at("f", 1), None, &[])),
     row!(InvalidArgument, "wide|4 bytes", |_, _, s| s.unit.struct_type(s.unit.file().name_at("s", 1), 4)?.set_members(&[Member::new("wide", s.unit.basic_type("long", 8, Encoding::Signed)?, 0)])),
-    row!(InvalidArgument, "0x7777", |m, _, _| m.add_debug_unit("a.c", Language::from_code(0x7777), "", false)),
+    row!(InvalidArgument, "0x7777", |m, _, _| m.add_debug_unit("a.c", Language::from_number(0x7777), "", false)),
     row!(InvalidArgument, "e-p:nonsense", |m, _, _| m.set_data_layout("e-p:nonsense")),
     row!(InvalidArgument, "{ i32, float }", |m, _, _| m.set_data_layout("e-f32:64")),
 ];
@@ -247,8 +247,8 @@ type WhenFinished = fn(&mut Module, &Target, [SymbolId; 2]) -> Result<()>;
 
 #[rustfmt::skip]
 const WHEN_FINISHED: &[Mistake<WhenFinished>] = &[
-    row!(InvalidArgument, "callee|used", |m, _, [callee, _]| m.remove(callee)),
-    row!(TypeMismatch, "i32 (i32)|global", |m, _, [callee, global]| m.replace(callee, global)),
+    row!(InvalidArgument, "callee|used", |m, _, [callee, _]| m.remove_symbol(callee)),
+    row!(TypeMismatch, "i32 (i32)|global", |m, _, [callee, global]| m.replace_symbol(callee, global)),
     row!(TypeMismatch, "void ()|i32 (i32)", |m, _, [callee, _]| m.add_constructor(callee, 1)),
     row!(InvalidArgument, "global|function", |m, _, [_, global]| m.add_destructor(global, 1)),
     row!(DuplicateSymbol, "callee", |m, _, _| m.link(&m.try_clone()?)),

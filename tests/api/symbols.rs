@@ -131,7 +131,7 @@ fn ids_outlast_passes() {
             global.set_linkage(Linkage::Internal).unwrap();
             global.id()
         });
-        m.keep(kept)?;
+        m.keep_symbol(kept)?;
         m.optimize(&Target::host()?, OptLevel::O1)?;
         assert_eq!(m.global(kept)?.value_type().pointee(), Some(m.f32()));
         assert_eq!(m.global(dropped).unwrap_err().kind(), ErrorKind::NotFound);
@@ -155,13 +155,13 @@ fn a_function_is_replaced_by_one_with_other_pointees() {
         let (_, b, [given]) = define("caller", m.i64(), [m.ptr()])?;
         b.ret(b.call(old, &[given])?)?;
         let (old, new) = (old.id(), new.id());
-        m.replace(old, new)?;
+        m.replace_symbol(old, new)?;
         assert!(m.find_function("old").is_none());
 
         let mut spare = m.try_clone()?;
         let [caller, new] = ["caller", "new"].map(|name| spare.find_function(name).unwrap().id());
         spare.remove_definition(caller)?;
-        spare.remove(new)?;
+        spare.remove_symbol(new)?;
         assert!(spare.functions().map(|f| f.is_declaration()).eq([true]));
         spare.verify()?;
 

@@ -167,7 +167,7 @@ fn bad_assembly_blames_the_call_that_built_it() -> Result<()> {
     let id = function.id();
     let error = refusal(module.emit_object(&target), ErrorKind::Backend, &["frobnicate"]);
     assert_eq!(error.location().line(), line);
-    module.remove(id)?;
+    module.remove_symbol(id)?;
     assert!(module.emit_object(&target)?.starts_with(b"\x7fELF"));
     module.add_assembly(".no_such_directive")?;
     refusal(module.emit_object(&target), ErrorKind::Backend, &["no_such_directive"]);

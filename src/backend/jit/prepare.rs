@@ -137,7 +137,7 @@ fn tabulate_routines(module: &mut Module, id: JitModule) -> Result<Vec<Routine>>
     }
     let routines = found.into_iter().map(|(routine, _)| routine).collect();
     for list in lists {
-        module.remove(list)?;
+        module.remove_symbol(list)?;
     }
     Ok(routines)
 }

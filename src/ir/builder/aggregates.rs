@@ -41,6 +41,18 @@ impl<'m> Builder<'m> {
     }
 
     /// A struct, array or vector of this type, from all of its members.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[int])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let pair = b.aggregate(module.struct_type(&[int, module.f64()])?, &[f.param(0)?, module.constant(0.5)])?;
+    /// assert_eq!(b.extract_value(pair, 1)?.ty(), module.f64());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn aggregate(&self, ty: Type<'m>, members: &[Value<'m>]) -> Result<Value<'m>> {
         self.admit(members)?;

@@ -221,6 +221,19 @@ impl<'m> Builder<'m> {
 
     /// `a` where the condition holds and `b` elsewhere. The condition is an `i1`, or for vectors
     /// one for each lane. A declared pointee stays only if both have it.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[int, int])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let (x, y) = (f.param(0)?, f.param(1)?);
+    /// b.ret(b.select(b.icmp(IntPredicate::Slt, x, y)?, x, y)?)?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn select(
         &self,

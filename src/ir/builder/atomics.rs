@@ -43,6 +43,19 @@ coded_enum! {
 /// Atomic operations. Each is aligned to its size.
 impl<'m> Builder<'m> {
     /// Reads, changes and writes a value in one step, and gives the old one.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[int.pointer()])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let before = b.atomic_rmw(AtomicOp::Add, f.param(0)?, module.constant(1), AtomicOrdering::SeqCst)?;
+    /// b.ret(before)?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn atomic_rmw(
         &self,

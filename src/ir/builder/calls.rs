@@ -15,6 +15,19 @@ type Edges<'m> = Option<[Block<'m>; 2]>;
 /// Calls. [`Value::as_call`] leads to their attributes, convention and tail marker.
 impl<'m> Builder<'m> {
     /// Calls a function, with its calling convention.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let printf = module.find_or_add_function("printf", module.variadic_fn_type(int, &[module.ptr()])?)?;
+    /// b.ret(b.call(printf, &[module.add_string("%d\n"), module.constant(42)])?)?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn call(&self, callee: Function<'m>, args: &[Value<'m>]) -> Result<Value<'m>> {
@@ -38,6 +51,25 @@ impl<'m> Builder<'m> {
 
     /// Calls a function and ends the block. Control goes on at `normal` after a return, or at the
     /// [landing pad](Self::landing_pad) of `unwind` after an exception.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let personality = module.variadic_fn_type(int, &[])?;
+    /// f.set_personality(module.add_function("__gxx_personality_v0", personality)?)?;
+    /// let (done, cleanup) = (f.add_block("done"), f.add_block("cleanup"));
+    /// b.invoke(module.add_function("may_throw", f.value_type())?, &[], done, cleanup)?;
+    /// b.move_to(cleanup)?;
+    /// b.resume(b.landing_pad(module.struct_type(&[module.ptr(), int])?, true, &[])?)?;
+    /// b.move_to(done)?;
+    /// b.ret_void()?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn invoke(
         &self,

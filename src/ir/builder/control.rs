@@ -131,6 +131,26 @@ impl<'m> Builder<'m> {
     }
 
     /// A phi, with no [incoming values](Phi::add_incoming) yet. Phis come first in their block.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[module.i1()])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let (yes, end) = (f.add_block("yes"), f.add_block("end"));
+    /// b.cond_br(f.param(0)?, yes, end)?;
+    /// b.move_to(yes)?;
+    /// b.br(end)?;
+    /// b.move_to(end)?;
+    /// let chosen = b.phi(int)?;
+    /// chosen.add_incoming(module.constant(1), yes)?;
+    /// chosen.add_incoming(module.constant(0), entry)?;
+    /// b.ret(chosen)?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn phi(&self, ty: Type<'m>) -> Result<Phi<'m>> {

@@ -125,6 +125,21 @@ impl<'m> Builder<'m> {
     ///
     /// The result is declared to point to the type that the indices lead to. It is not
     /// [in bounds](Value::in_bounds) unless you say so.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[module.i64()])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let row = int.array(8)?;
+    /// let cell = b.gep(row, b.alloca(row)?, &[module.constant(0), f.param(0)?])?.in_bounds()?;
+    /// b.store(module.constant(7), cell)?;
+    /// b.ret(b.load(int, cell)?)?;
+    /// # module.verify()?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn gep(
@@ -141,6 +156,19 @@ impl<'m> Builder<'m> {
     }
 
     /// The address of a field of the struct that a pointer points to. It is in bounds.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let int = module.i32();
+    /// # let f = module.add_function("f", module.fn_type(int, &[module.ptr()])?)?;
+    /// # let entry = f.add_block("entry");
+    /// # let b = Builder::at_end(entry);
+    /// let pair = module.struct_type(&[module.f64(), int])?;
+    /// let second = b.struct_gep(pair, f.param(0)?, 1)?;
+    /// assert_eq!(second.ty().pointee(), Some(int));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn struct_gep(

@@ -49,7 +49,7 @@ impl Language {
     pub const RUST: Self = Self(0x1c);
 
     /// The language with this `DW_LANG_` code of DWARF 5.
-    pub const fn from_code(code: u16) -> Self {
+    pub const fn from_number(code: u16) -> Self {
         Self(code)
     }
 

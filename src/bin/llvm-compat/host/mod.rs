@@ -15,7 +15,7 @@ pub fn facts() -> Vec<(&'static str, Value)> {
     vec![
         ("llvm", host.version().to_string().into()),
         ("prefix", host.prefix().to_string_lossy().into()),
-        ("link", host.link().into()),
+        ("link", host.link_mode().to_string().into()),
         ("library", host.library().map(|path| path.to_string_lossy()).into()),
         ("default_pointers", Pointers::default().to_string().into()),
         ("available_pointers", Pointers::available().iter().map(Pointers::to_string).collect()),
