@@ -40,8 +40,8 @@ cases! {
         "", "module.optimize(&target, OptLevel::O1)?;", "end.name();";
     block_after_passes: "compile_fail,E0502",
         "let block = b.block();", "module.run_passes(&target, \"dce\")?;", "block.name();";
-    builder_after_code_generation: "compile_fail,E0502",
-        "", "module.emit_object(&target)?;", "b.is_terminated();";
+    builder_after_passes: "compile_fail,E0502",
+        "", "module.run_passes(&target, \"dce\")?;", "b.is_terminated();";
     metadata_after_linking: "compile_fail,E0502",
         "let node = module.metadata_node(&[])?;", "module.link(&other)?;", "node.elements();";
     global_after_removal: "compile_fail,E0502",

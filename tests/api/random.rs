@@ -12,7 +12,7 @@ use program::{Outcome, REPORT_BYTES, generate};
 const ARENA_WORDS: usize = 1 << 13;
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {
-    0..if std::env::var_os("LLVM_COMPAT_TEST_FULL").is_some() { quick * 10 } else { quick }
+    0..if std::env::var_os("LLVM_COMPAT_TEST_FULL").is_some() { quick * 20 } else { quick }
 }
 
 /// The program of a seed in each mode, all verified and built with the same outcomes.
@@ -46,7 +46,7 @@ fn assert_mixed([refused, accepted]: [usize; 2]) {
 #[test]
 fn whatever_is_accepted_is_well_typed() -> Result<()> {
     let mut tally = [0; 2];
-    for seed in seeds(40) {
+    for seed in seeds(20) {
         build(seed, false, &mut tally)?;
     }
     assert_mixed(tally);
@@ -57,7 +57,7 @@ fn whatever_is_accepted_is_well_typed() -> Result<()> {
 fn programs_compute_the_same_in_each_mode_and_when_optimised() -> Result<()> {
     // One arena for all, since programs turn its addresses into numbers.
     let (mut arena, mut tally, target) = (vec![0_u64; ARENA_WORDS], [0; 2], Target::host()?);
-    for seed in seeds(8) {
+    for seed in seeds(4) {
         let mut first = None;
         for module in build(seed, true, &mut tally)? {
             let mut optimised = module.try_clone()?;
