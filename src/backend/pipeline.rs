@@ -100,7 +100,7 @@ fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
     if within == "loop-mssa" && !among(KEEP_MEMORY_SSA, name) {
         fail!(InvalidArgument, "`{name}` cannot run inside `loop-mssa(…)`; put it in `loop(…)`");
     }
-    if among(ADAPTORS, name) != !inner.is_empty() {
+    if among(ADAPTORS, name) == inner.is_empty() {
         let rule = if inner.is_empty() { "needs" } else { "takes no" };
         fail!(InvalidArgument, "`{name}` {rule} passes in parentheses");
     }

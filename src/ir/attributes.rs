@@ -272,8 +272,8 @@ impl<'m> Attributes<'m> {
         if let Some(pointee) = attribute.pointee() {
             raw.type_ = self.fit_pointee(attribute, pointee)?.raw();
         }
-        // SAFETY: the holder is a live function or call with that place, and the value is valid.
         if !self.suits_every_host(attribute)
+            // SAFETY: the holder is a live function or call with that place, and the value is valid.
             || !unsafe { sys::lc_attribute_add(self.holder.raw(), self.place, self.ty.raw(), &raw) }
         {
             fail!(InvalidArgument, "{attribute:?} cannot stand on {}", Place(self));

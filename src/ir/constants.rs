@@ -268,8 +268,8 @@ impl<'m> Value<'m> {
             {
                 fail!(TypeMismatch, "no object file can hold the address `{}` as `{to}`", self.ty())
             }
-            // SAFETY: the constant is live, and the cast is one that every host has.
             Some(cast) => {
+                // SAFETY: the constant is live, and the cast is one that every host has.
                 Ok(Value::new(unsafe { sys::lc_constant_cast(cast, self.raw(), to.raw()) }, to))
             }
             None => self.constant_as(to),

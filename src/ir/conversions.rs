@@ -89,8 +89,8 @@ impl<'m> Value<'m> {
                 let edge = self.module().normal_edge(invoke)?;
                 (edge, edge.raw_terminator())
             }
-            // SAFETY: the instruction is live and in a block.
             Some(other) => {
+                // SAFETY: the instruction is live and in a block.
                 (other.block()?, Some(unsafe { sys::LLVMGetNextInstruction(self.raw()) }))
             }
         };

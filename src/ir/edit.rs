@@ -54,7 +54,7 @@ impl<'m> Value<'m> {
     }
 
     /// Makes every user of this parameter or instruction use another value of its type.
-    /// [`Module::replace`](crate::Module::replace) does so for a symbol. Where anything but
+    /// [`replace_symbol`](crate::Module::replace_symbol) does so for a symbol. Where anything but
     /// an `alloca` replaces one, its lifetime markers are erased.
     #[track_caller]
     pub fn replace_uses_with(self, replacement: impl Into<Value<'m>>) -> Result<()> {

@@ -103,8 +103,8 @@ impl<'m> Instruction<'m> {
 
     /// Its block, unless the instruction was erased.
     pub fn block(self) -> Option<Block<'m>> {
-        // SAFETY: the instruction is live.
         (!self.is_erased()).then(|| {
+            // SAFETY: the instruction is live.
             Block::new(unsafe { sys::LLVMGetInstructionParent(self.raw()) }, self.module())
         })
     }

@@ -95,7 +95,7 @@ pub(super) fn check_attachment(kind: &str, node: Metadata<'_>) -> Result<()> {
         ),
         "range" | "absolute_symbol" => (
             !items.is_empty()
-                && items.len() % 2 == 0
+                && items.len().is_multiple_of(2)
                 && items.iter().all(|bound| bound.as_constant().and_then(Value::to_bits).is_some()),
             "pairs of integers",
         ),

@@ -125,8 +125,8 @@ impl<'m> Symbol<'m> {
 
     /// The address that an alias stands for.
     pub fn aliasee(self) -> Option<Value<'m>> {
-        // SAFETY: it is a live alias.
         (self.class() == sys::LC_VALUE_ALIAS).then(|| {
+            // SAFETY: it is a live alias.
             self.module().value_from(unsafe { sys::LLVMAliasGetAliasee(self.raw()) }).unconverted()
         })
     }

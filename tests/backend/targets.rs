@@ -21,7 +21,7 @@ fn an_object_links_and_runs() -> Result<()> {
     let (object, program) = (folder.path().join("loops.o"), folder.path().join("loops"));
     let target = Target::new(&Target::host_triple())?;
     for pointers in modes() {
-        let mut module = parse(compile("clang-14", "loops.c", &["-O1", "-fPIC"]), pointers);
+        let module = parse(compile("clang-14", "loops.c", &["-O1", "-fPIC"]), pointers);
         assert!(module.emit_assembly(&target)?.contains("classify:"));
         std::fs::write(&object, module.emit_object(&target)?).unwrap();
         succeed(Command::new("cc").arg(&object).arg("-o").arg(&program));
@@ -40,11 +40,11 @@ fn other_machines_get_their_own_formats() -> Result<()> {
         ("x86_64-pc-windows-msvc", b"\x64\x86"),
         ("wasm32-unknown-unknown", b"\0asm"),
     ] {
-        let mut module = Module::parse(READS_GLOBAL)?;
+        let module = Module::parse(READS_GLOBAL)?;
         assert!(module.emit_object(&Target::new(triple)?)?.starts_with(magic), "{triple}");
     }
     let gpu = Target::with_options("nvptx64-nvidia-cuda", &TargetOptions::new().cpu("sm_75"))?;
-    let mut module = Module::parse(READS_GLOBAL)?;
+    let module = Module::parse(READS_GLOBAL)?;
     refusal(module.emit_object(&gpu), ErrorKind::Unsupported, &["emit_assembly"]);
     assert!(module.emit_assembly(&gpu)?.contains(".target sm_75"));
     module.set_target(&gpu)?;
@@ -91,7 +91,7 @@ fn what_a_target_lacks_is_an_error() -> Result<()> {
     ] {
         refusal(Target::with_options(triple, &options), ErrorKind::InvalidArgument, &[mention]);
     }
-    let mut module = Module::parse(READS_GLOBAL)?;
+    let module = Module::parse(READS_GLOBAL)?;
     module
         .find_function("read")
         .unwrap()
