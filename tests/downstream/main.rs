@@ -1,0 +1,18 @@
+//! What users of the crate go through: real crates outside the checkout, built by Cargo against
+//! real LLVMs. `ci/test downstream` runs this; most of it only under `--full`.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mentions.rs"]
+mod mentions;
+#[path = "../support/readers.rs"]
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod dependents;
+mod packaging;
+mod project;
+mod scripts;
+mod setups;
+mod tour;
