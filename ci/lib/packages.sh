@@ -87,6 +87,8 @@ link_programs() {
 # "$prefix/bin/python" and whose packages are under "$prefix/site-packages".
 pip_install() {
     local packages
+    # Debian packages this part of Python by itself.
+    python3 -c 'import ensurepip' 2>/dev/null || apt_install_system python3-venv
     [[ -x $prefix/bin/python ]] || python3 -m venv "$prefix"
     "$prefix/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
     packages=$("$prefix/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
