@@ -22,7 +22,7 @@ use self::corpus::{CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G, RUSTC_LTO, Source};
 use self::cost::{Cost, least_costs};
 use self::support::{succeed, tool};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 
 fn main() {
     let peer: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -39,9 +39,14 @@ fn convert(input: &Path, output: &Path) -> Command {
 
 fn opt(release: &str, input: &Path, output: &Path) -> Command {
     let mut command = tool(release, "opt");
-    command.args(["-disable-verify", "-preserve-bc-uselistorder=false"]);
-    command.arg(input).arg("-o").arg(output);
+    command.arg("-disable-verify").arg(input).arg("-o").arg(output);
     command
+}
+
+/// `opt` records the order of each value's uses, which compilers and `convert` leave out.
+fn without_use_lists(mut opt: Command) -> Command {
+    opt.arg("-preserve-bc-uselistorder=false");
+    opt
 }
 
 /// The command of `words`, with `{in}` and `{out}` filled in.
@@ -60,23 +65,24 @@ fn file_size(path: &Path) -> f64 {
 fn compare(peer: &[String], scratch: &Path) {
     let sqlite = [CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G].map(|by| Source::Sqlite.by(by));
     let (ours, theirs) = (scratch.join("ours.bc"), scratch.join("theirs.bc"));
-    println!("| Input | Size | convert | opt | Time | Memory | Output | Other |");
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("| Input | convert | opt | Time | Memory | opt, no use lists | Time | Size | Other |");
+    println!("|---|---|---|---|---|---|---|---|---|");
     for program in sqlite.into_iter().chain([Source::Threads.by(RUSTC_LTO)]) {
         let input = program.path();
-        let mut commands = vec![convert(&input, &ours), opt("llvm-22", &input, &theirs)];
+        let newest = || opt("llvm-22", &input, &theirs);
+        let mut commands = vec![convert(&input, &ours), newest(), without_use_lists(newest())];
         commands.extend(other(peer, &input, &theirs));
         let costs = least_costs(&mut commands, ROUNDS);
-        succeed(&mut opt("llvm-7", &ours, &theirs));
+        let [convert, plain, lean] = [0, 1, 2].map(|index| costs[index]);
+        succeed(&mut without_use_lists(opt("llvm-7", &ours, &theirs)));
         println!(
-            "| {program} | {:.1} MB | {} | {} | {:.2} | {:.2} | {:.2} | {} |",
+            "| {program}, {:.1} MB | {convert} | {plain} | {:.2} | {:.2} | {lean} | {:.2} | {:.2} | {} |",
             file_size(&input) / 1e6,
-            costs[0],
-            costs[1],
-            costs[0].seconds / costs[1].seconds,
-            costs[0].bytes / costs[1].bytes,
+            convert.seconds / plain.seconds,
+            convert.bytes / plain.bytes,
+            convert.seconds / lean.seconds,
             file_size(&ours) / file_size(&theirs),
-            costs.get(2).map(Cost::to_string).unwrap_or_default(),
+            costs.get(3).map(Cost::to_string).unwrap_or_default(),
         );
     }
 }

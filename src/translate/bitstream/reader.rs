@@ -216,7 +216,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// The next record, with its operands in `operands`, or the start or end of a block.
-    #[inline]
+    #[inline(never)]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry> {
         loop {
             match self.bits.fixed(self.scope.id_width) {
@@ -272,6 +272,7 @@ impl<'a> BitReader<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn announce(&mut self) -> Result<u32> {
         let block = u32::try_from(self.bits.vbr(width::BLOCK_ID)).unwrap_or(u32::MAX);
         let id_width = self.bits.vbr(width::ID_WIDTH);
@@ -286,6 +287,7 @@ impl<'a> BitReader<'a> {
         Ok(block)
     }
 
+    #[inline(never)]
     fn leave(&mut self) -> Result<Entry> {
         self.bits.align();
         let Some(outer) = self.outer.pop().filter(|_| self.bits.position == self.scope.end) else {
@@ -296,7 +298,7 @@ impl<'a> BitReader<'a> {
         Ok(Entry::End)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn read_record(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<u32> {
         // A copy stays in registers.
         let (mut bits, end) = (self.bits, self.scope.end);
@@ -345,6 +347,7 @@ impl<'a> BitReader<'a> {
         Ok(u32::try_from(code).unwrap_or(u32::MAX))
     }
 
+    #[inline(never)]
     fn read_abbrev(&mut self) -> Result<Abbrev> {
         let count = self.bits.count(width::ABBREV_LEN, width::ENCODING, self.scope.end)?;
         let encodings = (0..count).map(|_| self.read_encoding()).collect::<Result<Vec<_>>>()?;

@@ -17,6 +17,8 @@ const CHAR6_CODES: [u8; 256] = {
 
 /// The most that one operand takes, in the narrowest chunks, with the word that is stored past it.
 const OPERAND_BYTES: usize = 24;
+/// The bits that fit a word beside those of an unfinished byte.
+const WIDEST_STEP: u32 = 56;
 /// The operands of a long record for which room is made at once.
 const BATCH: usize = 1024;
 
@@ -64,7 +66,7 @@ impl Cursor {
     fn fixed(&mut self, bytes: &mut [u8], value: u64, width: u32) {
         self.bits |= value << self.len;
         self.len += width;
-        bytes[self.at..][..8].copy_from_slice(&self.bits.to_le_bytes());
+        bytes[self.at..self.at + 8].copy_from_slice(&self.bits.to_le_bytes());
         self.at += (self.len / 8) as usize;
         self.bits >>= self.len & !7;
         self.len %= 8;
@@ -77,10 +79,21 @@ impl Cursor {
         if value >= more {
             match field.encoding {
                 Encoding::Vbr(_) => {
+                    // The chunks are joined first, and stored at once.
+                    let (mut joined, mut len) = (0, 0);
                     while value >= more {
-                        self.fixed(bytes, value & (more - 1) | more, width);
+                        joined |= (value & (more - 1) | more) << len;
                         value >>= width - 1;
+                        len += width;
+                        if len + width > WIDEST_STEP {
+                            self.fixed(
+                                bytes,
+                                std::mem::take(&mut joined),
+                                std::mem::take(&mut len),
+                            );
+                        }
                     }
+                    (value, width) = (joined | value << len, len + width);
                 }
                 Encoding::Char6 => match CHAR6_CODES.get(value as usize) {
                     None | Some(&NOT_CHAR6) => return false,

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::translate::dialect::{Capability, span};
 use crate::translate::model::BinaryOp::{SDiv, SRem, UDiv, URem};
 use crate::translate::model::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
-use crate::translate::model::{Align, Body, Editor, GlobalId, InstId, Module, Op};
+use crate::translate::model::{Align, Body, Editor, GlobalId, Inst, InstId, Module, Op};
 use crate::translate::read::Mark;
 
 /// What is left of an instruction.
@@ -41,21 +41,21 @@ impl Lowering<'_> {
             if needs_check {
                 self.check_values(b, inst)?;
             }
-            let mark = Mark::of(b);
-            let fate = self.lower_operation(b, function, inst)?;
-            mark.check(b)?;
-            if fate == Fate::Kept {
-                let present = b.body[inst];
-                b.body[inst].flags = self.flags.filter(
-                    b.module,
-                    present.op,
-                    present.ty,
-                    present.flags,
-                    &mut self.losses,
-                );
-                if present.attachments.is_some() {
-                    self.attachments.lower(b, inst, &mut self.losses);
+            if !is_in_every_dialect(&b.body[inst].op) {
+                let mark = Mark::of(b);
+                let fate = self.lower_operation(b, function, inst)?;
+                mark.check(b)?;
+                if fate == Fate::Gone {
+                    continue;
                 }
+            }
+            if let Inst { op, ty, flags, .. } = b.body[inst]
+                && !flags.is_empty()
+            {
+                b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, &mut self.losses);
+            }
+            if b.body[inst].attachments.is_some() {
+                self.attachments.lower(b, inst, &mut self.losses);
             }
         }
         Ok(())
@@ -158,9 +158,21 @@ impl Lowering<'_> {
     }
 }
 
+const OLD_GREATEST: Align = Align::from_log2(29);
+
+/// Most instructions, which need no look at anything but their flags and metadata.
+#[inline]
+fn is_in_every_dialect(op: &Op) -> bool {
+    match op {
+        Op::Load(access) | Op::Store(access) => {
+            !access.is_atomic() && access.align <= Some(OLD_GREATEST)
+        }
+        _ => matches!(op, Op::Gep { .. } | Op::Br | Op::CondBr | Op::Cmp(_) | Op::Phi),
+    }
+}
+
 #[inline]
 pub(super) fn check_alignment(target: &Target, align: Option<Align>) -> Result<()> {
-    const OLD_GREATEST: Align = Align::from_log2(29);
     if align <= Some(OLD_GREATEST) {
         return Ok(());
     }

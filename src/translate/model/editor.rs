@@ -207,7 +207,11 @@ impl<'a> Editor<'a> {
 
     fn place_kept(&mut self) {
         let (block, end) = (self.block(), self.visited - usize::from(self.pending));
-        self.body.blocks[block].insts.extend_from_slice(&self.unvisited[self.placed..end]);
+        let insts = &mut self.body.blocks[block].insts;
+        if self.placed == 0 && self.blocks.is_some_and(|(head, tail)| head == tail) {
+            insts.reserve(self.unvisited.len());
+        }
+        insts.extend_from_slice(&self.unvisited[self.placed..end]);
         self.placed = end;
     }
 

@@ -176,6 +176,9 @@ impl Graph {
         if count == 0 || !self.affords(count) {
             return Var::RAW;
         }
+        if count == 1 {
+            return self.nodes.push(Node::BLANK);
+        }
         let first = self.nodes.len();
         self.nodes.items_mut().resize(first + count as usize, Node::BLANK);
         Var::new(first)

@@ -94,7 +94,7 @@ impl BodyRewriter<'_, '_> {
         self.rewriter.module.type_of(self.body, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn operand_type(&self, inst: InstId, index: usize) -> TypeId {
         self.type_of(self.operand(inst, index))
     }
@@ -112,7 +112,10 @@ impl BodyRewriter<'_, '_> {
     /// Makes an operand have the typed type `wanted`.
     #[inline]
     pub fn convert_operand(&mut self, inst: InstId, index: usize, wanted: TypeId) {
-        self.body.operands_mut(inst)[index] = self.convert(self.operand(inst, index), wanted);
+        let operand = self.operand(inst, index);
+        if operand.as_inst().is_none_or(|definition| self.body[definition].ty != wanted) {
+            self.body.operands_mut(inst)[index] = self.convert(operand, wanted);
+        }
     }
 
     /// Makes a pointer operand point to `pointee`.
@@ -136,9 +139,14 @@ impl BodyRewriter<'_, '_> {
         };
         let mut any = involves_pointers(self, self.body[inst].ty);
         for at in self.body[inst].operands.range() {
-            let operand = self.rewriter.natural(self.body.operand_pool[at]);
-            let ty = self.type_of(operand);
-            self.body.operand_pool[at] = operand;
+            let operand = self.body.operand_pool[at];
+            let ty = match operand.as_inst() {
+                Some(definition) => self.body[definition].ty,
+                None => {
+                    self.body.operand_pool[at] = self.rewriter.natural(operand);
+                    self.type_of(self.body.operand_pool[at])
+                }
+            };
             if involves_pointers(self, ty) {
                 any = true;
                 if self.rewriter.filled(ty) != ty {

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::translate::dialect::{Release, span};
 use crate::translate::model::{
     Access, Align, AttrKind, AttrListId, AttrSlot, Attribute, Body, DataLayout, Editor, FloatKind,
-    GlobalId, InstId, Module, Op, Tail, Type, TypeId, Value,
+    GlobalId, Inst, InstId, Module, Op, Tail, Type, TypeId, Value,
 };
 
 const INTEGER_REGISTERS: u64 = 6;
@@ -268,7 +268,14 @@ impl Passing<'_> {
 
     fn body(&self, module: &mut Module, body: &mut Body, forced: &[usize]) -> Result<()> {
         let mut calls = Vec::new();
-        for inst in body.inst_ids().filter(|&inst| body[inst].op.as_call().is_some()) {
+        // Only a call of such a type can pass one, and a plain scan finds that most bodies have none.
+        let may_pass = |inst: &Inst| {
+            let ty =
+                inst.op.as_call().and_then(|call| module.types.as_function(call.function_type));
+            ty.is_some_and(|ty| ty.variadic || ty.params.contains(&self.wide))
+        };
+        let any = body.insts.items().iter().any(may_pass);
+        for inst in body.inst_ids().take_while(|_| any).filter(|&inst| may_pass(&body[inst])) {
             let forced = self.plan_call(module, body, inst)?;
             calls.extend((!forced.is_empty()).then_some((inst, forced)));
         }
