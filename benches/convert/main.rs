@@ -3,6 +3,7 @@
 //!
 //! ```sh
 //! cargo bench --no-default-features --features cli --bench convert
+//! cargo bench --no-default-features --features cli --bench convert -- --growth
 //! cargo bench --no-default-features --features cli --bench convert -- other-tool {in} -o {out}
 //! ```
 
@@ -27,7 +28,9 @@ const ROUNDS: usize = 5;
 fn main() {
     let peer: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
     let scratch = tempfile::tempdir().unwrap();
-    compare(&peer, scratch.path());
+    if peer != ["--growth"] {
+        compare(&peer, scratch.path());
+    }
     scale(scratch.path());
 }
 

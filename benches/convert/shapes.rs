@@ -35,7 +35,7 @@ fn assembled(name: &str, shape: Shape, size: usize) -> PathBuf {
         shape(&mut file, size).and_then(|()| file.flush()).unwrap();
         // As in a compiler's output, values have no names and uses no order.
         let mut opt = tool("llvm-22", "opt");
-        opt.args(["-discard-value-names", "-preserve-bc-uselistorder=false"]);
+        opt.args(["-passes=strip", "-preserve-bc-uselistorder=false"]);
         succeed(opt.arg(text).arg("-o").arg(output));
     })
 }

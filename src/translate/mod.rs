@@ -20,6 +20,7 @@
 mod bitstream;
 pub(crate) mod declared;
 pub(crate) mod dialect;
+#[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internals;
@@ -89,6 +90,7 @@ pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
 }
 
 /// Reads and checks all of `bitcode`, as [`convert`] does first.
+#[allow(dead_code)] // For the LLVM-backed half.
 pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
     read::read(bitcode).map(drop)
 }

@@ -170,12 +170,13 @@ fn a_file_past_the_limit_is_not_read() {
 
 #[test]
 fn long_chains_of_metadata_are_ordinary() {
+    type Link<'a> = &'a dyn Fn(u64) -> u64;
     const LINKS: u64 = 200_000;
     const TUPLE: u32 = 3;
     const DISTINCT_TUPLE: u32 = 5;
     // Each node refers to the next, or to the one before; a reference is the number plus one.
     let forwards = |number| (number + 2) % (LINKS + 1);
-    let chains: [(u32, &dyn Fn(u64) -> u64, u64); 3] = [
+    let chains: [(u32, Link, u64); 3] = [
         (TUPLE, &forwards, 0),
         (TUPLE, &|number| number, LINKS - 1),
         (DISTINCT_TUPLE, &forwards, 0),
