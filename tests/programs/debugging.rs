@@ -18,8 +18,9 @@ fn gdb_prints_a_struct_at_a_line() {
         let subject = Subject::converted(release, &program.bitcode())?;
         let executable = subject.link("-O0", program.linker())?;
 
-        // Before 7 the tool has no such check, or spells it otherwise.
-        let mut dwarfdump = tool(&format!("llvm-{}", release.max(7)), "llvm-dwarfdump");
+        // One for DWARF 4 and one for 5. Those of 9 and 10 reject their own llc's output, and those
+        // from 19 on the strings that the linker merges.
+        let mut dwarfdump = tool(if release < 9 { "llvm-7" } else { "llvm-14" }, "llvm-dwarfdump");
         let verified = output(dwarfdump.arg("--verify").arg(&executable));
         if !verified.status.success() {
             return Err(String::from_utf8_lossy(&verified.stdout).into_owned());
