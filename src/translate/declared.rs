@@ -15,6 +15,7 @@ pub(crate) struct Declarations {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(dead_code)] // Only the LLVM-backed half makes these.
 pub(crate) enum DeclaredType {
     Void,
     Int(u32),

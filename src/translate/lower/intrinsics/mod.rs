@@ -115,6 +115,12 @@ fn compiled_by(name: &str, types: &Types, signature: &FunctionType, target: &Tar
     let pointer_bits = target.layout.pointer(0).bits;
     match name {
         "maximum" | "minimum" | "vector.reduce.fmaximum" | "vector.reduce.fminimum" => span!(18),
+        "maximumnum" | "minimumnum" => span!(22),
+        "fshl" | "fshr"
+            if !types.scalar_bits(types.scalar(first)).is_some_and(u32::is_power_of_two) =>
+        {
+            span!(8)
+        }
         "canonicalize" if target.triple.is_x86() => span!(20),
         "lrint" | "llrint" | "ptrmask" if on_vectors => span!(18),
         "lround" | "llround" if on_vectors => span!(20),
