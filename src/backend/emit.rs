@@ -45,6 +45,10 @@ impl Module {
         if self.needs_typed_twin() {
             return self.twin(Pointers::Typed)?.emit_prepared(target, assembly);
         }
+        // Newer releases would also complain on standard error.
+        if !assembly && target.triple().starts_with("nvptx") {
+            fail!(Unsupported, "{} has no object files; use `emit_assembly`", target.triple());
+        }
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Unsupported, |error| unsafe {
             sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())

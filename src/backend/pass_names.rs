@@ -28,4 +28,4 @@ pub const PASSES: &str = "\
     scalarizer sccp separate-const-offset-from-gep simple-loop-unswitch simplifycfg sink \
     slp-vectorizer slsr speculative-execution sroa strip strip-dead-debug-info \
     strip-dead-prototypes strip-gc-relocates strip-nondebug strip-nonlinetable-debuginfo \
-    structurizecfg tailcallelim tsan tsan-module unify-loop-exits vector-combine verify";
+    tailcallelim tsan tsan-module unify-loop-exits vector-combine verify";

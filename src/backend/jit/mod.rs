@@ -3,13 +3,14 @@
 //! A module becomes an object when it is added, and is linked at the first lookup that needs it.
 //! ORC cannot recover from a failed link, so `symbols` resolves every name before ORC sees it.
 
+mod arguments;
 mod exit;
 mod orc;
 mod prepare;
 mod signature;
 mod symbols;
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use signature::{JitSignature, JitType};
 
+use self::arguments::{Arguments, Stored};
 use self::signature::{Scalar, Signature};
 use self::symbols::Symbols;
 use super::{Target, TargetOptions};
@@ -55,6 +57,8 @@ use crate::ir::check_name;
 pub struct Jit {
     target: Target,
     symbols: Mutex<Symbols>,
+    /// Programs keep pointers to their arguments.
+    arguments: Mutex<Vec<Stored>>,
 }
 
 /// Names a module that was [added](Jit::add) to a JIT.
@@ -92,7 +96,7 @@ impl Jit {
     #[track_caller]
     pub fn with_options(options: &TargetOptions) -> Result<Self> {
         let target = Target::for_jit(&Target::host_triple(), options)?;
-        Ok(Self { target, symbols: Mutex::new(Symbols::new()?) })
+        Ok(Self { target, symbols: Mutex::new(Symbols::new()?), arguments: Mutex::default() })
     }
 
     /// The target that it compiles for, to [set](Module::set_target) on modules and
@@ -174,7 +178,7 @@ impl Jit {
     #[track_caller]
     pub unsafe fn run_constructors(&self) -> Result<()> {
         // SAFETY: as the caller promises.
-        unsafe { self.start(&Arguments::new::<&str>(&[])?) }
+        unsafe { self.start(&Arguments::none()) }
     }
 
     /// Runs what the modules gave to `atexit`, latest first, and the destructors of those whose
@@ -195,10 +199,12 @@ impl Jit {
     /// The program must be sound to run.
     #[track_caller]
     pub unsafe fn run_main<A: AsRef<[u8]>>(&self, arguments: &[A]) -> Result<i32> {
-        let arguments = Arguments::new(arguments)?;
+        let mut stored = Stored::new(arguments)?;
         let signature = self.lock().signature("main")?;
         let returns = signature.check_as_main()? != Scalar::Void;
         let main = self.lock().address("main")?;
+        let arguments = stored.arguments();
+        self.arguments.lock().unwrap_or_else(PoisonError::into_inner).push(stored);
         // SAFETY: as the caller promises; `main` takes some of these arguments.
         unsafe {
             self.start(&arguments)?;
@@ -229,45 +235,5 @@ impl Jit {
 impl fmt::Debug for Jit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Jit").field("target", &self.target).finish_non_exhaustive()
-    }
-}
-
-/// `argc`, `argv` and `envp`. Programs keep such pointers, so what they point to is never freed.
-struct Arguments {
-    count: c_int,
-    values: *mut *mut c_char,
-}
-
-impl Arguments {
-    #[track_caller]
-    fn new<A: AsRef<[u8]>>(words: &[A]) -> Result<Self> {
-        static NONE: usize = 0;
-        if words.is_empty() {
-            return Ok(Self { count: 0, values: (&raw const NONE).cast_mut().cast() });
-        }
-        let Ok(words) =
-            words.iter().map(|word| CString::new(word.as_ref())).collect::<Result<Vec<_>, _>>()
-        else {
-            fail!(InvalidArgument, "an argument of `main` cannot contain a NUL");
-        };
-        let count = words.len() as c_int;
-        let values: Vec<_> =
-            words.into_iter().map(CString::into_raw).chain([std::ptr::null_mut()]).collect();
-        Ok(Self { count, values: values.leak().as_mut_ptr() })
-    }
-
-    /// # Safety
-    /// `function` is sound to call as a `main`, or as a constructor.
-    unsafe fn pass_to(&self, function: usize) -> c_int {
-        type Main = extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
-        // SAFETY: as the caller promises. The list ends in a null, so its end is an empty
-        // environment where the process has none to offer.
-        unsafe {
-            let environment = match orc::find_in_process(b"environ") {
-                Some(variable) => *std::ptr::with_exposed_provenance(variable),
-                None => self.values.add(self.count as usize),
-            };
-            std::mem::transmute::<usize, Main>(function)(self.count, self.values, environment)
-        }
     }
 }
