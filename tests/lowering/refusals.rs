@@ -109,3 +109,19 @@ fn a_gpu_has_no_library_to_call() {
     let message = refusal(&assemble(22, text), 14);
     assert!(message.contains("`llvm.tan` on a target without a C library"), "{message}");
 }
+
+#[test]
+fn a_respelt_intrinsic_takes_no_value_as_metadata() {
+    let text = "declare void @llvm.thread.pointer(metadata)
+        define void @f(i32 %n) {
+          call void @llvm.thread.pointer(metadata i32 %n)
+          ret void
+        }";
+    let source = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&source, text).unwrap();
+    let mut assembler = crate::support::tool("llvm-14", "llvm-as");
+    assembler.args(["-disable-verify", "-o", "-"]).arg(source.path());
+    let bitcode = crate::support::succeed(&mut assembler).stdout;
+    let error = convert(&bitcode, Dialect::llvm(22).unwrap()).unwrap_err();
+    assert!(error.message().contains("no value as metadata"), "{error}");
+}

@@ -128,6 +128,8 @@ fn compiled_by(name: &str, types: &Types, signature: &FunctionType, target: &Tar
         // LLVM 11 counts its second argument as one of the active lanes.
         "get.active.lane.mask" => span!(12),
         "vector.insert" | "vector.extract" => span!(22),
+        // The x86 back ends of 20 and 21 never finish with it.
+        _ if name.ends_with("extract.last.active") => span!(22),
         "frexp" if on_vectors && target.triple.has_c_library() => span!(22),
         "expect.with.probability" => span!(21),
         "masked.expandload" | "masked.compressstore" => span!(9),
@@ -247,8 +249,19 @@ fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
 fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowered> {
     let call = b.current();
     let (result, arguments) = (b.body[call].ty, b.body.arguments(call).to_vec());
+    // The model passes a wrapped value as itself, so a rewritten call would get the wrong signature.
+    let signature = b.body[call].op.as_call().map(|call| call.function_type);
+    let params = signature.and_then(|ty| b.module.types.as_function(ty)).map(|ty| &*ty.params);
+    let wraps_value = params
+        .unwrap_or_default()
+        .iter()
+        .zip(&arguments)
+        .any(|(&param, &argument)| param != b.type_of(argument));
     let (value, lowered) = match plan {
         Plan::Refuse(error) => return Err(error.clone()),
+        Plan::Respell(_) | Plan::Expand(..) if wraps_value => {
+            fail!(Verify, "an intrinsic that takes no value as metadata is given one")
+        }
         Plan::Respell(respelling) => {
             return respelling.apply(b, losses).map(|()| Lowered::StillACall);
         }
