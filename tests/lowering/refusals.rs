@@ -111,10 +111,10 @@ fn a_gpu_has_no_library_to_call() {
 }
 
 #[test]
-fn a_respelt_intrinsic_takes_no_value_as_metadata() {
-    let text = "declare void @llvm.thread.pointer(metadata)
+fn a_rewritten_intrinsic_takes_no_value_as_metadata() {
+    let text = "declare i32 @llvm.smax.i32(metadata, i32)
         define void @f(i32 %n) {
-          call void @llvm.thread.pointer(metadata i32 %n)
+          call i32 @llvm.smax.i32(metadata i32 %n, i32 0)
           ret void
         }";
     let source = tempfile::NamedTempFile::new().unwrap();
@@ -122,6 +122,6 @@ fn a_respelt_intrinsic_takes_no_value_as_metadata() {
     let mut assembler = crate::support::tool("llvm-14", "llvm-as");
     assembler.args(["-disable-verify", "-o", "-"]).arg(source.path());
     let bitcode = crate::support::succeed(&mut assembler).stdout;
-    let error = convert(&bitcode, Dialect::llvm(22).unwrap()).unwrap_err();
+    let error = convert(&bitcode, Dialect::llvm(7).unwrap()).unwrap_err();
     assert!(error.message().contains("no value as metadata"), "{error}");
 }
