@@ -75,6 +75,23 @@ impl<'a> Bits<'a> {
         if chunk >> (width - 1) == 0 { chunk } else { self.later_chunks(chunk, width) }
     }
 
+    /// As `vbr(width::OPERAND)`, with no branch on the length of all but the longest numbers.
+    #[inline(always)]
+    fn operand(&mut self) -> u64 {
+        const CHUNKS: u32 = 4;
+        const PAYLOAD: u32 = width::OPERAND - 1;
+        const MORE_BITS: u64 = 0b100000_100000_100000_100000;
+        let word = self.peek();
+        let ends = !word & MORE_BITS;
+        if ends == 0 {
+            return self.vbr(width::OPERAND);
+        }
+        self.position += ends.trailing_zeros() as usize + 1;
+        let chunks = word & (ends ^ (ends - 1));
+        let payload = |index: u32| chunks >> index & ((1 << PAYLOAD) - 1) << (index * PAYLOAD);
+        (0..CHUNKS).fold(0, |value, index| value | payload(index))
+    }
+
     #[inline(always)]
     fn later_chunks(&mut self, first: u64, width: u32) -> u64 {
         let more = 1 << (width - 1);
@@ -308,7 +325,7 @@ impl<'a> BitReader<'a> {
             code = bits.vbr(width::OPERAND);
             let count = bits.count(width::OPERAND, width::OPERAND, end)?;
             for _ in 0..count {
-                operands.push(bits.vbr(width::OPERAND));
+                operands.push(bits.operand());
             }
         } else {
             let index = self.scope.first_abbrev + (id - builtin::COUNT) as usize;

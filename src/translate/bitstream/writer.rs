@@ -138,9 +138,14 @@ impl BitWriter {
         }
     }
 
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
         self.bytes.truncate(self.cursor.at);
+        self.bytes.shrink_to_fit();
         self.bytes
     }
 

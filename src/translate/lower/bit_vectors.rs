@@ -1,10 +1,10 @@
 //! Vectors whose lanes are not whole bytes, such as the masks of comparisons. In memory and in a
 //! bitcast their bits are packed, but old back ends give each lane a byte.
 
-use super::{Builder, Target, sweep};
+use super::{Builder, Target, sweep_where};
 use crate::Result;
 use crate::translate::dialect::Capability;
-use crate::translate::model::{BinaryOp, CastOp, InstId, Module, Op, Type, TypeId, Value};
+use crate::translate::model::{BinaryOp, Body, CastOp, InstId, Module, Op, Type, TypeId, Value};
 
 pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     if target.has(Capability::PackedLoadsOfAnyWidth)
@@ -13,7 +13,17 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         return Ok(());
     }
     let packs = target.has(Capability::PackedLanes);
-    sweep(module, target, |b| {
+    // Such a vector is a result or an argument, unless it is a constant.
+    let any_is_constant =
+        module.constants.ids().any(|id| has_partial_bytes(module, module.constants[id].ty));
+    let such: Vec<_> = module.types.ids().map(|ty| has_partial_bytes(module, ty)).collect();
+    let matters = |body: &Body| {
+        let is_such = |ty: TypeId| such[ty.index()];
+        any_is_constant && !packs
+            || body.args.iter().any(|arg| is_such(arg.ty))
+            || body.insts.items().iter().any(|inst| is_such(inst.ty))
+    };
+    sweep_where(module, target, matters, |b| {
         let inst = b.body[b.current()];
         let operand_is =
             |b: &Builder, index| has_partial_bytes(b.module, b.type_of(b.operand(index)));

@@ -73,12 +73,11 @@ fn holds_half(types: &Types, ty: TypeId) -> bool {
 
 fn is_used(module: &Module) -> bool {
     let holds: Vec<_> = module.types.ids().map(|ty| holds_half(&module.types, ty)).collect();
-    module.live_globals().filter_map(|(_, global)| global.as_function()?.body.as_ref()).any(
-        |body| {
-            body.args.iter().any(|argument| holds[argument.ty.index()])
-                || body.inst_ids().any(|inst| holds[body[inst].ty.index()])
-        },
-    )
+    let uses = |body: &Body| {
+        body.args.iter().any(|argument| holds[argument.ty.index()])
+            || body.inst_ids().any(|inst| holds[body[inst].ty.index()])
+    };
+    holds.contains(&true) && module.live_globals().filter_map(|(_, global)| global.body()).any(uses)
 }
 
 fn check_call(b: &Builder, signature: TypeId) -> Result<()> {

@@ -45,7 +45,7 @@ pub(crate) use self::target::Target;
 pub(crate) use self::triple::Architecture;
 use self::types::TypeCheck;
 use super::dialect::Capability;
-use super::model::{Editor, GlobalId, Module, Op};
+use super::model::{Body, Editor, GlobalId, Module, Op};
 use super::read::Mark;
 use super::{Options, Report};
 use crate::error::{Error, Result};
@@ -110,9 +110,22 @@ pub(crate) fn lower(module: &mut Module, options: &Options, report: &mut Report)
 pub(crate) fn sweep(
     module: &mut Module,
     target: &Target,
+    lower: impl FnMut(&mut Builder) -> Result<()>,
+) -> Result<()> {
+    sweep_where(module, target, |_| true, lower)
+}
+
+/// As [`sweep`], but only in the functions that `matters` picks.
+fn sweep_where(
+    module: &mut Module,
+    target: &Target,
+    matters: impl Fn(&Body) -> bool,
     mut lower: impl FnMut(&mut Builder) -> Result<()>,
 ) -> Result<()> {
     module.for_each_body(|module, id, body| {
+        if !matters(body) {
+            return Ok(());
+        }
         let mut editor = Editor::new(module, body);
         while editor.advance().is_some() {
             // The `cmpxchg` of the oldest dialects is not one that the model's rules know.

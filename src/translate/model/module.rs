@@ -116,6 +116,14 @@ impl Module {
         self.globals.iter().filter(|(_, global)| !global.removed)
     }
 
+    /// Includes those that passes have removed.
+    pub fn instruction_count(&self) -> usize {
+        self.live_globals()
+            .filter_map(|(_, global)| global.body())
+            .map(|body| body.insts.len())
+            .sum()
+    }
+
     pub fn find_global(&self, name: &[u8]) -> Option<GlobalId> {
         self.symbols.get(name).copied()
     }

@@ -128,10 +128,9 @@ common_types! {
     6 I16 = Type::Int(16),
     7 I32 = Type::Int(32),
     8 I64 = Type::Int(64),
-    9 HALF = Type::Float(FloatKind::Half),
-    10 FLOAT = Type::Float(FloatKind::Float),
-    11 DOUBLE = Type::Float(FloatKind::Double),
-    12 PTR = Type::Pointer { pointee: None, address_space: 0 },
+    9 FLOAT = Type::Float(FloatKind::Float),
+    10 DOUBLE = Type::Float(FloatKind::Double),
+    11 PTR = Type::Pointer { pointee: None, address_space: 0 },
 }
 
 impl Type {

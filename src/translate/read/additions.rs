@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::*;
 
 /// How many instructions, constants and types there were before a rewrite.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Mark([usize; 3]);
 
 impl Mark {
@@ -21,9 +21,12 @@ impl Mark {
     /// Checks what has been made since.
     #[inline]
     pub fn check(self, editor: &Editor) -> Result<()> {
-        if self == Self::of(editor) { Ok(()) } else { self.check_additions(editor) }
+        // None of the counts ever falls.
+        let total = |Self([insts, constants, types])| insts + constants + types;
+        if total(self) == total(Self::of(editor)) { Ok(()) } else { self.check_additions(editor) }
     }
 
+    #[inline(never)]
     fn check_additions(self, editor: &Editor) -> Result<()> {
         let (module, body, Self([insts, constants, types])) =
             (&*editor.module, &*editor.body, self);

@@ -41,6 +41,11 @@ impl Variables {
 }
 
 pub(super) fn gather(module: &Module, pins: &Pins, graph: &mut Graph, variables: &mut Variables) {
+    // Room that goes unused is never touched, and growing would copy.
+    let insts = module.instruction_count();
+    variables.insts.reserve(insts);
+    graph.nodes.items_mut().reserve(insts);
+    graph.links.items_mut().reserve(insts);
     let no_body = Body::default();
     let mut gatherer =
         Gatherer { module, pins, graph, variables, function: GlobalId::new(0), body: &no_body };
@@ -141,7 +146,9 @@ impl<'a> Gatherer<'a> {
         (self.function, self.body) = (id, body);
         let start = self.variables.insts.len();
         self.variables.inst_starts[id] = start;
+        let mut has_catch_switch = false;
         for inst in body.insts.items() {
+            has_catch_switch |= matches!(inst.op, Op::CatchSwitch { .. });
             let is_raw = matches!(inst.op, Op::LandingPad { .. });
             self.variables.insts.push(if is_raw {
                 Var::RAW
@@ -150,7 +157,7 @@ impl<'a> Gatherer<'a> {
             });
         }
         // No cast can stand between a `catchswitch` and its successors, so their phis must agree.
-        for &block in &body.layout {
+        for &block in body.layout.iter().take_while(|_| has_catch_switch) {
             if body
                 .terminator(block)
                 .is_some_and(|last| matches!(body[last].op, Op::CatchSwitch { .. }))

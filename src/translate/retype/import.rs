@@ -77,7 +77,7 @@ fn import_type(
     match *declared {
         DeclaredType::Void => TypeId::VOID,
         DeclaredType::Int(bits) => types.int(bits),
-        DeclaredType::Half => TypeId::HALF,
+        DeclaredType::Half => types.intern(Type::Float(FloatKind::Half)),
         DeclaredType::Float => TypeId::FLOAT,
         DeclaredType::Double => TypeId::DOUBLE,
         DeclaredType::BFloat => types.intern(Type::Float(FloatKind::BFloat)),

@@ -9,7 +9,7 @@ use super::placement::{self, Place};
 use super::rewrite::Rewriter;
 use crate::error::{Result, fail};
 use crate::translate::model::{
-    BlockId, Body, FastMap, FastSet, GlobalId, InstId, Op, Span, Type, TypeId, Value,
+    Arena, BlockId, Body, FastMap, FastSet, GlobalId, InstId, Op, Span, Type, TypeId, Value,
 };
 
 pub(super) struct BodyRewriter<'r, 'a> {
@@ -32,58 +32,78 @@ pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Bo
     {
         body.args.iter_mut().zip(&*signature.params).for_each(|(arg, &ty)| arg.ty = ty);
     }
-    let (order, reachable) = dominators_first(body);
-    let cramped = placement::cramped(body);
     let mut this = BodyRewriter {
         rewriter,
         function,
         body,
         casts: FastMap::default(),
         additions: Vec::new(),
-        cramped,
+        cramped: FastSet::default(),
         user: InstId::new(0),
     };
     let mut phis = Vec::new();
-    for (position, block) in order.into_iter().enumerate() {
-        for index in 0..this.body.blocks[block].insts.len() {
-            let inst = this.body.blocks[block].insts[index];
-            this.user = inst;
-            match this.body[inst].op {
-                Op::Phi => {
-                    this.body[inst].ty = this.planned(inst);
-                    phis.push(inst);
-                }
-                Op::Br => {}
-                Op::Debug(_) | Op::CondBr | Op::Binary(_) => this.keep_operands(inst),
-                _ => {
-                    if this.prepare_operands(inst, position < reachable)? {
-                        this.body[inst].ty = this.instruction(inst);
-                    }
+    // Blocks keep to the layout, their order in memory, but each waits for a predecessor.
+    let mut visits = Arena::filled(this.body.blocks.len(), Visit::Ahead);
+    let mut ready = Vec::new();
+    for position in 0..this.body.layout.len() {
+        let block = this.body.layout[position];
+        if position > 0 && visits[block] != Visit::Reached {
+            visits[block] = Visit::Passed;
+            continue;
+        }
+        visits[block] = Visit::Reached;
+        let mut next = Some(block);
+        while let Some(block) = next {
+            this.block(block, true, &mut phis)?;
+            for successor in this.body.successors(block) {
+                if std::mem::replace(&mut visits[successor], Visit::Reached) == Visit::Passed {
+                    ready.push(successor);
                 }
             }
+            next = ready.pop();
         }
+    }
+    for (block, _) in visits.iter().filter(|&(_, &visit)| visit == Visit::Passed) {
+        this.block(block, false, &mut phis)?;
     }
     phis.into_iter().for_each(|phi| this.phi_operands(phi));
     placement::insert(this.body, &this.additions);
     Ok(())
 }
 
-/// All blocks, each reachable one after a predecessor, and how many are reachable.
-fn dominators_first(body: &Body) -> (Vec<BlockId>, usize) {
-    let mut seen = vec![false; body.blocks.len()];
-    let mut is_new = |block: &BlockId| !std::mem::replace(&mut seen[block.index()], true);
-    let mut order = Vec::with_capacity(body.layout.len());
-    order.extend(body.layout.first().copied().filter(&mut is_new));
-    let mut reachable = 0;
-    while let Some(&block) = order.get(reachable) {
-        order.extend(body.successors(block).filter(&mut is_new));
-        reachable += 1;
-    }
-    order.extend(body.layout.iter().copied().filter(is_new));
-    (order, reachable)
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Ahead,
+    /// Its turn came before that of any predecessor.
+    Passed,
+    Reached,
 }
 
 impl BodyRewriter<'_, '_> {
+    fn block(&mut self, block: BlockId, is_reachable: bool, phis: &mut Vec<InstId>) -> Result<()> {
+        for index in 0..self.body.blocks[block].insts.len() {
+            let inst = self.body.blocks[block].insts[index];
+            self.user = inst;
+            match self.body[inst].op {
+                Op::Phi => {
+                    self.body[inst].ty = self.planned(inst);
+                    phis.push(inst);
+                }
+                Op::Br => {}
+                Op::Debug(_) | Op::CondBr | Op::Binary(_) => self.keep_operands(inst),
+                op => {
+                    if matches!(op, Op::CatchSwitch { .. } | Op::CallBr(_)) {
+                        self.cramped.extend(placement::cramped(self.body, block));
+                    }
+                    if self.prepare_operands(inst, is_reachable)? {
+                        self.body[inst].ty = self.instruction(inst);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn operand(&self, inst: InstId, index: usize) -> Value {
         self.body.operands(inst)[index]

@@ -29,16 +29,13 @@ impl Place {
 
 /// The instructions with no one place after them that dominates their uses: the phis before a
 /// `catchswitch`, which allows nothing else in its block, and a `callbr`.
-pub(super) fn cramped(body: &Body) -> FastSet<InstId> {
-    let mut cramped = FastSet::default();
-    for &block in &body.layout {
-        match body.terminator(block).map(|last| (last, body[last].op)) {
-            Some((_, Op::CatchSwitch { .. })) => cramped.extend(&body.blocks[block].insts),
-            Some((last, Op::CallBr(_))) => cramped.extend([last]),
-            _ => {}
-        }
+pub(super) fn cramped(body: &Body, block: BlockId) -> &[InstId] {
+    let insts = &body.blocks[block].insts;
+    match insts.last().map(|&last| body[last].op) {
+        Some(Op::CatchSwitch { .. }) => insts,
+        Some(Op::CallBr(_)) => &insts[insts.len() - 1..],
+        _ => &[],
     }
-    cramped
 }
 
 /// The additions as one linked list for each place, which keeps their order.

@@ -2,7 +2,7 @@
 
 use super::handles::{handle_struct, mangled_handle};
 use super::mangled::{self, Spelled};
-use crate::translate::model::{FunctionType, Module, Type, TypeId, Types};
+use crate::translate::model::{FloatKind, FunctionType, Module, Type, TypeId, Types};
 use crate::translate::retype::{Declared, Structs};
 
 /// The built-ins with plain names, whose pointers are `void *` or `char *`.
@@ -74,7 +74,7 @@ impl Speller<'_> {
         Some(match spelled {
             Spelled::Void | Spelled::Bool => TypeId::I8,
             Spelled::Int(bits) => self.types.int(*bits),
-            Spelled::Half => TypeId::HALF,
+            Spelled::Half => self.types.intern(Type::Float(FloatKind::Half)),
             Spelled::Float => TypeId::FLOAT,
             Spelled::Double => TypeId::DOUBLE,
             Spelled::Vector(len, element) => {

@@ -9,7 +9,7 @@ use super::twins::{Form, Twins};
 use crate::error::{Error, Result};
 use crate::translate::model::{
     Access, Align, AttrKind, AttrListId, Attribute, Body, ConstKind, Constant, Editor, FastMap,
-    GlobalId, InstId, Module, Op, Type, TypeId, Value,
+    GlobalId, Inst, InstId, Module, Op, Type, TypeId, Value,
 };
 
 /// An aggregate whose members would move is loaded and stored member by member, up to this size.
@@ -204,9 +204,23 @@ impl Repair<'_> {
         })
     }
 
+    #[inline]
+    fn may_change(&self, inst: &Inst) -> bool {
+        match inst.op {
+            Op::Gep { .. } => self.twins.replaces_any,
+            Op::Load(access) | Op::Store(access) => {
+                self.twins.replaces_any | access.align.is_none()
+            }
+            _ => matches!(inst.op, Op::Alloca { .. } | Op::VaArg) | inst.op.as_call().is_some(),
+        }
+    }
+
     fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
         let mut splits = false;
         for inst in body.insts.ids() {
+            if !self.may_change(&body[inst]) {
+                continue;
+            }
             let mut op = body[inst].op;
             match &mut op {
                 Op::Alloca { allocated, align, .. } => {

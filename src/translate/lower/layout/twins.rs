@@ -10,6 +10,8 @@ pub(super) struct Twins<'a> {
     target: &'a DataLayout,
     /// Also has those types whose alignment alone would change. By the index of the type.
     changed: Vec<Option<Twin>>,
+    /// Whether more than alignments would change.
+    pub replaces_any: bool,
 }
 
 pub(super) struct Twin {
@@ -35,7 +37,7 @@ pub(super) enum Form {
 
 impl<'a> Twins<'a> {
     pub fn new(module: &mut Module, source: &'a DataLayout, target: &'a DataLayout) -> Self {
-        let mut twins = Self { source, target, changed: Vec::new() };
+        let mut twins = Self { source, target, changed: Vec::new(), replaces_any: false };
         let types = &mut module.types;
         let is_leaf_change =
             |ty| !types.is_aggregate(ty) && source.align(types, ty) != target.align(types, ty);
@@ -96,6 +98,7 @@ impl<'a> Twins<'a> {
         };
         let align = self.source.align(types, ty);
         if twin != ty || align != self.target.align(types, ty) {
+            self.replaces_any |= twin != ty;
             self.changed.resize_with(seen.len(), || None);
             self.changed[ty.index()] = Some(Twin { ty: twin, form, align });
         }

@@ -10,6 +10,8 @@ use crate::translate::records::codes::{block, function as code, metadata, single
 /// The buffers that serve one function after another.
 #[derive(Default)]
 pub(super) struct Scratch {
+    /// Whether a call could have metadata of the function's own as an operand.
+    any_takes_metadata: bool,
     /// The instructions that have attachments, with their numbers.
     attached: Vec<(u32, InstId)>,
     /// The numbers of the function's own metadata, in the order in which instructions need them.
@@ -39,7 +41,10 @@ pub(super) fn block_numbers(body: &Body) -> Vec<u32> {
 
 impl Writer<'_> {
     pub(super) fn write_functions(&mut self) -> Result<()> {
-        let mut scratch = Scratch::default();
+        let types = &self.module.types;
+        let mut signatures = self.numbers.type_order.iter().filter_map(|&ty| types.as_function(ty));
+        let any_takes_metadata = signatures.any(|ty| ty.params.contains(&TypeId::METADATA));
+        let mut scratch = Scratch { any_takes_metadata, ..Scratch::default() };
         for (_, global) in self.module.live_globals() {
             let Some(body) = global.body() else { continue };
             let mut function = FunctionWriter {
@@ -60,10 +65,10 @@ impl Writer<'_> {
 
 impl FunctionWriter<'_, '_> {
     fn write(&mut self, attachments: &[Attachment]) -> Result<()> {
-        let needs_metadata = self.number_values();
+        self.number_values();
         self.writer.stream.enter(block::FUNCTION, ID_WIDTH);
         self.writer.stream.record(code::BLOCK_COUNT, &[self.body.layout.len() as u64]);
-        if needs_metadata {
+        if self.scratch.any_takes_metadata || !self.body.debug_records.is_empty() {
             self.write_local_metadata()?;
         }
         self.write_instructions()?;
@@ -73,10 +78,8 @@ impl FunctionWriter<'_, '_> {
         Ok(())
     }
 
-    /// Says whether any instruction may have metadata of the function's own as an operand.
-    fn number_values(&mut self) -> bool {
-        let (body, mut next, mut needs_metadata) = (self.body, self.next_value, false);
-        let (types, numbers) = (&self.writer.module.types, &mut self.writer.numbers);
+    fn number_values(&mut self) {
+        let (body, mut next, numbers) = (self.body, self.next_value, &mut self.writer.numbers);
         numbers.values.enter(body, 0);
         for index in 0..body.args.len() {
             numbers.values.set(Value::arg(index), numbers.value_count + index as u32);
@@ -84,16 +87,10 @@ impl FunctionWriter<'_, '_> {
         for (number, &block) in (0..).zip(&body.layout) {
             numbers.values.set(block, number);
             for &id in &body.blocks[block].insts {
-                let inst = &body[id];
                 numbers.values.set(id, next);
-                next += u32::from(inst.ty != TypeId::VOID);
-                let signature =
-                    inst.op.as_call().and_then(|call| types.as_function(call.function_type));
-                needs_metadata |= matches!(inst.op, Op::Debug(_))
-                    || signature.is_some_and(|ty| ty.params.contains(&TypeId::METADATA));
+                next += u32::from(body[id].ty != TypeId::VOID);
             }
         }
-        needs_metadata
     }
 
     fn write_instructions(&mut self) -> Result<()> {

@@ -27,11 +27,13 @@ use crate::translate::records::{MAGIC, MODULE_VERSION};
 
 /// The width of abbreviation ids, in every block.
 const ID_WIDTH: u32 = 4;
+const AMPLE_BYTES_PER_INSTRUCTION: usize = 24;
 
 pub(super) fn write(module: &mut Module, dialect: Dialect) -> Result<Vec<u8>> {
     metadata::prepare_nodes(module, dialect);
     let debug_value_offset =
         dialect.has(Record::DebugValueOffset).then(|| module.int(TypeId::I64, 0));
+    let module = &*module;
     let mut writer = Writer {
         module,
         dialect,
@@ -43,6 +45,7 @@ pub(super) fn write(module: &mut Module, dialect: Dialect) -> Result<Vec<u8>> {
         record: Vec::new(),
         string_table: Vec::new(),
     };
+    writer.stream.reserve(module.instruction_count() * AMPLE_BYTES_PER_INSTRUCTION);
     writer.write_identification();
     writer.write_module()?;
     writer.stream.enter(block::STRING_TABLE, ID_WIDTH);
