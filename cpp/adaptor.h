@@ -168,15 +168,19 @@ LLVMValueRef lc_add_function(LLVMModuleRef module, LcStr name, LLVMTypeRef type)
 LLVMValueRef lc_add_variable(LLVMModuleRef module, LcStr name, LLVMTypeRef type, uint32_t space);
 LLVMValueRef lc_add_alias(LLVMModuleRef module, LcStr name, LLVMTypeRef type, LLVMValueRef target);
 void lc_symbol_set_section(LLVMValueRef object, LcStr section);
+// The selection kind and the name of the comdat that the object has.
+uint32_t lc_symbol_comdat(LLVMValueRef object, LcStr *name);
 // False if the comdat exists with another selection kind.
 bool lc_symbol_set_comdat(LLVMValueRef object, LcStr name, uint32_t selection);
 // Whether anything but the symbol's own definition refers to it.
 bool lc_symbol_is_used(LLVMValueRef symbol);
+// Whether anything at all refers to it, metadata included.
+bool lc_symbol_is_mentioned(LLVMValueRef symbol);
 // Whether the symbol is a function with a block whose address is used elsewhere.
 bool lc_function_has_outside_labels(LLVMValueRef symbol);
 void lc_symbol_drop_definition(LLVMValueRef symbol);
 void lc_symbol_erase(LLVMValueRef symbol);
-// Gives the convention to the function and to its direct calls.
+// Gives the convention to the function and to its direct calls, those through aliases too.
 void lc_function_set_convention(LLVMValueRef function, uint32_t convention);
 
 // A reference that becomes null when its value is freed.
@@ -346,6 +350,9 @@ bool lc_attribute_add(LLVMValueRef holder, uint32_t place, LLVMTypeRef type,
                       const LcAttribute *attribute);
 // Fills in the value of the attribute that has this name.
 bool lc_attribute_get(LLVMValueRef holder, uint32_t place, LcAttribute *attribute);
+// Fills in the key and the value of a string attribute, counting only those. False past the last.
+bool lc_attribute_string_at(LLVMValueRef holder, uint32_t place, size_t index,
+                            LcAttribute *attribute);
 void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *attribute);
 
 // What a function or call may do to memory.
@@ -396,6 +403,7 @@ LLVMMetadataRef lc_named_metadata_get(LLVMModuleRef module, LcStr name, uint32_t
 
 typedef struct LcDebugName {
   LcStr name;
+  LLVMMetadataRef scope; // a namespace, or null
   LLVMMetadataRef file;
   uint32_t line;
 } LcDebugName;
@@ -403,6 +411,7 @@ typedef struct LcDebugName {
 LLVMMetadataRef lc_debug_file(LLVMModuleRef module, LcStr name, LcStr directory);
 LLVMMetadataRef lc_debug_unit(LLVMModuleRef module, LLVMMetadataRef file, uint32_t language,
                               LcStr producer, bool optimized);
+LLVMMetadataRef lc_debug_namespace(LLVMModuleRef module, LLVMMetadataRef outer, LcStr name);
 LLVMMetadataRef lc_debug_basic_type(LLVMModuleRef module, LcStr name, uint64_t size,
                                     uint32_t encoding);
 LLVMMetadataRef lc_debug_pointer_type(LLVMModuleRef module, LLVMMetadataRef pointee, uint64_t size);

@@ -67,6 +67,16 @@ bool lc_attribute_get(LLVMValueRef holder, uint32_t place, LcAttribute *wanted) 
   return true;
 }
 
+bool lc_attribute_string_at(LLVMValueRef holder, uint32_t place, size_t index, LcAttribute *found) {
+  for (Attribute attribute : attributesOf(holder).getAttributes(indexOf(place)))
+    if (attribute.isStringAttribute() && index-- == 0) {
+      found->name = borrow(attribute.getKindAsString());
+      found->text = borrow(attribute.getValueAsString());
+      return true;
+    }
+  return false;
+}
+
 void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *unwanted) {
   AttributeMask mask;
   if (unwanted->is_string)

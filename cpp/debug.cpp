@@ -22,6 +22,11 @@ LLVMMetadataRef lc_debug_unit(LLVMModuleRef module, LLVMMetadataRef file, uint32
                                      DICompileUnit::DebugNameTableKind::None));
 }
 
+LLVMMetadataRef lc_debug_namespace(LLVMModuleRef module, LLVMMetadataRef outer, LcStr name) {
+  return wrap(DIBuilder(*unwrap(module))
+                  .createNameSpace(node<DIScope>(outer), view(name), /*ExportSymbols=*/false));
+}
+
 LLVMMetadataRef lc_debug_basic_type(LLVMModuleRef module, LcStr name, uint64_t size,
                                     uint32_t encoding) {
   return wrap(DIBuilder(*unwrap(module)).createBasicType(view(name), size, encoding));
@@ -36,7 +41,7 @@ LLVMMetadataRef lc_debug_typedef(LLVMModuleRef module, const LcDebugName *name,
                                  LLVMMetadataRef type) {
   return wrap(DIBuilder(*unwrap(module))
                   .createTypedef(node<DIType>(type), view(name->name), node<DIFile>(name->file),
-                                 name->line, nullptr));
+                                 name->line, node<DIScope>(name->scope)));
 }
 
 LLVMMetadataRef lc_debug_array_type(LLVMModuleRef module, LLVMMetadataRef element, uint64_t size,
@@ -53,8 +58,9 @@ LLVMMetadataRef lc_debug_record_type(LLVMModuleRef module, const LcDebugName *na
   unsigned tag = is_union ? dwarf::DW_TAG_union_type : dwarf::DW_TAG_structure_type;
   TempDICompositeType draft(DIBuilder(*unwrap(module))
                                 .createReplaceableCompositeType(
-                                    tag, view(name->name), nullptr, node<DIFile>(name->file),
-                                    name->line, 0, size, 0, DINode::FlagZero));
+                                    tag, view(name->name), node<DIScope>(name->scope),
+                                    node<DIFile>(name->file), name->line, 0, size, 0,
+                                    DINode::FlagZero));
   return wrap(MDNode::replaceWithDistinct(std::move(draft)));
 }
 
@@ -87,9 +93,9 @@ LLVMMetadataRef lc_debug_enumerator(LLVMModuleRef module, LcStr name, uint64_t v
 LLVMMetadataRef lc_debug_enum_type(LLVMModuleRef module, const LcDebugName *name,
                                    LLVMMetadataRef base, uint64_t size, LLVMMetadataRef tuple) {
   return wrap(DIBuilder(*unwrap(module))
-                  .createEnumerationType(nullptr, view(name->name), node<DIFile>(name->file),
-                                         name->line, size, 0, node<MDTuple>(tuple),
-                                         node<DIType>(base)));
+                  .createEnumerationType(node<DIScope>(name->scope), view(name->name),
+                                         node<DIFile>(name->file), name->line, size, 0,
+                                         node<MDTuple>(tuple), node<DIType>(base)));
 }
 
 LLVMMetadataRef lc_debug_function_type(LLVMModuleRef module, LLVMMetadataRef tuple) {
@@ -110,8 +116,9 @@ LLVMMetadataRef lc_debug_function(LLVMValueRef raw, LLVMMetadataRef unit, const 
   auto *file = node<DIFile>(name->file);
   DIBuilder builder(*function.getParent(), /*AllowUnresolved=*/true, owner);
   DISubprogram *scope = builder.createFunction(
-      file, view(name->name), linkageName(function, name), file, name->line,
-      node<DISubroutineType>(type), name->line, DINode::FlagPrototyped,
+      name->scope ? node<DIScope>(name->scope) : file, view(name->name),
+      linkageName(function, name), file, name->line, node<DISubroutineType>(type), name->line,
+      DINode::FlagPrototyped,
       DISubprogram::toSPFlags(function.hasLocalLinkage(), true, owner->isOptimized()));
   builder.finalizeSubprogram(scope);
   function.setSubprogram(scope);
@@ -147,9 +154,9 @@ LLVMMetadataRef lc_debug_global(LLVMValueRef raw, LLVMMetadataRef unit, const Lc
   GlobalVariable &variable = *unwrap<GlobalVariable>(raw);
   auto *description =
       DIBuilder(*variable.getParent())
-          .createGlobalVariableExpression(node<DIScope>(unit), view(name->name),
-                                          linkageName(variable, name), node<DIFile>(name->file),
-                                          name->line, node<DIType>(type),
+          .createGlobalVariableExpression(node<DIScope>(name->scope ? name->scope : unit),
+                                          view(name->name), linkageName(variable, name),
+                                          node<DIFile>(name->file), name->line, node<DIType>(type),
                                           variable.hasLocalLinkage());
   variable.addDebugInfo(description);
   return wrap(description);

@@ -73,6 +73,12 @@ void lc_symbol_set_section(LLVMValueRef object, LcStr section) {
   unwrap<GlobalObject>(object)->setSection(view(section));
 }
 
+uint32_t lc_symbol_comdat(LLVMValueRef object, LcStr *name) {
+  const Comdat &comdat = *unwrap<GlobalObject>(object)->getComdat();
+  *name = borrow(comdat.getName());
+  return comdat.getSelectionKind();
+}
+
 bool lc_symbol_set_comdat(LLVMValueRef raw, LcStr name, uint32_t selection) {
   GlobalObject &object = *unwrap<GlobalObject>(raw);
   bool exists = object.getParent()->getComdatSymbolTable().count(view(name));
@@ -106,6 +112,10 @@ bool lc_symbol_is_used(LLVMValueRef raw) {
   return isUsedOutside(symbol, symbol) || lc_function_has_outside_labels(raw);
 }
 
+bool lc_symbol_is_mentioned(LLVMValueRef raw) {
+  return !unwrap(raw)->use_empty() || unwrap(raw)->isUsedByMetadata();
+}
+
 void lc_symbol_drop_definition(LLVMValueRef raw) {
   GlobalObject *object = unwrap<GlobalObject>(raw);
   if (auto *function = dyn_cast<Function>(object)) {
@@ -132,7 +142,8 @@ static void setConventionOfCalls(Value *callee, CallingConv::ID convention) {
     auto *call = dyn_cast<CallBase>(use.getUser());
     if (call && call->isCallee(&use))
       call->setCallingConv(convention);
-    else if (isa<ConstantExpr>(use.getUser()) && isa<BitCastOperator>(use.getUser()))
+    else if (isa<GlobalAlias>(use.getUser()) ||
+             (isa<ConstantExpr>(use.getUser()) && isa<BitCastOperator>(use.getUser())))
       setConventionOfCalls(use.getUser(), convention);
   }
 }

@@ -44,6 +44,16 @@ macro_rules! attributes {
         }
 
         impl<'a> Attribute<'a> {
+            /// Those that have no value.
+            const PLAIN: &'static [Attribute<'static>] = &[
+                Attribute::NoMemoryAccess,
+                Attribute::ReadOnly,
+                Attribute::WriteOnly,
+                Attribute::ArgumentMemoryOnly,
+                Attribute::InaccessibleMemoryOnly,
+                $(Attribute::$plain,)*
+            ];
+
             /// The name on the oldest host.
             fn name(self) -> &'a str {
                 match self {
@@ -299,20 +309,54 @@ impl<'m> Attributes<'m> {
 
     /// Takes over the attributes that decide how a value is passed, unless it has their rivals.
     pub(super) fn pass_as(self, other: Self) {
-        use Attribute as A;
-        let get = |name| other.get(by_name(name));
-        let pointee = |name| Some(self.holder.module().undeclared_type(get(name)?.type_));
-        let plain = [A::SignExtend, A::ZeroExtend, A::InRegister, A::Nest];
-        let valued = [
-            pointee("byval").map(A::ByVal),
-            pointee("sret").map(A::StructReturn),
-            get("align").and_then(|align| align.number.try_into().ok()).map(A::Align),
-        ];
-        for attribute in plain.into_iter().chain(valued.into_iter().flatten()) {
-            if other.has(attribute) {
-                _ = self.add(attribute);
-            }
+        use Attribute::{Align, ByVal, InRegister, Nest, SignExtend, StructReturn, ZeroExtend};
+        let plain = [SignExtend, ZeroExtend, InRegister, Nest].into_iter();
+        let valued =
+            other.valued().filter(|it| matches!(it, ByVal(_) | StructReturn(_) | Align(_)));
+        for attribute in plain.filter(|&it| other.has(it)).chain(valued) {
+            _ = self.add(attribute);
         }
+    }
+
+    /// All that an [`Attribute`] can stand for, in an order that is the same on every host. A
+    /// function that accesses no memory lists none of the weaker promises about it.
+    pub fn to_vec(self) -> Vec<Attribute<'m>> {
+        let is_implied = |attribute| {
+            self.memory_effects(attribute).is_some_and(|allowed| allowed != 0 && self.memory() == 0)
+        };
+        let plain = Attribute::PLAIN.iter().copied().filter(|&it| self.has(it) && !is_implied(it));
+        plain.chain(self.valued()).chain(self.strings()).collect()
+    }
+
+    /// Those that have a number or a type.
+    fn valued(self) -> impl Iterator<Item = Attribute<'m>> {
+        let number = |name| Some(self.get(by_name(name))?.number);
+        let bytes = |name| number(name)?.try_into().ok();
+        let ty = |name| Some(self.holder.module().undeclared_type(self.get(by_name(name))?.type_));
+        let found = [
+            ty("byval").map(Attribute::ByVal),
+            ty("sret").map(Attribute::StructReturn),
+            bytes("align").map(Attribute::Align),
+            bytes("alignstack").map(Attribute::StackAlign),
+            number("dereferenceable").map(Attribute::Dereferenceable),
+            number("dereferenceable_or_null").map(Attribute::DereferenceableOrNull),
+        ];
+        found.into_iter().flatten()
+    }
+
+    /// By key, less those that are not UTF-8.
+    fn strings(self) -> impl Iterator<Item = Attribute<'m>> {
+        let at = move |index| {
+            let mut found = by_name("");
+            // SAFETY: the holder is a live function or call, and the context keeps both texts.
+            unsafe {
+                sys::lc_attribute_string_at(self.holder.raw(), self.place, index, &mut found)
+                    .then(|| [found.name, found.text].map(|it| sys::bytes(it.data, it.len)))
+            }
+        };
+        (0..).map_while(at).filter_map(|[key, text]| {
+            Some(Attribute::String(str::from_utf8(key).ok()?, str::from_utf8(text).ok()?))
+        })
     }
 
     /// Whether it has this attribute, with this value. For a function's use of memory, a stronger

@@ -129,11 +129,12 @@ impl<'m> Call<'m> {
         CallingConvention(unsafe { sys::LLVMGetInstructionCallConv(self.raw()) })
     }
 
-    /// Sets the convention of an indirect call. A direct call has its callee's.
+    /// Sets the convention of an indirect call. A call of a function, or of an alias of one, has
+    /// that function's.
     #[track_caller]
     pub fn set_calling_convention(self, convention: CallingConvention) -> Result<()> {
         convention.check(self.signature())?;
-        let callee = self.callee()?.as_function();
+        let callee = self.callee()?.function_behind();
         if let Some(callee) = callee.filter(|callee| callee.calling_convention() != convention) {
             fail!(
                 InvalidArgument,
@@ -222,12 +223,12 @@ impl<'m> Call<'m> {
 
     /// Makes a call that has become direct pass its arguments as its callee takes them.
     pub(super) fn follow_callee(self) {
-        let Some(callee) = self.callee().ok().and_then(Value::as_function) else { return };
+        let Some(callee) = self.callee().ok().and_then(Value::function_behind) else { return };
         // SAFETY: the call is live.
         unsafe { sys::LLVMSetInstructionCallConv(self.raw(), callee.calling_convention().0) };
-        // LLVM does not look for attributes behind the cast that typed mode may need.
-        let is_cast = self.raw_operand(self.callee_slot()) != callee.raw();
-        if is_cast && callee.value_type() == self.signature() {
+        // LLVM does not look for attributes behind an alias, or the cast that typed mode may need.
+        let is_hidden = self.raw_operand(self.callee_slot()) != callee.raw();
+        if is_hidden && callee.value_type() == self.signature() {
             self.result_attributes().pass_as(callee.result_attributes());
             for index in 0..callee.params().len() {
                 if let (Ok(own), Ok(theirs)) =

@@ -12,12 +12,20 @@ use crate::{Module, sys};
 /// A Rust number or `bool` that [`Module::constant`] takes.
 pub trait IntoConstant: Copy + sealed::Sealed {}
 
+/// A Rust integer or `bool` that [`Type::const_int`] takes.
+pub trait IntoInteger: Copy + sealed::Integer {}
+
 mod sealed {
     use crate::{Module, Type};
 
     pub trait Sealed {
         fn ty(module: &Module) -> Type<'_>;
         fn bits(self) -> u128;
+    }
+
+    pub trait Integer: std::fmt::Display {
+        /// The low 128 bits, and whether those above them are ones.
+        fn widen(self) -> (u128, bool);
     }
 }
 
@@ -55,9 +63,25 @@ into_constant! {
     f64 => f64, f64::to_bits;
 }
 
+macro_rules! into_integer {
+    ($($rust:ty)*) => {$(
+        impl IntoInteger for $rust {}
+
+        impl sealed::Integer for $rust {
+            fn widen(self) -> (u128, bool) {
+                (self as u128, self < <$rust>::default())
+            }
+        }
+    )*};
+}
+
+into_integer!(bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
 /// Constants. Those of any given type come from [`Type`].
 impl Module {
     /// The constant that matches a Rust value: `1_i64` is `i64 1`, and `true` is `i1 true`.
+    ///
+    /// The width of a `usize` is the target's, so it goes through `self.isize()?.const_int(n)`.
     #[inline]
     pub fn constant<T: IntoConstant>(&self, value: T) -> Value<'_> {
         let (ty, bits) = (T::ty(self), value.bits());
@@ -141,15 +165,17 @@ impl<'m> Type<'m> {
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]
-    pub fn const_int(self, value: impl Into<i128>) -> Result<Value<'m>> {
-        let value = value.into();
+    pub fn const_int(self, value: impl IntoInteger) -> Result<Value<'m>> {
         let Form::Int(bits) = *self.lane().form() else {
             fail!(TypeMismatch, "an integer constant cannot have the type `{self}`");
         };
-        if bits < 128 && !(-1..=1).contains(&(value >> (bits - 1))) {
+        let (low, is_negative) = value.widen();
+        let needed = if is_negative { 129 - low.leading_ones() } else { 128 - low.leading_zeros() };
+        if needed > bits {
             fail!(InvalidArgument, "{value} does not fit in `{}`", self.lane());
         }
-        let word = |index: u32| (value >> (index * 64).min(127)) as u64;
+        let above = if is_negative { u128::MAX } else { 0 };
+        let word = |index: u32| low.checked_shr(index * 64).unwrap_or(above) as u64;
         Ok(self.constant_from_words(&(0..bits.div_ceil(64)).map(word).collect::<Vec<_>>()))
     }
 

@@ -88,7 +88,7 @@ impl<'m> Value<'m> {
         }
         // What LLVM's own replacement would miss: uses through conversions, and calls that become
         // direct.
-        if self.module().pointers() == Pointers::Typed || new.as_function().is_some() {
+        if self.module().pointers() == Pointers::Typed || new.function_behind().is_some() {
             for user in users {
                 user.replace_operands(old, new);
             }

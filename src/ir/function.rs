@@ -20,6 +20,11 @@ impl<'m> Value<'m> {
         let symbol = self.as_symbol()?;
         (symbol.class() == sys::LC_VALUE_FUNCTION).then_some(Function { symbol })
     }
+
+    /// The function that it is, or that it is an alias of.
+    pub(crate) fn function_behind(self) -> Option<Function<'m>> {
+        std::iter::successors(Some(self), |name| name.as_symbol()?.aliasee()).last()?.as_function()
+    }
 }
 
 /// Functions.
@@ -135,7 +140,8 @@ impl<'m> Function<'m> {
         CallingConvention::from_number(unsafe { sys::LLVMGetFunctionCallConv(self.raw()) })
     }
 
-    /// Sets the calling convention of the function and of its direct calls, present and future.
+    /// Sets the calling convention of the function and of its calls, present and future, that
+    /// name it or an alias of it.
     #[track_caller]
     pub fn set_calling_convention(self, convention: CallingConvention) -> Result<()> {
         convention.check(self.value_type())?;
@@ -168,6 +174,14 @@ impl<'m> Function<'m> {
             spir if spir.starts_with("spir") => CallingConvention::SPIR_KERNEL,
             _ => return Ok(()),
         })
+    }
+
+    /// Its [personality](Self::set_personality), if that is a function or an alias of one.
+    pub fn personality(self) -> Option<Function<'m>> {
+        // SAFETY: the function is live and has a personality.
+        let raw =
+            self.has_personality().then(|| unsafe { sys::LLVMGetPersonalityFn(self.raw()) })?;
+        self.module().value_from(raw).function_behind()
     }
 
     /// Sets the routine that the unwinder consults for its

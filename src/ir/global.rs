@@ -1,7 +1,8 @@
 //! Global variables.
 
+use super::constructors::is_list;
 use super::types::check_address_space;
-use super::value::view;
+use super::value::{name_bytes, view};
 use super::{Linkage, Symbol, Type, Value, coded_enum};
 use crate::error::{Result, fail};
 use crate::{Module, sys};
@@ -104,11 +105,15 @@ impl Module {
         self.find_symbol(name)?.as_global()
     }
 
-    /// The global variables, declarations included.
+    /// The global variables, declarations included. LLVM's lists of
+    /// [constructors](Self::add_constructor), destructors and [kept](Symbol::keep) symbols are not
+    /// among them.
     pub fn globals(&self) -> impl Iterator<Item = Global<'_>> {
-        // SAFETY: the module is live, and its variables are freed only through `&mut`.
-        unsafe { sys::list(sys::LLVMGetFirstGlobal(self.raw()), sys::LLVMGetNextGlobal) }
-            .map(|raw| Global { symbol: self.symbol_from(raw) })
+        // SAFETY: the module is live. The list is read at once, since printing may free the
+        // variables that are left out.
+        let all = unsafe { sys::list(sys::LLVMGetFirstGlobal(self.raw()), sys::LLVMGetNextGlobal) };
+        let shown: Vec<_> = all.filter(|&raw| !is_list(&name_bytes(raw))).collect();
+        shown.into_iter().map(|raw| Global { symbol: self.symbol_from(raw) })
     }
 }
 
@@ -144,6 +149,12 @@ impl<'m> Global<'m> {
     pub fn set_read_only(self, read_only: bool) {
         // SAFETY: the variable is live.
         unsafe { sys::LLVMSetGlobalConstant(self.raw(), read_only.into()) }
+    }
+
+    /// Whether it is [externally initialised](Self::set_externally_initialized).
+    pub fn is_externally_initialized(self) -> bool {
+        // SAFETY: the variable is live.
+        unsafe { sys::LLVMIsExternallyInitialized(self.raw()) != 0 }
     }
 
     /// Says that something outside the program may change it before the program starts.

@@ -124,7 +124,7 @@ impl Type<'_> {
     /// let module = Module::new("sizes");
     /// module.set_target(&Target::host()?)?;
     /// let pair = module.struct_type(&[module.i8(), module.i32()])?;
-    /// assert_eq!((pair.size()?, pair.align()?, pair.offset_of(1)?), (8, 4, 4));
+    /// assert_eq!((pair.size()?, pair.alignment()?, pair.offset_of(1)?), (8, 4, 4));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]
@@ -144,7 +144,7 @@ impl Type<'_> {
 
     /// The alignment in bytes.
     #[track_caller]
-    pub fn align(self) -> Result<u32> {
+    pub fn alignment(self) -> Result<u32> {
         self.check_measurable()?;
         Ok(self.access_align())
     }

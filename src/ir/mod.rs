@@ -37,10 +37,10 @@ mod value;
 pub use attributes::{Attribute, Attributes};
 pub use block::Block;
 pub use builder::{
-    Addresses, AtomicOp, Builder, FloatPredicate, InlineAsm, IntPredicate, Reduction,
+    Addresses, AtomicOp, Builder, Clause, FloatPredicate, InlineAsm, IntPredicate, Reduction,
 };
 pub use call::{Call, CallingConvention, TailCall};
-pub use constants::IntoConstant;
+pub use constants::{IntoConstant, IntoInteger};
 pub(crate) use constructors::{CONSTRUCTORS, DESTRUCTORS};
 pub use flags::{AtomicOrdering, FastMath};
 pub use function::Function;

@@ -56,6 +56,8 @@ pub(crate) struct State {
     pub(super) unlinked: RefCell<Vec<LLVMValueRef>>,
     /// Debug descriptions of variables, each after the unit that does not list it yet.
     pub(super) unlisted_debug_globals: RefCell<Vec<(LLVMMetadataRef, LLVMMetadataRef)>>,
+    /// Constants that are yet to join the list of constructors, destructors or kept symbols.
+    pub(super) unlisted_entries: RefCell<Vec<(&'static str, LLVMValueRef)>>,
     /// The calls that built inline assembly.
     pub(super) assembly_sources: RefCell<Vec<&'static Location<'static>>>,
     pub(super) checks_pointees: Cell<bool>,
@@ -138,6 +140,7 @@ impl Module {
             conversions: RefCell::default(),
             unlinked: RefCell::default(),
             unlisted_debug_globals: RefCell::default(),
+            unlisted_entries: RefCell::default(),
             assembly_sources: RefCell::default(),
             checks_pointees: Cell::new(true),
             keeps_names: Cell::new(true),
@@ -198,7 +201,7 @@ impl Module {
     /// Everything that hands the module to LLVM verifies it first.
     #[track_caller]
     pub fn verify(&self) -> Result<()> {
-        self.list_debug_globals();
+        self.complete_lists();
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Verify, |error| unsafe {
             self.walk(|| sys::lc_module_verify(self.raw(), error)).then_some(())
@@ -250,6 +253,12 @@ impl Module {
         self.state().context
     }
 
+    /// Comes before LLVM sees the module as a whole, and before anything is freed.
+    pub(super) fn complete_lists(&self) {
+        self.list_debug_globals();
+        self.list_entries();
+    }
+
     pub(super) fn add_stack_need(&self, bytes: usize) {
         let need = &self.state().stack_need;
         need.set(need.get().saturating_add(bytes));
@@ -265,7 +274,7 @@ impl Module {
     /// LLVM reported an error meanwhile. No handle that `change` makes may leave it.
     #[track_caller]
     pub(crate) fn rewrite<R>(&mut self, change: impl FnOnce(&Self) -> R) -> Result<R> {
-        self.list_debug_globals();
+        self.complete_lists();
         self.free_unlinked();
         self.state().conversions.take();
         let names = self.linkable_names();
@@ -318,7 +327,7 @@ impl Drop for Module {
 /// The module as the host's textual IR, whether or not it is valid.
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.list_debug_globals();
+        self.complete_lists();
         // SAFETY: the module is live.
         f.write_str(&sys::text(|text| unsafe {
             self.walk(|| sys::lc_module_print(self.raw(), text))

@@ -16,7 +16,7 @@ use crate::Module;
 impl Module {
     /// The `LLVMModuleRef`.
     pub fn as_raw(&self) -> *mut c_void {
-        self.list_debug_globals();
+        self.complete_lists();
         self.raw().cast()
     }
 
@@ -29,7 +29,8 @@ impl Module {
     ///
     /// # Safety
     /// It is a constant, symbol, parameter or instruction of this module, other than a debug
-    /// intrinsic, and is not freed while the module is borrowed.
+    /// intrinsic or a list that [`globals`](Self::globals) leaves out, and is not freed while the
+    /// module is borrowed.
     pub unsafe fn value_from_raw(&self, value: *mut c_void) -> Value<'_> {
         self.value_from(value.cast())
     }

@@ -1,5 +1,6 @@
 //! What functions, global variables and aliases have in common.
 
+use super::constructors::is_list;
 use super::value::view;
 use super::{SymbolId, Type, Value, check_alignment, check_name, check_text, coded_enum};
 use crate::error::{Result, fail};
@@ -205,9 +206,20 @@ impl<'m> Symbol<'m> {
         Ok(())
     }
 
+    /// Whether it has an [unnamed address](Self::set_unnamed_address).
+    pub fn has_unnamed_address(self) -> bool {
+        self.get(sys::LC_SYMBOL_UNNAMED_ADDRESS) == UNNAMED_EVERYWHERE
+    }
+
     /// Says that only the contents matter and not the address, so equal constants may be merged.
     pub fn set_unnamed_address(self, unnamed: bool) {
         self.set(sys::LC_SYMBOL_UNNAMED_ADDRESS, if unnamed { UNNAMED_EVERYWHERE } else { 0 });
+    }
+
+    /// Whether it is [`dso_local`](Self::set_dso_local), which a local linkage implies, and so does
+    /// a visibility other than the default.
+    pub fn is_dso_local(self) -> bool {
+        self.get(sys::LC_SYMBOL_DSO_LOCAL) != 0
     }
 
     /// Says that the definition ends up in the same executable or shared library as its users.
@@ -246,6 +258,16 @@ impl<'m> Symbol<'m> {
         // SAFETY: it is a live function or variable, and the alignment is valid.
         unsafe { sys::LLVMSetAlignment(self.raw(), bytes) };
         Ok(())
+    }
+
+    /// The name and kind of the comdat that a function or variable is in.
+    pub fn comdat(self) -> Option<(String, ComdatKind)> {
+        let mut name = sys::lend("");
+        // SAFETY: the symbol is live and has a comdat, whose name the module keeps.
+        let (kind, name) = self.has_comdat().then(|| unsafe {
+            (sys::lc_symbol_comdat(self.raw(), &mut name), sys::bytes(name.data, name.len).to_vec())
+        })?;
+        Some((sys::lossy(name), ComdatKind::from_code(kind)?))
     }
 
     /// Puts a function or variable into the comdat of this name, which is made if need be.
@@ -324,20 +346,24 @@ impl Module {
     pub(crate) fn find_symbol_by_bytes(&self, name: &[u8]) -> Option<Symbol<'_>> {
         // SAFETY: the module is live.
         let raw = sys::non_null(unsafe { sys::lc_symbol_find(self.raw(), sys::lend(name)) })?;
-        (!is_debug_intrinsic(name)).then(|| self.symbol_from(raw))
+        (!is_debug_intrinsic(name) && !is_list(name)).then(|| self.symbol_from(raw))
     }
 
-    /// Every symbol: the global variables, the functions, then the aliases.
+    /// Every symbol: the [global variables](Self::globals), the functions, then the aliases.
     pub fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
+        let functions = self.functions().map(|function| *function);
+        self.globals().map(|global| *global).chain(functions).chain(self.aliases())
+    }
+
+    /// The aliases, then the ifuncs.
+    pub(super) fn aliases(&self) -> impl Iterator<Item = Symbol<'_>> {
         let raw = self.raw();
-        // SAFETY: the module is live, and its symbols are freed only through `&mut`.
+        // SAFETY: the module is live, and these are freed only through `&mut`.
         let aliases = unsafe {
             sys::list(sys::LLVMGetFirstGlobalAlias(raw), sys::LLVMGetNextGlobalAlias)
                 .chain(sys::list(sys::LLVMGetFirstGlobalIFunc(raw), sys::LLVMGetNextGlobalIFunc))
         };
-        let functions = self.functions().map(|function| *function);
-        let aliases = aliases.map(|raw| self.symbol_from(raw));
-        self.globals().map(|global| *global).chain(functions).chain(aliases)
+        aliases.map(|raw| self.symbol_from(raw))
     }
 
     #[track_caller]

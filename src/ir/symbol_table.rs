@@ -108,6 +108,7 @@ impl Module {
     /// Frees a symbol that nothing else refers to.
     #[track_caller]
     pub fn remove_symbol(&mut self, id: SymbolId) -> Result<()> {
+        self.complete_lists();
         let symbol = self.symbol(id)?;
         // SAFETY: the symbol is live.
         if unsafe { sys::lc_symbol_is_used(symbol.raw()) } {
@@ -122,6 +123,7 @@ impl Module {
     /// type or variables, in one address space.
     #[track_caller]
     pub fn replace_symbol(&mut self, old: SymbolId, new: SymbolId) -> Result<()> {
+        self.complete_lists();
         let (old, new) = (self.symbol(old)?, self.symbol(new)?);
         if old == new || new.as_function().is_none() && new.as_global().is_none() {
             fail!(
@@ -158,8 +160,15 @@ impl Module {
             sys::LLVMReplaceAllUsesWith(old, new);
         }
         self.erase_symbol(old);
-        let users = self.value_from(heir).users()?;
-        users.iter().filter_map(|user| user.as_call()).for_each(|call| call.follow_callee());
+        let Some(heir) = self.value_from(heir).as_function() else { return Ok(()) };
+        for name in
+            self.aliases().filter(|alias| alias.function_behind() == Some(heir)).chain([*heir])
+        {
+            name.users()?
+                .iter()
+                .filter_map(|user| user.as_call())
+                .for_each(|call| call.follow_callee());
+        }
         Ok(())
     }
 

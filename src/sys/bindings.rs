@@ -170,6 +170,7 @@ pub type _bindgen_ty_12 = u32;
 #[derive(Copy, Clone)]
 pub struct LcDebugName {
     pub name: LcStr,
+    pub scope: LLVMMetadataRef,
     pub file: LLVMMetadataRef,
     pub line: u32,
 }
@@ -273,8 +274,10 @@ unsafe extern "C" {
         target: LLVMValueRef,
     ) -> LLVMValueRef;
     pub fn lc_symbol_set_section(object: LLVMValueRef, section: LcStr);
+    pub fn lc_symbol_comdat(object: LLVMValueRef, name: *mut LcStr) -> u32;
     pub fn lc_symbol_set_comdat(object: LLVMValueRef, name: LcStr, selection: u32) -> bool;
     pub fn lc_symbol_is_used(symbol: LLVMValueRef) -> bool;
+    pub fn lc_symbol_is_mentioned(symbol: LLVMValueRef) -> bool;
     pub fn lc_function_has_outside_labels(symbol: LLVMValueRef) -> bool;
     pub fn lc_symbol_drop_definition(symbol: LLVMValueRef);
     pub fn lc_symbol_erase(symbol: LLVMValueRef);
@@ -446,6 +449,12 @@ unsafe extern "C" {
         attribute: *const LcAttribute,
     ) -> bool;
     pub fn lc_attribute_get(holder: LLVMValueRef, place: u32, attribute: *mut LcAttribute) -> bool;
+    pub fn lc_attribute_string_at(
+        holder: LLVMValueRef,
+        place: u32,
+        index: usize,
+        attribute: *mut LcAttribute,
+    ) -> bool;
     pub fn lc_attribute_remove(holder: LLVMValueRef, place: u32, attribute: *const LcAttribute);
     pub fn lc_memory_get(holder: LLVMValueRef) -> u32;
     pub fn lc_memory_set(holder: LLVMValueRef, effects: u32);
@@ -484,6 +493,11 @@ unsafe extern "C" {
         language: u32,
         producer: LcStr,
         optimized: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_namespace(
+        module: LLVMModuleRef,
+        outer: LLVMMetadataRef,
+        name: LcStr,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_basic_type(
         module: LLVMModuleRef,

@@ -142,3 +142,24 @@ fn the_optimiser_believes_them() {
         Ok(())
     });
 }
+
+#[test]
+fn attributes_are_listed() {
+    each_mode(|m| {
+        let (f, b, [x]) = define("f", m.void(), [m.i64().pointer()])?;
+        for &attribute in OF_FUNCTIONS.iter().filter(|&&attribute| attribute != A::OptimizeNone) {
+            assert_eq!(f.attributes().add(attribute)?.to_vec(), [attribute]);
+            assert_eq!(f.attributes().remove(attribute).to_vec(), []);
+        }
+        let of_pointer =
+            [A::ReadOnly, A::NoCapture, A::ByVal(m.i64()), A::Align(8), A::Dereferenceable(8)];
+        let of_call =
+            [A::ReadOnly, A::ArgumentMemoryOnly, A::Cold, A::String("a", ""), A::String("b", "1")];
+        let call = Call::try_from(b.call(f, &[x])?)?;
+        for (place, all) in [(f.param_attributes(0)?, of_pointer), (call.attributes(), of_call)] {
+            all.into_iter().rev().try_fold(place, |place, attribute| place.add(attribute))?;
+            assert_eq!(place.to_vec(), all);
+        }
+        Ok(())
+    });
+}

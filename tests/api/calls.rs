@@ -113,10 +113,11 @@ fn inline_assembly() {
     probe(|m, p| {
         let swap = InlineAsm::new("bswap $0", "=r,0");
         p.sees(p.inline_asm(swap, m.i32(), &[m.constant(1)])?, 1 << 24);
-        let two = InlineAsm::new("mov $0, 3\nmov ${1:k}, 4", "=r,=r").intel_syntax();
+        let two = InlineAsm::new("mov $0, 3\nmov ${1:k}, 4", "=r,=r").intel_syntax(true);
         p.sees(p.inline_asm(two, m.struct_type(&[m.i32(); 2])?, &[])?, [3, 4]);
         let cell = p.local(m.constant(40))?;
-        let add = InlineAsm::new("addl $$2, $0", "=*m,*m,~{flags}").side_effects().align_stack();
+        let add =
+            InlineAsm::new("addl $$2, $0", "=*m,*m,~{flags}").side_effects(true).align_stack(true);
         p.inline_asm(add, m.void(), &[cell, cell])?;
         p.sees(p.load(m.i32(), cell)?, 42);
 

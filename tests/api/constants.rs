@@ -18,9 +18,9 @@ fn types_tell_their_parts() {
         );
         assert_eq!(m.find_struct("a node"), Some(node));
         assert_eq!(node.fields().unwrap()[1].pointee(), Some(node));
-        assert_eq!((node.size()?, node.align()?, node.offset_of(2)?), (17, 1, 9));
+        assert_eq!((node.size()?, node.alignment()?, node.offset_of(2)?), (17, 1, 9));
         let padded = m.struct_type(&[m.i8(), m.f64(), m.i16()])?;
-        assert_eq!((padded.size()?, padded.align()?, padded.offset_of(2)?), (24, 8, 16));
+        assert_eq!((padded.size()?, padded.alignment()?, padded.offset_of(2)?), (24, 8, 16));
         assert_eq!(m.packed_struct_type(padded.fields().unwrap())?.size()?, 11);
         assert_eq!(m.isize()?, m.i64());
 
@@ -32,6 +32,24 @@ fn types_tell_their_parts() {
         assert_eq!(signature.to_string(), "void (float addrspace(3)*, <vscale x 2 x i1>, ...)");
         assert!(signature.is_variadic() && signature.params().unwrap()[1].is_scalable());
         assert_eq!(m.i8().array(1 << 40)?.size()?, 1 << 40);
+        Ok(())
+    });
+}
+
+#[test]
+fn every_rust_integer_keeps_its_value() {
+    each_mode(|m| {
+        let wide = m.int(200)?;
+        assert_eq!(wide.const_int(u128::MAX)?, wide.const_bits(&[u64::MAX; 2])?);
+        assert_eq!(wide.const_int(i128::MIN)?.to_string(), format!("i200 {}", i128::MIN));
+        assert_eq!(m.i128().const_int(u128::MAX)?, m.constant(-1_i128));
+        assert_eq!(m.i128().const_int(i128::MIN)?, m.constant(i128::MIN));
+        assert_eq!(m.isize()?.const_int(usize::MAX)?, m.isize()?.const_int(-1_isize)?);
+        assert_eq!(m.i1().const_int(true)?, m.constant(true));
+        let fits = [-129, -128, 0, 255, 256].map(|number| m.i8().const_int(number).is_ok());
+        assert_eq!(fits, [false, true, true, true, false]);
+        let error = m.int(127)?.const_int(u128::MAX).unwrap_err();
+        assert_eq!(error.message(), format!("{} does not fit in `i127`", u128::MAX));
         Ok(())
     });
 }

@@ -1,8 +1,10 @@
 //! Branches, phis and exceptions.
 
-use llvm_compat::{Function, IntPredicate, Module, Opcode, Result, Switch, Value};
+use llvm_compat::{
+    Clause, ErrorKind, Function, Instruction, IntPredicate, Module, Opcode, Result, Switch, Value,
+};
 
-use crate::harness::{define, each_mode, opcodes, probe};
+use crate::harness::{assert_has, define, each_mode, opcodes, probe};
 
 #[test]
 fn a_switch_with_two_edges_to_one_block() {
@@ -92,7 +94,7 @@ fn an_exception_passes_a_cleanup_and_is_caught() {
         let result = b.invoke(checked, &[x], done, second_pad)?;
         for (pad, object) in [(first_pad, m.f32().pointer()), (second_pad, m.ptr())] {
             b.move_to(pad)?;
-            let caught = b.landing_pad(m.struct_type(&[object, m.i32()])?, true, &[])?;
+            let caught = b.landing_pad(m.struct_type(&[object, m.i32()])?, &[Clause::Cleanup])?;
             b.store(b.add(b.load(m.i32(), count)?, m.constant(1))?, count)?;
             b.resume(caught)?;
             assert_eq!(opcodes(pad)[0], Opcode::LandingPad);
@@ -109,7 +111,7 @@ fn an_exception_passes_a_cleanup_and_is_caught() {
             let [pad, done] = p.blocks(["pad", "done"]);
             let returned = p.invoke(guarded, &[cell, cleanups], done, pad)?;
             p.move_to(pad)?;
-            let caught = p.landing_pad(exception, false, &[int_type])?;
+            let caught = p.landing_pad(exception, &[Clause::Catch(int_type)])?;
             let is_int = p.icmp(
                 IntPredicate::Eq,
                 p.extract_value(caught, 1)?,
@@ -142,8 +144,8 @@ fn an_invoke_whose_result_was_converted_can_be_erased() {
         let (entry, [done, pad]) = (b.block(), ["done", "pad"].map(|name| f.add_block(name)));
         let result = b.invoke(checked, &[x], done, pad)?;
         b.move_to(pad)?;
-        let filter = m.ptr().array(1)?.const_aggregate(&[int_type])?;
-        b.resume(b.landing_pad(m.struct_type(&[m.ptr(), m.i32()])?, false, &[filter])?)?;
+        let exception = m.struct_type(&[m.ptr(), m.i32()])?;
+        b.resume(b.landing_pad(exception, &[Clause::Filter(&[int_type])])?)?;
         b.move_to(done)?;
         let phi = b.phi(m.ptr())?;
         phi.add_incoming(result, entry)?;
@@ -159,5 +161,32 @@ fn an_invoke_whose_result_was_converted_can_be_erased() {
         b.br(done)?;
         assert_eq!(phi.incoming()?, [(x, entry)]);
         m.verify()
+    });
+}
+
+#[test]
+fn clauses_keep_their_order() {
+    each_mode(|m| {
+        let (checked, personality, int_type) = define_thrower(&m)?;
+        let (f, b, []) = define("f", m.void(), [])?;
+        assert_eq!(f.personality(), None);
+        f.set_personality(personality)?;
+        assert_eq!((f.personality(), checked.personality()), (Some(personality), None));
+        b.move_to(f.add_block("pad"))?;
+        let (exception, any) = (m.struct_type(&[m.ptr(), m.i32()])?, m.ptr().zero()?);
+        for (clauses, kind) in [
+            (&[][..], ErrorKind::InvalidArgument),
+            (&[Clause::Filter(&[any])], ErrorKind::InvalidArgument),
+            (&[Clause::Catch(m.constant(0))], ErrorKind::TypeMismatch),
+            (&[Clause::Catch(Module::new("other").ptr().zero()?)], ErrorKind::InvalidHandle),
+        ] {
+            assert_eq!(b.landing_pad(exception, clauses).unwrap_err().kind(), kind);
+        }
+        let clauses =
+            [Clause::Catch(int_type), Clause::Cleanup, Clause::Filter(&[]), Clause::Catch(any)];
+        let pad = Instruction::try_from(b.landing_pad(exception, &clauses)?)?;
+        assert_eq!(pad.operands()?, [int_type, m.ptr().array(0)?.zero()?, any]);
+        assert_has(&pad.to_string(), &["cleanup", "filter [0 x "]);
+        Ok(())
     });
 }

@@ -95,7 +95,7 @@ fn calls() {
 
         let (_, b, [callee, from]) = define("copy", m.void(), [m.ptr(), pair.pointer()])?;
         let slot = b.alloca(pair)?.named("slot");
-        b.memcpy(slot, from.named("from"), m.constant(16_u64), 8)?;
+        b.memcpy(slot, 8, from.named("from"), 2, m.constant(16_u64))?;
         let call = b.call_indirect(
             m.fn_type(m.void(), &[pair.pointer()])?,
             callee.named("callee"),

@@ -28,12 +28,12 @@ fn blocks_of_memory() {
         let row = m.i16().array(4)?;
         let (from, to) = (p.local(ints(row, &[1, 2, 3, 4])?)?, p.entry_alloca(row)?);
         p.lifetime_start(to)?;
-        p.memset(to, m.constant(1_u8), m.constant(8), 2)?;
+        p.memset(to, 2, m.constant(1_u8), m.constant(8))?;
         p.sees(p.load(row, to)?, [0x101_u16; 4]);
-        p.memcpy(to, from, m.constant(4_u64), 2)?;
+        p.memcpy(to, 2, from, 1, m.constant(4_u64))?;
         p.sees(p.load(row, to)?, [1_u16, 2, 0x101, 0x101]);
         p.lifetime_end(to)?;
-        p.memmove(p.gep(m.i16(), from, &[m.constant(1)])?, from, m.constant(6), 1)?;
+        p.memmove(p.gep(m.i16(), from, &[m.constant(1)])?, 1, from, 2, m.constant(6))?;
         p.sees(p.load(row, from)?, [1_u16, 1, 2, 3]);
 
         let saved = p.stack_save()?;
@@ -109,7 +109,7 @@ fn entry_allocas_gather_at_the_start() {
     each_mode(|m| {
         let (f, b, [raw]) = define("f", m.void(), [m.ptr()])?;
         let first = b.alloca(m.f32())?;
-        b.memset(first, m.constant(0_u8), m.constant(4), 4)?;
+        b.memset(first, 4, m.constant(0_u8), m.constant(4))?;
         b.load(m.i32(), raw)?;
         let later = f.add_block("later");
         b.br(later)?;

@@ -6,9 +6,9 @@ mod scene;
 use llvm_compat::debug::{Encoding, Language, Member};
 use llvm_compat::{
     Addresses, AtomicOp, AtomicOrdering as Order, Attribute, Builder, Call, CallingConvention,
-    ComdatKind, Error, ErrorKind, FastMath, FlagBehavior, FloatPredicate, InlineAsm, IntPredicate,
-    Jit, Linkage, Module, OptLevel, Pointers, Reduction, Result, SymbolId, TailCall, Target,
-    TargetOptions, Visibility,
+    Clause, ComdatKind, Error, ErrorKind, FastMath, FlagBehavior, FloatPredicate, InlineAsm,
+    IntPredicate, Jit, Linkage, Module, OptLevel, Pointers, Reduction, Result, SymbolId, TailCall,
+    Target, TargetOptions, Visibility,
 };
 
 use crate::harness::{assert_has, define, each_mode, new_module};
@@ -122,7 +122,8 @@ const WHILE_BUILDING: &[Mistake<WhileBuilding>] = &[
     row!(InvalidArgument, "constant|i1 %flag", |m, b, s| b.intrinsic("llvm.ctlz", m.i32(), &[s.int, s.flag])),
     row!(TypeMismatch, "i32, float", |_, b, s| b.sadd_overflow(s.int, s.float)),
     row!(TypeMismatch, "i32", |_, b, s| b.reduce(Reduction::Add, s.int)),
-    row!(TypeMismatch, "llvm.memset|i32*, i32, i32", |_, b, s| b.memset(s.ints, s.int, s.int, 4)),
+    row!(TypeMismatch, "llvm.memset|i32*, i32, i32", |_, b, s| b.memset(s.ints, 4, s.int, s.int)),
+    row!(InvalidArgument, "power of two|3", |_, b, s| b.memcpy(s.ints, 4, s.ints, 3, s.int)),
     row!(InvalidArgument, "alloca|i32* %ints", |_, b, s| b.lifetime_start(s.ints)),
     row!(InvalidArgument, "variadic|main", |_, b, s| b.va_start(s.raw)),
     row!(InvalidArgument, "=r,r|void (i32)", |m, b, s| b.inline_asm(InlineAsm::new("nop", "=r,r"), m.void(), &[s.int])),
@@ -138,8 +139,8 @@ const WHILE_BUILDING: &[Mistake<WhileBuilding>] = &[
     row!(InvalidArgument, "two cases|i32 1", |m, b, s| b.switch(s.int, s.last, &[(m.constant(1), s.last); 2])),
     row!(InvalidArgument, "i32 %int", |_, b, s| b.switch(s.int, s.last, &[(s.int, s.last)])),
     row!(InvalidArgument, "last", |_, b, s| b.invoke(s.callee, &[s.int], s.last, s.last)),
-    row!(TypeMismatch, "exception|i32", |m, _, s| Builder::at_end(s.last).landing_pad(m.i32(), true, &[])),
-    row!(InvalidArgument, "personality", |m, _, s| Builder::at_end(s.last).landing_pad(m.struct_type(&[m.ptr(), m.i32()])?, true, &[])),
+    row!(TypeMismatch, "exception|i32", |m, _, s| Builder::at_end(s.last).landing_pad(m.i32(), &[Clause::Cleanup])),
+    row!(InvalidArgument, "personality", |m, _, s| Builder::at_end(s.last).landing_pad(m.struct_type(&[m.ptr(), m.i32()])?, &[Clause::Cleanup])),
     row!(TypeMismatch, "exception|{ i32, float }", |_, b, s| b.resume(s.pair)),
     row!(TypeMismatch, "i32|float", |_, _, s| s.phi.add_incoming(s.float, s.last)),
     row!(InvalidArgument, "i32 %int|i32 7", |m, _, s| s.phi.add_incoming(m.constant(7), s.entry)),
@@ -221,7 +222,7 @@ const WHILE_BUILDING: &[Mistake<WhileBuilding>] = &[
     row!(InvalidHandle, "callee|main", |_, b, s| b.set_location(s.callee_scope.location(1, 1))),
     row!(InvalidArgument, "callee|already", |_, _, s| s.unit.describe_function(s.callee, s.unit.file().name_at("f", 1), None, &[])),
     row!(InvalidArgument, "wide|4 bytes", |_, _, s| s.unit.struct_type(s.unit.file().name_at("s", 1), 4)?.set_members(&[Member::new("wide", s.unit.basic_type("long", 8, Encoding::Signed)?, 0)])),
-    row!(InvalidArgument, "0x7777", |m, _, _| m.add_debug_unit("a.c", Language::from_number(0x7777), "", false)),
+    row!(InvalidArgument, "0x7777", |m, _, _| m.add_debug_unit("a.c", Language::from_number(0x7777))),
     row!(InvalidArgument, "e-p:nonsense", |m, _, _| m.set_data_layout("e-p:nonsense")),
     row!(InvalidArgument, "{ i32, float }", |m, _, _| m.set_data_layout("e-f32:64")),
 ];
@@ -249,8 +250,8 @@ type WhenFinished = fn(&mut Module, &Target, [SymbolId; 2]) -> Result<()>;
 const WHEN_FINISHED: &[Mistake<WhenFinished>] = &[
     row!(InvalidArgument, "callee|used", |m, _, [callee, _]| m.remove_symbol(callee)),
     row!(TypeMismatch, "i32 (i32)|global", |m, _, [callee, global]| m.replace_symbol(callee, global)),
-    row!(TypeMismatch, "void ()|i32 (i32)", |m, _, [callee, _]| m.add_constructor(callee, 1)),
-    row!(InvalidArgument, "global|function", |m, _, [_, global]| m.add_destructor(global, 1)),
+    row!(TypeMismatch, "void ()|i32 (i32)", |m, _, [callee, _]| m.add_constructor(m.function(callee)?, 1)),
+    row!(InvalidHandle, "another module", |m, _, [callee, _]| Module::new("").add_destructor(m.function(callee)?, 1)),
     row!(DuplicateSymbol, "callee", |m, _, _| m.link(&m.try_clone()?)),
     row!(InvalidArgument, "no-such-pass", |m, target, _| m.run_passes(target, "no-such-pass")),
     row!(InvalidArgument, "licm", |m, target, _| m.run_passes(target, "function(loop(licm))")),
@@ -304,7 +305,7 @@ fn an_unfinished_block_is_refused_before_llvm_works_on_it() {
 fn bad_instructions_in_assembly_are_blamed_on_the_call_that_built_them() {
     each_mode(|m| {
         let (f, b, []) = define("f", m.void(), [])?;
-        let assembly = InlineAsm::new("no_such_instruction", "").side_effects();
+        let assembly = InlineAsm::new("no_such_instruction", "").side_effects(true);
         let (_, line) = (b.inline_asm(assembly, m.void(), &[])?, line!());
         b.ret_void()?;
         let (f, target) = (f.id(), Target::host()?);

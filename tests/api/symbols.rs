@@ -1,8 +1,8 @@
 //! Functions, variables and aliases as symbols, and their ids.
 
 use llvm_compat::{
-    Attribute, CallingConvention, ComdatKind, DllStorage, ErrorKind, Jit, Linkage, Module,
-    OptLevel, Target, ThreadLocal, Visibility,
+    Attribute, Call, CallingConvention, ComdatKind, DllStorage, ErrorKind, Global, Jit, Linkage,
+    Module, OptLevel, ParseOptions, Target, ThreadLocal, Visibility,
 };
 
 use crate::harness::{assert_has, define, each_mode, ints, probe};
@@ -55,9 +55,18 @@ fn properties_are_set_and_read() {
             (Visibility::Protected, ".mine".into(), Some(64))
         );
         let exported = m.add_global("exported", m.i8())?;
+        let facts = |g: Global<'_>| {
+            (g.comdat(), [g.has_unnamed_address(), g.is_dso_local(), g.is_externally_initialized()])
+        };
+        assert_eq!(
+            facts(g),
+            (Some(("group".into(), ComdatKind::NoDeduplicate)), [true, true, false])
+        );
+        assert_eq!(facts(exported), (None, [false; 3]));
         exported.set_dll_storage(DllStorage::Export)?;
         exported.set_dso_local(true);
         exported.set_externally_initialized(true);
+        assert_eq!(facts(exported), (None, [false, true, true]));
         assert_has(
             &m.to_string(),
             &[
@@ -95,7 +104,7 @@ fn aliases_and_thread_locals_run() {
 
 #[test]
 fn constructors_run_by_priority() {
-    each_mode(|mut m| {
+    each_mode(|m| {
         m.add_global("digits", m.i32())?.set_initializer(m.constant(0))?;
         for (digit, priority) in [(2, 200), (1, 100), (3, 65535), (4, 0)] {
             let digits = m.find_global("digits").unwrap();
@@ -103,11 +112,13 @@ fn constructors_run_by_priority() {
             let shifted = b.mul(b.load(m.i32(), digits)?, m.constant(10))?;
             b.store(b.add(shifted, m.constant(digit))?, digits)?;
             b.ret_void()?;
-            let id = f.id();
             if digit == 4 {
-                m.add_destructor(id, priority)?
+                m.add_destructor(f, priority)?
             } else {
-                m.add_constructor(id, priority)?
+                m.add_constructor(f, priority)?
+            }
+            if digit == 1 {
+                m.verify()?;
             }
         }
         let jit = Jit::new()?;
@@ -123,6 +134,87 @@ fn constructors_run_by_priority() {
 }
 
 #[test]
+fn the_lists_of_parsed_ir_grow_out_of_sight() {
+    each_mode(|m| {
+        let parse =
+            |text: &str| Module::parse_with(text, &ParseOptions::new().pointers(m.pointers()));
+        let lists = "%entry = type { i32, void ()*, i8* }
+            @llvm.global_ctors = appending global [1 x %entry] [%entry { i32 5, void ()* @f, i8* null }]
+            @llvm.used = appending global [1 x i8*] [i8* @a], section \"llvm.metadata\"
+            @a = internal global i8 1
+            @b = internal global i16 2
+            @c = internal global i32 3
+            define void @f() { ret void }\n";
+        let mut m = parse(lists)?;
+        assert!(m.find_symbol("llvm.used").is_none());
+        for global in m.globals().skip(1) {
+            global.keep()?;
+            m.add_constructor(m.find_function("f").unwrap(), 6)?;
+            m.verify()?;
+        }
+        assert_eq!(m.globals().map(|global| global.name()).collect::<Vec<_>>(), ["a", "b", "c"]);
+        assert_has(&m.to_string(), &["@llvm.global_ctors = appending global [3 x %entry]"]);
+
+        let [late, heir] = ["late", "heir"].map(|name| m.add_global(name, m.i8()).unwrap().id());
+        m.symbol(late)?.keep()?;
+        assert_has(m.remove_symbol(late).unwrap_err().message(), &["used"]);
+        m.symbol(late)?.keep()?;
+        m.replace_symbol(late, heir)?;
+        m.run_passes(&Target::host()?, "globaldce")?;
+        assert_eq!(m.globals().count(), 4);
+
+        for mention in
+            ["!n = !{!0} !0 = !{[1 x i8*]* @llvm.used}", "@p = global [1 x i8*]* @llvm.used"]
+        {
+            assert_eq!(parse(&(lists.to_owned() + mention)).unwrap_err().kind(), ErrorKind::Parse);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_call_through_an_alias_passes_as_the_function_takes() {
+    probe(|m, p| {
+        let row = m.i64().array(4)?;
+        let (f, b, [copy]) = define("f", m.i64(), [row.pointer()])?;
+        f.param_attributes(0)?.add(Attribute::ByVal(row))?;
+        b.ret(b.load(m.i64(), copy)?)?;
+        let alias = m.add_alias("outer", m.add_alias("inner", f)?)?;
+        let (ty, given) = (m.fn_type(m.i64(), &[m.ptr()])?, p.local(ints(row, &[9, 8, 7, 6])?)?);
+        let early = p.call_indirect(ty, alias, &[given])?;
+        f.set_calling_convention(CallingConvention::FAST)?;
+        for result in [early, p.call_indirect(f.value_type(), alias, &[given])?] {
+            let call = Call::try_from(result)?;
+            assert_eq!(
+                (call.callee()?, call.calling_convention()),
+                (*alias, CallingConvention::FAST)
+            );
+            assert!(call.set_calling_convention(CallingConvention::C).is_err());
+            p.sees(result, 9_u64);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn calls_follow_an_alias_to_a_new_function() {
+    each_mode(|mut m| {
+        let [old, new] = ["old", "new"].map(|name| {
+            let (f, b, []) = define(name, m.void(), []).unwrap();
+            b.ret_void().unwrap();
+            f
+        });
+        new.set_calling_convention(CallingConvention::COLD)?;
+        let (caller, b, []) = define("caller", m.void(), [])?;
+        b.ret(b.call_indirect(old.value_type(), m.add_alias("alias", old)?, &[])?)?;
+        let [old, new, caller] = [old, new, caller].map(|function| function.id());
+        m.replace_symbol(old, new)?;
+        assert_has(&m.function(caller)?.to_string(), &["call coldcc void @alias()"]);
+        Ok(())
+    });
+}
+
+#[test]
 fn ids_outlast_passes() {
     each_mode(|mut m| {
         let [kept, dropped] = ["kept", "dropped"].map(|name| {
@@ -131,7 +223,7 @@ fn ids_outlast_passes() {
             global.set_linkage(Linkage::Internal).unwrap();
             global.id()
         });
-        m.keep_symbol(kept)?;
+        m.symbol(kept)?.keep()?;
         m.optimize(&Target::host()?, OptLevel::O1)?;
         assert_eq!(m.global(kept)?.value_type().pointee(), Some(m.f32()));
         assert_eq!(m.global(dropped).unwrap_err().kind(), ErrorKind::NotFound);

@@ -161,7 +161,7 @@ fn bad_assembly_blames_the_call_that_built_it() -> Result<()> {
     let (mut module, target) = (Module::new("assembly"), Target::new(X86)?);
     let function = module.add_function("f", module.fn_type(module.void(), &[])?)?;
     let b = Builder::at_end(function.add_block("entry"));
-    let nonsense = InlineAsm::new("frobnicate", "").side_effects();
+    let nonsense = InlineAsm::new("frobnicate", "").side_effects(true);
     let (_, line) = (b.inline_asm(nonsense, module.void(), &[])?, line!());
     b.ret_void()?;
     let id = function.id();

@@ -15,7 +15,7 @@ mod unwinding;
 
 use std::path::Path;
 
-use llvm_compat::debug::Language;
+use llvm_compat::debug::{Language, UnitOptions};
 use llvm_compat::{Module, OptLevel, Target};
 
 use error::Result;
@@ -30,9 +30,8 @@ fn compile_file(path: &Path, target: &Target, level: OptLevel) -> Result<Module>
     let syntax = parser::parse(lexer::split(&std::fs::read_to_string(path)?)?)?;
     let mut module = Module::new(&path.to_string_lossy());
     module.set_target(target)?;
-    let optimized = level != OptLevel::O0;
-    let unit =
-        module.add_debug_unit(std::path::absolute(path)?, Language::C, "pebble", optimized)?;
+    let options = UnitOptions::new(Language::C).producer("pebble").optimized(level != OptLevel::O0);
+    let unit = module.add_debug_unit(std::path::absolute(path)?, options)?;
     program::generate(&module, unit, &syntax)?;
     module.optimize(target, level)?;
     Ok(module)

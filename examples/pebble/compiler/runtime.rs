@@ -1,7 +1,7 @@
 //! What compiled programs call. It needs only the C library and the C++ unwinder, to which a
 //! Pebble exception is a thrown `const char *`.
 
-use llvm_compat::{Attribute, Builder, Function, Linkage, Module, Result, Type, Value};
+use llvm_compat::{Attribute, Builder, Clause, Function, Linkage, Module, Result, Type, Value};
 
 pub const STANDARD_OUTPUT: i32 = 1;
 const STANDARD_ERROR: i32 = 2;
@@ -99,7 +99,8 @@ impl<'m> Runtime<'m> {
         b.ret(module.constant(0))?;
 
         b.move_to(failed)?;
-        let message = self.catch(&b, b.landing_pad(self.exception, false, &[self.clause])?)?;
+        let message =
+            self.catch(&b, b.landing_pad(self.exception, &[Clause::Catch(self.clause)])?)?;
         self.print(&b, STANDARD_ERROR, self.format(&b, "uncaught: %s\n", &[message])?)?;
         b.ret(module.constant(1))?;
         Ok(())

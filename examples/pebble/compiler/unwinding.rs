@@ -3,7 +3,7 @@
 //! Each `try` and `defer` has a [`Handler`]. A call unwinds to the innermost one, which does its
 //! work and passes the exception outwards; past the outermost, unwinding resumes.
 
-use llvm_compat::{Block, IntPredicate, Phi, Type, Value};
+use llvm_compat::{Block, Clause, IntPredicate, Phi, Type, Value};
 
 use super::error::Result;
 use super::program::{Generator, Open, Typed};
@@ -117,11 +117,12 @@ impl<'m> Generator<'_, 'm> {
         let [pad, work] = ["pad", "unwind"].map(|name| self.function.add_block(name));
         // The unwinder looks at only this pad, which must speak for the outer ones too.
         let catches = catches || self.open.iter().any(|open| matches!(open, Open::Try { .. }));
-        let clause = catches.then_some(runtime.clause);
+        let mut clauses = vec![Clause::Cleanup];
+        clauses.extend(catches.then_some(Clause::Catch(runtime.clause)));
 
         let b = self.b.clone();
         b.move_to(pad)?;
-        let landed = b.landing_pad(runtime.exception, true, clause.as_slice())?;
+        let landed = b.landing_pad(runtime.exception, &clauses)?;
         b.br(work)?;
 
         b.move_to(work)?;

@@ -65,7 +65,7 @@ fn define_shade(module: &Module, width: u32) -> Result<()> {
 
     let color = halve_while_above_one(&b, color, active)?;
 
-    let has_layer = b.icmp(IntPredicate::Ult, layers, ints.const_int(LAYERS as u32)?)?;
+    let has_layer = b.icmp(IntPredicate::Ult, layers, ints.const_int(LAYERS)?)?;
     let layered = b.and(active, has_layer)?.named("layered");
     let sums = Addresses::indexed(sums, layers);
     b.scatter(floats, b.fadd(b.gather(floats, sums, layered)?, color)?, sums, layered)?;

@@ -105,7 +105,8 @@ impl Jit {
         &self.target
     }
 
-    /// Verifies and compiles a module. It is not optimised, and none of it runs.
+    /// Verifies and compiles a module. It is not optimised, and none of it runs. Compiling uses
+    /// the module up even if it fails; to keep one, add a [copy](Module::try_clone).
     ///
     /// What it only declares is looked for at the first lookup that needs it: in the other modules
     /// and among the defined symbols, then in the process. A weak declaration is null unless it

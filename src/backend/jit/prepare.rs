@@ -105,22 +105,19 @@ fn extend_narrow_values(module: &Module, known: &Symbols) -> Result<()> {
 }
 
 #[track_caller]
-fn tabulate_routines(module: &mut Module, id: JitModule) -> Result<Vec<Routine>> {
+fn tabulate_routines(module: &Module, id: JitModule) -> Result<Vec<Routine>> {
     let mut found: Vec<(Routine, Value<'_>)> = Vec::new();
-    let mut lists = Vec::new();
+    for list in [CONSTRUCTORS, DESTRUCTORS] {
+        for entry in module.take_list(list) {
+            if let [priority, function, ..] = entry.elements().unwrap_or_default()[..] {
+                let priority = priority.to_u64().unwrap_or(DEFAULT_PRIORITY);
+                found.push((Routine { priority, is_destructor: list == DESTRUCTORS }, function));
+            }
+        }
+    }
     for global in module.globals() {
         let Some(contents) = global.initializer() else { continue };
-        let (name, section) = (global.name(), global.section());
-        if name == CONSTRUCTORS || name == DESTRUCTORS {
-            lists.push(global.id());
-            for entry in contents.elements().unwrap_or_default() {
-                if let [priority, function, ..] = entry.elements().unwrap_or_default()[..] {
-                    let priority = priority.to_u64().unwrap_or(DEFAULT_PRIORITY);
-                    found
-                        .push((Routine { priority, is_destructor: name == DESTRUCTORS }, function));
-                }
-            }
-        } else if let Some(routine) = routine_of_section(&section) {
+        if let Some(routine) = routine_of_section(&global.section()) {
             let entries = contents.elements().unwrap_or_else(|| vec![contents]);
             let pointers =
                 entries.into_iter().filter(|entry| entry.ty().kind() == TypeKind::Pointer);
@@ -135,11 +132,7 @@ fn tabulate_routines(module: &mut Module, id: JitModule) -> Result<Vec<Routine>>
         let table = module.ptr().array(addresses.len() as u64)?.const_aggregate(&addresses)?;
         module.add_global(&id.routine_table(), table.ty())?.set_initializer(table)?;
     }
-    let routines = found.into_iter().map(|(routine, _)| routine).collect();
-    for list in lists {
-        module.remove_symbol(list)?;
-    }
-    Ok(routines)
+    Ok(found.into_iter().map(|(routine, _)| routine).collect())
 }
 
 /// rustc, among others, puts function pointers straight into the sections that a C runtime reads.

@@ -151,7 +151,7 @@ impl Signature {
     /// The symbol has a function type.
     pub fn of_symbol(symbol: Symbol<'_>) -> Self {
         let ty = symbol.value_type();
-        let function = symbol.as_function().or_else(|| symbol.aliasee()?.as_function());
+        let function = symbol.function_behind();
         let result =
             ty.result().map(|result| scalar(result, function.map(|f| f.result_attributes())));
         let params = ty.params().unwrap_or_default().iter().enumerate();

@@ -10,6 +10,7 @@ use crate::{Call, Module, Type, Value, sys};
 
 /// A piece of assembly and its constraints, for [`Builder::inline_asm`].
 #[derive(Clone, Copy, Debug)]
+#[must_use]
 pub struct InlineAsm<'a> {
     text: &'a str,
     constraints: &'a str,
@@ -22,28 +23,28 @@ impl<'a> InlineAsm<'a> {
         Self { text, constraints, flags: 0 }
     }
 
-    /// It does more than compute its outputs, so it is never dropped: C's `volatile`.
-    pub fn side_effects(self) -> Self {
-        self.with(sys::LC_ASM_SIDE_EFFECTS)
+    /// Whether it does more than compute its outputs, so it is never dropped: C's `volatile`.
+    pub fn side_effects(self, side_effects: bool) -> Self {
+        self.with(sys::LC_ASM_SIDE_EFFECTS, side_effects)
     }
 
-    /// It needs the stack aligned as for a call.
-    pub fn align_stack(self) -> Self {
-        self.with(sys::LC_ASM_ALIGN_STACK)
+    /// Whether it needs the stack aligned as for a call.
+    pub fn align_stack(self, align_stack: bool) -> Self {
+        self.with(sys::LC_ASM_ALIGN_STACK, align_stack)
     }
 
-    /// It is in Intel's syntax for x86, not AT&T's.
-    pub fn intel_syntax(self) -> Self {
-        self.with(sys::LC_ASM_INTEL)
+    /// Whether it is in Intel's syntax for x86, not AT&T's.
+    pub fn intel_syntax(self, intel_syntax: bool) -> Self {
+        self.with(sys::LC_ASM_INTEL, intel_syntax)
     }
 
-    /// It may unwind.
-    pub fn can_unwind(self) -> Self {
-        self.with(sys::LC_ASM_UNWIND)
+    /// Whether it may unwind.
+    pub fn can_unwind(self, can_unwind: bool) -> Self {
+        self.with(sys::LC_ASM_UNWIND, can_unwind)
     }
 
-    fn with(self, flag: u32) -> Self {
-        Self { flags: self.flags | flag, ..self }
+    fn with(self, flag: u32, on: bool) -> Self {
+        Self { flags: if on { self.flags | flag } else { self.flags & !flag }, ..self }
     }
 
     /// Checks what LLVM does not until it is too late: that the direct outputs, which make up

@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::ir::addressing::check_pointee;
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
-use crate::{Block, Function, Type, Value, sys};
+use crate::{Block, Call, Function, Type, Value, sys};
 
 /// Where an `invoke` goes on after a return and after an exception.
 type Edges<'m> = Option<[Block<'m>; 2]>;
@@ -35,7 +35,8 @@ impl<'m> Builder<'m> {
         self.call_admitted(callee.value_type(), callee.into(), args, None)
     }
 
-    /// Calls the function of this type that a pointer points to.
+    /// Calls the function of this type that a pointer points to. A call through an alias takes the
+    /// function's convention, and those of its present attributes that decide how values are passed.
     #[track_caller]
     pub fn call_indirect(
         &self,
@@ -64,7 +65,7 @@ impl<'m> Builder<'m> {
     /// let (done, cleanup) = (f.add_block("done"), f.add_block("cleanup"));
     /// b.invoke(module.add_function("may_throw", f.value_type())?, &[], done, cleanup)?;
     /// b.move_to(cleanup)?;
-    /// b.resume(b.landing_pad(module.struct_type(&[module.ptr(), int])?, true, &[])?)?;
+    /// b.resume(b.landing_pad(module.struct_type(&[module.ptr(), int])?, &[Clause::Cleanup])?)?;
     /// b.move_to(done)?;
     /// b.ret_void()?;
     /// # module.verify()?;
@@ -120,7 +121,13 @@ impl<'m> Builder<'m> {
                     self.call_admitted(function.value_type(), function.into(), args, edges)?;
                 Ok(self.convert(result, ty.result().unwrap_or(ty)))
             }
-            None => self.call_admitted(ty, callee, args, edges),
+            None => {
+                let result = self.call_admitted(ty, callee, args, edges)?;
+                if callee.as_symbol().is_some_and(|symbol| symbol.aliasee().is_some()) {
+                    Call::try_from(result)?.follow_callee();
+                }
+                Ok(result)
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Terminators, phis and exception handling.
+//! Terminators and phis.
 
 use std::collections::HashSet;
 use std::ptr::null_mut;
@@ -8,9 +8,8 @@ use crate::error::{Result, fail};
 use crate::ir::addressing::check_access;
 use crate::ir::switch::check_case;
 use crate::ir::types::Form;
-use crate::ir::value::lend_values;
 use crate::sys::{self, LLVMValueRef};
-use crate::{Block, Phi, Type, TypeKind, Value};
+use crate::{Block, Phi, Type, Value};
 
 /// Control flow.
 impl<'m> Builder<'m> {
@@ -162,99 +161,9 @@ impl<'m> Builder<'m> {
         Ok(Phi::new(Value::new(unsafe { sys::lc_build_phi(&at, ty.raw()) }, ty)))
     }
 
-    /// Receives the exception in a block that an [`invoke`](Self::invoke) unwinds to, right after
-    /// any phis. The function needs a [personality](crate::Function::set_personality).
-    ///
-    /// `ty` is what the personality gives, a struct such as `{ ptr, i32 }`. Each clause is the
-    /// symbol of a type to catch (null for any), or a constant array of those as a filter. With
-    /// `cleanup`, the pad is entered for every exception.
-    #[track_caller]
-    pub fn landing_pad(
-        &self,
-        ty: Type<'m>,
-        cleanup: bool,
-        clauses: &[Value<'m>],
-    ) -> Result<Value<'m>> {
-        self.admit_type(ty)?;
-        check_exception(ty)?;
-        self.admit(&[])?;
-        let at = self.head_of_block("a landing pad")?;
-        self.check_personality("a landing pad")?;
-        if !cleanup && clauses.is_empty() {
-            fail!(InvalidArgument, "a landing pad is a cleanup or has a clause");
-        }
-        let mut converted = Vec::with_capacity(clauses.len());
-        for &clause in clauses {
-            self.module.check_constant(clause, "a clause of a landing pad")?;
-            check_clause(clause)?;
-            converted.push(clause.constant_as(clause.ty().shape())?);
-        }
-        // All pads of a function must have the very same type.
-        let shape = ty.shape();
-        // SAFETY: only phis stand before the place, and the clauses are constants.
-        let raw = unsafe {
-            sys::lc_build_landing_pad(&at, shape.raw(), cleanup, lend_values(&converted))
-        };
-        Ok(self.convert(Value::new(raw, shape), ty))
-    }
-
-    /// Goes on unwinding, with what a [landing pad](Self::landing_pad) received.
-    #[track_caller]
-    pub fn resume(&self, exception: impl Into<Value<'m>>) -> Result<Value<'m>> {
-        let exception = exception.into();
-        self.admit_terminator(&[exception], &[])?;
-        check_exception(exception.ty())?;
-        self.check_personality("`resume`")?;
-        let exception = self.convert(exception, exception.ty().shape());
-        // SAFETY: the position and the value are admitted.
-        Ok(self.effect(unsafe { sys::lc_build_resume(self.cursor(), exception.raw()) }))
-    }
-
-    #[track_caller]
-    fn check_personality(&self, what: &str) -> Result<()> {
-        let function = self.function()?;
-        if !function.has_personality() {
-            fail!(InvalidArgument, "{what} needs `{}` to have a personality", function.name());
-        }
-        Ok(())
-    }
-
     /// The handle of an instruction with no result.
     #[inline]
-    fn effect(&self, raw: LLVMValueRef) -> Value<'m> {
+    pub(super) fn effect(&self, raw: LLVMValueRef) -> Value<'m> {
         Value::new(raw, self.module.void())
     }
-}
-
-/// Code generation takes this form for granted.
-#[track_caller]
-fn check_exception(ty: Type<'_>) -> Result<()> {
-    match ty.fields() {
-        Some(&[object, selector])
-            if object == ty.module().ptr() && selector.kind() == TypeKind::Int =>
-        {
-            Ok(())
-        }
-        _ => {
-            fail!(TypeMismatch, "an exception is a struct of a pointer and an integer, not `{ty}`")
-        }
-    }
-}
-
-#[track_caller]
-fn check_clause(clause: Value<'_>) -> Result<()> {
-    let is_symbol = |value: &Value<'_>| value.as_symbol().is_some();
-    let is_valid = match clause.ty().form() {
-        Form::Pointer { .. } => clause.is_zero() || is_symbol(&clause),
-        Form::Array { .. } => clause.elements().is_some_and(|types| types.iter().all(is_symbol)),
-        _ => fail!(TypeMismatch, "a clause is a pointer or an array, not `{}`", clause.ty()),
-    };
-    if !is_valid {
-        fail!(
-            InvalidArgument,
-            "a clause is null, a symbol or an array of symbols, not {}",
-            clause.describe()
-        );
-    }
-    Ok(())
 }

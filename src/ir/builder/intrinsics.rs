@@ -2,7 +2,6 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::check_access;
 use crate::ir::check_alignment;
 use crate::ir::types::Form;
 use crate::sys::{self, compat};
@@ -121,28 +120,32 @@ impl<'m> Builder<'m> {
         to_bytes.into_iter().chain(moving_data).chain([given]).chain(variadic)
     }
 
-    /// Copies `len` bytes between places that do not overlap, both aligned to `align`.
+    /// Copies `len` bytes between places that do not overlap. Each is followed by its alignment.
     #[track_caller]
     pub fn memcpy(
         &self,
         to: impl Into<Value<'m>>,
+        to_align: u32,
         from: impl Into<Value<'m>>,
+        from_align: u32,
         len: impl Into<Value<'m>>,
-        align: u32,
     ) -> Result<Value<'m>> {
-        self.block_operation("llvm.memcpy", [to.into(), from.into(), len.into()], align)
+        let args = [to.into(), from.into(), len.into()];
+        self.block_operation("llvm.memcpy", args, &[to_align, from_align])
     }
 
-    /// Copies `len` bytes between places that may overlap, both aligned to `align`.
+    /// As [`memcpy`](Self::memcpy), between places that may overlap.
     #[track_caller]
     pub fn memmove(
         &self,
         to: impl Into<Value<'m>>,
+        to_align: u32,
         from: impl Into<Value<'m>>,
+        from_align: u32,
         len: impl Into<Value<'m>>,
-        align: u32,
     ) -> Result<Value<'m>> {
-        self.block_operation("llvm.memmove", [to.into(), from.into(), len.into()], align)
+        let args = [to.into(), from.into(), len.into()];
+        self.block_operation("llvm.memmove", args, &[to_align, from_align])
     }
 
     /// Fills `len` bytes, aligned to `align`, with an `i8`.
@@ -150,21 +153,24 @@ impl<'m> Builder<'m> {
     pub fn memset(
         &self,
         to: impl Into<Value<'m>>,
+        align: u32,
         byte: impl Into<Value<'m>>,
         len: impl Into<Value<'m>>,
-        align: u32,
     ) -> Result<Value<'m>> {
-        self.block_operation("llvm.memset", [to.into(), byte.into(), len.into()], align)
+        self.block_operation("llvm.memset", [to.into(), byte.into(), len.into()], &[align])
     }
 
+    /// The first arguments are pointers, with these alignments.
     #[track_caller]
     fn block_operation(
         &self,
         name: &str,
         [to, source, len]: [Value<'m>; 3],
-        align: u32,
+        alignments: &[u32],
     ) -> Result<Value<'m>> {
-        check_alignment(align.into())?;
+        for &align in alignments {
+            check_alignment(align.into())?;
+        }
         if !len.ty().is_int(32) && !len.ty().is_int(64) {
             fail!(
                 TypeMismatch,
@@ -173,10 +179,8 @@ impl<'m> Builder<'m> {
             );
         }
         let call = self.procedure(name, &[to, source, len, self.module.constant(false)])?;
-        for (index, arg) in [to, source].iter().enumerate() {
-            if arg.ty().address_space().is_some() {
-                Call::try_from(call)?.param_attributes(index)?.add(Attribute::Align(align))?;
-            }
+        for (index, &align) in alignments.iter().enumerate() {
+            Call::try_from(call)?.param_attributes(index)?.add(Attribute::Align(align))?;
         }
         Ok(call)
     }
@@ -266,15 +270,6 @@ impl<'m> Builder<'m> {
     pub fn expect(&self, value: impl Into<Value<'m>>, likely: Value<'m>) -> Result<Value<'m>> {
         let value = value.into();
         self.intrinsic("llvm.expect", value.ty(), &[value, likely])
-    }
-
-    /// The selector that a [landing pad](Self::landing_pad) gives when it catches this type.
-    #[track_caller]
-    pub fn exception_type_id(&self, clause: impl Into<Value<'m>>) -> Result<Value<'m>> {
-        let clause = clause.into();
-        self.module.check_constant(clause, "the type of an exception")?;
-        check_access("`exception_type_id`", self.module.i8(), clause)?;
-        self.intrinsic("llvm.eh.typeid.for", self.module.i32(), &[clause])
     }
 
     /// Waits for every thread of the block on an NVIDIA GPU: CUDA's `__syncthreads`.

@@ -12,6 +12,7 @@ mod batched;
 mod calls;
 mod casts;
 mod control;
+mod exceptions;
 mod intrinsics;
 mod math;
 mod memory;
@@ -24,6 +25,7 @@ pub use arithmetic::{FloatPredicate, IntPredicate};
 pub use assembly::InlineAsm;
 pub use atomics::AtomicOp;
 pub use batched::Addresses;
+pub use exceptions::Clause;
 pub use math::Reduction;
 
 use super::value::class_of;

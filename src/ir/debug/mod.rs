@@ -8,7 +8,7 @@
 //! use llvm_compat::{Builder, Module};
 //!
 //! let module = Module::new("answer");
-//! let unit = module.add_debug_unit("answer.c", Language::C, "my compiler", false)?;
+//! let unit = module.add_debug_unit("answer.c", Language::C)?;
 //! let (file, int) = (unit.file(), unit.basic_type("int", 4, Encoding::Signed)?);
 //!
 //! let answer = module.add_function("answer", module.fn_type(module.i32(), &[])?)?;
@@ -53,8 +53,51 @@ impl Language {
         Self(code)
     }
 
+    /// Its `DW_LANG_` code.
+    pub const fn number(self) -> u16 {
+        self.0
+    }
+
     fn is_known_to_every_host(self) -> bool {
         (0x01..=0x25).contains(&self.0)
+    }
+}
+
+/// The choices for [`Module::add_debug_unit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct UnitOptions {
+    language: Language,
+    producer: String,
+    optimized: bool,
+}
+
+impl UnitOptions {
+    /// Code in this language that is not optimised, from a compiler with no name.
+    pub fn new(language: Language) -> Self {
+        Self { language, producer: String::new(), optimized: false }
+    }
+
+    /// The name and version of the compiler.
+    pub fn producer(self, producer: &str) -> Self {
+        Self { producer: producer.into(), ..self }
+    }
+
+    /// Tells debuggers whether the code will be optimised.
+    pub fn optimized(self, optimized: bool) -> Self {
+        Self { optimized, ..self }
+    }
+}
+
+impl From<Language> for UnitOptions {
+    fn from(language: Language) -> Self {
+        Self::new(language)
+    }
+}
+
+impl From<&UnitOptions> for UnitOptions {
+    fn from(options: &UnitOptions) -> Self {
+        options.clone()
     }
 }
 
@@ -75,41 +118,80 @@ pub struct SourceName<'a, 'm> {
     name: &'a str,
     file: File<'m>,
     line: u32,
+    namespace: Option<Namespace<'m>>,
+}
+
+/// A namespace or module of the source. [`Unit::namespace`] makes one, and [`SourceName::within`]
+/// puts a name into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Namespace<'m>(Metadata<'m>);
+
+impl<'m> Namespace<'m> {
+    /// The namespace of this name inside this one.
+    #[track_caller]
+    pub fn namespace(self, name: &str) -> Result<Namespace<'m>> {
+        Self::new(self.0.module(), Some(self), name)
+    }
+
+    #[track_caller]
+    fn new(module: &'m Module, outer: Option<Self>, name: &str) -> Result<Self> {
+        check_text("the name of a namespace", name)?;
+        let outer = Self::raw_in(outer, module)?;
+        // SAFETY: the module is live, and the outer namespace is null or its own.
+        let raw = unsafe { sys::lc_debug_namespace(module.raw(), outer, sys::lend(name)) };
+        Ok(Self(Metadata::new(raw, module)))
+    }
+
+    /// Null for the top level.
+    #[track_caller]
+    fn raw_in(namespace: Option<Self>, module: &Module) -> Result<LLVMMetadataRef> {
+        let Some(Self(node)) = namespace else { return Ok(std::ptr::null_mut()) };
+        node.check_of(module)?;
+        Ok(node.raw())
+    }
 }
 
 impl<'m> File<'m> {
     /// A name that is declared at a line of this file.
     pub fn name_at<'a>(self, name: &'a str, line: u32) -> SourceName<'a, 'm> {
-        SourceName { name, file: self, line }
+        SourceName { name, file: self, line, namespace: None }
     }
 }
 
-impl SourceName<'_, '_> {
+impl<'m> SourceName<'_, 'm> {
+    /// The same name, declared in a namespace.
+    #[must_use]
+    pub fn within(self, namespace: Namespace<'m>) -> Self {
+        Self { namespace: Some(namespace), ..self }
+    }
+
     #[track_caller]
     fn lend(self, module: &Module) -> Result<LcDebugName> {
         self.file.0.check_of(module)?;
         check_text("a name in debug info", self.name)?;
-        Ok(LcDebugName { name: sys::lend(self.name), file: self.file.0.raw(), line: self.line })
+        let (name, scope) = (sys::lend(self.name), Namespace::raw_in(self.namespace, module)?);
+        Ok(LcDebugName { name, scope, file: self.file.0.raw(), line: self.line })
     }
 }
 
 /// Debug info.
 impl Module {
-    /// Starts the [debug info](crate::debug) for a source file, and adds the module flags that it
-    /// needs: DWARF 4, or CodeView where the triple is for MSVC. To choose another DWARF version,
-    /// [add the flag](Self::add_flag) `"Dwarf Version"` first.
+    /// Starts the [debug info](crate::debug) for a source file in a [`Language`], or as some
+    /// [`UnitOptions`] say.
+    ///
+    /// It adds the module flags that are needed: DWARF 4, or CodeView where the triple is for MSVC.
+    /// To choose another DWARF version, [add the flag](Self::add_flag) `"Dwarf Version"` first.
     #[track_caller]
     pub fn add_debug_unit(
         &self,
         path: impl AsRef<Path>,
-        language: Language,
-        producer: &str,
-        optimized: bool,
+        options: impl Into<UnitOptions>,
     ) -> Result<Unit<'_>> {
+        let UnitOptions { language, producer, optimized } = options.into();
         if !language.is_known_to_every_host() {
             fail!(InvalidArgument, "{:#x} is not a language code of DWARF 5", language.0);
         }
-        check_text("the producer", producer)?;
+        check_text("the producer", &producer)?;
         let file = self.debug_file(path.as_ref())?;
         let format =
             if self.triple().ends_with("msvc") { ("CodeView", 1) } else { ("Dwarf Version", 4) };
@@ -126,7 +208,7 @@ impl Module {
                 self.raw(),
                 file.0.raw(),
                 language.0.into(),
-                sys::lend(producer),
+                sys::lend(&producer),
                 optimized,
             )
         };
@@ -171,6 +253,12 @@ impl<'m> Unit<'m> {
     #[track_caller]
     pub fn add_file(self, path: impl AsRef<Path>) -> Result<File<'m>> {
         self.module().debug_file(path.as_ref())
+    }
+
+    /// The namespace of this name at the top level. An empty name gives C++'s anonymous one.
+    #[track_caller]
+    pub fn namespace(self, name: &str) -> Result<Namespace<'m>> {
+        Namespace::new(self.module(), None, name)
     }
 
     /// Says which variable of the source a global is.

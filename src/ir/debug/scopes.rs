@@ -48,7 +48,7 @@ impl<'m> Unit<'m> {
             fail!(InvalidArgument, "`{}` already has debug info", function.name());
         }
         let (file, name) = (name.file, name.lend(module)?);
-        let ty = self.function_type(result, params)?.raw_in(module)?;
+        let ty = self.fn_type(result, params)?.raw_in(module)?;
         // SAFETY: all are live and of this module.
         let raw = unsafe { sys::lc_debug_function(function.raw(), self.node.raw(), &name, ty) };
         Ok(Scope { node: Metadata::new(raw, module), file, function })
@@ -118,6 +118,33 @@ impl<'m> Scope<'m> {
             sys::lc_debug_variable(module.raw(), self.node.raw(), &name, ty, position.into())
         };
         Ok(Variable { node: Metadata::new(raw, module), function: self.function })
+    }
+}
+
+impl<'m> Location<'m> {
+    /// This place, in code that the front end has inlined at a call. It is a location of the
+    /// caller, so a debugger shows both frames. Variables stay with the function that has them.
+    #[track_caller]
+    pub fn inlined_at(self, call: Location<'m>) -> Result<Location<'m>> {
+        let module = self.node.module();
+        call.node.check_of(module)?;
+        // SAFETY: the location is live, and so are the calls that it is already inlined at.
+        let chain: Vec<_> =
+            unsafe { sys::list(self.node.raw(), debuginfo::LLVMDILocationGetInlinedAt) }.collect();
+        let node = chain.into_iter().rfold(call.node, |outer, place| {
+            // SAFETY: both are live locations of this module.
+            let raw = unsafe {
+                debuginfo::LLVMDIBuilderCreateDebugLocation(
+                    module.context(),
+                    debuginfo::LLVMDILocationGetLine(place),
+                    debuginfo::LLVMDILocationGetColumn(place),
+                    debuginfo::LLVMDILocationGetScope(place),
+                    outer.raw(),
+                )
+            };
+            Metadata::new(raw, module)
+        });
+        Ok(Location { node, function: call.function })
     }
 }
 

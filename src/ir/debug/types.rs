@@ -202,7 +202,7 @@ impl<'m> Unit<'m> {
 
     /// The type of a function, for pointing to. A result of `None` is C's `void`.
     #[track_caller]
-    pub fn function_type(
+    pub fn fn_type(
         self,
         result: Option<SourceType<'m>>,
         params: &[SourceType<'m>],

@@ -96,6 +96,7 @@ fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
         false => text::load(input, options)?,
     };
     module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
+    module.check_lists_are_unused()?;
     take_host_layout(expand_newer_intrinsics(module, options)?, options)
 }
 

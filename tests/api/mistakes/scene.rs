@@ -47,7 +47,7 @@ impl<'m> Scene<'m> {
     pub fn build(m: &'m Module, other: &'m Module) -> Result<(Self, Builder<'m>)> {
         let (callee, b, [of_callee]) = define("callee", m.i32(), [m.i32()])?;
         callee.attributes().add(Attribute::NoInline)?;
-        let unit = m.add_debug_unit("scene.c", Language::C, "test", false)?;
+        let unit = m.add_debug_unit("scene.c", Language::C)?;
         let callee_scope =
             unit.describe_function(callee, unit.file().name_at("callee", 1), None, &[])?;
         b.ret(b.neg(of_callee.named("theirs"))?)?;

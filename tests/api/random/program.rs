@@ -1,8 +1,9 @@
 //! Makes a function of random builder calls, many of them wrong.
 
 use llvm_compat::{
-    Addresses, AtomicOp, AtomicOrdering, Attribute, Builder, Call, ErrorKind, FloatPredicate,
-    Function, Instruction, IntPredicate, Module, Opcode, Result, Type, TypeKind, Value,
+    Addresses, AtomicOp, AtomicOrdering, Attribute, Builder, Call, Clause, ErrorKind,
+    FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Result, Type, TypeKind,
+    Value,
 };
 
 use crate::harness::define;
@@ -326,7 +327,7 @@ impl<'m> Program<'m> {
             27 => b.scatter(ty, self.of_type(ty.vector(2).unwrap_or(ty)), places, mask),
             28 if self.random.bool() => b.masked_load(ty, pointer, mask),
             28 => b.masked_store(value, pointer, mask),
-            29 if self.random.bool() => b.memcpy(pointer, self.address(), self.small(), 1),
+            29 if self.random.bool() => b.memcpy(pointer, 1, self.address(), 1, self.small()),
             29 => b.entry_alloca(ty).and_then(|slot| b.lifetime_start(slot).map(|_| slot)),
             30 => b.gep(
                 ty,
@@ -359,7 +360,7 @@ impl<'m> Program<'m> {
         })?;
         let unwinding = Builder::at_end(pad);
         let exception = self.m.struct_type(&[self.type_like(self.m.ptr()), self.m.i32()])?;
-        unwinding.resume(unwinding.landing_pad(exception, true, &[])?)?;
+        unwinding.resume(unwinding.landing_pad(exception, &[Clause::Cleanup])?)?;
         self.b.move_to(next)?;
         let ty = self.type_like(result.ty());
         let phi = self.b.phi(ty)?;
