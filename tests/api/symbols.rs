@@ -5,7 +5,7 @@ use llvm_compat::{
     Module, OptLevel, ParseOptions, Target, ThreadLocal, Visibility,
 };
 
-use crate::harness::{assert_has, define, each_mode, ints, probe};
+use crate::harness::{assert_has, define, each_mode, ints, new_module, probe};
 
 #[test]
 fn properties_are_set_and_read() {
@@ -168,6 +168,27 @@ fn the_lists_of_parsed_ir_grow_out_of_sight() {
         {
             assert_eq!(parse(&(lists.to_owned() + mention)).unwrap_err().kind(), ErrorKind::Parse);
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn linking_joins_the_lists_and_they_grow_on() {
+    fn add_routine(m: &Module, name: &str) -> llvm_compat::Result<()> {
+        let (f, b, []) = define(name, m.void(), [])?;
+        b.ret_void()?;
+        m.add_constructor(f, 1)?;
+        f.keep()
+    }
+    each_mode(|mut m| {
+        let other = new_module(m.pointers())?;
+        add_routine(&m, "first")?;
+        add_routine(&other, "second")?;
+        m.link(&other)?;
+        add_routine(&m, "third")?;
+        let lists =
+            ["@llvm.global_ctors = appending global [3 x", "@llvm.used = appending global [3 x"];
+        assert_has(&Module::parse(m.to_bitcode()?)?.to_string(), &lists);
         Ok(())
     });
 }

@@ -115,7 +115,7 @@ impl<'m> Types<'m> {
             Ty::Pointer(pointee) => unit.pointer_type(Some(self.describe(pointee)?))?,
             Ty::Function(params, result) => {
                 let (result, params) = self.describe_signature(params, result)?;
-                unit.pointer_type(Some(unit.function_type(result, &params)?))?
+                unit.pointer_type(Some(unit.fn_type(result, &params)?))?
             }
         })
     }
