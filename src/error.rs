@@ -6,7 +6,7 @@ use std::panic::Location;
 /// The result of every call in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What sort of thing went wrong, for code that reacts to an [`Error`].
+/// What sort of thing went wrong, for code that reacts to an [`Error`]. [`Error`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -48,6 +48,15 @@ pub enum ErrorKind {
 ///
 /// `Display` and `Debug` both give the message followed by the place, so an error returned from
 /// `main` reads well.
+///
+/// ```
+/// use llvm_compat::{ErrorKind, Pointers};
+///
+/// let error = "fat".parse::<Pointers>().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidArgument);
+/// assert!(error.message().ends_with("not `fat`"));
+/// assert!(error.to_string().contains(error.location().file()));
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 

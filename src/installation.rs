@@ -7,6 +7,12 @@ use crate::Pointers;
 use crate::sys::compat;
 
 /// A release of LLVM. It prints in full, as `17.0.6`.
+///
+/// ```
+/// let version = llvm_compat::version();
+/// let (major, minor, patch) = (version.major(), version.minor(), version.patch());
+/// assert_eq!(version.to_string(), format!("{major}.{minor}.{patch}"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version {
     major: u32,
@@ -49,6 +55,13 @@ pub fn version() -> Version {
 }
 
 /// Where the LLVM that this crate was built against is installed, and how it is linked.
+///
+/// ```
+/// use llvm_compat::{LinkMode, host, version};
+///
+/// assert_eq!(host().version(), version());
+/// assert!(host().link_mode() != LinkMode::Static || host().library().is_none());
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Host;
@@ -89,6 +102,7 @@ impl Host {
 }
 
 /// How the host gets into the program. It prints as `shared`, `static` or `llvm-sys`.
+/// [`Host`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LinkMode {

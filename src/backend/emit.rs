@@ -27,6 +27,13 @@ impl Module {
     }
 
     /// Verifies the module and compiles it to assembly, which for NVPTX is PTX.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let module = Module::parse("define void @f() { ret void }")?;
+    /// assert!(module.emit_assembly(&Target::new("nvptx64-nvidia-cuda")?)?.contains(".func f("));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn emit_assembly(&self, target: &Target) -> Result<String> {
         self.copy_for(target)?.emit_prepared(target, true).map(sys::lossy)

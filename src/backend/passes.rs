@@ -10,6 +10,14 @@ use crate::{Module, Pointers, sys};
 /// Optimisation. A module with no target gets the one that is given here.
 impl Module {
     /// Verifies the module and runs LLVM's standard pipeline for a level.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let mut module = Module::parse("define i32 @f(i32 %x) { %y = sub i32 %x, %x ret i32 %y }")?;
+    /// module.optimize(&Target::host()?, OptLevel::O2)?;
+    /// assert!(module.to_string().contains("ret i32 0"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn optimize(&mut self, target: &Target, level: OptLevel) -> Result<()> {
         self.run_pipeline(target, &format!("default<{level:?}>"))

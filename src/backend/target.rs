@@ -8,7 +8,7 @@ use crate::ir::{check_text, coded_enum, triples_agree};
 use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
 use crate::{Module, sys};
 
-/// How hard to optimise.
+/// How hard to optimise. [`Module::optimize`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum OptLevel {
@@ -27,7 +27,7 @@ pub enum OptLevel {
 }
 
 coded_enum! {
-    /// Where the code may be loaded.
+    /// Where the code may be loaded. [`TargetOptions`] has an example.
     Relocation {
         /// Anywhere, as shared libraries and most executables need.
         Pic = sys::LC_RELOCATION_PIC,
@@ -39,7 +39,7 @@ coded_enum! {
 }
 
 coded_enum! {
-    /// How far apart code and data may be.
+    /// How far apart code and data may be. [`TargetOptions`] has an example.
     CodeModel {
         /// The target's usual one.
         Default = sys::LC_CODE_MODEL_DEFAULT,
@@ -59,11 +59,17 @@ coded_enum! {
 /// The choices for a [`Target`] beyond its triple.
 ///
 /// ```
-/// use llvm_compat::{Relocation, Target, TargetOptions};
-///
-/// let options = TargetOptions::new().cpu("cortex-a72").relocation(Relocation::Static);
-/// let board = Target::with_options("aarch64-unknown-linux-gnu", &options)?;
-/// assert_eq!(board.cpu(), "cortex-a72");
+/// # use llvm_compat::*;
+/// let options = TargetOptions::new()
+///     .cpu("generic-rv64")
+///     .features("+m,+f,+d")
+///     .abi("lp64d")
+///     .opt_level(OptLevel::Os)
+///     .relocation(Relocation::Static)
+///     .code_model(CodeModel::Medium)
+///     .function_sections(true);
+/// let board = Target::with_options("riscv64-unknown-linux-gnu", &options)?;
+/// assert_eq!((board.cpu(), board.features()), ("generic-rv64", "+m,+f,+d"));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -229,6 +235,13 @@ impl Drop for Machine {
 impl Target {
     /// This machine, with all that its CPU has. For code that must also run on others like it,
     /// give [`host_triple`](Self::host_triple) to [`new`](Self::new).
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let alike = Target::with_options(&Target::host_triple(), &TargetOptions::native())?;
+    /// assert_eq!((Target::host()?.triple(), Target::host()?.cpu()), (alike.triple(), alike.cpu()));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn host() -> Result<Self> {
         sys::identity::ensure_single_llvm()?;

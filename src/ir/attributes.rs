@@ -10,7 +10,7 @@ use crate::sys::{self, LcAttribute};
 macro_rules! attributes {
     ($($(#[$doc:meta])* $plain:ident = $name:literal,)*) => {
         /// A promise or a request about a function, a call, a parameter or a result. Each says what
-        /// is meant, and is spelled as the host wants it.
+        /// is meant, and is spelled as the host wants it. [`Attributes`] has an example.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Attribute<'a> {
@@ -320,6 +320,7 @@ impl<'m> Attributes<'m> {
 
     /// All that an [`Attribute`] can stand for, in an order that is the same on every host. A
     /// function that accesses no memory lists none of the weaker promises about it.
+    /// [`has`](Self::has) has an example.
     pub fn to_vec(self) -> Vec<Attribute<'m>> {
         let is_implied = |attribute| {
             self.memory_effects(attribute).is_some_and(|allowed| allowed != 0 && self.memory() == 0)
@@ -361,6 +362,19 @@ impl<'m> Attributes<'m> {
 
     /// Whether it has this attribute, with this value. For a function's use of memory, a stronger
     /// promise counts too.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let f = module.add_function("f", module.fn_type(module.ptr(), &[])?)?;
+    /// let result = f.result_attributes().add(Attribute::NonNull)?.add(Attribute::Align(8))?;
+    /// assert!(result.has(Attribute::Align(8)) && !result.has(Attribute::Align(4)));
+    /// assert_eq!(result.remove(Attribute::NonNull).to_vec(), [Attribute::Align(8)]);
+    ///
+    /// f.attributes().add(Attribute::String("target-cpu", "znver3"))?;
+    /// assert_eq!(f.attributes().string("target-cpu").unwrap(), "znver3");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn has(self, attribute: Attribute<'_>) -> bool {
         if let Some(allowed) = self.memory_effects(attribute) {
             return self.memory() & !allowed == 0;
@@ -376,14 +390,14 @@ impl<'m> Attributes<'m> {
                 .is_none_or(|pointee| module.undeclared_type(found.type_) == pointee)
     }
 
-    /// The value of a [string attribute](Attribute::String).
+    /// The value of a [string attribute](Attribute::String). [`has`](Self::has) has an example.
     pub fn string(self, key: &str) -> Option<String> {
         let found = self.get(Attribute::String(key, "").lend())?;
         // SAFETY: the context keeps the text.
         Some(sys::lossy(unsafe { sys::bytes(found.text.data, found.text.len) }.to_vec()))
     }
 
-    /// Removes the attribute of this kind, whatever its value.
+    /// Removes the attribute of this kind, whatever its value. [`has`](Self::has) has an example.
     pub fn remove(self, attribute: Attribute<'_>) -> Self {
         match self.memory_effects(attribute) {
             Some(_) if !self.has(attribute) => {}

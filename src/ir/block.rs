@@ -10,6 +10,23 @@ use crate::error::{Result, fail};
 use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
 
 /// A run of instructions that ends in a terminator. [`Function::add_block`] makes one.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+/// let [entry, unused, end] = ["entry", "unused", "end"].map(|name| f.add_block(name));
+/// let jump = Builder::at_end(entry).br(end)?;
+/// assert_eq!((end.name(), end.function()), ("end".into(), Some(f)));
+/// assert_eq!((entry.successors(), end.predecessors()), (vec![end], vec![entry]));
+/// assert_eq!(entry.terminator(), jump.as_instruction());
+/// assert_eq!(entry.instructions().count(), 1);
+///
+/// end.move_after(entry)?;
+/// unused.erase()?;
+/// assert!(f.blocks().eq([entry, end]));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Block<'m> {
     raw: LLVMBasicBlockRef,

@@ -6,6 +6,25 @@ use crate::error::{Result, fail};
 use crate::sys;
 
 /// A `call` or an `invoke`.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr(), module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let callback = f.param(0)?; // ptr
+/// let x = f.param(1)?; // i32
+/// let ty = module.fn_type(module.void(), &[module.i32()])?;
+/// let call = b.call_indirect(ty, callback, &[x])?.as_call().unwrap();
+/// assert_eq!((call.callee()?, call.args()?), (callback, vec![x]));
+///
+/// call.set_calling_convention(CallingConvention::FAST)?;
+/// call.set_tail(TailCall::Allowed)?;
+/// call.param_attributes(0)?.add(Attribute::NoUndef)?;
+/// assert_eq!((call.calling_convention(), call.tail()), (CallingConvention::FAST, TailCall::Allowed));
+/// assert!(call.to_string().starts_with("tail call fastcc void"));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Call<'m> {
     instruction: Instruction<'m>,
@@ -14,6 +33,16 @@ pub struct Call<'m> {
 view!(Call, instruction: Instruction, as_call, "a call");
 
 /// How arguments and results are passed.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+/// f.set_calling_convention(CallingConvention::from_number(9))?;
+/// assert_eq!(f.calling_convention(), CallingConvention::COLD);
+/// assert_eq!(CallingConvention::C.number(), 0);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallingConvention(u32);
 
@@ -85,7 +114,7 @@ impl CallingConvention {
 }
 
 coded_enum! {
-    /// Whether a call may reuse its caller's stack frame.
+    /// Whether a call may reuse its caller's stack frame. [`Call`] has an example.
     TailCall {
         /// The optimiser decides.
         Unspecified = 0,

@@ -10,9 +10,15 @@ use crate::error::{Result, fail};
 use crate::{Module, sys};
 
 /// A Rust number or `bool` that [`Module::constant`] takes.
+///
+/// ```
+/// let module = llvm_compat::Module::new("example");
+/// assert_eq!(module.constant(7_u16).to_string(), "i16 7");
+/// assert_eq!(module.constant(0.5_f32).ty(), module.f32());
+/// ```
 pub trait IntoConstant: Copy + sealed::Sealed {}
 
-/// A Rust integer or `bool` that [`Type::const_int`] takes.
+/// A Rust integer or `bool` that [`Type::const_int`] takes. [`Type::const_int`] has an example.
 pub trait IntoInteger: Copy + sealed::Integer {}
 
 mod sealed {
@@ -78,6 +84,18 @@ macro_rules! into_integer {
 into_integer!(bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 /// Constants. Those of any given type come from [`Type`].
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let pair = module.const_struct(&[module.constant(-1_i8), module.const_bytes("hi")])?;
+/// assert_eq!(pair.to_string(), r#"{ i8, [2 x i8] } { i8 -1, [2 x i8] c"hi" }"#);
+///
+/// let global = module.add_global("pair", pair.ty())?;
+/// let text = module.const_gep(pair.ty(), global, &[module.constant(0), module.constant(1)])?;
+/// assert_eq!(text.ty().pointee(), Some(module.i8().array(2)?));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// The constant that matches a Rust value: `1_i64` is `i64 1`, and `true` is `i1 true`.
     ///
@@ -155,6 +173,17 @@ impl Module {
 }
 
 /// Constants of this type. Those of a number fill every lane of a vector type.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let (float, pair) = (module.f32(), module.f32().vector(2)?);
+/// let one = float.const_float(1.0)?;
+/// assert_eq!(float.const_bits(&[0x3f80_0000])?, one);
+/// assert_eq!(pair.const_aggregate(&[one, one])?, pair.const_float(1.0)?);
+/// assert!(pair.zero()?.is_zero() && pair.undef()?.is_undefined() && pair.poison()?.is_undefined());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Type<'m> {
     /// An integer, which must fit the type as a signed or as an unsigned number.
     ///
@@ -281,6 +310,19 @@ impl<'m> Type<'m> {
 }
 
 /// Constants.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let byte = module.constant(-1_i8);
+/// assert_eq!((byte.to_i64(), byte.to_u64(), byte.to_bits()), (Some(-1), Some(255), Some(255)));
+/// assert_eq!((module.constant(0.5).to_f64(), byte.to_f64()), (Some(0.5), None));
+///
+/// let bytes = module.const_bytes([0xff]);
+/// assert_eq!((bytes.to_bytes(), bytes.elements()), (Some(vec![0xff]), Some(vec![byte])));
+/// assert!(module.add_string("text").const_coerce(module.i64())?.is_constant());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Value<'m> {
     /// What [`Builder::coerce`](crate::Builder::coerce) does, as a constant: between pointers,
     /// and between pointers and integers. An address becomes an `i8`, `i16`, `i32` or `i64`.

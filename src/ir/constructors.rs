@@ -23,6 +23,29 @@ pub(super) fn is_list(name: &[u8]) -> bool {
 impl Module {
     /// Has a `void ()` function run before `main`. Lower priorities run first, and 65535 is the
     /// usual one. The [`Jit`](crate::Jit) runs constructors only when asked.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let count = module.add_global("count", module.i32())?;
+    /// count.set_initializer(module.constant(0))?;
+    /// let step = module.add_function("step", module.fn_type(module.void(), &[])?)?;
+    /// let b = Builder::at_end(step.add_block("entry"));
+    /// b.store(b.add(b.load(module.i32(), count)?, module.constant(1))?, count)?;
+    /// b.ret_void()?;
+    /// module.add_constructor(step, 65535)?;
+    /// module.add_destructor(step, 65535)?;
+    ///
+    /// let jit = Jit::new()?;
+    /// jit.add(module)?;
+    /// // SAFETY: they only change `count`, which is an `i32`.
+    /// unsafe {
+    ///     jit.run_constructors()?;
+    ///     jit.run_destructors();
+    ///     assert_eq!(*jit.address("count")?.cast::<i32>(), 2);
+    /// }
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn add_constructor<'m>(&'m self, function: Function<'m>, priority: u16) -> Result<()> {
         self.add_routine(CONSTRUCTORS, function, priority)
@@ -137,6 +160,15 @@ impl Module {
 /// Symbols that must stay.
 impl Symbol<'_> {
     /// Keeps it through passes and linking even if nothing uses it, by listing it in `llvm.used`.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let mut module = Module::parse("@version = internal constant i32 7")?;
+    /// module.find_global("version").unwrap().keep()?;
+    /// module.optimize(&Target::host()?, OptLevel::O2)?;
+    /// assert!(module.find_global("version").is_some());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn keep(self) -> Result<()> {
         let module = self.module();

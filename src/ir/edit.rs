@@ -25,6 +25,21 @@ pub(super) fn raw_users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
 }
 
 /// Uses.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.i32(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?.named("x"); // i32
+/// let same = b.add(x, module.constant(0))?;
+/// let end = Instruction::try_from(b.ret(same)?)?;
+/// assert_eq!(same.users()?, [end]);
+/// same.replace_uses_with(x)?;
+/// Instruction::try_from(same)?.erase()?;
+/// assert_eq!(end.to_string(), "ret i32 %x");
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Value<'m> {
     /// The instructions that use this parameter, instruction or symbol, each once and in no
     /// particular order. Those that use a symbol inside a constant count. Other constants are
@@ -120,6 +135,18 @@ impl<'m> Value<'m> {
 /// Editing.
 impl<'m> Instruction<'m> {
     /// Replaces one of the [operands](Self::operands) by a value of the same type.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.i32(), &[module.i32()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?; // i32
+    /// let end = Instruction::try_from(b.ret(x)?)?;
+    /// end.set_operand(0, module.constant(1))?;
+    /// assert_eq!(end.to_string(), "ret i32 1");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn set_operand(self, index: usize, value: impl Into<Value<'m>>) -> Result<()> {
         let value = value.into();

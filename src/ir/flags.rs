@@ -9,6 +9,18 @@ use crate::error::{Result, fail};
 use crate::sys;
 
 /// Liberties that the optimiser may take with a floating-point operation. Combine them with `|`.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.f64()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?.named("x"); // double
+/// let sum = b.fadd(x, x)?.fast_math(FastMath::NO_NANS | FastMath::CONTRACT)?.named("sum");
+/// assert_eq!(sum.to_string(), "%sum = fadd nnan contract double %x, %x");
+/// assert!(Instruction::try_from(sum)?.fast_math_flags().contains(FastMath::CONTRACT));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FastMath(u8);
 
@@ -48,6 +60,17 @@ impl BitOr for FastMath {
 
 coded_enum! {
     /// How an atomic operation is ordered against other accesses.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let flag = f.param(0)?; // ptr
+    /// let read = b.load(module.i32(), flag)?.atomic(AtomicOrdering::Acquire)?;
+    /// assert_eq!(Instruction::try_from(read)?.ordering(), Some(AtomicOrdering::Acquire));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     AtomicOrdering {
         /// Only whole values are seen, as with Java's plain fields. For loads and stores.
         Unordered = 1,
@@ -194,6 +217,21 @@ impl<'m> Value<'m> {
 }
 
 /// Flags, as they are set.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32(), module.ptr()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let pointer = f.param(1)?; // ptr
+/// let sum = Instruction::try_from(b.add(x, x)?.no_unsigned_wrap()?)?;
+/// assert!(sum.has_no_unsigned_wrap() && !sum.has_no_signed_wrap());
+/// assert!(Instruction::try_from(b.sdiv(sum, x)?.exact()?)?.is_exact());
+/// let store = Instruction::try_from(b.store(x, pointer)?.aligned(2)?.volatile()?)?;
+/// assert_eq!((store.alignment(), store.is_volatile()), (Some(2), true));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Instruction<'_> {
     /// Whether it has [`no_signed_wrap`](Value::no_signed_wrap).
     pub fn has_no_signed_wrap(self) -> bool {

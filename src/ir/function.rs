@@ -7,6 +7,21 @@ use crate::error::{Result, fail};
 use crate::{Module, sys};
 
 /// A function. It is a declaration until it has a block.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let f = module.add_function("f", module.fn_type(module.i32(), &[module.i32()])?)?;
+/// assert_eq!((f.result_type(), f.params().len(), f.entry()), (module.i32(), 1, None));
+///
+/// let entry = f.add_block("entry");
+/// assert!(f.verify().is_err());
+/// Builder::at_end(entry).ret(f.param(0)?)?;
+/// f.verify()?;
+/// assert!(f.blocks().eq([entry]) && module.functions().eq([f]));
+/// assert_eq!(module.find_function("f"), Some(f));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function<'m> {
     symbol: Symbol<'m>,
@@ -27,7 +42,7 @@ impl<'m> Value<'m> {
     }
 }
 
-/// Functions.
+/// Functions. [`Function`] has an example.
 impl Module {
     /// Declares a function of a [function type](Self::fn_type), under a name that no other symbol
     /// has.
@@ -152,6 +167,16 @@ impl<'m> Function<'m> {
 
     /// Makes it an entry point on the GPU that the module's triple names: NVPTX, AMDGPU or SPIR.
     /// For a CPU it stays an ordinary function, so one generator serves both.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// module.set_triple("nvptx64-nvidia-cuda")?;
+    /// let kernel = module.add_function("kernel", module.fn_type(module.void(), &[])?)?;
+    /// kernel.mark_kernel()?;
+    /// assert_eq!(kernel.calling_convention(), CallingConvention::PTX_KERNEL);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn mark_kernel(self) -> Result<()> {
         if !self.result_type().is_void() || self.value_type().is_variadic() {
@@ -186,6 +211,7 @@ impl<'m> Function<'m> {
 
     /// Sets the routine that the unwinder consults for its
     /// [landing pads](crate::Builder::landing_pad).
+    /// [`Builder::landing_pad`](crate::Builder::landing_pad) has an example.
     #[track_caller]
     pub fn set_personality(self, personality: Function<'m>) -> Result<()> {
         self.module().check_value(personality.into())?;

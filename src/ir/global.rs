@@ -29,6 +29,15 @@ view!(Global, symbol: Symbol, as_global, "a global variable");
 
 coded_enum! {
     /// How a thread finds its own copy of a variable, from the most general way to the fastest.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let errno = module.add_global("errno", module.i32())?;
+    /// errno.set_thread_local(Some(ThreadLocal::InitialExec));
+    /// assert_eq!(errno.thread_local(), Some(ThreadLocal::InitialExec));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     ThreadLocal {
         /// Works wherever the variable and its users end up.
         GeneralDynamic = 1,
@@ -50,6 +59,19 @@ impl<'m> Value<'m> {
 }
 
 /// Global variables.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let shared = module.add_global_in("shared", module.f32(), 3)?;
+/// assert_eq!((shared.ty().address_space(), shared.initializer()), (Some(3), None));
+/// let text = module.add_string("hi").as_global().unwrap();
+/// assert!(text.is_read_only());
+/// assert_eq!(text.initializer().unwrap().to_bytes().unwrap(), b"hi\0");
+/// assert!(module.globals().eq([shared, text]));
+/// assert_eq!(module.find_global("shared"), Some(shared));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// Declares a variable, under a name that no other symbol has.
     #[track_caller]
@@ -158,6 +180,15 @@ impl<'m> Global<'m> {
     }
 
     /// Says that something outside the program may change it before the program starts.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let table = module.add_global("table", module.i32())?;
+    /// table.set_externally_initialized(true);
+    /// assert!(table.is_externally_initialized());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn set_externally_initialized(self, external: bool) {
         // SAFETY: the variable is live.
         unsafe { sys::LLVMSetExternallyInitialized(self.raw(), external.into()) }

@@ -28,7 +28,7 @@ view!(Instruction, value: Value, as_instruction, "an instruction");
 
 macro_rules! opcodes {
     ($($variant:ident = $keyword:literal,)*) => {
-        /// What an instruction does. It prints as its keyword.
+        /// What an instruction does. It prints as its keyword. [`Instruction`] has an example.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Opcode {
@@ -110,6 +110,18 @@ impl<'m> Instruction<'m> {
     }
 
     /// The instruction after it in its block, as [`Block::instructions`] shows them.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let slot = Instruction::try_from(b.alloca(module.i8())?)?;
+    /// let end = Instruction::try_from(b.ret_void()?)?;
+    /// assert_eq!((slot.next(), end.previous(), end.next()), (Some(end), Some(slot), None));
+    /// assert_eq!(end.block(), f.entry());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn next(self) -> Option<Instruction<'m>> {
         self.neighbour(sys::LLVMGetNextInstruction)
     }
@@ -143,6 +155,16 @@ impl<'m> Instruction<'m> {
 
     /// The type that it states beside its operands: what an `alloca` makes room for, a GEP steps
     /// over, or a `load` or `store` accesses, or the signature of a call.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let slot = Instruction::try_from(b.alloca(module.f64())?)?;
+    /// assert_eq!(slot.stated_type(), Some(module.f64()));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn stated_type(self) -> Option<Type<'m>> {
         match self.opcode() {
             Opcode::Load => Some(self.ty()),

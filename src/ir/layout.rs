@@ -9,6 +9,17 @@ use crate::sys::target::{self, LLVMTargetDataRef};
 use crate::{Module, sys};
 
 /// Triple and data layout. [`set_target`](Self::set_target) sets both.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// module.set_triple("spir-unknown-unknown")?;
+/// module.set_data_layout("e-p:32:32")?;
+/// assert_eq!(module.triple(), "spir-unknown-unknown");
+/// assert_eq!(module.data_layout(), "e-p:32:32");
+/// assert_eq!(module.isize()?, module.i32());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// The target triple, or an empty string.
     pub fn triple(&self) -> String {

@@ -18,6 +18,15 @@ const MAX_FLAG_DEPTH: u32 = 8;
 impl Module {
     /// Verifies the module and copies it, with its declared types and its settings. The ids of
     /// one do not serve for the other.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let copy = module.try_clone()?;
+    /// module.add_global("later", module.i8())?;
+    /// assert!(copy.find_global("later").is_none());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn try_clone(&self) -> Result<Self> {
         let bitcode = self.to_bitcode()?;

@@ -29,6 +29,7 @@ pub struct Metadata<'m> {
 
 coded_enum! {
     /// What linking does when two modules have a flag of one name.
+    /// [`Module::add_flag`] has an example.
     FlagBehavior {
         /// It fails if the values differ.
         Error = 1,
@@ -112,7 +113,7 @@ impl<'m> Metadata<'m> {
     }
 }
 
-/// Metadata and module flags.
+/// Metadata and module flags. [`Metadata`] has an example.
 impl Module {
     /// A string of metadata.
     pub fn metadata_string(&self, text: impl AsRef<[u8]>) -> Metadata<'_> {
@@ -198,6 +199,14 @@ impl Module {
     }
 
     /// Adds a module flag, such as `"PIC Level"`, that the module does not have yet.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// module.add_flag(FlagBehavior::Max, "PIC Level", module.metadata_constant(module.constant(2))?)?;
+    /// assert_eq!(module.flag("PIC Level").unwrap().as_constant(), Some(module.constant(2)));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn add_flag<'m>(
         &'m self,
@@ -248,6 +257,22 @@ pub(super) struct Flag<'m> {
 }
 
 /// Metadata.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let body = f.add_block("body");
+/// b.move_to(body)?;
+/// let hint = module.metadata_node(&[module.metadata_string("llvm.loop.unroll.disable")])?;
+/// let identity = module.distinct_metadata_node(&[hint])?;
+/// let again = b.br(body)?.with_metadata("llvm.loop", identity)?;
+/// assert_eq!(again.metadata("llvm.loop"), Some(identity));
+/// again.remove_metadata("llvm.loop")?;
+/// assert_eq!(again.metadata("llvm.loop"), None);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Value<'m> {
     /// Attaches a node of some kind, such as `range` or `llvm.loop`, to an instruction, function or
     /// global variable, in place of any it has of that kind. Returns the value.

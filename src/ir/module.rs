@@ -86,6 +86,13 @@ impl Module {
     }
 
     /// An empty module in one of the [available](Pointers::available) pointer modes.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let module = Module::with_pointers("opaque", Pointers::Opaque)?;
+    /// assert_eq!((module.name(), module.pointers()), ("opaque".into(), Pointers::Opaque));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_pointers(name: &str, pointers: Pointers) -> Result<Self> {
         Self::create(pointers, Report::default(), |module| {
@@ -170,12 +177,33 @@ impl Module {
     }
 
     /// Turns the check of memory accesses against declared pointees on or off. It starts on.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let slot = b.alloca(module.f32())?;
+    /// module.set_pointee_checks(false);
+    /// assert!(b.load(module.i32(), slot).is_ok());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn set_pointee_checks(&self, enabled: bool) {
         self.state().checks_pointees.set(enabled);
     }
 
     /// Whether to ignore the names given to blocks and values from now on, which makes building
     /// and optimising faster. Parameters lose the names that they have, and symbols keep theirs.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// module.set_discard_names(true);
+    /// assert_eq!(b.alloca(module.i8())?.named("slot").name(), "");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn set_discard_names(&self, discard: bool) {
         if discard {
             // Older hosts could not remove these any more, and would free them twice.
@@ -187,6 +215,14 @@ impl Module {
     }
 
     /// Adds assembly to the top level of the module. Code generation reports faults in it.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// module.add_assembly(".globl marker")?;
+    /// assert!(module.to_string().contains(r#"module asm ".globl marker""#));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn add_assembly(&self, text: &str) -> Result<()> {
         super::check_text("assembly", text)?;

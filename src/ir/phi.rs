@@ -7,6 +7,25 @@ use crate::sys::{self, LLVMBasicBlockRef, LcCursor};
 
 /// A phi: a value that depends on the edge by which its block was entered.
 /// [`Builder::phi`](crate::Builder::phi) makes one.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let (entry, body) = (b.block(), f.add_block("body"));
+/// b.br(body)?;
+/// b.move_to(body)?;
+/// let i = b.phi(module.i32())?.named("i");
+/// i.add_incoming(x, entry)?;
+/// i.add_incoming(b.add(i, module.constant(1))?, body)?;
+/// assert!(body.phis().eq(Value::from(i).as_phi()));
+///
+/// i.remove_incoming(body)?;
+/// assert_eq!(i.incoming()?, [(x, entry)]);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Phi<'m> {
     instruction: Instruction<'m>,

@@ -13,6 +13,22 @@ use crate::Module;
 /// Getting a pointer is safe. Whoever uses one must keep what this crate relies on: free or
 /// replace nothing that a handle may point to, leave no temporary metadata, and change no
 /// value's type.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// assert_ne!(module.as_raw(), module.raw_context());
+/// // SAFETY: all are of this module, and nothing frees them.
+/// unsafe {
+///     assert_eq!(module.value_from_raw(x.as_raw()), x);
+///     assert_eq!(module.type_from_raw(x.ty().as_raw()), module.i32());
+///     assert_eq!(module.block_from_raw(b.block().as_raw()), b.block());
+/// }
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// The `LLVMModuleRef`.
     pub fn as_raw(&self) -> *mut c_void {

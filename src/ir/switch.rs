@@ -6,6 +6,20 @@ use crate::error::{Result, fail};
 use crate::sys;
 
 /// A `switch`, to which cases can be added after [`Builder::switch`](crate::Builder::switch).
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let [other, small] = ["other", "small"].map(|name| f.add_block(name));
+/// let (zero, one) = (module.constant(0), module.constant(1));
+/// let switch = b.switch(x, other, &[(zero, small)])?.as_switch().unwrap();
+/// switch.add_case(one, small)?;
+/// assert_eq!(switch.cases()?, [(zero, small), (one, small)]);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Switch<'m> {
     instruction: Instruction<'m>,

@@ -7,6 +7,32 @@ use crate::error::{Result, fail};
 use crate::{Module, sys};
 
 /// A function, global variable or alias. As a [`Value`] it is its address.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let g = module.add_global("g", module.i32())?;
+/// assert_eq!((g.value_type(), g.is_declaration()), (module.i32(), true));
+/// g.set_initializer(module.constant(1))?;
+///
+/// g.rename("table")?;
+/// g.set_linkage(Linkage::WeakOdr)?;
+/// g.set_comdat("table", ComdatKind::Any)?;
+/// assert_eq!((g.linkage(), g.comdat()), (Linkage::WeakOdr, Some(("table".into(), ComdatKind::Any))));
+///
+/// g.set_visibility(Visibility::Protected)?;
+/// g.set_dll_storage(DllStorage::Export)?;
+/// assert_eq!((g.visibility(), g.dll_storage()), (Visibility::Protected, DllStorage::Export));
+///
+/// g.set_section(".tables")?;
+/// g.set_alignment(16)?;
+/// assert_eq!((g.section(), g.alignment()), (".tables".into(), Some(16)));
+///
+/// g.set_dso_local(true);
+/// g.set_unnamed_address(true);
+/// assert!(g.is_dso_local() && g.has_unnamed_address());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol<'m> {
     value: Value<'m>,
@@ -16,7 +42,7 @@ pub struct Symbol<'m> {
 view!(Symbol, value: Value, as_symbol, "a symbol");
 
 coded_enum! {
-    /// Who sees a symbol, and what happens when two modules define it.
+    /// Who sees a symbol, and what happens when two modules define it. [`Symbol`] has an example.
     Linkage {
         /// Seen by all; a second definition is an error.
         External = sys::LC_LINKAGE_EXTERNAL,
@@ -50,7 +76,7 @@ impl Linkage {
 }
 
 coded_enum! {
-    /// How a symbol is seen from outside its shared library.
+    /// How a symbol is seen from outside its shared library. [`Symbol`] has an example.
     Visibility {
         /// Exported, and open to being overridden.
         Default = 0,
@@ -62,7 +88,7 @@ coded_enum! {
 }
 
 coded_enum! {
-    /// How a symbol crosses the boundary of a Windows DLL.
+    /// How a symbol crosses the boundary of a Windows DLL. [`Symbol`] has an example.
     DllStorage {
         /// It does not.
         Default = 0,
@@ -74,7 +100,7 @@ coded_enum! {
 }
 
 coded_enum! {
-    /// Which of several comdats of one name the linker keeps.
+    /// Which of several comdats of one name the linker keeps. [`Symbol`] has an example.
     ComdatKind {
         /// Any one.
         Any = 0,
@@ -318,6 +344,18 @@ impl<'m> Symbol<'m> {
 }
 
 /// Symbols.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let g = module.add_global("g", module.i32())?;
+/// g.set_initializer(module.constant(1))?;
+/// let alias = module.add_alias("other", g)?;
+/// assert_eq!(alias.aliasee(), Some(g.into()));
+/// assert_eq!(module.find_symbol("other"), Some(alias));
+/// assert!(module.symbols().eq([*g, alias]));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// Gives another name to a function or variable that this module defines, or to a constant
     /// address inside one.

@@ -77,6 +77,18 @@ impl SymbolTable {
 pub(super) type LinkableNames = Vec<(usize, Vec<u8>, u32, sys::LLVMTypeRef)>;
 
 /// Finding symbols by id, and freeing them.
+///
+/// ```
+/// # use llvm_compat::*;
+/// let text = "declare void @old() define void @new() { call void @old() ret void }";
+/// let mut module = Module::parse(text)?;
+/// let [old, new] = ["old", "new"].map(|name| module.find_symbol(name).unwrap().id());
+/// module.replace_symbol(old, new)?;
+/// assert!(module.symbol(old).is_err());
+/// module.remove_definition(new)?;
+/// assert!(module.function(new)?.is_declaration());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     /// The symbol of an id.
     #[track_caller]

@@ -8,13 +8,18 @@ use crate::error::{Result, fail};
 /// is, or descends from, that of the other.
 ///
 /// ```
-/// # let module = llvm_compat::Module::new("tbaa");
-/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
-/// # let (b, pointer) = (llvm_compat::Builder::at_end(f.add_block("")), f.param(0)?);
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr(), module.ptr()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let first = f.param(0)?; // ptr
+/// let second = f.param(1)?; // ptr
 /// let root = module.tbaa_root("my language");
 /// let (int, float) = (root.scalar("int"), root.scalar("float"));
-/// b.store(module.constant(1), pointer)?.tbaa(int)?;
-/// b.load(module.f32(), pointer)?.tbaa(float)?;
+/// let pair = module.tbaa_struct("pair", &[(0, int), (4, float)])?;
+/// let store = b.store(module.constant(1), first)?.tbaa(int)?;
+/// let load = b.load(module.f32(), second)?.tbaa_field(pair, 4, float)?;
+/// assert_ne!(store.metadata("tbaa"), load.metadata("tbaa"));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +38,7 @@ enum Sort {
 /// Type-based alias analysis.
 impl Module {
     /// The root of a tree of [`TbaaType`]s. Accesses under different roots may always overlap.
+    /// [`TbaaType`] has an example.
     pub fn tbaa_root(&self, name: &str) -> TbaaType<'_> {
         TbaaType { node: self.raw_tuple(vec![self.metadata_string(name).raw()]), sort: Sort::Root }
     }
@@ -75,6 +81,7 @@ impl<'m> TbaaType<'m> {
 /// Type-based alias analysis.
 impl<'m> Value<'m> {
     /// Says that a memory access is of this scalar type. Returns the value.
+    /// [`TbaaType`] has an example.
     #[track_caller]
     pub fn tbaa(self, accessed: TbaaType<'m>) -> Result<Self> {
         self.tbaa_field(accessed, 0, accessed)

@@ -13,6 +13,20 @@ use crate::sys::{self, LLVMValueRef, LcOperands};
 /// Views such as [`Instruction`](crate::Instruction) and [`Function`] add operations. Ask for one
 /// with an `as_` method, or with `try_from` to get an error in place of `None`; each view
 /// dereferences and converts to `Value`.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let sum = b.add(x, x)?.named("sum");
+/// assert_eq!((sum.ty(), sum.name(), sum.function()), (module.i32(), "sum".into(), Some(f)));
+/// assert!(sum.as_instruction().is_some() && sum.as_symbol().is_none() && !sum.is_constant());
+/// assert_eq!(Value::from(f).as_function(), Some(f));
+/// assert!(Function::try_from(sum).is_err());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[repr(C)] // The adaptor's `LcOperand`.
 pub struct Value<'m> {

@@ -62,11 +62,33 @@ pub struct Jit {
 }
 
 /// Names a module that was [added](Jit::add) to a JIT.
+///
+/// ```
+/// # use llvm_compat::*;
+/// let mut jit = Jit::new()?;
+/// let first = jit.add(Module::parse("@x = global i32 1")?)?;
+/// jit.remove(first)?;
+/// let second = jit.add(Module::parse("@x = global i32 2")?)?;
+/// let third = jit.add(Module::parse("@y = global i32 3")?)?;
+/// jit.remove_together(&[second, third])?;
+/// assert!(jit.address("x").is_err());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct JitModule(u64);
 
 /// A compiled function of type `F`. It borrows the [`Jit`] that holds its code, and has an
 /// `unsafe fn call` with the parameters of `F`.
+///
+/// ```
+/// # use llvm_compat::*;
+/// let jit = Jit::new()?;
+/// jit.add(Module::parse("define double @same(double %x) { ret double %x }")?)?;
+/// let same = jit.function::<extern "C" fn(f64) -> f64>("same")?;
+/// // SAFETY: it only returns, and the JIT outlives the pointer.
+/// unsafe { assert_eq!([same.call(1.0), same.as_fn()(2.0)], [1.0, 2.0]) };
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct JitFunction<'j, F> {
     function: F,
@@ -93,6 +115,15 @@ impl Jit {
 
     /// A JIT with this CPU, features and level of code generation. It chooses the relocation and
     /// the code model itself.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let jit = Jit::with_options(&TargetOptions::native().opt_level(OptLevel::O0))?;
+    /// module.set_target(jit.target())?;
+    /// assert_eq!(module.isize()?.size()?, size_of::<usize>() as u64);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn with_options(options: &TargetOptions) -> Result<Self> {
         let target = Target::for_jit(&Target::host_triple(), options)?;
@@ -125,6 +156,7 @@ impl Jit {
 
     /// Frees the code and data of a module, without running its destructors. Its names can then
     /// be defined again. It is refused while a module that was linked to it remains.
+    /// [`JitModule`] has an example.
     #[track_caller]
     pub fn remove(&mut self, module: JitModule) -> Result<()> {
         self.remove_together(&[module])
@@ -144,6 +176,18 @@ impl Jit {
     }
 
     /// Lets modules refer to any address, such as that of a variable, by name.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// static LIMIT: i32 = 7;
+    ///
+    /// let jit = Jit::new()?;
+    /// jit.define_address("limit", &raw const LIMIT)?;
+    /// jit.add(Module::parse("@limit = external constant i32 @place = constant i32* @limit")?)?;
+    /// // SAFETY: `place` holds the address of `LIMIT`.
+    /// assert_eq!(unsafe { **jit.address("place")?.cast::<*const i32>() }, 7);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn define_address<T>(&self, name: &str, address: *const T) -> Result<()> {
         check_name("a symbol", name)?;
@@ -172,6 +216,7 @@ impl Jit {
     }
 
     /// Runs the constructors that have not run yet, of all modules, by priority.
+    /// [`Module::add_constructor`] has an example.
     ///
     /// # Safety
     /// They must be sound to run. So must the destructors, which run if the process exits while
@@ -195,6 +240,15 @@ impl Jit {
 
     /// Runs the modules as a C program: constructors, `main`, then destructors. `arguments` start
     /// with the program's name. Gives the result of `main`.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let jit = Jit::new()?;
+    /// jit.add(Module::parse("define i32 @main(i32 %count) { ret i32 %count }")?)?;
+    /// // SAFETY: it only returns.
+    /// assert_eq!(unsafe { jit.run_main(&["program", "argument"]) }?, 2);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     ///
     /// # Safety
     /// The program must be sound to run.

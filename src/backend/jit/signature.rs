@@ -47,9 +47,11 @@ mod sealed {
 /// bits, `bool` for `i1`, `f32`, `f64`, a raw or function pointer, or `()` for `void`.
 ///
 /// Structs and vectors go by pointer, since Rust and LLVM do not pass them alike.
+/// [`JitFunction`] has an example.
 pub trait JitType: sealed::Type {}
 
 /// An `extern "C" fn` or `extern "C-unwind" fn` type, `unsafe` or not, of up to 12 [`JitType`]s.
+/// [`JitFunction`] has an example.
 pub trait JitSignature: sealed::Signature + Copy {}
 
 macro_rules! jit_types {

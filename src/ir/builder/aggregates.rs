@@ -6,6 +6,23 @@ use crate::ir::types::Form;
 use crate::{Type, Value, sys};
 
 /// Structs, arrays and vectors as values.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let row = b.insert_value(module.i32().array(2)?.poison()?, x, 1)?;
+/// assert_eq!(Instruction::try_from(row)?.member_indices(), Some(vec![1]));
+///
+/// let lanes = b.splat(module.i32().vector(4)?, x)?;
+/// let lanes = b.insert_element(lanes, module.constant(7), module.constant(0))?;
+/// let ends = b.shuffle(lanes, lanes, &[0, 3])?;
+/// assert_eq!(ends.ty(), module.i32().vector(2)?);
+/// assert_eq!(b.extract_element(ends, module.constant(1))?.ty(), module.i32());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     /// A field of a struct, or an element of an array.
     #[track_caller]

@@ -8,6 +8,7 @@ use crate::{Type, Value, sys};
 
 coded_enum! {
     /// How [`Builder::icmp`] compares. `U` is for unsigned and `S` for signed.
+    /// [`Builder::icmp`] has an example.
     IntPredicate {
         /// Equal.
         Eq = 32,
@@ -34,7 +35,7 @@ coded_enum! {
 
 coded_enum! {
     /// How [`Builder::fcmp`] compares. With a NaN, the `O` (ordered) forms are false and the `U`
-    /// (unordered) forms true.
+    /// (unordered) forms true. [`Builder::fcmp`] has an example.
     FloatPredicate {
         /// Never.
         False = 0,
@@ -84,6 +85,29 @@ macro_rules! binary_operations {
 
 /// Arithmetic and comparisons. Both operands have one type, which may be a vector. Integers wrap
 /// unless [told otherwise](Value::no_signed_wrap).
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32(), module.f64()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?.named("x"); // i32
+/// let y = f.param(1)?; // double
+/// let (one, half) = (module.constant(1), module.constant(0.5));
+/// assert_eq!(b.add(x, one)?.named("sum").to_string(), "%sum = add i32 %x, 1");
+/// assert!(b.add(x, half).is_err());
+///
+/// for integer in [
+///     b.sub(x, one)?, b.mul(x, x)?, b.udiv(x, one)?, b.sdiv(x, one)?, b.urem(x, one)?,
+///     b.srem(x, one)?, b.shl(x, one)?, b.lshr(x, one)?, b.ashr(x, one)?, b.and(x, one)?,
+///     b.or(x, one)?, b.xor(x, one)?, b.neg(x)?, b.not(x)?, b.freeze(x)?,
+/// ] {
+///     assert_eq!(integer.ty(), module.i32());
+/// }
+/// let float = b.fdiv(b.fsub(b.fmul(y, y)?, b.fadd(y, half)?)?, b.frem(b.fneg(y)?, half)?)?;
+/// assert_eq!(float.ty(), module.f64());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     binary_operations! {
         /// Adds integers.
@@ -170,6 +194,18 @@ impl<'m> Builder<'m> {
     }
 
     /// Compares integers or pointers, giving an `i1` for each lane.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?.named("x"); // i32
+    /// let negative = b.icmp(IntPredicate::Slt, x, module.constant(0))?.named("negative");
+    /// assert_eq!(negative.to_string(), "%negative = icmp slt i32 %x, 0");
+    /// assert_eq!(b.is_null(x)?.as_instruction().unwrap().int_predicate(), Some(IntPredicate::Eq));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn icmp(
@@ -184,6 +220,17 @@ impl<'m> Builder<'m> {
     }
 
     /// Compares floats, giving an `i1` for each lane.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.f64()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?; // double
+    /// let is_nan = Instruction::try_from(b.fcmp(FloatPredicate::Uno, x, x)?)?;
+    /// assert_eq!(is_nan.float_predicate(), Some(FloatPredicate::Uno));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn fcmp(
@@ -225,13 +272,13 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(int, &[int, int])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let (x, y) = (f.param(0)?, f.param(1)?);
-    /// b.ret(b.select(b.icmp(IntPredicate::Slt, x, y)?, x, y)?)?;
-    /// # module.verify()?;
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32(), module.i32()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?.named("x"); // i32
+    /// let y = f.param(1)?.named("y"); // i32
+    /// let less = b.icmp(IntPredicate::Slt, x, y)?.named("less");
+    /// let least = b.select(less, x, y)?.named("least");
+    /// assert_eq!(least.to_string(), "%least = select i1 %less, i32 %x, i32 %y");
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]

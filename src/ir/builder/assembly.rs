@@ -9,6 +9,17 @@ use crate::ir::types::Scalar;
 use crate::{Call, Module, Type, Value, sys};
 
 /// A piece of assembly and its constraints, for [`Builder::inline_asm`].
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let pause = InlineAsm::new("pause", "~{memory}").side_effects(true).align_stack(false);
+/// let call = b.inline_asm(pause.intel_syntax(true).can_unwind(false), module.void(), &[])?;
+/// assert!(call.to_string().contains(r#"asm sideeffect inteldialect "pause""#));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct InlineAsm<'a> {
@@ -137,11 +148,14 @@ impl<'m> Builder<'m> {
     /// judged only during code generation, whose error then points to this call.
     ///
     /// ```
-    /// use llvm_compat::InlineAsm;
-    /// # let module = llvm_compat::Module::new("assembly");
-    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
-    /// # let b = llvm_compat::Builder::at_end(f.add_block(""));
-    /// b.inline_asm(InlineAsm::new("bswap $0", "=r,0"), module.i32(), &[module.constant(1)])?;
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?; // i32
+    /// let swapped = b.inline_asm(InlineAsm::new("bswap $0", "=r,0"), module.i32(), &[x])?;
+    /// assert_eq!(swapped.ty(), module.i32());
+    /// assert!(b.inline_asm(InlineAsm::new("bswap $2", "=r,0"), module.i32(), &[x]).is_err());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]

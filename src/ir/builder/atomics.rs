@@ -10,6 +10,7 @@ use crate::{AtomicOrdering, Value, sys};
 
 coded_enum! {
     /// What [`Builder::atomic_rmw`] stores, given the old value and its operand.
+    /// [`Builder::atomic_rmw`] has an example.
     AtomicOp {
         /// The operand: an integer, a float or a pointer.
         Exchange = 0,
@@ -47,13 +48,12 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(int, &[int.pointer()])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let before = b.atomic_rmw(AtomicOp::Add, f.param(0)?, module.constant(1), AtomicOrdering::SeqCst)?;
-    /// b.ret(before)?;
-    /// # module.verify()?;
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let counter = f.param(0)?; // ptr
+    /// let before = b.atomic_rmw(AtomicOp::Add, counter, module.constant(1), AtomicOrdering::SeqCst)?;
+    /// assert!(before.to_string().contains("atomicrmw add"));
+    /// assert_eq!(Instruction::try_from(before)?.ordering(), Some(AtomicOrdering::SeqCst));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]
@@ -103,6 +103,20 @@ impl<'m> Builder<'m> {
 
     /// Stores `replacement` if the memory holds `expected`, an integer or a pointer. Gives a struct
     /// of the old value and an `i1` that says whether it stored.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let lock = f.param(0)?; // ptr
+    /// use AtomicOrdering::{Acquire, Relaxed};
+    ///
+    /// let (free, taken) = (module.constant(0), module.constant(1));
+    /// let outcome = b.cmpxchg(lock, free, taken, Acquire, Relaxed)?.weak()?;
+    /// assert_eq!(b.extract_value(outcome, 1)?.ty(), module.i1());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn cmpxchg(
         &self,
@@ -142,6 +156,16 @@ impl<'m> Builder<'m> {
     }
 
     /// Orders the accesses before and after it.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let fence = b.fence(AtomicOrdering::Release)?.sync_scope("singlethread")?;
+    /// assert_eq!(fence.to_string(), r#"fence syncscope("singlethread") release"#);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn fence(&self, ordering: AtomicOrdering) -> Result<Value<'m>> {
         self.admit(&[])?;

@@ -10,6 +10,7 @@ use crate::{Attribute, Call, Type, Value};
 /// Where the lanes of a [gather](Builder::gather) or [scatter](Builder::scatter) go.
 ///
 /// A vector of pointers converts to it, and [`indexed`](Self::indexed) makes it from a base.
+/// [`Builder::gather`] has an example.
 #[derive(Clone, Copy, Debug)]
 pub struct Addresses<'m> {
     base: Value<'m>,
@@ -31,6 +32,21 @@ impl<'m> Addresses<'m> {
 
 /// Accesses under a mask, which is a vector of `i1`. Inactive lanes touch no memory, whatever their
 /// address, and read as zero. Each lane is aligned as its scalar type is.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let row = f.param(0)?; // ptr
+/// let (float, floats) = (module.f32(), module.f32().vector(4)?);
+/// let mask = module.i1().vector(4)?.const_int(true)?;
+/// let values = b.masked_load(floats, row, mask)?;
+/// assert_eq!(values.ty(), floats);
+/// b.masked_store(values, row, mask)?;
+/// b.scatter(float, values, Addresses::indexed(row, module.i32().vector(4)?.zero()?), mask)?;
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     /// Reads the active lanes of a vector of this type.
     #[track_caller]
@@ -93,8 +109,7 @@ impl<'m> Builder<'m> {
     /// let look_up = module.add_function("look_up", ty)?;
     /// let b = Builder::at_end(look_up.add_block("entry"));
     /// let places = Addresses::indexed(look_up.param(0)?, look_up.param(1)?);
-    /// b.ret(b.gather(float, places, look_up.param(2)?)?)?;
-    /// module.verify()?;
+    /// assert_eq!(b.gather(float, places, look_up.param(2)?)?.ty(), float.vector(8)?);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]

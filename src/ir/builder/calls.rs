@@ -19,13 +19,12 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(int, &[])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let printf = module.find_or_add_function("printf", module.variadic_fn_type(int, &[module.ptr()])?)?;
-    /// b.ret(b.call(printf, &[module.add_string("%d\n"), module.constant(42)])?)?;
-    /// # module.verify()?;
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let ty = module.variadic_fn_type(module.i32(), &[module.ptr()])?;
+    /// let printf = module.find_or_add_function("printf", ty)?;
+    /// let written = b.call(printf, &[module.add_string("%d\n"), module.constant(42)])?;
+    /// assert_eq!(written.ty(), module.i32());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[inline]
@@ -37,6 +36,17 @@ impl<'m> Builder<'m> {
 
     /// Calls the function of this type that a pointer points to. A call through an alias takes the
     /// function's convention, and those of its present attributes that decide how values are passed.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let callback = f.param(0)?; // ptr
+    /// let ty = module.fn_type(module.f64(), &[module.i32()])?;
+    /// assert_eq!(b.call_indirect(ty, callback, &[module.constant(1)])?.ty(), module.f64());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn call_indirect(
         &self,
@@ -56,19 +66,15 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let personality = module.variadic_fn_type(int, &[])?;
-    /// f.set_personality(module.add_function("__gxx_personality_v0", personality)?)?;
-    /// let (done, cleanup) = (f.add_block("done"), f.add_block("cleanup"));
-    /// b.invoke(module.add_function("may_throw", f.value_type())?, &[], done, cleanup)?;
-    /// b.move_to(cleanup)?;
-    /// b.resume(b.landing_pad(module.struct_type(&[module.ptr(), int])?, &[Clause::Cleanup])?)?;
-    /// b.move_to(done)?;
-    /// b.ret_void()?;
-    /// # module.verify()?;
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let callback = f.param(0)?; // ptr
+    /// let [next, done, pad] = ["next", "done", "pad"].map(|name| f.add_block(name));
+    /// let ty = module.fn_type(module.void(), &[])?;
+    /// b.invoke(module.add_function("may_throw", ty)?, &[], next, pad)?;
+    /// b.move_to(next)?;
+    /// b.invoke_indirect(ty, callback, &[], done, pad)?;
+    /// assert_eq!(next.successors(), [done, pad]);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]
@@ -83,6 +89,7 @@ impl<'m> Builder<'m> {
     }
 
     /// [Invokes](Self::invoke) the function of this type that a pointer points to.
+    /// [`invoke`](Self::invoke) has an example.
     #[track_caller]
     pub fn invoke_indirect(
         &self,

@@ -20,6 +20,27 @@ macro_rules! casts {
 
 /// Casts. A vector is cast lane by lane, to a vector of the same length. The cast of a constant
 /// is an instruction too; [`Value::const_coerce`] gives a constant.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?.named("x"); // i32
+/// let (byte, long, float, double) = (module.i8(), module.i64(), module.f32(), module.f64());
+/// assert_eq!(b.sext(x, long)?.named("wide").to_string(), "%wide = sext i32 %x to i64");
+/// assert_eq!(b.zext(b.trunc(x, byte)?, long)?.ty(), long);
+/// assert_eq!(b.fp_to_si(b.fp_ext(b.si_to_fp(x, float)?, double)?, long)?.ty(), long);
+/// assert_eq!(b.fp_to_ui(b.fp_trunc(b.ui_to_fp(x, double)?, float)?, byte)?.ty(), byte);
+/// assert_eq!(b.fp_ext_or_trunc(b.bitcast(x, float)?, double)?.ty(), double);
+///
+/// assert!(b.zext(x, module.i32()).is_err());
+/// assert_eq!([b.zext_or_trunc(x, module.i32())?, b.sext_or_trunc(x, module.i32())?], [x, x]);
+///
+/// let shared = b.address_space_cast(b.int_to_ptr(x, module.ptr())?, module.ptr_in(3)?)?;
+/// assert_eq!(b.coerce(b.ptr_to_int(shared, long)?, byte.pointer())?.ty().pointee(), Some(byte));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     casts! {
         /// Drops the high bits of an integer.

@@ -12,6 +12,25 @@ use crate::sys::{self, LLVMValueRef};
 use crate::{Block, Phi, Type, Value};
 
 /// Control flow.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let target = f.param(0)?; // ptr
+/// let [jump, done, never] = ["jump", "done", "never"].map(|name| f.add_block(name));
+/// b.br(jump)?;
+/// b.move_to(jump)?;
+/// b.indirect_br(b.select(b.is_null(target)?, done.address()?, target)?, &[done, never])?;
+/// b.move_to(done)?;
+/// b.ret_void()?;
+/// b.move_to(never)?;
+/// b.unreachable()?;
+/// assert_eq!(jump.successors(), [done, never]);
+/// module.verify()?;
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     /// Returns a value.
     #[track_caller]
@@ -55,7 +74,7 @@ impl<'m> Builder<'m> {
         Ok(self.effect(unsafe { sys::lc_build_br(self.cursor(), to.raw()) }))
     }
 
-    /// Goes to one of two blocks, by an `i1`.
+    /// Goes to one of two blocks, by an `i1`. [`phi`](Self::phi) has an example.
     #[inline]
     #[track_caller]
     pub fn cond_br(
@@ -75,6 +94,7 @@ impl<'m> Builder<'m> {
 
     /// Goes to the block of the case that an integer equals, or else to `otherwise`.
     /// [`Switch::add_case`](crate::Switch::add_case) adds cases later.
+    /// [`Switch`](crate::Switch) has an example.
     #[track_caller]
     pub fn switch(
         &self,
@@ -134,20 +154,19 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(int, &[module.i1()])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let (yes, end) = (f.add_block("yes"), f.add_block("end"));
-    /// b.cond_br(f.param(0)?, yes, end)?;
+    /// # let f = module.add_function("f", module.fn_type(module.i32(), &[module.i1()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let condition = f.param(0)?; // i1
+    /// let (entry, yes, end) = (b.block(), f.add_block("yes"), f.add_block("end"));
+    /// b.cond_br(condition, yes, end)?;
     /// b.move_to(yes)?;
     /// b.br(end)?;
     /// b.move_to(end)?;
-    /// let chosen = b.phi(int)?;
+    /// let chosen = b.phi(module.i32())?.named("chosen");
     /// chosen.add_incoming(module.constant(1), yes)?;
     /// chosen.add_incoming(module.constant(0), entry)?;
     /// b.ret(chosen)?;
-    /// # module.verify()?;
+    /// assert_eq!(chosen.to_string(), "%chosen = phi i32 [ 1, %yes ], [ 0, %entry ]");
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[inline]

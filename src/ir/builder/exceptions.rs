@@ -7,6 +7,7 @@ use crate::ir::value::lend_values;
 use crate::{Module, Type, TypeKind, Value, sys};
 
 /// A reason for an exception to enter a [landing pad](Builder::landing_pad).
+/// [`Builder::landing_pad`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Clause<'a> {
@@ -25,6 +26,30 @@ impl<'m> Builder<'m> {
     ///
     /// `ty` is what the personality gives, a struct such as `{ ptr, i32 }`. There is at least one
     /// clause, and they are tried in order.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let routine = module.variadic_fn_type(module.i32(), &[])?;
+    /// let cpp = module.add_function("__gxx_personality_v0", routine)?;
+    /// f.set_personality(cpp)?;
+    /// assert_eq!(f.personality(), Some(cpp));
+    ///
+    /// b.move_to(f.add_block("pad"))?;
+    /// let int = module.add_global("_ZTIi", module.ptr())?;
+    /// let ty = module.struct_type(&[module.ptr(), module.i32()])?;
+    /// let exception = b.landing_pad(ty, &[Clause::Catch(int.into()), Clause::Cleanup])?;
+    /// let selector = b.extract_value(exception, 1)?;
+    /// let is_int = b.icmp(IntPredicate::Eq, selector, b.exception_type_id(int)?)?;
+    /// let (catch, pass_on) = (f.add_block("catch"), f.add_block("pass_on"));
+    /// b.cond_br(is_int, catch, pass_on)?;
+    /// b.move_to(pass_on)?;
+    /// b.resume(exception)?;
+    /// assert!(b.is_terminated());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn landing_pad(&self, ty: Type<'m>, clauses: &[Clause<'_>]) -> Result<Value<'m>> {
         self.admit_type(ty)?;
@@ -48,6 +73,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes on unwinding, with what a [landing pad](Self::landing_pad) received.
+    /// [`landing_pad`](Self::landing_pad) has an example.
     #[track_caller]
     pub fn resume(&self, exception: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let exception = exception.into();
@@ -60,6 +86,7 @@ impl<'m> Builder<'m> {
     }
 
     /// The selector that a [landing pad](Self::landing_pad) gives when it catches this type.
+    /// [`landing_pad`](Self::landing_pad) has an example.
     #[track_caller]
     pub fn exception_type_id(&self, caught: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let caught = caught.into();

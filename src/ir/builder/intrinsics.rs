@@ -8,6 +8,24 @@ use crate::sys::{self, compat};
 use crate::{Attribute, Call, Metadata, Type, Value, version};
 
 /// Intrinsics.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?; // i32
+/// let saved = b.stack_save()?;
+/// let slot = b.alloca(module.i32())?;
+/// b.lifetime_start(slot)?;
+/// b.store(b.expect(x, module.constant(0))?, slot)?;
+/// b.lifetime_end(slot)?;
+/// b.stack_restore(saved)?;
+/// b.assume(b.is_null(x)?)?;
+/// assert_eq!(b.trap()?.to_string(), "call void @llvm.trap()");
+/// assert!(b.nvvm_barrier()?.to_string().contains("@llvm.nvvm.barrier"));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     /// Calls any intrinsic of the host, named without its type suffixes. Those follow from `result`
     /// and the arguments, as this host and mode want them.
@@ -30,6 +48,19 @@ impl<'m> Builder<'m> {
 
     /// Calls an [intrinsic](Self::intrinsic) whose last arguments are metadata, such as the
     /// rounding mode of `llvm.experimental.constrained.fadd`.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.f64()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?; // double
+    /// let modes = ["round.upward", "fpexcept.strict"].map(|mode| module.metadata_string(mode));
+    /// let name = "llvm.experimental.constrained.fadd";
+    /// let sum = b.intrinsic_with_metadata(name, module.f64(), &[x, x], &modes)?;
+    /// assert!(sum.to_string().contains("round.upward"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn intrinsic_with_metadata(
         &self,
@@ -121,6 +152,21 @@ impl<'m> Builder<'m> {
     }
 
     /// Copies `len` bytes between places that do not overlap. Each is followed by its alignment.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.ptr(), module.ptr()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let to = f.param(0)?.named("to"); // ptr
+    /// let from = f.param(1)?.named("from"); // ptr
+    /// let len = module.constant(16_u64);
+    /// let copy = b.memcpy(to, 8, from, 1, len)?.to_string();
+    /// assert!(copy.contains("align 8 %to") && copy.contains("align 1 %from"));
+    /// b.memmove(to, 8, from, 1, len)?;
+    /// b.memset(to, 8, module.constant(0_u8), len)?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn memcpy(
         &self,
@@ -149,6 +195,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Fills `len` bytes, aligned to `align`, with an `i8`.
+    /// [`memcpy`](Self::memcpy) has an example.
     #[track_caller]
     pub fn memset(
         &self,
@@ -224,6 +271,21 @@ impl<'m> Builder<'m> {
     }
 
     /// Sets up the target's `va_list` at this address for the further arguments of the function.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let f = module.add_function("f", module.variadic_fn_type(module.i32(), &[module.i32()])?)?;
+    /// let b = Builder::at_end(f.add_block("entry"));
+    /// let va_list = module.i64().array(4)?; // large enough for x86-64 and AArch64
+    /// let (list, copy) = (b.alloca(va_list)?, b.alloca(va_list)?);
+    /// b.va_start(list)?;
+    /// b.va_copy(copy, list)?;
+    /// assert_eq!(b.va_arg(module.i32(), copy)?.ty(), module.i32());
+    /// b.va_end(copy)?;
+    /// b.va_end(list)?;
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn va_start(&self, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let function = self.function()?;
@@ -237,7 +299,7 @@ impl<'m> Builder<'m> {
         self.procedure("llvm.va_start", &[list.into()])
     }
 
-    /// Copies a `va_list`.
+    /// Copies a `va_list`. [`va_start`](Self::va_start) has an example.
     #[track_caller]
     pub fn va_copy(
         &self,
@@ -247,7 +309,7 @@ impl<'m> Builder<'m> {
         self.procedure("llvm.va_copy", &[to.into(), from.into()])
     }
 
-    /// Ends the use of a `va_list`.
+    /// Ends the use of a `va_list`. [`va_start`](Self::va_start) has an example.
     #[track_caller]
     pub fn va_end(&self, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
         self.procedure("llvm.va_end", &[list.into()])

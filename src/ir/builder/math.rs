@@ -6,7 +6,7 @@ use crate::Value;
 use crate::error::{Result, fail};
 use crate::ir::types::Scalar;
 
-/// How [`Builder::reduce`] combines the lanes of a vector.
+/// How [`Builder::reduce`] combines the lanes of a vector. [`Builder::reduce`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reduction {
@@ -64,6 +64,37 @@ macro_rules! with_overflow {
 }
 
 /// Intrinsics that compute. They take scalars and vectors alike.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32(), module.f64()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let x = f.param(0)?.named("x"); // i32
+/// let y = f.param(1)?; // double
+/// assert!(b.count_ones(x)?.to_string().ends_with("call i32 @llvm.ctpop.i32(i32 %x)"));
+/// for integer in [
+///     b.smin(x, x)?, b.smax(x, x)?, b.umin(x, x)?, b.umax(x, x)?, b.abs(x)?,
+///     b.sadd_saturating(x, x)?, b.uadd_saturating(x, x)?, b.ssub_saturating(x, x)?,
+///     b.usub_saturating(x, x)?, b.leading_zeros(x)?, b.trailing_zeros(x)?, b.reverse_bits(x)?,
+///     b.swap_bytes(x)?, b.funnel_shl(x, x, x)?, b.funnel_shr(x, x, x)?,
+/// ] {
+///     assert_eq!(integer.ty(), module.i32());
+/// }
+/// for float in [
+///     b.fmin(y, y)?, b.fmax(y, y)?, b.fabs(y)?, b.copysign(y, y)?, b.sqrt(y)?, b.fma(y, y, y)?,
+///     b.floor(y)?, b.ceil(y)?, b.round_to_zero(y)?, b.round(y)?,
+/// ] {
+///     assert_eq!(float.ty(), module.f64());
+/// }
+/// for (result, wrapped) in [
+///     b.sadd_overflow(x, x)?, b.ssub_overflow(x, x)?, b.smul_overflow(x, x)?,
+///     b.uadd_overflow(x, x)?, b.usub_overflow(x, x)?, b.umul_overflow(x, x)?,
+/// ] {
+///     assert_eq!((result.ty(), wrapped.ty()), (module.i32(), module.i1()));
+/// }
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     lane_wise! {
         /// The smaller of signed integers.
@@ -164,6 +195,17 @@ impl<'m> Builder<'m> {
     }
 
     /// Combines the lanes of a vector into one value.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.f32()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let x = f.param(0)?; // float
+    /// let sum = b.reduce(Reduction::FAdd, b.splat(module.f32().vector(8)?, x)?)?;
+    /// assert_eq!(sum.ty(), module.f32());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn reduce(&self, how: Reduction, vector: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let vector = vector.into();

@@ -15,6 +15,19 @@ use crate::{Type, Value};
 /// An access must fit the pointee that its pointer was declared with: it is that type, one of its
 /// leading fields or elements, a vector of those, or bytes. A pointer with no pointee, or to `i8`
 /// or an array of `i8`, takes any access.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// # let b = Builder::at_end(f.add_block("entry"));
+/// let count = f.param(0)?; // i32
+/// let buffer = b.array_alloca(module.f64(), count)?;
+/// let local = b.entry_alloca(module.f64())?;
+/// b.store(b.load(module.f64(), buffer)?, local)?;
+/// assert_eq!(b.load(module.i64(), local).unwrap_err().kind(), ErrorKind::PointeeMismatch);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Builder<'m> {
     /// Makes room for a value on the stack, here. In a loop that takes more stack each time; a
     /// local variable wants [`entry_alloca`](Self::entry_alloca).
@@ -129,15 +142,13 @@ impl<'m> Builder<'m> {
     /// ```
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
-    /// # let int = module.i32();
-    /// # let f = module.add_function("f", module.fn_type(int, &[module.i64()])?)?;
-    /// # let entry = f.add_block("entry");
-    /// # let b = Builder::at_end(entry);
-    /// let row = int.array(8)?;
-    /// let cell = b.gep(row, b.alloca(row)?, &[module.constant(0), f.param(0)?])?.in_bounds()?;
-    /// b.store(module.constant(7), cell)?;
-    /// b.ret(b.load(int, cell)?)?;
-    /// # module.verify()?;
+    /// # let f = module.add_function("f", module.fn_type(module.void(), &[module.i64()])?)?;
+    /// # let b = Builder::at_end(f.add_block("entry"));
+    /// let index = f.param(0)?; // i64
+    /// let row = module.i32().array(8)?;
+    /// let cell = b.gep(row, b.alloca(row)?, &[module.constant(0), index])?.in_bounds()?;
+    /// assert_eq!(cell.ty().pointee(), Some(module.i32()));
+    /// assert!(Instruction::try_from(cell)?.is_in_bounds());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[inline]
@@ -207,7 +218,8 @@ impl<'m> Builder<'m> {
         Value::new(raw, result)
     }
 
-    /// Takes the next argument from a `va_list`; see [`va_start`](Self::va_start).
+    /// Takes the next argument from a `va_list`.
+    /// [`va_start`](Self::va_start) has an example.
     #[track_caller]
     pub fn va_arg(&self, ty: Type<'m>, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let list = list.into();

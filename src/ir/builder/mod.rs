@@ -54,6 +54,24 @@ use crate::sys::{self, LLVMValueRef, LcCursor};
 /// module.verify()?;
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+///
+/// Its place can be asked for and changed:
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let f = module.add_function("f", module.fn_type(module.void(), &[])?)?;
+/// let (b, entry) = (Builder::new(&module), f.add_block("entry"));
+/// b.move_to(entry)?;
+/// assert_eq!((b.function()?, b.block()), (f, entry));
+/// let end = Instruction::try_from(b.ret_void()?)?;
+/// assert!(b.is_terminated());
+/// Builder::before(end)?.alloca(b.module().i8())?;
+/// b.move_before(end)?;
+/// b.trap()?;
+/// assert_eq!(entry.instructions().count(), 3);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Builder<'m> {
     /// From [`Module::pinned`].

@@ -20,6 +20,7 @@
 //! b.store(module.constant(42), slot)?;
 //! b.ret(b.load(module.i32(), slot)?)?;
 //! module.verify()?;
+//! assert!(module.to_string().contains("!DILocation(line: 2, column: 5"));
 //! # Ok::<(), llvm_compat::Error>(())
 //! ```
 
@@ -37,6 +38,7 @@ use crate::error::{Result, fail};
 use crate::sys::{self, LLVMMetadataRef, LcDebugName};
 
 /// The source language, which decides how a debugger shows values and reads expressions.
+/// [`UnitOptions`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Language(u16);
 
@@ -64,6 +66,18 @@ impl Language {
 }
 
 /// The choices for [`Module::add_debug_unit`].
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// use llvm_compat::debug::{Language, UnitOptions};
+///
+/// let ada = Language::from_number(0x0d);
+/// module.add_debug_unit("main.adb", UnitOptions::new(ada).producer("mine 1.0").optimized(true))?;
+/// assert!(module.to_string().contains(r#"producer: "mine 1.0", isOptimized: true"#));
+/// assert_eq!(ada.number(), 0x0d);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct UnitOptions {
@@ -102,17 +116,30 @@ impl From<&UnitOptions> for UnitOptions {
 }
 
 /// The debug info of one compiled source file.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// use llvm_compat::debug::{Encoding, Language};
+///
+/// let unit = module.add_debug_unit("main.c", Language::C)?;
+/// let (header, int) = (unit.add_file("limits.h")?, unit.basic_type("int", 4, Encoding::Signed)?);
+/// unit.describe_global(module.add_global("limit", module.i32())?, header.name_at("limit", 3), int)?;
+/// assert!(module.to_string().contains(r#"!DIGlobalVariable(name: "limit""#));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Unit<'m> {
     node: Metadata<'m>,
     file: File<'m>,
 }
 
-/// A source file.
+/// A source file. [`Unit`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct File<'m>(Metadata<'m>);
 
 /// A name in the source, with the file and line that declare it. See [`File::name_at`].
+/// [`Unit`] has an example.
 #[derive(Clone, Copy, Debug)]
 pub struct SourceName<'a, 'm> {
     name: &'a str,
@@ -123,6 +150,18 @@ pub struct SourceName<'a, 'm> {
 
 /// A namespace or module of the source. [`Unit::namespace`] makes one, and [`SourceName::within`]
 /// puts a name into it.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let unit = module.add_debug_unit("main.cpp", debug::Language::CPP)?;
+/// # let (file, int) = (unit.file(), unit.basic_type("int", 4, debug::Encoding::Signed)?);
+/// let io = unit.namespace("std")?.namespace("io")?;
+/// let flags = module.add_global("flags", module.i32())?;
+/// unit.describe_global(flags, file.name_at("flags", 1).within(io), int)?;
+/// assert!(module.to_string().contains(r#"!DINamespace(name: "io""#));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Namespace<'m>(Metadata<'m>);
 
@@ -174,7 +213,7 @@ impl<'m> SourceName<'_, 'm> {
     }
 }
 
-/// Debug info.
+/// Debug info. [`Unit`] has an example.
 impl Module {
     /// Starts the [debug info](crate::debug) for a source file in a [`Language`], or as some
     /// [`UnitOptions`] say.

@@ -9,6 +9,26 @@ use crate::sys::{self, debuginfo};
 use crate::{Builder, Function, Instruction, TypeKind, Value};
 
 /// A function of the source, or a block inside one.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let unit = module.add_debug_unit("main.cpp", debug::Language::CPP)?;
+/// # let (file, int) = (unit.file(), unit.basic_type("int", 4, debug::Encoding::Signed)?);
+/// let f = module.add_function("f", module.fn_type(module.void(), &[module.i32()])?)?;
+/// let scope = unit.describe_function(f, file.name_at("f", 1), None, &[int])?;
+/// let b = Builder::at_end(f.add_block("entry"));
+/// b.assign_variable(scope.param(0, "x", 1, int)?, f.param(0)?)?;
+///
+/// let block = scope.block(2, 5);
+/// b.set_location(block.location(3, 9))?;
+/// let slot = Instruction::try_from(b.alloca(module.i32())?)?;
+/// b.declare_variable(block.variable("y", 3, int)?, slot)?;
+/// b.clear_location();
+/// let end = Instruction::try_from(b.ret_void()?)?;
+/// assert_eq!((slot.source_position(), end.source_position()), (Some((3, 9)), None));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scope<'m> {
     node: Metadata<'m>,
@@ -16,21 +36,21 @@ pub struct Scope<'m> {
     function: Function<'m>,
 }
 
-/// A line and column in a [`Scope`].
+/// A line and column in a [`Scope`]. [`Scope`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location<'m> {
     node: Metadata<'m>,
     function: Function<'m>,
 }
 
-/// A local variable or parameter of the source.
+/// A local variable or parameter of the source. [`Scope`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable<'m> {
     node: Metadata<'m>,
     function: Function<'m>,
 }
 
-/// Functions.
+/// Functions. [`Scope`] has an example.
 impl<'m> Unit<'m> {
     /// Says which function of the source a function is, once, and gives its outermost scope.
     /// A result of `None` is C's `void`. The function must get a body.
@@ -124,6 +144,21 @@ impl<'m> Scope<'m> {
 impl<'m> Location<'m> {
     /// This place, in code that the front end has inlined at a call. It is a location of the
     /// caller, so a debugger shows both frames. Variables stay with the function that has them.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let unit = module.add_debug_unit("main.cpp", debug::Language::CPP)?;
+    /// # let (file, int) = (unit.file(), unit.basic_type("int", 4, debug::Encoding::Signed)?);
+    /// # let ty = module.fn_type(module.void(), &[])?;
+    /// # let (callee, caller) = (module.add_function("callee", ty)?, module.add_function("caller", ty)?);
+    /// let inner = unit.describe_function(callee, file.name_at("callee", 1), None, &[])?;
+    /// let outer = unit.describe_function(caller, file.name_at("caller", 5), None, &[])?;
+    /// let b = Builder::at_end(caller.add_block("entry"));
+    /// b.set_location(inner.location(2, 3).inlined_at(outer.location(6, 3))?)?;
+    /// assert_eq!(Instruction::try_from(b.trap()?)?.source_position(), Some((2, 3)));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn inlined_at(self, call: Location<'m>) -> Result<Location<'m>> {
         let module = self.node.module();
@@ -148,7 +183,7 @@ impl<'m> Location<'m> {
     }
 }
 
-/// Debug info.
+/// Debug info. [`Scope`] has an example.
 impl<'m> Builder<'m> {
     /// Gives this location to what is built from now on in this function.
     #[track_caller]
@@ -224,7 +259,7 @@ impl<'m> Builder<'m> {
     }
 }
 
-/// Debug info.
+/// Debug info. [`Scope`] has an example.
 impl Instruction<'_> {
     /// The line and column of its debug location.
     pub fn source_position(self) -> Option<(u32, u32)> {

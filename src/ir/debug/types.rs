@@ -9,7 +9,7 @@ use crate::ir::{Metadata, check_name, check_text, coded_enum};
 use crate::sys::{self, LLVMMetadataRef};
 
 coded_enum! {
-    /// What the bits of a [basic type](Unit::basic_type) mean.
+    /// What the bits of a [basic type](Unit::basic_type) mean. [`SourceType`] has an example.
     Encoding {
         /// An address.
         Address = 0x01,
@@ -31,6 +31,31 @@ coded_enum! {
 }
 
 /// A type of the source language. A [`Unit`] makes them.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// use llvm_compat::debug::{Encoding, Language, Member};
+///
+/// let unit = module.add_debug_unit("list.c", Language::C)?;
+/// let (file, int) = (unit.file(), unit.basic_type("int", 4, Encoding::Signed)?);
+/// let colour = unit.enum_type(file.name_at("colour", 1), int, &[("red", 0), ("black", 1)])?;
+/// let data = unit.union_type(file.name_at("data", 2), 16)?;
+/// data.set_members(&[
+///     Member::new("items", unit.array_type(int, 4)?, 0),
+///     Member::new("lanes", unit.vector_type(int, 4)?, 0),
+///     Member::new("make", unit.pointer_type(Some(unit.fn_type(Some(int), &[])?))?, 0),
+/// ])?;
+/// let node = unit.struct_type(file.name_at("node", 7), 32)?;
+/// let link = unit.typedef(file.name_at("link", 6), unit.pointer_type(Some(node))?)?;
+/// node.set_members(&[
+///     Member::new("data", data, 0),
+///     Member::new("next", link, 16),
+///     Member::bit_field("colour", colour, 24 * 8, 1),
+/// ])?;
+/// assert!(node.set_members(&[]).is_err());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceType<'m> {
     node: Metadata<'m>,
@@ -39,7 +64,7 @@ pub struct SourceType<'m> {
     encoding: Option<Encoding>,
 }
 
-/// A member of a struct or union, for [`SourceType::set_members`].
+/// A member of a struct or union, for [`SourceType::set_members`]. [`SourceType`] has an example.
 #[derive(Clone, Copy, Debug)]
 pub struct Member<'a, 'm> {
     name: &'a str,
@@ -73,6 +98,7 @@ fn bits_of(count: u64, each: u64) -> Result<u64> {
 }
 
 /// Types. Sizes are in bytes, as [`Type::size`](crate::Type::size) gives them.
+/// [`SourceType`] has an example.
 impl<'m> Unit<'m> {
     /// A number, character or boolean.
     #[track_caller]

@@ -15,6 +15,15 @@ use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Report};
 use crate::{Module, Pointers, Target, version};
 
 /// The choices for [`Module::parse_with`].
+///
+/// ```
+/// # use llvm_compat::*;
+/// let options = ParseOptions::new().name("a.ll").pointers(Pointers::Opaque);
+/// let module = Module::parse_with("declare void @f(i8*)", &options)?;
+/// assert!(module.to_string().contains("@f(ptr)") && module.parse_report().is_empty());
+/// assert!(Module::parse_with("nonsense", &options).unwrap_err().message().starts_with("a.ll:1:"));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct ParseOptions {

@@ -31,6 +31,19 @@ macro_rules! primitive_types {
 }
 
 /// Types.
+///
+/// ```
+/// let m = llvm_compat::Module::new("example");
+/// let integers = [m.i1(), m.i8(), m.i16(), m.int(24)?, m.i32(), m.i64(), m.i128()];
+/// assert_eq!(integers.map(|ty| ty.bits().unwrap()), [1, 8, 16, 24, 32, 64, 128]);
+/// let floats = [m.f16(), m.bf16(), m.f32(), m.f64(), m.x86_f80(), m.f128(), m.ppc_f128()];
+/// assert_eq!(floats.map(|ty| ty.bits().unwrap()), [16, 16, 32, 64, 80, 128, 128]);
+///
+/// assert_eq!(m.struct_type(&[m.i8(), m.i32()])?.to_string(), "{ i8, i32 }");
+/// assert_eq!(m.packed_struct_type(&[m.i8(), m.i32()])?.to_string(), "<{ i8, i32 }>");
+/// assert_eq!(m.ptr_in(3)?.address_space(), Some(3));
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl Module {
     primitive_types! {
         /// The result type of a function that returns nothing.
@@ -135,6 +148,15 @@ impl Module {
     }
 
     /// The type of a function that takes further arguments after `params`, as `printf` does.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let printf = module.variadic_fn_type(module.i32(), &[module.ptr()])?;
+    /// assert_eq!((printf.result(), printf.params()), (Some(module.i32()), Some(&[module.ptr()][..])));
+    /// assert!(printf.is_variadic() && !module.fn_type(module.void(), &[])?.is_variadic());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn variadic_fn_type<'m>(
         &'m self,
@@ -189,6 +211,16 @@ pub(crate) fn check_address_space(space: u32) -> Result<()> {
 }
 
 /// Types made from this one.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// let float = module.f32();
+/// assert_eq!(float.pointer_in(1)?.array(2)?.to_string(), "[2 x float addrspace(1)*]");
+/// assert_eq!((float.vector(4)?.element(), float.vector(4)?.element_count()), (Some(float), Some(4)));
+/// assert!(float.scalable_vector(4)?.is_scalable());
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 impl<'m> Type<'m> {
     /// A pointer that is declared to point to this type. That of `void` has no pointee.
     #[inline]
@@ -257,6 +289,17 @@ impl<'m> Type<'m> {
     }
 
     /// Gives a [named struct](Module::add_struct) its fields, with no padding between them.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// let header = module.add_struct("header")?;
+    /// assert!(!header.is_sized());
+    /// header.set_packed_fields(&[module.i8(), module.i32()])?;
+    /// assert!(header.is_packed() && header.is_sized());
+    /// assert_eq!(module.find_struct("header").unwrap().name().unwrap(), "header");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     #[track_caller]
     pub fn set_packed_fields(self, fields: &[Type<'m>]) -> Result<()> {
         self.set_body(fields, true)

@@ -34,6 +34,14 @@ pub struct Type<'m> {
 }
 
 /// The sorts of [`Type`].
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// assert_eq!(module.f16().kind(), TypeKind::Float);
+/// assert_eq!(module.f16().vector(2)?.kind(), TypeKind::Vector);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TypeKind {
