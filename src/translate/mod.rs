@@ -78,10 +78,18 @@ pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
 
 /// Reads the header of a bitcode file of any age, and none of its functions.
 ///
-/// ```no_run
-/// let info = llvm_compat::translate::inspect(&std::fs::read("kernel.bc")?)?;
-/// println!("{} for {}", info.producer().unwrap_or("an old LLVM"), info.triple());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+/// # #[cfg(feature = "llvm")] {
+/// use llvm_compat::translate::{Dialect, inspect};
+/// use llvm_compat::{Module, Pointers};
+///
+/// let module = Module::parse("target triple = \"wasm32-unknown-unknown\" @count = global i32 0")?;
+/// let info = inspect(&module.export(Dialect::llvm(7)?)?)?;
+/// assert_eq!((info.triple(), info.data_layout()), ("wasm32-unknown-unknown", module.data_layout().as_str()));
+/// assert_eq!((info.llvm_major(), info.pointers()), (Some(7), Some(Pointers::Typed)));
+/// assert!(info.producer().is_some() && info.is_convertible());
+/// # }
+/// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[track_caller]
 pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {

@@ -69,6 +69,25 @@ impl Options {
 
     /// Gives each function and global variable the type that its namesake has in this bitcode,
     /// which must have typed pointers. For readers that need the true pointees.
+    ///
+    /// ```
+    /// # #[cfg(feature = "llvm")] {
+    /// use llvm_compat::Module;
+    /// use llvm_compat::translate::{Dialect, Format, Options, convert};
+    ///
+    /// let typed = Module::new("signatures");
+    /// typed.add_function("scale", typed.fn_type(typed.void(), &[typed.f32().pointer()])?)?;
+    /// let typed = typed.export(Dialect::llvm(14)?)?;
+    /// let opaque = convert(&typed, Dialect::llvm(22)?)?;
+    ///
+    /// let options = Options::new(Dialect::llvm(7)?).format(Format::Text);
+    /// let guessed = convert(&opaque, &options)?;
+    /// assert!(String::from_utf8_lossy(&guessed).contains("@scale(i8*)"));
+    /// let declared = convert(&opaque, options.signatures(typed))?;
+    /// assert!(String::from_utf8_lossy(&declared).contains("@scale(float*)"));
+    /// # }
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn signatures(self, typed_bitcode: impl AsRef<[u8]>) -> Self {
         Self { signatures: Some(typed_bitcode.as_ref().into()), ..self }
     }

@@ -4,6 +4,20 @@ use std::fmt;
 use std::ops::Deref;
 
 /// A converted module. It dereferences to its bytes.
+///
+/// ```
+/// # #[cfg(feature = "llvm")] {
+/// use llvm_compat::Module;
+/// use llvm_compat::translate::{Dialect, convert};
+///
+/// let new = Module::parse("declare i32 @abs(i32)")?.to_bitcode()?;
+/// let old = convert(&new, "3.8".parse::<Dialect>()?)?;
+/// assert!(old.report().is_empty());
+/// assert!(old.bytes().is_ascii());
+/// assert!(String::from_utf8(old.into_bytes()).unwrap().contains("declare i32 @abs(i32)"));
+/// # }
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Output {
     pub(crate) bytes: Vec<u8>,
@@ -52,6 +66,22 @@ impl fmt::Debug for Output {
 /// same without them, but may optimise or debug less well.
 ///
 /// `Display` gives a line for each kind.
+///
+/// ```
+/// # #[cfg(feature = "llvm")] {
+/// use llvm_compat::translate::{Dialect, Options, convert};
+/// use llvm_compat::{ErrorKind, Module};
+///
+/// let new = Module::parse("declare noundef i32 @abs(i32 noundef)")?.to_bitcode()?;
+/// let old = convert(&new, Dialect::llvm(7)?)?;
+/// let loss = &old.report().losses()[0];
+/// assert_eq!((loss.kind(), loss.count()), ("attribute `noundef`", 2));
+///
+/// let strict = Options::new(Dialect::llvm(7)?).deny_loss(true);
+/// assert_eq!(convert(&new, strict).unwrap_err().kind(), ErrorKind::Loss);
+/// # }
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     losses: Vec<Loss>,

@@ -69,6 +69,16 @@ impl Dialect {
     }
 
     /// Every dialect: the releases of LLVM, oldest first, and then the named ones.
+    ///
+    /// ```
+    /// use llvm_compat::{Dialect, Pointers};
+    ///
+    /// let opaque = Dialect::all().find(|dialect| dialect.supports_pointers(Pointers::Opaque));
+    /// assert_eq!(opaque.map(Dialect::llvm_major), Some(14));
+    /// let bitcode = Dialect::all().find(|dialect| dialect.supports_bitcode());
+    /// assert_eq!(bitcode.map(Dialect::llvm_major), Some(5));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         let named = [Self::NVVM_LEGACY, Self::NVVM_1, Self::NVVM_2, Self::SPIR];
         Release::all().map(Self::of_release).chain(named)
