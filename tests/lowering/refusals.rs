@@ -1,7 +1,7 @@
 //! A construct with no faithful old form is refused with its name, its place and the way out.
 
 use llvm_compat::ErrorKind;
-use llvm_compat::translate::{Dialect, convert};
+use llvm_compat::translate::{Dialect, Format, Options, convert};
 
 use crate::readers::{Subject, assemble, check_all, installed_releases};
 
@@ -124,4 +124,59 @@ fn a_rewritten_intrinsic_takes_no_value_as_metadata() {
     let bitcode = crate::support::succeed(&mut assembler).stdout;
     let error = convert(&bitcode, Dialect::llvm(7).unwrap()).unwrap_err();
     assert!(error.message().contains("no value as metadata"), "{error}");
+}
+
+#[test]
+fn two_signatures_never_share_an_intrinsics_old_name() {
+    let text = "declare void @llvm.va_start.p0(ptr)
+        declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
+        define void @f(ptr %p, ...) {
+          call void @llvm.va_start.p0(ptr %p)
+          call void @llvm.prefetch.p0(ptr %p, i32 0, i32 3, i32 1)
+          ret void
+        }";
+    let bitcode = renamed(&assemble(22, text), "llvm.prefetch.p0", "llvm.va_start.p1");
+    let error = convert(&bitcode, Dialect::llvm(18).unwrap()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Verify);
+    assert!(error.message().contains("`llvm.va_start` would have two signatures"), "{error}");
+}
+
+#[test]
+fn a_variable_is_not_taken_for_a_debug_intrinsic() {
+    let text = r#"@llvm_dbg_value = external global i8
+        define void @f(i32 %n) !dbg !3 {
+            #dbg_value(i32 %n, !4, !DIExpression(), !DILocation(line: 1, scope: !3))
+          ret void
+        }
+        !llvm.dbg.cu = !{!1}
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}
+        !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2, emissionKind: FullDebug)
+        !2 = !DIFile(filename: "f.c", directory: "")
+        !3 = distinct !DISubprogram(name: "f", type: !5, spFlags: DISPFlagDefinition, unit: !1)
+        !4 = !DILocalVariable(name: "n", scope: !3)
+        !5 = !DISubroutineType(types: !{null})"#;
+    let bitcode = renamed(&assemble(22, text), "llvm_dbg_value", "llvm.dbg.value");
+    for format in [Format::Bitcode, Format::Text] {
+        let options = Options::new(Dialect::llvm(14).unwrap()).format(format);
+        let error = convert(&bitcode, &options).unwrap_err();
+        assert!(error.message().contains("@llvm.dbg.value is not the intrinsic"), "{error}");
+    }
+}
+
+#[test]
+fn the_oldest_objectsize_is_for_address_space_0() {
+    let bitcode = user("%v = call i64 @llvm.objectsize(ptr addrspace(1) null, i1 0, i1 1, i1 0)");
+    let text = |name: &str| Options::new(name.parse().unwrap()).format(Format::Text);
+    let error = convert(&bitcode, &text("3.3")).unwrap_err();
+    assert!(error.message().contains("outside address space 0"), "{error}");
+    assert!(error.message().contains("the oldest dialect that has it is 3.4"), "{error}");
+    let output = String::from_utf8(convert(&bitcode, &text("3.4")).unwrap().to_vec()).unwrap();
+    assert!(output.contains("@llvm.objectsize.i64.p1i8(i8 addrspace(1)* null"), "{output}");
+}
+
+/// Gives a symbol a name of the same length that LLVM's assembler would correct or refuse.
+fn renamed(bitcode: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let at = bitcode.windows(old.len()).position(|bytes| bytes == old.as_bytes()).unwrap();
+    [&bitcode[..at], new.as_bytes(), &bitcode[at + old.len()..]].concat()
 }

@@ -7,11 +7,11 @@ mod text;
 use super::dialect::{Capability, Record};
 use super::model::{DebugKind, Module, Op, TypeId};
 use super::{Dialect, Format, Options};
-use crate::Result;
+use crate::error::{Result, fail};
 
 pub(crate) fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
     if !options.dialect.has(Capability::DebugRecords) {
-        declare_debug_intrinsics(module, options.dialect);
+        declare_debug_intrinsics(module, options.dialect)?;
     }
     match options.format {
         Format::Bitcode => bitcode::write(module, options.dialect),
@@ -24,7 +24,7 @@ fn debug_intrinsic_name(kind: DebugKind) -> String {
     format!("llvm.dbg.{}", kind.name())
 }
 
-fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) {
+fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) -> Result<()> {
     let mut kinds: Vec<DebugKind> = Vec::new();
     for body in module.live_globals().filter_map(|(_, global)| global.body()) {
         for inst in body.inst_ids().take_while(|_| !body.debug_records.is_empty()) {
@@ -47,6 +47,12 @@ fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) {
             _ => &[MD; 3],
         };
         let ty = module.types.function(TypeId::VOID, params, false);
-        module.declare_function(debug_intrinsic_name(kind).as_bytes(), ty);
+        let name = debug_intrinsic_name(kind);
+        // The reader has removed every true declaration.
+        if module.find_global(name.as_bytes()).is_some() {
+            fail!(Verify, "the module's own @{name} is not the intrinsic of that name");
+        }
+        module.declare_function(name.as_bytes(), ty);
     }
+    Ok(())
 }

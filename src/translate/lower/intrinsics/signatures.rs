@@ -6,7 +6,7 @@ use super::super::target::Target;
 use super::PREFIX;
 use super::known::{Known, listed};
 use crate::error::{Result, fail};
-use crate::translate::dialect::{Capability, Span, span};
+use crate::translate::dialect::{Capability, Row, Span, span};
 use crate::translate::model::{
     AttrKind, AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, Op, TypeId, Types, Value,
 };
@@ -93,6 +93,13 @@ pub(super) fn respell(
     let mut new_suffix = suffix;
     let mut all = signature.params.iter().chain([&signature.result]);
     let uses_other_spaces = all.any(|&ty| types.address_space(ty).is_some_and(|space| space != 0));
+    let require_space_0 = |others_since: Span| {
+        if !uses_other_spaces {
+            return Ok(());
+        }
+        let construct = format!("`{PREFIX}{stem}{suffix}`, outside address space 0,");
+        Err(target.refusal(&construct, others_since))
+    };
     let loses_last_suffix = |&(names, span): &(_, Span)| {
         span.contains(target.source) && !target.within(span) && listed(names, stem)
     };
@@ -102,14 +109,12 @@ pub(super) fn respell(
         }
         new_suffix = if known.is_overloaded(target) { first_part(suffix) } else { "" };
     } else if listed(GAINED_A_SUFFIX, stem) && !known.is_overloaded(target) {
-        if uses_other_spaces {
-            let construct = format!("`{PREFIX}{stem}{suffix}`, outside address space 0,");
-            return Err(target.refusal(&construct, known.newest_span()));
-        }
+        require_space_0(known.newest_span())?;
         new_suffix = "";
-    } else if stem == "powi" && !target.has(Capability::PowiExponentSuffix)
-        || stem == "objectsize" && !target.has(Capability::ObjectSizePointerSuffix)
-    {
+    } else if stem == "objectsize" && !target.has(Capability::ObjectSizePointerSuffix) {
+        require_space_0(Capability::ObjectSizePointerSuffix.span())?;
+        new_suffix = first_part(suffix);
+    } else if stem == "powi" && !target.has(Capability::PowiExponentSuffix) {
         new_suffix = first_part(suffix);
     }
 
@@ -178,6 +183,9 @@ impl Respelling {
 
         let declared = b.module.globals.len();
         let function = b.module.declare_function(self.name.as_bytes(), call.function_type);
+        if b.module.globals[function].value_type != call.function_type {
+            fail!(Verify, "`{}` would have two signatures", self.name);
+        }
         if function.index() == declared {
             let attributes = b.module.globals[callee].as_function().map(|old| old.attributes);
             let attributes = self.move_attributes(b, attributes.unwrap_or(AttrListId::EMPTY));

@@ -225,10 +225,8 @@ impl<'m> FunctionWriter<'_, 'm> {
             return Ok(known);
         }
         let name = debug_intrinsic_name(kind);
-        let declared = self.writer.module.find_global(name.as_bytes());
-        let Some(declared) = declared.filter(|&id| self.writer.module.globals[id].is_declaration())
-        else {
-            fail!(Verify, "the module defines @{name}");
+        let Some(declared) = self.writer.module.find_global(name.as_bytes()) else {
+            fail!(Verify, "@{name} is not declared");
         };
         self.scratch.intrinsics.push((kind.name(), declared));
         Ok(declared)
