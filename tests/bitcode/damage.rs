@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use llvm_compat::ErrorKind;
-use llvm_compat::translate::internals::{self, decode, encode};
-use llvm_compat::translate::{Options, convert, inspect};
+use llvm_compat::translate::internals::{self, Step, decode, encode};
+use llvm_compat::translate::{Format, Options, convert, inspect};
 
 use crate::corpus::{CLANG_22_O2_G, Source};
 use crate::mutation::mutate;
@@ -91,4 +91,26 @@ fn changed_records_end_well() {
         (0..rng.u8(1..=2)).for_each(|_| mutate(&mut steps, rng));
         encode(&steps)
     });
+}
+
+#[test]
+fn a_nul_in_a_structs_name_reaches_no_symbol() {
+    let text = "%pair = type { i32, i64 }
+        define void @f(ptr %p) {
+          %copy = call ptr @llvm.preserve.struct.access.index(ptr elementtype(%pair) %p, i32 0, i32 0)
+          ret void
+        }";
+    let (mut steps, _) = decode(&assemble(22, text)).unwrap();
+    for step in &mut steps {
+        if let Step::Record { operands, .. } = step
+            && *operands == b"pair".map(u64::from)
+        {
+            operands.push(0);
+        }
+    }
+    for format in [Format::Bitcode, Format::Text] {
+        let options = Options::new(llvm(14)).format(format);
+        let error = convert(&encode(&steps), &options).unwrap_err();
+        assert!(error.message().contains(r"pair\x00s` would have a NUL"), "{error}");
+    }
 }

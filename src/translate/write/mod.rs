@@ -10,6 +10,7 @@ use super::{Dialect, Format, Options};
 use crate::error::{Result, fail};
 
 pub(crate) fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
+    check_symbol_names(module)?;
     if !options.dialect.has(Capability::DebugRecords) {
         declare_debug_intrinsics(module, options.dialect)?;
     }
@@ -17,6 +18,15 @@ pub(crate) fn write(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
         Format::Bitcode => bitcode::write(module, options.dialect),
         Format::Text => text::write(module, options.dialect),
     }
+}
+
+/// The name of a type may hold a NUL, and may have become part of an intrinsic's.
+fn check_symbol_names(module: &Module) -> Result<()> {
+    let mut names = module.live_globals().map(|(_, global)| global.name());
+    if let Some(name) = names.find(|name| name.contains(&0)) {
+        fail!(Unsupported, "the symbol `{}` would have a NUL in its name", name.escape_ascii());
+    }
+    Ok(())
 }
 
 /// The function that stands for a debug record where there are none.

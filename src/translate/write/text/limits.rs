@@ -39,12 +39,6 @@ pub(super) fn check_length(writer: &Writer) -> Result<()> {
 }
 
 pub(super) fn check(module: &Module) -> Result<()> {
-    if let Some((_, global)) = module.live_globals().find(|(_, global)| global.name().contains(&0))
-    {
-        let name = global.name().escape_ascii();
-        fail!(Unsupported, "text cannot hold the NUL in the name `{name}`; write bitcode");
-    }
-
     let Module { types, constants, .. } = module;
     let type_parts = types.ids().map(|id| {
         // An identified struct is spelt by its name.
