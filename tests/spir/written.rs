@@ -8,7 +8,7 @@ use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, convert};
 
 use crate::readers::{Subject, assemble};
-use crate::support::project_path;
+use crate::support::{project_path, succeed};
 use crate::{ITEMS, assert_computes, build};
 
 const SPIR: &str = "target triple = \"spir64-unknown-unknown\"";
@@ -128,6 +128,10 @@ fn what_cannot_be_rewritten_is_refused_by_name() {
         ),
         (within("alloca { fp128 }"), "the type `fp128`"),
         (within("addrspacecast ptr addrspace(1) %p to ptr"), "from address space 1 to 0"),
+        (
+            within("store ptr blockaddress(@bad, %a), ptr addrspace(1) %p\nret void\na:"),
+            "a `blockaddress`",
+        ),
         (within("call void null()"), "an indirect call"),
         (within("call void asm \"\", \"\"()"), "inline assembly"),
         (within("call void @llvm.trap()"), "`llvm.trap`"),
@@ -139,4 +143,24 @@ fn what_cannot_be_rewritten_is_refused_by_name() {
         assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
         assert!(error.message().contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_value_from_an_unreachable_block_is_an_error() {
+    let text = format!(
+        "{SPIR}
+        define i32 @bad(i32 %x) {{
+          br label %end
+        dead:
+          %lost = add i32 %x, 1
+          br label %end
+        end:
+          ret i32 %lost
+        }}"
+    );
+    let source = Subject::new(22, text.as_bytes());
+    let bitcode = succeed(source.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout;
+    let error = convert(&bitcode, Dialect::SPIR).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Verify);
+    assert!(error.message().contains("@bad: a value from an unreachable block"), "{error}");
 }

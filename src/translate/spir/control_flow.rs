@@ -2,7 +2,7 @@
 //! slots at the start of the function. The translator leaves these as it finds them.
 
 use super::refusal;
-use crate::Result;
+use crate::error::{Result, fail};
 use crate::translate::model::{Arena, Block, BlockId, Body, FastMap, InstId, Op, TypeId};
 
 pub(super) fn arrange(body: &mut Body) -> Result<()> {
@@ -13,6 +13,7 @@ pub(super) fn arrange(body: &mut Body) -> Result<()> {
         body.successors(block).for_each(|to| predecessors[to].push(block));
     }
     trim_phis(body);
+    check_definitions_remain(body)?;
     hoist_slots(body, &predecessors)
 }
 
@@ -82,6 +83,17 @@ fn trim_phis(body: &mut Body) {
         let operands: Vec<_> = kept.flat_map(|(value, from)| [value, from.into()]).collect();
         body.set_operands(phi, &operands);
     }
+}
+
+/// The reader does not check dominance, so a value may have gone with an unreachable block.
+fn check_definitions_remain(body: &Body) -> Result<()> {
+    let mut remains = Arena::filled(body.insts.len(), false);
+    body.inst_ids().for_each(|inst| remains[inst] = true);
+    let operands = body.inst_ids().flat_map(|inst| body.operands(inst));
+    if operands.filter_map(|operand| operand.as_inst()).any(|inst| !remains[inst]) {
+        fail!(Verify, "a value from an unreachable block is used in a reachable one");
+    }
+    Ok(())
 }
 
 /// In a loop each round gets new memory, which no one slot can stand for.

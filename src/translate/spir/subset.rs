@@ -107,6 +107,9 @@ impl Subset<'_> {
             let (constant, operands) =
                 (self.module.constants[id], self.module.constants.operands(id));
             self.ty(constant.ty)?;
+            if let ConstKind::BlockAddress(_) = constant.kind {
+                return Err(refusal("a `blockaddress`"));
+            }
             if let ConstKind::Expr { op, .. } = constant.kind {
                 op.explicit_type().map_or(Ok(()), |ty| self.ty(ty))?;
                 if op == Op::Cast(CastOp::AddrSpaceCast) {
