@@ -9,6 +9,7 @@ use llvm_compat::ErrorKind;
 use llvm_compat::translate::internals::{self, Step, decode, encode};
 use llvm_compat::translate::{Format, Options, convert, inspect};
 
+use crate::built::{PTR, block, module, record, within};
 use crate::corpus::{CLANG_22_O2_G, Source};
 use crate::mutation::mutate;
 use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
@@ -112,5 +113,21 @@ fn a_nul_in_a_structs_name_reaches_no_symbol() {
         let options = Options::new(llvm(14)).format(format);
         let error = convert(&encode(&steps), &options).unwrap_err();
         assert!(error.message().contains(r"pair\x00s` would have a NUL"), "{error}");
+    }
+}
+
+#[test]
+fn an_attribute_with_a_type_belongs_on_a_parameter() {
+    const TYPE_FORM: u64 = 6;
+    const BYVAL: u64 = 3;
+    let with_byval_in = |slot: u64| {
+        let group = record(3, &[1, slot, TYPE_FORM, BYVAL, PTR]);
+        internals::read(&module([], within(block::ATTRIBUTE_GROUPS, [group])))
+    };
+    let (result, first_parameter, function) = (0, 1, u32::MAX.into());
+    with_byval_in(first_parameter).unwrap();
+    for slot in [result, function] {
+        let error = with_byval_in(slot).unwrap_err();
+        assert!(error.message().contains("`byval` is not on a parameter"), "{error}");
     }
 }

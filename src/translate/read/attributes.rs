@@ -31,6 +31,7 @@ impl Reader<'_> {
         while !fields.is_empty() {
             let attribute = self.read_attribute(&mut fields)?;
             check_form(&attribute)?;
+            check_slot(&attribute, slot)?;
             attributes.push(attribute);
         }
         let set = self.attribute_set(attributes)?;
@@ -209,4 +210,14 @@ fn check_form(attribute: &Attribute) -> Result<()> {
         fail!(Parse, "the attribute `{}` has a value that does not fit it", kind.name());
     }
     Ok(())
+}
+
+/// Later stages look for the types of attributes only where they can stand.
+fn check_slot(attribute: &Attribute, slot: AttrSlot) -> Result<()> {
+    match (attribute, slot) {
+        (_, AttrSlot::Param(_))
+        | (Attribute::Type(AttrKind::Preallocated, _), AttrSlot::Function) => Ok(()),
+        (Attribute::Type(kind, _), _) => fail!(Parse, "`{}` is not on a parameter", kind.name()),
+        _ => Ok(()),
+    }
 }
