@@ -4,6 +4,7 @@ use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Format, Options, convert};
 
 use crate::readers::{Subject, assemble, check_all, installed_releases};
+use crate::support::succeed;
 
 const X86_64: &str = "target triple = \"x86_64-unknown-linux-gnu\"\n";
 
@@ -117,13 +118,20 @@ fn a_rewritten_intrinsic_takes_no_value_as_metadata() {
           call i32 @llvm.smax.i32(metadata i32 %n, i32 0)
           ret void
         }";
-    let source = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&source, text).unwrap();
-    let mut assembler = crate::support::tool("llvm-14", "llvm-as");
-    assembler.args(["-disable-verify", "-o", "-"]).arg(source.path());
-    let bitcode = crate::support::succeed(&mut assembler).stdout;
-    let error = convert(&bitcode, Dialect::llvm(7).unwrap()).unwrap_err();
+    let error = convert(&unverified(text), Dialect::llvm(7).unwrap()).unwrap_err();
     assert!(error.message().contains("no value as metadata"), "{error}");
+}
+
+#[test]
+fn a_removed_intrinsic_is_no_metadata_argument() {
+    let text = "declare i32 @llvm.smax.i32(i32, i32)
+        declare i64 @llvm.read_register.i64(metadata)
+        define void @f() {
+          call i64 @llvm.read_register.i64(metadata i32 (i32, i32)* @llvm.smax.i32)
+          ret void
+        }";
+    let message = refusal(&unverified(text), 7);
+    assert!(message.contains("@f uses a global that dialect 7 cannot have"), "{message}");
 }
 
 #[test]
@@ -173,6 +181,11 @@ fn the_oldest_objectsize_is_for_address_space_0() {
     assert!(error.message().contains("the oldest dialect that has it is 3.4"), "{error}");
     let output = String::from_utf8(convert(&bitcode, &text("3.4")).unwrap().to_vec()).unwrap();
     assert!(output.contains("@llvm.objectsize.i64.p1i8(i8 addrspace(1)* null"), "{output}");
+}
+
+fn unverified(text: &str) -> Vec<u8> {
+    let source = Subject::new(14, text.as_bytes());
+    succeed(source.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout
 }
 
 /// Gives a symbol a name of the same length that LLVM's assembler would correct or refuse.

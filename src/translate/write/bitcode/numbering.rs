@@ -218,6 +218,9 @@ impl<'m> Uses<'m> {
         match value.kind() {
             ValueKind::Global(id) => self.module.globals[id].is_removed(),
             ValueKind::Const(id) => self.dangling[id.index()],
+            ValueKind::Metadata(id) => {
+                matches!(self.module.metadata[id], Metadata::Value(inner) if self.dangles(inner))
+            }
             _ => false,
         }
     }
