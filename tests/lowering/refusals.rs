@@ -176,10 +176,10 @@ fn a_variable_is_not_taken_for_a_debug_intrinsic() {
 fn the_oldest_objectsize_is_for_address_space_0() {
     let bitcode = user("%v = call i64 @llvm.objectsize(ptr addrspace(1) null, i1 0, i1 1, i1 0)");
     let text = |name: &str| Options::new(name.parse().unwrap()).format(Format::Text);
-    let error = convert(&bitcode, &text("3.3")).unwrap_err();
+    let error = convert(&bitcode, text("3.3")).unwrap_err();
     assert!(error.message().contains("outside address space 0"), "{error}");
     assert!(error.message().contains("the oldest dialect that has it is 3.4"), "{error}");
-    let output = String::from_utf8(convert(&bitcode, &text("3.4")).unwrap().to_vec()).unwrap();
+    let output = String::from_utf8(convert(&bitcode, text("3.4")).unwrap().to_vec()).unwrap();
     assert!(output.contains("@llvm.objectsize.i64.p1i8(i8 addrspace(1)* null"), "{output}");
 }
 
