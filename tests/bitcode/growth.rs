@@ -4,9 +4,8 @@ use llvm_compat::ErrorKind::{self, LimitExceeded, Parse, Verify};
 use llvm_compat::translate::{Format, Options, convert};
 
 use crate::built::*;
-use crate::readers::{Subject, assemble};
+use crate::readers::{assemble, assemble_unverified};
 use crate::samples::llvm;
-use crate::support::succeed;
 
 const X86_64: &str = r#"
     target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
@@ -31,8 +30,7 @@ fn calling(name: &str, result: &str, params: &[&str], count: usize) -> Vec<u8> {
     let text = format!(
         "{X86_64} declare {result} @{name}({list})\ndefine void @f({list}) {{\n{calls}ret void\n}}"
     );
-    let subject = Subject::new(22, text.as_bytes());
-    succeed(subject.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout
+    assemble_unverified(22, &text)
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Format, Options, convert};
 
-use crate::readers::{Subject, assemble, check_all, installed_releases};
-use crate::support::succeed;
+use crate::readers::{Subject, assemble, assemble_unverified, check_all, installed_releases};
 
 const X86_64: &str = "target triple = \"x86_64-unknown-linux-gnu\"\n";
 
@@ -118,7 +117,7 @@ fn a_rewritten_intrinsic_takes_no_value_as_metadata() {
           call i32 @llvm.smax.i32(metadata i32 %n, i32 0)
           ret void
         }";
-    let error = convert(&unverified(text), Dialect::llvm(7).unwrap()).unwrap_err();
+    let error = convert(&assemble_unverified(14, text), Dialect::llvm(7).unwrap()).unwrap_err();
     assert!(error.message().contains("no value as metadata"), "{error}");
 }
 
@@ -130,7 +129,7 @@ fn a_removed_intrinsic_is_no_metadata_argument() {
           call i64 @llvm.read_register.i64(metadata i32 (i32, i32)* @llvm.smax.i32)
           ret void
         }";
-    let message = refusal(&unverified(text), 7);
+    let message = refusal(&assemble_unverified(14, text), 7);
     assert!(message.contains("@f uses a global that dialect 7 cannot have"), "{message}");
 }
 
@@ -181,11 +180,6 @@ fn the_oldest_objectsize_is_for_address_space_0() {
     assert!(error.message().contains("the oldest dialect that has it is 3.4"), "{error}");
     let output = String::from_utf8(convert(&bitcode, text("3.4")).unwrap().to_vec()).unwrap();
     assert!(output.contains("@llvm.objectsize.i64.p1i8(i8 addrspace(1)* null"), "{output}");
-}
-
-fn unverified(text: &str) -> Vec<u8> {
-    let source = Subject::new(14, text.as_bytes());
-    succeed(source.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout
 }
 
 /// Gives a symbol a name of the same length that LLVM's assembler would correct or refuse.

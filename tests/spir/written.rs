@@ -7,8 +7,8 @@ use std::process::Command;
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, convert};
 
-use crate::readers::{Subject, assemble};
-use crate::support::{project_path, succeed};
+use crate::readers::{Subject, assemble, assemble_unverified};
+use crate::support::project_path;
 use crate::{ITEMS, assert_computes, build};
 
 const SPIR: &str = "target triple = \"spir64-unknown-unknown\"";
@@ -158,9 +158,7 @@ fn a_value_from_an_unreachable_block_is_an_error() {
           ret i32 %lost
         }}"
     );
-    let source = Subject::new(22, text.as_bytes());
-    let bitcode = succeed(source.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout;
-    let error = convert(&bitcode, Dialect::SPIR).unwrap_err();
+    let error = convert(&assemble_unverified(22, &text), Dialect::SPIR).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Verify);
     assert!(error.message().contains("@bad: a value from an unreachable block"), "{error}");
 }

@@ -61,6 +61,12 @@ pub fn assemble(release: impl Display, text: &str) -> Vec<u8> {
     succeed(subject.tool("llvm-as").args(["-o", "-"])).stdout
 }
 
+/// As [`assemble`], for IR that the verifier would refuse or could not get through.
+pub fn assemble_unverified(release: impl Display, text: &str) -> Vec<u8> {
+    let subject = Subject::new(release, text.as_bytes());
+    succeed(subject.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout
+}
+
 /// How a program ended.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Outcome {

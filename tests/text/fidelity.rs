@@ -3,8 +3,7 @@
 use llvm_compat::translate::{Dialect, convert};
 
 use crate::corpus::{Producer, Source};
-use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
-use crate::support::succeed;
+use crate::readers::{Verdict, assemble, assemble_unverified, check_all, full_run};
 use crate::{disassemble, text};
 
 const KEEP_NAMES: &str = "-fno-discard-value-names";
@@ -116,8 +115,7 @@ fn a_long_chain_of_metadata_needs_no_stack() {
     let links = (1..LENGTH).map(|at| format!("!{at} = distinct !{{!{}}}\n", at - 1));
     let source = format!("!0 = !{{}}\n{}!last = !{{!{}}}", links.collect::<String>(), LENGTH - 1);
     // LLVM's own verifier does recurse.
-    let source = Subject::new(22, source.as_bytes());
-    let bitcode = succeed(source.tool("llvm-as").args(["-disable-verify", "-o", "-"])).stdout;
+    let bitcode = assemble_unverified(22, &source);
     let written = text(&bitcode, 22).unwrap();
     assert_eq!(written.matches(" = distinct ").count(), LENGTH - 1);
 }
