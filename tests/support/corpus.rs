@@ -166,6 +166,10 @@ impl Program {
         if let Some(directory) = self.source.include_directory() {
             command.arg("-I").arg(directory);
         }
+        if self.producer.compiler == "clang-14" && self.source == Source::Containers {
+            // It defaults to C++14, and does not find the C++ headers that are packaged with it.
+            command.args(["-std=c++17", "--gcc-toolchain=/usr"]);
+        }
         command.args(self.producer.options).arg(self.source.path());
         command
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Format, Options, convert};
 
-use crate::corpus::{CLANG_22_O2_G, Source};
+use crate::corpus::{CLANG_22_O0, CLANG_22_O2_G, Source};
 use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
 use crate::support::nvvm::Nvvm;
 use crate::{grammar, programs, text, try_convert};
@@ -22,8 +22,14 @@ fn is_llvm_3_2(text: &str) -> Verdict {
 
 #[test]
 fn c_and_cpp_programs_keep_to_the_grammar_of_3_2() {
-    let programs =
-        programs::programs().into_iter().filter(|program| program.source != Source::Threads);
+    // Its thunk for a variadic method is a `musttail` call, which only optimisation removes.
+    let with_thunk = Source::Classes.by(CLANG_22_O0);
+    let refusal = text(&with_thunk.bitcode(), "3.2").unwrap_err();
+    assert!(refusal.contains("`musttail` has no form in dialect 3.2"), "{refusal}");
+
+    let programs = programs::programs()
+        .into_iter()
+        .filter(|program| program.source != Source::Threads && *program != with_thunk);
     check_all(programs.map(|program| (program.to_string(), program)), |program| {
         is_llvm_3_2(&text(&program.bitcode(), "3.2")?)
     });
