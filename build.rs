@@ -1,12 +1,16 @@
 //! Finds the host LLVM, compiles the adaptor against it and tells Cargo how to link both.
-//! The work is in `src/host/`.
+//! The work is in `src/build_script/` and `src/host/`.
 
 use std::process::ExitCode;
 
 #[cfg(feature = "bindgen")]
-#[path = "src/host/bindings.rs"]
+#[path = "src/build_script/bindings.rs"]
 mod bindings;
 #[cfg(feature = "llvm")]
+#[path = "src/build_script/mod.rs"]
+mod build_script;
+#[cfg(feature = "llvm")]
+#[allow(dead_code)] // A part is for the command line.
 #[path = "src/host/mod.rs"]
 mod host;
 
@@ -30,7 +34,8 @@ fn directives() -> Result<String, String> {
         #[cfg(feature = "bindgen")]
         bindings::generate()?,
         #[cfg(feature = "llvm")]
-        host::configure(&host::Environment::of_process()).map_err(|problem| problem.to_string())?,
+        build_script::configure(&host::Environment::of_process())
+            .map_err(|problem| problem.to_string())?,
     ];
     Ok(parts.concat())
 }

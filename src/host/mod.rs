@@ -1,7 +1,7 @@
-//! The build script's work: choose an installed LLVM (the *host*), compile the C++ adaptor against
-//! its headers, and plan the link. None of this is part of the library; `tests/host` tests it.
+//! Choosing an installed LLVM (the *host*), compiling C++ against its headers, and planning the
+//! link. The build script and the command line share this; it is no part of the library.
+//! `tests/host` tests it.
 
-pub mod adaptor;
 pub mod advice;
 pub mod compiler;
 pub mod directives;
@@ -9,49 +9,12 @@ pub mod elf;
 pub mod environment;
 pub mod install;
 pub mod link;
+pub mod objects;
 pub mod places;
 pub mod platform;
 pub mod problem;
-pub mod publish;
 pub mod search;
 pub mod settings;
 pub mod version;
 
 pub use environment::Environment;
-
-use compiler::Compiler;
-use directives::Directives;
-use platform::Platform;
-use problem::Result;
-use settings::Settings;
-
-/// Does all the work and returns the lines to print for Cargo.
-pub fn configure(env: &Environment) -> Result<String> {
-    let mut directives = Directives::default();
-    publish::declare_cfgs(&mut directives);
-    if env.get("DOCS_RS")?.is_some() {
-        publish::placeholder(&mut directives);
-    } else {
-        configure_for_host(env, &mut directives)?;
-    }
-    for name in env.names_read() {
-        directives.add("rerun-if-env-changed", name);
-    }
-    Ok(directives.to_string())
-}
-
-fn configure_for_host(env: &Environment, directives: &mut Directives) -> Result<()> {
-    let platform = Platform::of_target(env);
-    let settings = Settings::read(env)?;
-    let install = search::choose(&settings, &platform, env, directives)?;
-    let compiler = Compiler::find(&install, &platform, env)?;
-    let plan = link::plan(&install, &settings, &platform, &|name| compiler.find_library(name))?;
-
-    let out_dir = env.out_dir();
-    directives.add("rustc-link-search", format!("native={}", out_dir.display()));
-    adaptor::build(&install, &compiler, env, directives)?;
-    elf::write_link_inputs(&plan, &compiler, &out_dir, directives)?;
-    plan.emit(directives);
-    publish::host(&install, &settings, &plan, &platform, directives);
-    Ok(())
-}

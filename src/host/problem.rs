@@ -47,6 +47,12 @@ impl fmt::Display for Problem {
     }
 }
 
+pub fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| Problem::file("create", path, &error))
+}
+
+/// Writes a file, and creates its folder if need be.
 pub fn write_file(path: &Path, contents: &str) -> Result<()> {
+    create_folder(path.parent().unwrap_or(path))?;
     std::fs::write(path, contents).map_err(|error| Problem::file("write", path, &error))
 }

@@ -40,3 +40,19 @@ fn two_pins_are_refused_with_both_named() {
     project.write("library/src/lib.rs", "");
     assert_one_plain_message(&mut project.cargo("build"), &["`llvm-14`", "`llvm-17`"]);
 }
+
+#[test]
+fn no_failing_tool_shows_the_environment() {
+    const CANARY: &str = "canary-4f1d9c";
+    let project = Project::tour(&on_checkout(&[]));
+    let cases: [(_, _, &[_]); 3] = [
+        ("CXXFLAGS", "-include absent.h", &["absent.h", "the command was: ", "\"-include\""]),
+        ("CXX", "false", &["`false` failed"]),
+        ("AR", "false", &["into an archive"]),
+    ];
+    for (name, value, parts) in cases {
+        let errors = errors_of(project.build_on(22).env(name, value).env("MY_TOKEN", CANARY));
+        assert_mentions(&errors, parts);
+        assert!(!errors.contains(CANARY) && !errors.contains("MY_TOKEN"), "{errors}");
+    }
+}

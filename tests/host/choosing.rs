@@ -146,7 +146,8 @@ fn versions_of_development_builds_parse() {
 
 #[test]
 fn documentation_builds_with_no_llvm() {
-    let directives = crate::host::configure(&Machine::new().environment(&["DOCS_RS=1"])).unwrap();
+    let directives =
+        crate::build_script::configure(&Machine::new().environment(&["DOCS_RS=1"])).unwrap();
     assert_mentions(&directives, &["rustc-cfg=llvm_at_least_22", "LLVM_COMPAT_HOST_VERSION=22."]);
     assert!(!directives.contains("rustc-link"));
 }

@@ -3,6 +3,8 @@
 
 #![cfg(unix)]
 
+#[path = "../../src/build_script/mod.rs"]
+mod build_script;
 #[allow(dead_code, missing_docs)] // The parts that run a compiler are tested through Cargo.
 #[path = "../../src/host/mod.rs"]
 mod host;

@@ -1,11 +1,11 @@
 //! Telling the library, and the build scripts of dependents, what was chosen.
 
-use super::directives::Directives;
-use super::install::Install;
-use super::link::Plan;
-use super::platform::Platform;
-use super::settings::{Linkage, Settings};
-use super::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED};
+use crate::host::directives::Directives;
+use crate::host::install::Install;
+use crate::host::link::Plan;
+use crate::host::platform::Platform;
+use crate::host::settings::{Linkage, Settings};
+use crate::host::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED};
 
 /// The releases that `src/sys/compat.rs` can ask about, the first untested one included.
 const GATED_RELEASES: std::ops::RangeInclusive<u32> = OLDEST_SUPPORTED + 1..=NEWEST_SUPPORTED + 1;
