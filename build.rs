@@ -31,11 +31,17 @@ fn main() -> ExitCode {
 fn directives() -> Result<String, String> {
     let parts = [
         "cargo::rerun-if-changed=build.rs\n".to_owned(),
+        // For `llvm-compat shim`, which looks for a host at run time.
+        #[cfg(feature = "cli")]
+        format!(
+            "cargo::rustc-env=LLVM_COMPAT_TARGET={}\n",
+            std::env::var("TARGET").unwrap_or_default()
+        ),
         #[cfg(feature = "bindgen")]
         bindings::generate()?,
         #[cfg(feature = "llvm")]
         build_script::configure(&host::Environment::of_process())
-            .map_err(|problem| problem.to_string())?,
+            .map_err(|problem| format!("llvm-compat: {problem}"))?,
     ];
     Ok(parts.concat())
 }

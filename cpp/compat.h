@@ -29,6 +29,8 @@
 namespace compat {
 using namespace llvm;
 
+constexpr unsigned release = LLVM_VERSION_MAJOR;
+
 #if LLVM_VERSION_MAJOR >= 16
 template <typename T> using Maybe = std::optional<T>;
 #else

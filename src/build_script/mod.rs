@@ -5,9 +5,12 @@ mod publish;
 mod toolchain;
 
 use crate::host::directives::Directives;
+use crate::host::objects::Cache;
 use crate::host::platform::Platform;
 use crate::host::problem::Result;
 use crate::host::settings::Settings;
+use crate::host::shim::guest::Pair;
+use crate::host::shim::{self, Role, Shim};
 use crate::host::{Environment, elf, link, search};
 
 /// Does all the work and returns the lines to print for Cargo.
@@ -30,11 +33,20 @@ fn configure_for_host(env: &Environment, directives: &mut Directives) -> Result<
     let settings = Settings::read(env)?;
     let install = search::choose(&settings, &platform, env, directives)?;
     let compiler = toolchain::find_compiler(&install, &platform, env)?;
-    let plan = link::plan(&install, &settings, &platform, &|name| compiler.find_library(name))?;
+    let mut plan = link::plan(&install, &settings, &platform, &|name| compiler.find_library(name))?;
 
     let out_dir = env.out_dir();
     directives.add("rustc-link-search", format!("native={}", out_dir.display()));
     adaptor::build(&install, &compiler, env, directives)?;
+    if let Some(guest) = &settings.guest {
+        shim::check_platform(&platform)?;
+        let pair = Pair { guest: guest.major, host: install.version.major };
+        let objects = &Cache::of_build(env);
+        let shim =
+            Shim { pair, role: Role::Feature, install: &install, compiler: &compiler, objects };
+        directives.warn(&shim.add_to(&mut plan, &out_dir.join("shim"))?);
+        publish::shim(pair, directives);
+    }
     elf::write_link_inputs(&plan, &compiler, &out_dir, directives)?;
     plan.emit(directives);
     publish::host(&install, &settings, &plan, &platform, directives);

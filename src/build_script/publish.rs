@@ -5,12 +5,14 @@ use crate::host::install::Install;
 use crate::host::link::Plan;
 use crate::host::platform::Platform;
 use crate::host::settings::{Linkage, Settings};
+use crate::host::shim::guest::Pair;
 use crate::host::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED};
 
 /// The releases that `src/sys/compat.rs` can ask about, the first untested one included.
 const GATED_RELEASES: std::ops::RangeInclusive<u32> = OLDEST_SUPPORTED + 1..=NEWEST_SUPPORTED + 1;
 
 pub fn declare_cfgs(directives: &mut Directives) {
+    directives.add("rustc-check-cfg", "cfg(shim_adapts)");
     for major in GATED_RELEASES {
         directives.add("rustc-check-cfg", format!("cfg(llvm_at_least_{major})"));
     }
@@ -47,6 +49,12 @@ pub fn host(
     ];
     for (key, value) in facts.iter().chain(&only_for_dependents) {
         directives.add("metadata", format!("{key}={value}"));
+    }
+}
+
+pub fn shim(pair: Pair, directives: &mut Directives) {
+    if !pair.is_same_release() {
+        directives.add("rustc-cfg", "shim_adapts");
     }
 }
 

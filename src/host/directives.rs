@@ -16,6 +16,15 @@ impl Directives {
         message.lines().for_each(|line| self.add("warning", line));
     }
 
+    pub fn append(&mut self, mut others: Self) {
+        self.0.append(&mut others.0);
+    }
+
+    /// The warnings, for a caller that is not Cargo.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|line| line.strip_prefix("cargo::warning="))
+    }
+
     pub fn watch(&mut self, path: &Path) {
         self.add("rerun-if-changed", path.display());
     }

@@ -5,7 +5,7 @@
 //! one: the linker copies that name into the program, and the loader opens it as a path. The real
 //! libraries follow through a linker script. The stubs themselves are never loaded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::compiler::{self, Compiler};
 use super::directives::Directives;
@@ -21,18 +21,24 @@ pub fn write_link_inputs(
     out_dir: &Path,
     directives: &mut Directives,
 ) -> Result<()> {
-    let mut inputs = Vec::new();
-    for (index, anchor) in plan.anchors.iter().enumerate() {
-        let stub = out_dir.join(format!("anchor-{index}.so"));
-        write_stub(anchor, &stub, compiler)?;
-        inputs.push(stub);
-    }
-    inputs.extend(plan.files.iter().cloned());
+    let inputs = link_inputs(plan, compiler, out_dir)?;
     if !inputs.is_empty() {
         write_file(&out_dir.join(format!("lib{SCRIPT}.a")), &linker_script(&inputs)?)?;
         directives.add("rustc-link-lib", format!("dylib={SCRIPT}"));
     }
     Ok(())
+}
+
+/// Writes the stubs into `folder`, and lists them with the plan's files.
+pub fn link_inputs(plan: &Plan, compiler: &Compiler, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut inputs = Vec::new();
+    for (index, anchor) in plan.anchors.iter().enumerate() {
+        let stub = folder.join(format!("anchor-{index}.so"));
+        write_stub(anchor, &stub, compiler)?;
+        inputs.push(stub);
+    }
+    inputs.extend(plan.files.iter().cloned());
+    Ok(inputs)
 }
 
 fn write_stub(anchor: &Anchor, stub: &Path, compiler: &Compiler) -> Result<()> {

@@ -15,6 +15,7 @@ pub mod platform;
 pub mod problem;
 pub mod search;
 pub mod settings;
+pub mod shim;
 pub mod version;
 
 pub use environment::Environment;

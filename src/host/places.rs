@@ -64,9 +64,14 @@ pub fn usual(env: &Environment) -> Vec<PathBuf> {
 
 /// Every `llvm-config` that `ci/with-llvm` has installed.
 pub fn cached(env: &Environment) -> Vec<PathBuf> {
-    let cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")));
-    let prefixes = cache.map(|cache| entries(&cache.join("llvm-compat"), "llvm-"));
+    let prefixes = user_cache(env).map(|cache| entries(&cache, "llvm-"));
     configs_in(prefixes.unwrap_or_default()).collect()
+}
+
+/// The project's folder in the user's cache.
+pub fn user_cache(env: &Environment) -> Option<PathBuf> {
+    let cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")))?;
+    Some(cache.join("llvm-compat"))
 }
 
 fn conda_prefixes(env: &Environment) -> Vec<PathBuf> {

@@ -32,11 +32,15 @@ impl Platform {
         Self { family, triple: triple.to_owned(), is_cross_build: false, cxx_library: None }
     }
 
+    pub fn native(triple: &str, env: &Environment) -> Self {
+        let cxx_library = env.get("CXXSTDLIB").ok().flatten().map(str::to_owned);
+        Self { cxx_library, ..Self::new(triple) }
+    }
+
     pub fn of_target(env: &Environment) -> Self {
         Self {
             is_cross_build: env.cargo("TARGET") != env.cargo("HOST"),
-            cxx_library: env.get("CXXSTDLIB").ok().flatten().map(str::to_owned),
-            ..Self::new(env.cargo("TARGET").unwrap_or_default())
+            ..Self::native(env.cargo("TARGET").unwrap_or_default(), env)
         }
     }
 

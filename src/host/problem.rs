@@ -36,7 +36,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "llvm-compat: {}", self.summary)?;
+        f.write_str(&self.summary)?;
         for line in &self.details {
             write!(f, "\n  {line}")?;
         }

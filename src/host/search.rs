@@ -8,7 +8,9 @@ use super::directives::Directives;
 use super::install::{self, Install, Reason};
 use super::platform::Platform;
 use super::problem::{Problem, Result};
-use super::settings::{LINK, Linkage, PREFIX, Pointers, Settings, TYPED_THROUGH_EXPORT};
+use super::settings::{LINK, Linkage, PREFIX, Pin, Pointers, Settings, TYPED_THROUGH_EXPORT};
+use super::shim::guest::Guest;
+use super::shim::marker;
 use super::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED, Version};
 use super::{Environment, advice, places};
 
@@ -19,6 +21,16 @@ pub fn choose(
     env: &Environment,
     directives: &mut Directives,
 ) -> Result<Install> {
+    if let (Some(guest), None, None) = (&settings.guest, &settings.pin, &settings.prefix) {
+        // The guest's own release needs no adaptation.
+        let pin = Some(Pin { major: guest.major, source: String::new() });
+        let mut its_directives = Directives::default();
+        let its_own = Settings { pin, ..settings.clone() };
+        if let Ok(install) = choose(&its_own, platform, env, &mut its_directives) {
+            directives.append(its_directives);
+            return Ok(install);
+        }
+    }
     let mut search = Search {
         settings,
         platform,
@@ -110,7 +122,12 @@ impl Search<'_> {
         let pinned = self.settings.pin.as_ref().map(|pin| pin.major);
         for (variable, prefix) in places::llvm_sys_prefixes(self.env, pinned) {
             let known = self.turned_down.len();
-            if let Some(install) = self.consider_prefix(&prefix) {
+            // A program can hold only one LLVM, and that of a shim prefix is its host.
+            let found = match marker::host_behind(&places::config_in(&prefix)) {
+                Some(config) => self.consider(&config),
+                None => self.consider_prefix(&prefix),
+            };
+            if let Some(install) = found {
                 return Ok(install);
             }
             for line in &self.turned_down[known..] {
@@ -127,9 +144,14 @@ impl Search<'_> {
             || {
                 let problem =
                     self.with_installation_advice(self.problem("found none that will do"));
-                problem.fix(format!("set {PREFIX} to the prefix of an install somewhere else")).fix(
-                    "build only the translator, which needs no LLVM: `default-features = false`",
-                )
+                let problem =
+                    problem.fix(format!("set {PREFIX} to the prefix of an install somewhere else"));
+                match self.settings.guest {
+                    Some(_) => problem,
+                    None => problem.fix(
+                        "build only the translator, which needs no LLVM: `default-features = false`",
+                    ),
+                }
             },
         )
     }
@@ -175,7 +197,11 @@ impl Search<'_> {
             return None;
         }
         let turn_down = |reason| self.turned_down.push(format!("{} {reason}", config.display()));
-        install::version_of(config).map_err(turn_down).ok()
+        let version = match marker::host_behind(config) {
+            Some(_) => Err("belongs to a shim prefix, which cannot be a host".to_owned()),
+            None => install::version_of(config),
+        };
+        version.map_err(turn_down).ok()
     }
 
     fn consider_release(&mut self, config: &Path, version: Version) -> Option<Install> {
@@ -194,7 +220,7 @@ impl Search<'_> {
             _ if major < OLDEST_SUPPORTED => Err("is too old".into()),
             Some(pin) if pin.major != major => Err(format!("is not release {}", pin.major)),
             _ if !self.settings.pointers_exist_on(major) => Err("has no typed pointers".into()),
-            _ => Ok(()),
+            _ => self.settings.guest.as_ref().map_or(Ok(()), |guest| guest.check_host(major)),
         }
     }
 
@@ -228,8 +254,15 @@ impl Search<'_> {
 
     fn with_installation_advice(&self, mut problem: Problem) -> Problem {
         let pinned = self.settings.pin.as_ref().map(|pin| pin.major);
-        let release = pinned.or(self.incomplete);
+        let guest = self.settings.guest.as_ref();
+        // A pin may be the very release that the guest cannot use.
+        let usable =
+            pinned.filter(|&major| guest.is_none_or(|guest| guest.check_host(major).is_ok()));
+        let release = usable.or(self.incomplete).or(guest.map(|guest| guest.major));
         problem = problem.fix(advice::install_llvm(release, self.settings.best_major(), self.env));
+        if let Some(advice) = guest.and_then(Guest::advice) {
+            problem = problem.fix(advice);
+        }
         if self.settings.pointers == Some(Pointers::Typed) {
             problem = problem.fix(TYPED_THROUGH_EXPORT);
         }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use super::Environment;
 use super::problem::{Problem, Result};
+use super::shim::guest::Guest;
+use super::shim::marker;
 use super::version::{
     NEWEST_SUPPORTED, NEWEST_TYPED_BY_DEFAULT, NEWEST_WITH_TYPED_POINTERS, OLDEST_SUPPORTED,
     Version,
@@ -62,7 +64,7 @@ pub struct Pin {
     pub source: String,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub pin: Option<Pin>,
     pub prefix: Option<PathBuf>,
@@ -71,6 +73,8 @@ pub struct Settings {
     pub pointers: Option<Pointers>,
     /// The `llvm-config` of the LLVM that the user's llvm-sys links, under an `llvm-sys-NN` feature.
     pub llvm_sys_config: Option<PathBuf>,
+    /// The release that the host is to answer as.
+    pub guest: Option<Guest>,
 }
 
 impl Settings {
@@ -78,13 +82,17 @@ impl Settings {
         let pin = read_pin(env)?;
         let llvm_sys_config =
             pin.as_ref().and_then(|pin| env.cargo(&format!("DEP_LLVM_{}_CONFIG_PATH", pin.major)));
+        let llvm_sys_config = llvm_sys_config.map(PathBuf::from);
+        // Under `llvm-compat shim`, the release that llvm-sys pins is the guest.
+        let behind_shim = llvm_sys_config.as_deref().and_then(marker::host_behind);
         let settings = Self {
-            pin,
+            pin: pin.filter(|_| behind_shim.is_none()),
             prefix: read_prefix(env)?,
             linkage: Linkage::read(env)?,
             load_by: LoadBy::read(env)?,
             pointers: Pointers::read(env)?,
-            llvm_sys_config: llvm_sys_config.map(PathBuf::from),
+            llvm_sys_config: behind_shim.or(llvm_sys_config),
+            guest: read_guest(env)?,
         };
         settings.check_agreement()?;
         Ok(settings)
@@ -126,16 +134,21 @@ impl Settings {
         match &self.pin {
             Some(pin) => pin.major,
             None if self.pointers == Some(Pointers::Typed) => NEWEST_WITH_TYPED_POINTERS,
-            None => NEWEST_SUPPORTED,
+            None => self.guest.as_ref().map_or(NEWEST_SUPPORTED, Guest::newest_host),
         }
     }
 
     /// The LLVM that would do, in words.
     pub fn wanted(&self) -> String {
+        let oldest = self.guest.as_ref().map_or(OLDEST_SUPPORTED, Guest::oldest_host);
         let mut wanted = match &self.pin {
             Some(Pin { major, source }) => format!("LLVM {major} (for {source})"),
-            None => format!("LLVM {OLDEST_SUPPORTED} to {}", self.best_major()),
+            None => format!("LLVM {oldest} to {}", self.best_major()),
         };
+        if let Some(Guest { major, is_typed }) = self.guest {
+            let pointers = if is_typed { "typed" } else { "opaque" };
+            wanted += &format!(" to answer as LLVM {major} with {pointers} pointers");
+        }
         if self.pointers == Some(Pointers::Typed) {
             wanted += &format!(" with typed pointers (for {POINTERS}=typed)");
         }
@@ -172,6 +185,20 @@ fn read_pin(env: &Environment) -> Result<Option<Pin>> {
     } else {
         problem.fix(format!("unset {VERSION}, or drop the feature"))
     })
+}
+
+fn read_guest(env: &Environment) -> Result<Option<Guest>> {
+    let is_enabled = |major: &u32| env.has_feature(&format!("shim-{major}"));
+    match (OLDEST_SUPPORTED..=NEWEST_SUPPORTED).filter(is_enabled).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [major] => Guest::new(major).map(Some),
+        ref several => Err(Problem::new("the host can answer as only one release")
+            .details(several.iter().map(|major| format!("the feature `shim-{major}` is enabled")))
+            .fix(
+                "keep one of the features; this shows who enables each:\n    \
+                 cargo tree --edges features --invert llvm-compat",
+            )),
+    }
 }
 
 fn read_version(env: &Environment) -> Result<Option<Pin>> {

@@ -102,7 +102,7 @@ impl Machine {
     pub fn refusal(&self, variables: Variables) -> String {
         match self.search(&self.environment(variables), &mut Directives::default()) {
             Ok(install) => panic!("LLVM {} was accepted", install.version),
-            Err(problem) => self.shorten(&problem.to_string()),
+            Err(problem) => self.shorten(&format!("llvm-compat: {problem}")),
         }
     }
 

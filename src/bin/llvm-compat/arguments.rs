@@ -12,10 +12,11 @@ use llvm_compat::translate::{Dialect, Format};
 
 pub const PROGRAM: &str = "llvm-compat";
 
-/// Converts LLVM IR for older readers, describes it, and runs it.
+/// Builds pinned crates on any LLVM. Converts LLVM IR for older readers, describes it, and runs it.
 #[derive(Parser)]
 #[command(name = PROGRAM, version, after_help = "\
 Examples:
+  llvm-compat shim 18 -- cargo build
   llvm-compat convert app.bc --to 7 -o app-7.bc
   llvm-compat info app.bc
   llvm-compat run app.bc -- input.txt
@@ -56,6 +57,18 @@ Examples:
 Dropped hints are listed on standard error. What the dialect cannot express is refused by name,
 with exit status 1, and the output file is then left as it was.")]
     Convert(Convert),
+
+    /// Make the installed LLVM answer as the release that a crate pins
+    #[command(after_help = "\
+Examples:
+  llvm-compat shim -- cargo test
+  llvm-compat shim 21 -- cargo install llql
+  export LLVM_SYS_181_PREFIX=\"$(llvm-compat shim 18)\"
+  llvm-compat shim 18 --report
+
+Without a command it prints the prefix. With one, the exit status is the command's.
+LLVM_COMPAT_VERSION or LLVM_COMPAT_PREFIX chooses the host.")]
+    Shim(Shim),
 
     /// Print a script that completes these commands in a shell
     #[command(after_help = "\
@@ -124,6 +137,24 @@ pub struct Convert {
     /// Do not list the dropped hints
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Shim {
+    /// The major version that the crate pins [default: that of the Cargo project here]
+    pub guest: Option<String>,
+
+    /// List the functions that the host cannot carry out, and the known differences
+    #[arg(long, conflicts_with = "command")]
+    pub report: bool,
+
+    /// Print the report as one JSON object
+    #[arg(long, requires = "report")]
+    pub json: bool,
+
+    /// The command to run, with its arguments
+    #[arg(last = true, value_name = "COMMAND", value_hint = ValueHint::CommandWithArguments)]
+    pub command: Vec<OsString>,
 }
 
 /// The script that completes these commands in a shell.

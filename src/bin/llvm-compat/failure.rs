@@ -11,6 +11,9 @@ pub type Result<T> = std::result::Result<T, Failure>;
 pub const REFUSAL_STATUS: u8 = 1;
 /// What clap exits with, too.
 const USAGE_STATUS: u8 = 2;
+/// What a shell reports for a command that it cannot start.
+const NOT_EXECUTABLE_STATUS: u8 = 126;
+const NOT_FOUND_STATUS: u8 = 127;
 /// What a shell reports for a program that a closed pipe ended.
 const CLOSED_PIPE_STATUS: u8 = 141;
 
@@ -18,6 +21,8 @@ const CLOSED_PIPE_STATUS: u8 = 141;
 pub enum Failure {
     Refusal(String),
     Usage(String),
+    /// A command that was to run in this program's place cannot be started.
+    NoCommand(String, io::Error),
     /// Whoever read the output has stopped, as `head` does, and needs no message.
     ClosedPipe,
 }
@@ -38,6 +43,11 @@ impl Failure {
         let (status, message) = match self {
             Self::Refusal(message) => (REFUSAL_STATUS, message),
             Self::Usage(message) => (USAGE_STATUS, message),
+            Self::NoCommand(name, error) => {
+                let is_absent = error.kind() == io::ErrorKind::NotFound;
+                let status = if is_absent { NOT_FOUND_STATUS } else { NOT_EXECUTABLE_STATUS };
+                (status, format!("cannot run `{name}`: {}", describe(&error)))
+            }
             Self::ClosedPipe => return CLOSED_PIPE_STATUS.into(),
         };
         tell(format_args!("error: {message}"));

@@ -1,13 +1,17 @@
-//! The `llvm-compat` program. It uses only the library's public API.
+//! The `llvm-compat` program. It uses only the library's public API, and the build script's search.
 
 mod arguments;
 mod convert;
 mod failure;
 mod info;
 mod input;
+#[allow(dead_code)] // A part is for the build script.
+#[path = "../../host/mod.rs"]
+mod installs;
 #[cfg(unix)]
 mod memory;
 mod output;
+mod shim;
 // Both offer the same functions; without a host they explain what is missing.
 #[cfg_attr(not(feature = "llvm"), path = "no_host.rs")]
 mod host;
@@ -31,6 +35,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Info(arguments) => info::info(&arguments),
         Command::Run(arguments) => host::run(&arguments),
         Command::Convert(arguments) => convert::convert(&arguments),
+        Command::Shim(arguments) => shim::shim(&arguments),
         Command::Completions { shell } => output::print(arguments::completions(shell).as_bytes()),
     }
 }

@@ -1,0 +1,47 @@
+// Debug info that differs across several releases.
+
+#include "shim.h"
+
+namespace {
+
+// DWARF's code for a member of the guest's `LLVMDWARFSourceLanguage`. That enum lists the standard
+// languages which the release knows in the order of their codes, and then three of vendors.
+unsigned languageCode(unsigned member) {
+  constexpr struct {
+    unsigned first, last, release;
+  } runs[] = {{0x01, 0x25, 14}, {0x26, 0x28, 16}, {0x2a, 0x2f, 16},     {0x30, 0x32, 19},
+              {0x33, 0x33, 17}, {0x34, 0x39, 19}, {0x3d, 0x3d, 20},     {0x40, 0x42, 19},
+              {0x8001, 0x8001, 14}, {0x8e57, 0x8e57, 14}, {0xb000, 0xb000, 14}};
+  for (auto [first, last, release] : runs) {
+    if (release > guest())
+      continue;
+    if (member <= last - first)
+      return first + member;
+    member -= last - first + 1;
+  }
+  lc_stop("LLVMDIBuilderCreateCompileUnit", "the guest has no language with this number");
+}
+
+// An instruction for a guest that expects the call of a debug intrinsic. It has no code.
+Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DILocation *location) {
+  auto *call = CallInst::Create(compat::declareIntrinsic(block->getModule(), Intrinsic::donothing, {}));
+  call->setDebugLoc(location);
+  compat::insert(call, block, before ? before->getIterator() : block->end());
+  return call;
+}
+
+} // namespace
+
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateCompileUnit)(
+    DIBuilder *builder, unsigned language, DIFile *file, const char *producer,
+    size_t producerLength, LLVMBool isOptimized, const char *flags, size_t flagsLength,
+    unsigned runtimeVersion, const char *splitName, size_t splitNameLength, unsigned emissionKind,
+    unsigned splitId, LLVMBool inlinesInSplit, LLVMBool forProfiling, const char *sysroot,
+    size_t sysrootLength, const char *sdk, size_t sdkLength) {
+  return builder->createCompileUnit(
+      uint16_t(languageCode(language)), file, {producer, producerLength}, isOptimized,
+      {flags, flagsLength}, runtimeVersion, {splitName, splitNameLength},
+      DICompileUnit::DebugEmissionKind(emissionKind), splitId, inlinesInSplit, forProfiling,
+      DICompileUnit::DebugNameTableKind::Default, false, {sysroot, sysrootLength},
+      {sdk, sdkLength});
+}
