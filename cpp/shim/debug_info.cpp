@@ -30,7 +30,23 @@ Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DIL
   return call;
 }
 
+// LLVM 19 and 20 let a module have calls of debug intrinsics in place of records. Other hosts have
+// just one form, so the guest's choice is only noted.
+constexpr const char *intrinsicsMark = "llvm-compat.debug-intrinsics";
+
+bool wantsRecords(const Module &module) { return !module.getNamedMetadata(intrinsicsMark); }
+
 } // namespace
+
+EXPORT LLVMBool SHIM(LLVMIsNewDbgInfoFormat, >=19, <21)(Module *module) {
+  return wantsRecords(*module);
+}
+
+EXPORT void SHIM(LLVMSetIsNewDbgInfoFormat, >=19, <21)(Module *module, LLVMBool records) {
+  NamedMDNode *mark = module->getOrInsertNamedMetadata(intrinsicsMark);
+  if (records)
+    mark->eraseFromParent();
+}
 
 EXPORT Metadata *SHIM(LLVMDIBuilderCreateCompileUnit)(
     DIBuilder *builder, unsigned language, DIFile *file, const char *producer,

@@ -38,6 +38,19 @@ AtomicRMWInst::BinOp hostAtomicOperation(const char *function, unsigned number) 
   lc_stop(function, ("the host has no atomic " + name).str().c_str());
 }
 
+void setScope(Instruction &instruction, SyncScope::ID scope) {
+  if (auto *load = dyn_cast<LoadInst>(&instruction))
+    load->setSyncScopeID(scope);
+  else if (auto *store = dyn_cast<StoreInst>(&instruction))
+    store->setSyncScopeID(scope);
+  else if (auto *fence = dyn_cast<FenceInst>(&instruction))
+    fence->setSyncScopeID(scope);
+  else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    exchange->setSyncScopeID(scope);
+  else
+    cast<AtomicRMWInst>(instruction).setSyncScopeID(scope);
+}
+
 unsigned guestOpcode(unsigned opcode) {
   return opcode == pointerToAddress && guest() < 22 ? unsigned(LLVMPtrToInt) : opcode;
 }

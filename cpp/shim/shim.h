@@ -2,7 +2,8 @@
 //
 // It is compiled once for each host from 15 on; the guest is known at link time. The files here
 // are for every host. Those under hosts/ stand in for conditionals: `from_19.cpp` is compiled for
-// the hosts that have what changed in LLVM 19, and `before_19.cpp` for the others.
+// the hosts that have what changed in LLVM 19, and `before_19.cpp` for the others. A word may follow
+// the number.
 //
 // SHIM(name) marks a C function, and src/host/shim/sources.rs reads these marks. A guest takes the
 // function if the file's release lies between it and the host; in a file for every host, always.
@@ -19,10 +20,13 @@
 #include "llvm-c/Core.h"
 #include "llvm-c/DebugInfo.h"
 #include "llvm-c/Error.h"
+#include "llvm-c/Orc.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
@@ -48,6 +52,16 @@
   EXPORT Constant *function(Constant *left, Constant *right) {                                     \
     return required(THIS_FUNCTION, foldBinary(Instruction::opcode, left, right));                  \
   }
+
+#define FUNCTION_PASS(function, pipeline)                                                          \
+  EXPORT void function(legacy::PassManagerBase *manager) { addFunctionPasses(*manager, pipeline); }
+
+#define MODULE_PASS(function, pipeline)                                                            \
+  EXPORT void function(legacy::PassManagerBase *manager) { addModulePasses(*manager, pipeline); }
+
+// The shim adds passes by name, so a group that the host no longer registers needs nothing else.
+#define PASS_GROUP(function, group)                                                                \
+  EXPORT void function(PassRegistry *registry) { initialize##group(*registry); }
 
 #define CAST_CONSTANT(function, opcode)                                                            \
   EXPORT Constant *function(Constant *value, Type *type) {                                         \
@@ -87,6 +101,50 @@ struct Flags : Value {
   }
 };
 
+inline APInt wideNumber(unsigned bits, const uint64_t *words) {
+  return APInt(bits, ArrayRef<uint64_t>(words, (bits + 63) / 64));
+}
+
+inline SmallVector<OperandBundleDef, 2> copyBundles(OperandBundleDef **bundles, unsigned count) {
+  SmallVector<OperandBundleDef, 2> copies;
+  for (unsigned index = 0; index < count; ++index)
+    copies.push_back(*bundles[index]);
+  return copies;
+}
+
+// Takes over references to ORC's symbols.
+inline std::vector<std::string> takeSymbols(LLVMOrcCSymbolsList list) {
+  std::vector<std::string> names;
+  for (size_t index = 0; index < list.Length; ++index) {
+    names.push_back(LLVMOrcSymbolStringPoolEntryStr(list.Symbols[index]));
+    LLVMOrcReleaseSymbolStringPoolEntry(list.Symbols[index]);
+  }
+  return names;
+}
+
+// `LLVMDbgRecordKind`
+enum : unsigned { labelRecord, declareRecord, valueRecord, assignRecord };
+
+struct Renaming {
+  const char *before, *after;
+  unsigned release;
+};
+
+// `renamings` are in the order of their releases.
+inline StringRef renamed(ArrayRef<Renaming> renamings, StringRef name, unsigned from, unsigned to) {
+  for (const Renaming &row : renamings)
+    if (from < row.release && row.release <= to && name == row.before)
+      name = row.after;
+  for (const Renaming &row : reverse(renamings))
+    if (to < row.release && row.release <= from && name == row.after)
+      name = row.before;
+  return name;
+}
+
+inline StringRef hostName(ArrayRef<Renaming> renamings, StringRef name) {
+  return renamed(renamings, name, guest(), host);
+}
+
 // attributes.cpp
 Attribute standIn(LLVMContext &context, StringRef name, StringRef value);
 StringRef guestAttributeName(unsigned kind);
@@ -98,6 +156,7 @@ Constant *required(const char *function, Constant *folded);
 
 // debug_info.cpp
 Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DILocation *location);
+bool wantsRecords(const Module &module);
 
 // emit.cpp
 void markCoroutines(Module &module);
@@ -114,6 +173,7 @@ Function *addFunction(Module &module, StringRef name, FunctionType *type);
 
 // kinds.cpp
 AtomicRMWInst::BinOp hostAtomicOperation(const char *function, unsigned number);
+void setScope(Instruction &instruction, SyncScope::ID scope);
 
 // metadata_kinds.cpp
 unsigned hostMetadataKind(LLVMContext &context, unsigned kind);
@@ -127,10 +187,11 @@ struct PassOptions {
   bool logs = false;
   bool verifiesEach = false;
 };
-std::string hostPipeline(StringRef pipeline, PassBuilder &builder);
+std::string hostPipeline(StringRef pipeline);
 void addFunctionPasses(legacy::PassManagerBase &manager, StringRef pipeline);
 void addModulePasses(legacy::PassManagerBase &manager, StringRef pipeline, PassOptions = {});
 void addCoroutinePass(legacy::PassManagerBase &manager, StringRef name);
+void addModuleChange(legacy::PassManagerBase &manager, std::function<bool(Module &)> change);
 
 // Each of these has two definitions under hosts/, one for each side of a release.
 std::unique_ptr<StandardInstrumentations> newInstrumentation(LLVMContext &, const PassOptions &);

@@ -16,21 +16,47 @@ pub const FILES: &[(&str, &str)] = embed![
     "compat.h",
     "shim/shim.h",
     "shim/attribute_names.h",
+    "shim/intrinsic_forms.h",
     "shim/attributes.cpp",
     "shim/constants.cpp",
     "shim/debug_info.cpp",
     "shim/emit.cpp",
+    "shim/flags.cpp",
     "shim/input.cpp",
+    "shim/intrinsics.cpp",
+    "shim/intrinsic_calls.cpp",
+    "shim/intrinsic_substitutes.cpp",
     "shim/kinds.cpp",
     "shim/metadata_kinds.cpp",
     "shim/operands.cpp",
+    "shim/pass_names.cpp",
+    "shim/passes.cpp",
+    "shim/legacy_passes.cpp",
+    "shim/legacy_builder.cpp",
+    "shim/hosts/from_15.cpp",
+    "shim/hosts/before_16.cpp",
+    "shim/hosts/from_16.cpp",
+    "shim/hosts/from_16_target_types.cpp",
+    "shim/hosts/before_17.cpp",
+    "shim/hosts/from_17.cpp",
+    "shim/hosts/before_18.cpp",
+    "shim/hosts/from_18.cpp",
+    "shim/hosts/before_19.cpp",
+    "shim/hosts/before_19_records.cpp",
+    "shim/hosts/from_19.cpp",
+    "shim/hosts/from_19_records.cpp",
+    "shim/hosts/before_20.cpp",
+    "shim/hosts/from_20.cpp",
+    "shim/hosts/before_21.cpp",
+    "shim/hosts/from_21.cpp",
+    "shim/hosts/before_22.cpp",
 ];
 
 /// The release that a file under `hosts/` is about, and whether its hosts have that release.
 fn boundary(name: &str) -> Option<(u32, bool)> {
-    let (side, release) =
-        name.strip_prefix("shim/hosts/")?.strip_suffix(".cpp")?.split_once('_')?;
-    Some((release.parse().ok()?, side == "from"))
+    let mut words = name.strip_prefix("shim/hosts/")?.split(['_', '.']);
+    let is_from = words.next()? == "from";
+    Some((words.next()?.parse().ok()?, is_from))
 }
 
 fn files_of(host: u32) -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -1,0 +1,80 @@
+// What came in LLVM 21.
+
+#include "../shim.h"
+
+#include "llvm-c/Orc.h"
+#include "llvm/ADT/APSInt.h"
+#include "llvm/ExecutionEngine/Orc/ThreadSafeModule.h"
+
+namespace {
+
+PointerUnion<DIExpression *, DIVariable *> computed(Metadata *node) {
+  if (auto *variable = dyn_cast_or_null<DIVariable>(node))
+    return variable;
+  return cast_or_null<DIExpression>(node);
+}
+
+} // namespace
+
+EXPORT Constant *SHIM(LLVMConstDataArray)(Type *element, const char *data, size_t size) {
+  return ConstantDataArray::getRaw({data, size}, size * 8 / element->getScalarSizeInBits(), element);
+}
+
+EXPORT const char *SHIM(LLVMGetRawDataValues)(ConstantDataSequential *constant, size_t *size) {
+  *size = constant->getRawDataValues().size();
+  return constant->getRawDataValues().data();
+}
+
+// Debug info
+
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateDynamicArrayType)(
+    DIBuilder *builder, DIScope *, const char *, size_t, unsigned, DIFile *, uint64_t size,
+    uint32_t alignment, DIType *element, Metadata **subscripts, unsigned count, Metadata *data,
+    Metadata *associated, Metadata *allocated, Metadata *rank, Metadata *) {
+  return builder->createArrayType(size, alignment, element,
+                                  builder->getOrCreateArray({subscripts, count}), computed(data),
+                                  computed(associated), computed(allocated), computed(rank));
+}
+
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateEnumeratorOfArbitraryPrecision)(
+    DIBuilder *builder, const char *name, size_t length, uint64_t bits, const uint64_t *words,
+    LLVMBool isUnsigned) {
+  return builder->createEnumerator({name, length}, APSInt(wideNumber(bits, words), isUnsigned));
+}
+
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateSetType)(DIBuilder *builder, DIScope *scope,
+                                                  const char *name, size_t length, DIFile *file,
+                                                  unsigned line, uint64_t size, uint32_t alignment,
+                                                  DIType *base) {
+  return builder->createSetType(scope, {name, length}, file, line, size, alignment, base);
+}
+
+// The bounds are lost.
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateSubrangeType)(DIBuilder *builder, DIScope *scope,
+                                                       const char *name, size_t length,
+                                                       unsigned line, DIFile *file, uint64_t,
+                                                       uint32_t alignment, unsigned, DIType *base) {
+  return builder->createTypedef(base, {name, length}, file, line, scope, alignment);
+}
+
+EXPORT void SHIM(LLVMDISubprogramReplaceType)(DISubprogram *subprogram, DISubroutineType *type) {
+  constexpr unsigned typeOperand = 4;
+  subprogram->replaceOperandWith(typeOperand, type);
+}
+
+EXPORT void SHIM(LLVMReplaceArrays)(DIBuilder *builder, DICompositeType **type, Metadata **elements,
+                                    unsigned count) {
+  builder->replaceArrays(*type, builder->getOrCreateArray({elements, count}));
+}
+
+// ORC
+
+EXPORT orc::ThreadSafeContext *SHIM(LLVMOrcCreateNewThreadSafeContextFromLLVMContext)(
+    LLVMContext *context) {
+  return new orc::ThreadSafeContext(std::unique_ptr<LLVMContext>(context));
+}
+
+EXPORT LLVMErrorRef SHIM(LLVMOrcCreateStaticLibrarySearchGeneratorForPath)(
+    LLVMOrcDefinitionGeneratorRef *out, LLVMOrcObjectLayerRef layer, const char *path) {
+  return ORIGINAL(LLVMOrcCreateStaticLibrarySearchGeneratorForPath)(out, layer, path, nullptr);
+}
