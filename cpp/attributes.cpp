@@ -3,14 +3,15 @@
 #include "bridge.h"
 
 static AttributeList attributesOf(LLVMValueRef holder) {
-  if (auto *function = dyn_cast<Function>(unwrap(holder)))
-    return function->getAttributes();
-  return unwrap<CallBase>(holder)->getAttributes();
+  auto *function = dyn_cast<Function>(unwrap(holder));
+  AttributeList list =
+      function ? function->getAttributes() : unwrap<CallBase>(holder)->getAttributes();
+  return compat::withDenormalStrings(unwrap(holder)->getContext(), list);
 }
 
 static void setAttributesOf(LLVMValueRef holder, AttributeList list) {
   if (auto *function = dyn_cast<Function>(unwrap(holder)))
-    function->setAttributes(list);
+    function->setAttributes(compat::withHostsDenormals(function->getContext(), list));
   else
     unwrap<CallBase>(holder)->setAttributes(list);
 }
@@ -31,6 +32,16 @@ static bool canStand(Attribute::AttrKind kind, uint32_t place, Type *type) {
   return placed && !type->isVoidTy() && compat::fitsType(kind, type);
 }
 
+static AttributeList without(LLVMValueRef holder, uint32_t place, const LcAttribute *unwanted) {
+  AttributeMask mask;
+  if (unwanted->is_string)
+    mask.addAttribute(view(unwanted->name));
+  else
+    mask.addAttribute(compat::attributeKind(view(unwanted->name)));
+  LLVMContext &context = unwrap(holder)->getContext();
+  return attributesOf(holder).removeAttributesAtIndex(context, indexOf(place), mask);
+}
+
 bool lc_attribute_add(LLVMValueRef holder, uint32_t place, LLVMTypeRef type,
                       const LcAttribute *wanted) {
   LLVMContext &context = unwrap(holder)->getContext();
@@ -45,9 +56,8 @@ bool lc_attribute_add(LLVMValueRef holder, uint32_t place, LLVMTypeRef type,
                 : wanted->number ? Attribute::get(context, kind, wanted->number)
                                  : compat::plainAttribute(context, kind);
   }
-  lc_attribute_remove(holder, place, wanted);
-  setAttributesOf(holder,
-                  attributesOf(holder).addAttributeAtIndex(context, indexOf(place), attribute));
+  AttributeList list = without(holder, place, wanted);
+  setAttributesOf(holder, list.addAttributeAtIndex(context, indexOf(place), attribute));
   return true;
 }
 
@@ -78,14 +88,7 @@ bool lc_attribute_string_at(LLVMValueRef holder, uint32_t place, size_t index, L
 }
 
 void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *unwanted) {
-  AttributeMask mask;
-  if (unwanted->is_string)
-    mask.addAttribute(view(unwanted->name));
-  else
-    mask.addAttribute(compat::attributeKind(view(unwanted->name)));
-  LLVMContext &context = unwrap(holder)->getContext();
-  setAttributesOf(holder,
-                  attributesOf(holder).removeAttributesAtIndex(context, indexOf(place), mask));
+  setAttributesOf(holder, without(holder, place, unwanted));
 }
 
 uint32_t lc_memory_get(LLVMValueRef holder) { return compat::memoryEffects(attributesOf(holder)); }

@@ -232,12 +232,12 @@ LLVMValueRef lc_build_ret(const LcCursor *at, LLVMValueRef value_or_null) {
 }
 
 LLVMValueRef lc_build_br(const LcCursor *at, LLVMBasicBlockRef to) {
-  return place(at, BranchInst::Create(unwrap(to)));
+  return place(at, compat::branch(unwrap(to)));
 }
 
 LLVMValueRef lc_build_cond_br(const LcCursor *at, LLVMValueRef condition, LLVMBasicBlockRef yes,
                               LLVMBasicBlockRef no) {
-  return place(at, BranchInst::Create(unwrap(yes), unwrap(no), unwrap(condition)));
+  return place(at, compat::branch(unwrap(condition), unwrap(yes), unwrap(no)));
 }
 
 LLVMValueRef lc_build_switch(const LcCursor *at, LLVMValueRef value, LLVMBasicBlockRef otherwise) {

@@ -63,6 +63,23 @@ inline void insertAheadOfRecords(Instruction *instruction, BasicBlock *block,
   insert(instruction, block, before);
 }
 
+#if LLVM_VERSION_MAJOR >= 23
+inline Instruction *branch(BasicBlock *to) { return UncondBrInst::Create(to); }
+inline Instruction *branch(Value *condition, BasicBlock *yes, BasicBlock *no) {
+  return CondBrInst::Create(condition, yes, no);
+}
+#else
+inline Instruction *branch(BasicBlock *to) { return BranchInst::Create(to); }
+inline Instruction *branch(Value *condition, BasicBlock *yes, BasicBlock *no) {
+  return BranchInst::Create(yes, no, condition);
+}
+#endif
+
+inline Instruction *append(BasicBlock *block, Instruction *instruction) {
+  insert(instruction, block, block->end());
+  return instruction;
+}
+
 #if LLVM_VERSION_MAJOR >= 20
 inline BasicBlock::iterator debugPosition(Instruction *before) { return before->getIterator(); }
 #else
@@ -133,6 +150,43 @@ inline bool isWeakerThanItsName([[maybe_unused]] Attribute attribute) {
   return false;
 #endif
 }
+
+// The modes for subnormal numbers are string attributes on the oldest host. A host with an
+// attribute of its own for them ignores the strings.
+#if LLVM_VERSION_MAJOR >= 23
+constexpr StringRef denormalsOfAll = "denormal-fp-math", denormalsOfFloat = "denormal-fp-math-f32";
+
+inline AttributeList withDenormalStrings(LLVMContext &context, AttributeList list) {
+  if (!list.hasFnAttr(Attribute::DenormalFPEnv))
+    return list;
+  DenormalFPEnv modes = list.getFnAttr(Attribute::DenormalFPEnv).getDenormalFPEnv();
+  list = list.removeFnAttribute(context, Attribute::DenormalFPEnv);
+  if (modes.DefaultMode != DenormalMode::getIEEE())
+    list = list.addFnAttribute(context, denormalsOfAll, modes.DefaultMode.str());
+  if (modes.F32Mode != modes.DefaultMode)
+    list = list.addFnAttribute(context, denormalsOfFloat, modes.F32Mode.str());
+  return list;
+}
+
+inline AttributeList withHostsDenormals(LLVMContext &context, AttributeList list) {
+  auto modeOf = [&](StringRef key, DenormalMode absent) {
+    return list.hasFnAttr(key) ? parseDenormalFPAttribute(list.getFnAttr(key).getValueAsString())
+                               : absent;
+  };
+  DenormalMode all = modeOf(denormalsOfAll, DenormalMode::getIEEE());
+  DenormalMode single = modeOf(denormalsOfFloat, all);
+  if (!all.isValid() || !single.isValid() ||
+      DenormalFPEnv(all, single) == DenormalFPEnv::getDefault())
+    return list;
+  AttrBuilder modes(context);
+  return list.removeFnAttribute(context, denormalsOfAll)
+      .removeFnAttribute(context, denormalsOfFloat)
+      .addFnAttributes(context, modes.addDenormalFPEnvAttr(DenormalFPEnv(all, single)));
+}
+#else
+inline AttributeList withDenormalStrings(LLVMContext &, AttributeList list) { return list; }
+inline AttributeList withHostsDenormals(LLVMContext &, AttributeList list) { return list; }
+#endif
 
 constexpr uint32_t anyAccess = LC_MEMORY_READ | LC_MEMORY_WRITE;
 constexpr uint32_t anyPlace = LC_MEMORY_ARGUMENTS | LC_MEMORY_INACCESSIBLE | LC_MEMORY_OTHER;
@@ -207,6 +261,20 @@ inline Intrinsic::ID lookupIntrinsic(StringRef name) {
 #endif
 }
 
+// Finds the types that the intrinsic is overloaded on, which differ between hosts.
+inline bool matchOverloads(Intrinsic::ID id, FunctionType *type, SmallVectorImpl<Type *> &found) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Intrinsic::isSignatureValid(id, type, found);
+#else
+  SmallVector<Intrinsic::IITDescriptor, 8> table;
+  Intrinsic::getIntrinsicInfoTableEntries(id, table);
+  ArrayRef<Intrinsic::IITDescriptor> rest = table;
+  return Intrinsic::matchIntrinsicSignature(type, rest, found) ==
+             Intrinsic::MatchIntrinsicTypes_Match &&
+         !Intrinsic::matchIntrinsicVarArg(type->isVarArg(), rest);
+#endif
+}
+
 inline Function *declareIntrinsic(Module *module, Intrinsic::ID id, ArrayRef<Type *> overloads) {
 #if LLVM_VERSION_MAJOR >= 20
   return Intrinsic::getOrInsertDeclaration(module, id, overloads);
@@ -260,6 +328,17 @@ template <ArrayRef<SubtargetFeatureKV> MCSubtargetInfo::*table> struct FeatureTa
   }
 };
 template struct FeatureTable<&MCSubtargetInfo::ProcFeatures>;
+#endif
+
+// The name that the architecture has on the oldest host.
+inline StringRef architectureOf(const Triple &triple) {
+  return triple.isAMDGCN() ? "amdgcn" : Triple::getArchTypeName(triple.getArch());
+}
+
+#if LLVM_VERSION_MAJOR >= 23
+inline StringRef nameOf(const SubtargetFeatureKV &feature) { return feature.key(); }
+#else
+inline StringRef nameOf(const SubtargetFeatureKV &feature) { return feature.Key; }
 #endif
 
 #if LLVM_VERSION_MAJOR >= 21

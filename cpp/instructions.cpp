@@ -166,7 +166,7 @@ LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef raw) {
   InvokeInst *invoke = unwrap<InvokeInst>(raw);
   BasicBlock *from = invoke->getParent(), *to = invoke->getNormalDest();
   BasicBlock *edge = BasicBlock::Create(invoke->getContext(), "", from->getParent(), to);
-  BranchInst::Create(to, edge)->setDebugLoc(invoke->getDebugLoc());
+  compat::append(edge, compat::branch(to))->setDebugLoc(invoke->getDebugLoc());
   invoke->setNormalDest(edge);
   for (Instruction &instruction : *to) {
     if (!isa<PHINode>(instruction))

@@ -9,19 +9,9 @@ uint32_t lc_intrinsic_id(LcStr name) {
   return id && Intrinsic::getBaseName(id) == view(name) ? id : Intrinsic::ID();
 }
 
-// Finds the types that the intrinsic is overloaded on, which differ between hosts.
-static bool matchOverloads(Intrinsic::ID id, FunctionType *type, SmallVectorImpl<Type *> &found) {
-  SmallVector<Intrinsic::IITDescriptor, 8> table;
-  Intrinsic::getIntrinsicInfoTableEntries(id, table);
-  ArrayRef<Intrinsic::IITDescriptor> rest = table;
-  return Intrinsic::matchIntrinsicSignature(type, rest, found) ==
-             Intrinsic::MatchIntrinsicTypes_Match &&
-         !Intrinsic::matchIntrinsicVarArg(type->isVarArg(), rest);
-}
-
 bool lc_intrinsic_accepts(uint32_t id, LLVMTypeRef type) {
   SmallVector<Type *, 4> overloads;
-  return matchOverloads(id, unwrap<FunctionType>(type), overloads);
+  return compat::matchOverloads(id, unwrap<FunctionType>(type), overloads);
 }
 
 bool lc_intrinsic_needs_constant(uint32_t id, LLVMTypeRef type, uint32_t index) {
@@ -31,7 +21,7 @@ bool lc_intrinsic_needs_constant(uint32_t id, LLVMTypeRef type, uint32_t index) 
 
 LLVMValueRef lc_intrinsic_declare(LLVMModuleRef module, uint32_t id, LLVMTypeRef type) {
   SmallVector<Type *, 4> overloads;
-  matchOverloads(id, unwrap<FunctionType>(type), overloads);
+  compat::matchOverloads(id, unwrap<FunctionType>(type), overloads);
   return wrap(compat::declareIntrinsic(unwrap(module), id, overloads));
 }
 

@@ -49,14 +49,14 @@ static Function *thunkFor(GlobalIFunc &ifunc) {
   auto *known = new LoadInst(pointer, cache, "", false, align, entry);
   known->setAtomic(AtomicOrdering::Monotonic);
   auto *unknown = CmpInst::Create(Instruction::ICmp, CmpInst::ICMP_EQ, known, null, "", entry);
-  BranchInst::Create(resolve, jump, unknown, entry);
+  compat::append(entry, compat::branch(unknown, resolve, jump));
 
   auto *resolverType = FunctionType::get(pointer, /*isVarArg=*/false);
   Constant *resolver = ConstantExpr::getBitCast(
       ifunc.getResolver(), unwrap(LLVMPointerType(wrap(resolverType), 0)));
   auto *chosen = CallInst::Create(resolverType, resolver, "", resolve);
   (new StoreInst(chosen, cache, false, align, resolve))->setAtomic(AtomicOrdering::Monotonic);
-  BranchInst::Create(jump, resolve);
+  compat::append(resolve, compat::branch(jump));
 
   PHINode *callee = PHINode::Create(pointer, 2, "", jump);
   callee->addIncoming(known, entry);

@@ -21,7 +21,7 @@ void lc_targets_initialize(void) {
 void lc_process_triple(LcSink text) { put(text, sys::getProcessTriple()); }
 
 void lc_triple_architecture(LcStr triple, LcSink text) {
-  put(text, Triple::getArchTypeName(Triple(view(triple)).getArch()));
+  put(text, compat::architectureOf(Triple(view(triple))));
 }
 
 bool lc_triples_agree(LcStr first, LcStr second) {
@@ -42,7 +42,7 @@ static bool checkProcessor(const Target &target, const Triple &triple, StringRef
   for (StringRef feature : list) {
     if (feature[0] != '+' && feature[0] != '-')
       return report(error, "the feature `" + feature + "` must start with + or -");
-    auto named = [&](const SubtargetFeatureKV &known) { return feature.substr(1) == known.Key; };
+    auto named = [&](const auto &known) { return feature.substr(1) == compat::nameOf(known); };
     if (none_of(compat::knownFeatures(*base), named))
       return report(error, "`" + feature.substr(1) + "` is not a feature of " + triple.str());
   }

@@ -1,4 +1,4 @@
-//! One safe API for LLVM 14 to 22 with typed or opaque pointers, and an IR translator for
+//! One safe API for LLVM 14 to 23 with typed or opaque pointers, and an IR translator for
 //! readers that stay on older releases.
 //!
 //! The build script finds the installed LLVM, the *host*. The same source then builds and behaves

@@ -2,7 +2,9 @@
 # Host LLVMs for ci/with-llvm and ci/matrix. Needs common.sh and packages.sh.
 # shellcheck disable=SC2154 # common.sh sets ci_dir and cache_dir.
 
-export oldest_host=14 newest_host=22
+# The default lists end at newest_host, the newest that a stable source packages with its headers.
+# Later releases, up to newest_supported, are installed only by name.
+export oldest_host=14 newest_host=22 newest_supported=23
 
 # Prints the pointer modes of release $1, its default first.
 pointer_modes() {

@@ -94,3 +94,32 @@ pip_install() {
     packages=$("$prefix/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
     ln -sfn "$packages" "$prefix/site-packages"
 }
+
+# debian_unpack SUITE ARCHITECTURE LIBRARY PACKAGE...: unpacks Debian's LIBRARY with all that it
+# depends on, and each PACKAGE alone, under "$prefix/debian". The system's own packages and lists
+# are left as they are, so any suite and architecture will do.
+debian_unpack() {
+    local suite=$1 architecture=$2 library=$3 state=$prefix/.apt mirror apt file
+    shift 3
+    have apt-get || die "this needs Debian's $library, and there is no apt-get"
+    # shellcheck disable=SC2016 # These are apt's variables.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$') ||
+        die "this needs Debian's $library, and apt has no Debian mirror among its sources"
+    mkdir -p "$state"/{lists,archives}/partial
+    : >"$state/status"
+    echo "deb [target=Packages signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+        "$mirror $suite main" >"$state/sources.list"
+    # The system's hooks work on the system's state.
+    printf '#clear %s;\n' APT::Update APT::Architectures >"$state/apt.conf"
+    apt=(apt-get --quiet=2 --config-file "$state/apt.conf" -o Debug::NoLocking=true
+        -o "APT::Architecture=$architecture" -o "APT::Architectures::=$architecture"
+        -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State=$state" -o "Dir::State::Status=$state/status" -o "Dir::Cache=$state")
+    "${apt[@]}" update --error-on=any
+    "${apt[@]}" install --download-only --no-install-recommends "$library"
+    (cd "$state/archives" && "${apt[@]}" download "$@")
+    for file in "$state"/archives/*.deb; do
+        dpkg-deb --extract "$file" "$prefix/debian"
+    done
+    rm -r "$state"
+}

@@ -7,8 +7,8 @@ pub const PASSES: &str = "\
     break-crit-edges called-value-propagation callsite-splitting canon-freeze \
     canonicalize-aliases cg-profile consthoist constmerge constraint-elimination \
     coro-annotation-elide coro-cleanup coro-early coro-elide coro-split correlated-propagation \
-    dce deadargelim dfa-jump-threading div-rem-pairs drop-unnecessary-assumes dse early-cse \
-    ee-instrument elim-avail-extern fix-irreducible flatten-cfg float2int forceattrs \
+    dce deadargelim dfa-jump-threading div-rem-pairs drop-type-tests drop-unnecessary-assumes dse \
+    early-cse ee-instrument elim-avail-extern fix-irreducible flatten-cfg float2int forceattrs \
     function-attrs function-simplification globaldce globalopt globalsplit guard-widening gvn \
     gvn-hoist gvn-sink hotcoldsplit indvars infer-address-spaces infer-alignment inferattrs \
     inject-tli-mappings inline inliner-wrapper instcombine instnamer instrprof instsimplify \
@@ -26,6 +26,7 @@ pub const PASSES: &str = "\
     recompute-globalsaa redundant-dbg-inst-elim reg2mem rel-lookup-table-converter require \
     rewrite-statepoints-for-gc rpo-function-attrs sancov-module scalarize-masked-mem-intrin \
     scalarizer sccp separate-const-offset-from-gep simple-loop-unswitch simplifycfg sink \
-    slp-vectorizer slsr speculative-execution sroa strip strip-dead-debug-info \
-    strip-dead-prototypes strip-gc-relocates strip-nondebug strip-nonlinetable-debuginfo \
-    tailcallelim tsan tsan-module unify-loop-exits vector-combine verify";
+    slp-vectorizer slsr speculative-execution sroa strip strip-convergence-intrinsics \
+    strip-dead-debug-info strip-dead-prototypes strip-gc-relocates strip-nondebug \
+    strip-nonlinetable-debuginfo tailcallelim tsan tsan-module unify-loop-exits vector-combine \
+    verify";

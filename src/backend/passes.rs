@@ -5,7 +5,7 @@ use std::ffi::CString;
 use super::{OptLevel, Target, pipeline};
 use crate::error::{Result, fail};
 use crate::sys::transforms::pass_builder;
-use crate::{Module, Pointers, sys};
+use crate::{Attribute, Module, Pointers, sys};
 
 /// Optimisation. A module with no target gets the one that is given here.
 impl Module {
@@ -42,8 +42,11 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn run_passes(&mut self, target: &Target, pipeline: &str) -> Result<()> {
-        // Only LLVM finds some faults in a pipeline, and by then a module has the target.
-        if self.triple().is_empty() || self.data_layout() != target.data_layout() {
+        // Only LLVM finds some faults in a pipeline, and by then the module has changed.
+        if self.triple().is_empty()
+            || self.data_layout() != target.data_layout()
+            || !pipeline::size_attributes(pipeline).is_empty()
+        {
             Self::new("").run_pipeline(target, pipeline)?;
         }
         self.run_pipeline(target, pipeline)
@@ -58,9 +61,10 @@ impl Module {
             return Ok(());
         }
         let checked = pipeline::for_host(pipeline, target.triple())?;
-        let vectorizes = !["<O0>", "<O1>", "<Oz>"].iter().any(|level| checked.contains(level));
+        let vectorizes = pipeline::vectorizes(pipeline);
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;
+        self.add_to_optimized_functions(pipeline::size_attributes(pipeline))?;
         let outcome = self.rewrite(|module| {
             // SAFETY: the module is valid and has the layout of the live machine, the pipeline is
             // checked, and the options are freed after their one use.
@@ -75,6 +79,18 @@ impl Module {
         })??;
         if let Err(cause) = outcome {
             fail!(InvalidArgument, "the pipeline `{pipeline}` is not valid: {}", cause.trim_end());
+        }
+        Ok(())
+    }
+
+    fn add_to_optimized_functions(&self, attributes: &[Attribute<'static>]) -> Result<()> {
+        for &attribute in attributes {
+            for function in self.functions() {
+                if function.entry().is_some() && !function.attributes().has(Attribute::OptimizeNone)
+                {
+                    function.attributes().add(attribute)?;
+                }
+            }
         }
         Ok(())
     }

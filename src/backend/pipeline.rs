@@ -2,10 +2,12 @@
 //! the process on several pipelines that parse.
 
 use super::pass_names::PASSES;
+use crate::Attribute;
 use crate::error::{Result, fail};
 use crate::sys::compat;
 
 const STANDARD: &str = "default lto lto-pre-link thinlto thinlto-pre-link";
+const SIZE_LEVELS: &str = "Os Oz";
 const ADAPTORS: &str = "module cgscc devirt function loop loop-mssa coro-cond";
 const NEED_MEMORY_SSA: &str = "licm lnicm";
 const KEEP_MEMORY_SSA: &str = "licm lnicm guard-widening indvars loop-deletion loop-flatten \
@@ -59,6 +61,24 @@ pub(super) fn for_host(pipeline: &str, triple: &str) -> Result<String> {
     spell_list(&elements, "")
 }
 
+/// What each function needs on this host for the pipeline's level to be about size.
+pub(super) fn size_attributes(pipeline: &str) -> &'static [Attribute<'static>] {
+    match pipeline {
+        _ if compat::PIPELINES_HAVE_SIZE_LEVELS => &[],
+        _ if has_level(pipeline, "Oz") => &[Attribute::OptimizeForSize, Attribute::MinSize],
+        _ if has_level(pipeline, "Os") => &[Attribute::OptimizeForSize],
+        _ => &[],
+    }
+}
+
+pub(super) fn vectorizes(pipeline: &str) -> bool {
+    !["O0", "O1", "Oz"].iter().any(|level| has_level(pipeline, level))
+}
+
+fn has_level(pipeline: &str, level: &str) -> bool {
+    pipeline.split(['<', '>']).any(|params| params.trim() == level)
+}
+
 fn parse_list<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Element<'a>>> {
     let mut elements = Vec::new();
     loop {
@@ -108,6 +128,15 @@ fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
         let nested = format!("{}({})", with_params(name, params), spell_list(inner, name)?);
         let lacks_function = name.starts_with("loop") && within == "module";
         return Ok(if lacks_function { format!("function({nested})") } else { nested });
+    }
+    if params.is_some_and(|params| params.split(';').any(|param| among(SIZE_LEVELS, param))) {
+        if !among(STANDARD, name) && name != "function-simplification" {
+            fail!(InvalidArgument, "`{name}` has no level for size");
+        }
+        if !compat::PIPELINES_HAVE_SIZE_LEVELS {
+            let params = params.map(|params| params.replace("Os", "O2").replace("Oz", "O2"));
+            return Ok(with_params(name, params.as_deref()));
+        }
     }
     if among(STANDARD, name) {
         return Ok(with_params(name, params));

@@ -1,7 +1,7 @@
 //! The commands that install what is missing, for the system at hand.
 
 use super::Environment;
-use super::version::NEWEST_SUPPORTED;
+use super::version::NEWEST_PACKAGED;
 
 #[derive(Clone, Copy)]
 enum System {
@@ -25,8 +25,15 @@ fn system(env: &Environment) -> System {
 
 /// How to install the given `release`, or any up to `newest`.
 pub fn install_llvm(release: Option<u32>, newest: u32, env: &Environment) -> String {
+    if let Some(major) = release.filter(|&major| major > NEWEST_PACKAGED) {
+        return format!(
+            "install LLVM {major} with its headers, which few package managers have yet. On \
+             Debian, llvm-compat's `ci/with-llvm {major} -- COMMAND` does that"
+        );
+    }
+    let newest = newest.min(NEWEST_PACKAGED);
     // A distribution's unversioned package will do only if every supported release does.
-    let release = release.or((newest < NEWEST_SUPPORTED).then_some(newest));
+    let release = release.or((newest < NEWEST_PACKAGED).then_some(newest));
     let suffix = |separator| release.map(|major| format!("{separator}{major}")).unwrap_or_default();
     let native = match system(env) {
         System::Debian => Some(format!("sudo apt install llvm{}-dev", suffix("-"))),

@@ -4,7 +4,9 @@ use std::fmt;
 
 pub const OLDEST_SUPPORTED: u32 = 14;
 /// Newer releases are tried, with a warning.
-pub const NEWEST_SUPPORTED: u32 = 22;
+pub const NEWEST_SUPPORTED: u32 = 23;
+/// The newest release that the stable channels of package managers have with its headers.
+pub const NEWEST_PACKAGED: u32 = 22;
 pub const NEWEST_TYPED_BY_DEFAULT: u32 = 15;
 pub const NEWEST_WITH_TYPED_POINTERS: u32 = 16;
 

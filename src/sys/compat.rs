@@ -49,3 +49,6 @@ pub(crate) const JIT_KEEPS_SECTIONS_NEAR: bool =
 
 /// Whether the whole of AddressSanitizer is `asan-module`, and `asan` only a part that needs it.
 pub(crate) const ADDRESS_SANITIZER_IS_TWO_PASSES: bool = !cfg!(llvm_at_least_16);
+
+/// Whether pipelines have the levels `Os` and `Oz`. If not, only attributes ask for small code.
+pub(crate) const PIPELINES_HAVE_SIZE_LEVELS: bool = !cfg!(llvm_at_least_23);

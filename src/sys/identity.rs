@@ -31,6 +31,8 @@ use llvm_sys_20 as _;
 use llvm_sys_21 as _;
 #[cfg(feature = "llvm-sys-22")]
 use llvm_sys_22 as _;
+#[cfg(feature = "llvm-sys-23")]
+use llvm_sys_23 as _;
 
 use crate::error::{Result, fail};
 

@@ -1,6 +1,7 @@
 //! Attributes: where each may stand, and that the optimiser understands what is meant.
 
-use llvm_compat::{Attribute as A, Call, Module, Opcode, Target};
+use llvm_compat::translate::{Format, Options};
+use llvm_compat::{Attribute as A, Call, Dialect, Module, Opcode, Target};
 
 use crate::harness::{define, each_mode, opcodes};
 
@@ -162,4 +163,26 @@ fn attributes_are_listed() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn the_mode_for_subnormal_numbers_reaches_the_back_end() {
+    let gpu = Target::new("nvptx64-nvidia-cuda").unwrap();
+    let mode = "preserve-sign,preserve-sign";
+    for key in ["denormal-fp-math", "denormal-fp-math-f32"] {
+        let m = Module::new("subnormal");
+        let (add, b, [x, y]) = define("add", m.f32(), [m.f32(), m.f32()]).unwrap();
+        b.ret(b.fadd(x, y).unwrap()).unwrap();
+        let flushes = |m: &Module| m.emit_assembly(&gpu).unwrap().contains(".ftz.");
+        add.attributes().add(A::String(key, mode)).unwrap();
+        assert_eq!(add.attributes().string(key).unwrap(), mode);
+        assert!(flushes(&m) && flushes(&m.try_clone().unwrap()));
+
+        let old = Options::new(Dialect::llvm(14).unwrap()).format(Format::Text);
+        let text = String::from_utf8_lossy(&m.export(old).unwrap()).into_owned();
+        assert_eq!(text.matches(&format!("\"{key}\"=\"preserve-sign")).count(), 1, "{text}");
+
+        add.attributes().remove(A::String(key, ""));
+        assert!(add.attributes().string(key).is_none() && !flushes(&m));
+    }
 }

@@ -71,8 +71,13 @@ fn bitcode_of_any_age_runs_in_either_mode() -> Result<()> {
             assert_eq!(status_of(module), 77);
         }
     }
-    let for_host = Options::new(Dialect::llvm(version().major())?).pointers(Pointers::default());
-    assert_eq!(Module::parse(&newest)?.parse_report(), convert(&newest, for_host)?.report());
+    let report = Module::parse(&newest)?.parse_report().clone();
+    if version().major() < 23 {
+        let host = Options::new(Dialect::llvm(version().major())?).pointers(Pointers::default());
+        assert_eq!(&report, convert(&newest, host)?.report());
+    } else {
+        assert!(report.is_empty());
+    }
     assert!(Module::parse(&old)?.parse_report().is_empty());
     Ok(())
 }
@@ -107,8 +112,12 @@ fn text_that_the_host_cannot_read_gets_its_place_and_a_way_out() {
     };
     let old = "define i32 @f(i32* %p) {\n  %x = load i32* %p\n  ret i32 %x\n}";
     fault(old, &["dir/a b.ll:2:18: ", "3.6 or older", "llvm-as"]);
-    let newer = "declare void @f() denormal_fpenv(preservesign)";
-    fault(newer, &["dir/a b.ll:1:19: ", "LLVM 23 or later", "bitcode"]);
+    if version().major() < 23 {
+        let newer = "declare void @f() denormal_fpenv(preservesign)";
+        fault(newer, &["dir/a b.ll:1:19: ", "LLVM 23 or later", "bitcode"]);
+    }
+    let future = "declare void @f() unheard_of\n!0 = !{!\"clang version 99.1.0\"}";
+    fault(future, &["dir/a b.ll:1:19: ", "LLVM 99 or later", "bitcode"]);
     fault(
         "@a = global i32 0\ntarget datalayout = \"e-p:\\33\\33:1\"",
         &["b.ll:2:21: ", "e-p:33:1"],

@@ -18,15 +18,19 @@ fn every_level_keeps_the_behaviour() -> Result<()> {
     use OptLevel::{O0, O1, O2, O3, Os, Oz};
     let host = Target::host()?;
     for original in modes().map(loops) {
+        let mut sizes = Vec::new();
         for level in [O0, O1, O2, O3, Os, Oz] {
             let mut module = original.try_clone()?;
             module.optimize(&host, level)?;
             assert_eq!(module.find_function("spread").is_some(), level == O0, "{level:?}");
+            sizes.push(module.to_string().lines().count());
             if level == O2 {
                 assert!(module.to_string().contains(" x i32>"), "nothing was vectorised");
             }
             assert_eq!(status_of(module), STATUS, "{level:?}");
         }
+        let [_, _, fast, _, small, smallest] = sizes[..] else { unreachable!() };
+        assert!(small <= fast && smallest < small, "lines at each level: {sizes:?}");
     }
     Ok(())
 }
@@ -45,6 +49,7 @@ fn a_pipeline_means_the_same_on_every_host() -> Result<()> {
             "cgscc(inline,function(sroa))",
             "function(loop-vectorize,loop-load-elim),argpromotion,attributor",
             "lto<O2>",
+            "thinlto-pre-link<Os>,default<Oz>",
         ] {
             module.run_passes(&host, pipeline)?;
             if pipeline.contains("switch") {
@@ -78,6 +83,8 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
             ("function(globaldce)", "globaldce"),
             ("default<O9>", "O9"),
             ("simplifycfg<nonsense>", "nonsense"),
+            ("default<Oz>,function(simplifycfg<nonsense>)", "nonsense"),
+            ("loop-unroll<Os>", "no level for size"),
             ("trigger-crash-module", "end the process"),
             ("dot-cfg", "files"),
         ] {

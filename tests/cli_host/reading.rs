@@ -100,8 +100,8 @@ fn text_in_another_releases_syntax_is_explained() {
     let scratch = Scratch::new();
     scratch.write("old.ll", "define i32 @f(i32* %p) {\n  %x = load i32* %p\n  ret i32 %x\n}");
     assert_fails(&mut scratch.command("run old.ll"), 1, &["old.ll:2:", "3.6 or older", "llvm-as"]);
-    scratch.write("new.ll", "declare void @f() denormal_fpenv(preservesign)");
-    assert_fails(&mut scratch.command("run new.ll"), 1, &["new.ll:1:", "LLVM 23", "bitcode"]);
+    scratch.write("new.ll", "declare void @f() new\n!0 = !{!\"clang version 99.1.0\"}");
+    assert_fails(&mut scratch.command("run new.ll"), 1, &["new.ll:1:", "LLVM 99", "bitcode"]);
 }
 
 #[test]

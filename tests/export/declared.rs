@@ -123,7 +123,8 @@ fn declared_types_outlast_passes_copies_and_linking() {
         let mut linked = Module::with_pointers("linked", module.pointers()).unwrap();
         linked.link(&module.try_clone().unwrap()).unwrap();
         linked.optimize(&Target::host().unwrap(), OptLevel::O2).unwrap();
-        let kept = declarations(&exported(&linked));
+        // Some hosts infer this attribute of a parameter.
+        let kept = declarations(&exported(&linked).replace(" nofree %", " %"));
         let starts = [
             "%node = type { [2 x %node*], %owner*, i32 (%node*, i8*)*, i8* }",
             "%owner = type <{ i8, %node**, %unused addrspace(1)* }>",

@@ -73,13 +73,13 @@ fn an_unusable_install_is_passed_over() {
 
 #[test]
 fn a_newer_release_is_the_last_resort_and_gets_a_warning() {
-    let machine = Machine::new().with_llvm("usr", "23.0.0git");
-    let warning = "cargo::warning=LLVM 23.0.0 is newer than";
+    let machine = Machine::new().with_llvm("usr", "24.0.0git");
+    let warning = "cargo::warning=LLVM 24.0.0 is newer than";
     assert_mentions(&machine.choice(&[]).directives, &[warning]);
     let machine = machine.with_llvm("usr/lib/llvm-14", "14.0.6");
     assert!(!machine.choice(&[]).directives.contains("warning"));
     assert_eq!(machine.chooses(&[]), "14.0.6");
-    assert_mentions(&machine.choice(&["LLVM_COMPAT_VERSION=23"]).directives, &[warning]);
+    assert_mentions(&machine.choice(&["LLVM_COMPAT_VERSION=24"]).directives, &[warning]);
 }
 
 #[test]
@@ -148,6 +148,6 @@ fn versions_of_development_builds_parse() {
 fn documentation_builds_with_no_llvm() {
     let directives =
         crate::build_script::configure(&Machine::new().environment(&["DOCS_RS=1"])).unwrap();
-    assert_mentions(&directives, &["rustc-cfg=llvm_at_least_22", "LLVM_COMPAT_HOST_VERSION=22."]);
+    assert_mentions(&directives, &["rustc-cfg=llvm_at_least_23", "LLVM_COMPAT_HOST_VERSION=23."]);
     assert!(!directives.contains("rustc-link"));
 }

@@ -8,7 +8,7 @@ fn no_llvm_at_all() {
     assert_eq!(
         Machine::new().refusal(&[]),
         "\
-llvm-compat: wanted LLVM 14 to 22, but found none that will do
+llvm-compat: wanted LLVM 14 to 23, but found none that will do
   there is no llvm-config on the PATH or in the usual places
 To fix it, install it with one of:
     sudo apt install llvm-dev
@@ -125,7 +125,7 @@ fn misspelt_values_are_shown_with_the_right_ones() {
         ("LLVM_COMPAT_POINTERS=opque", &["`opque`", "`typed` or `opaque`"]),
         ("LLVM_COMPAT_LOAD_BY=rpath", &["`rpath`", "`path` or `name`"]),
         ("LLVM_COMPAT_VERSION=17.0.6", &["`17.0.6`", "LLVM_COMPAT_VERSION=17"]),
-        ("LLVM_COMPAT_VERSION=latest", &["`latest`", "from 14 to 22"]),
+        ("LLVM_COMPAT_VERSION=latest", &["`latest`", "from 14 to 23"]),
         ("LLVM_COMPAT_VERSION=7", &["oldest LLVM to build against is 14", "export"]),
     ];
     for (variable, parts) in cases {

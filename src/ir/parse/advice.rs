@@ -22,7 +22,7 @@ const NEW_WORDS: [(u32, &str); 9] = [
     (20, "noext samesign usub_cond usub_sat"),
     (21, "captures dead_on_return"),
     (22, "nocreateundeforpoison ptrtoaddr"),
-    (23, "denormal_fpenv"),
+    (23, "denormal_fpenv elementwise flatten fmaximumnum fminimumnum noipa nooutline prefalign"),
 ];
 
 pub(super) fn for_text(message: &str, text: &[u8], pointers: Pointers) -> Option<String> {
