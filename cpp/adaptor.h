@@ -137,6 +137,11 @@ LLVMValueRef lc_constant_gep(LLVMTypeRef type, LLVMValueRef pointer, LcOperands 
 // The pointer under any constant bitcasts.
 LLVMValueRef lc_constant_uncast(LLVMValueRef value);
 
+// originals.cpp
+
+// The host's C function of this name if a shim has replaced it. Otherwise it may be null.
+void *lc_original_function(const char *name);
+
 // symbols.cpp
 
 enum {

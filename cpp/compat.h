@@ -283,11 +283,6 @@ inline Function *declareIntrinsic(Module *module, Intrinsic::ID id, ArrayRef<Typ
 #endif
 }
 
-// Gives false if the declaration's type is not one of its intrinsic's.
-inline bool findOverloads(Function &declaration, SmallVectorImpl<Type *> &overloads) {
-  return Intrinsic::getIntrinsicSignature(&declaration, overloads);
-}
-
 inline bool isImmediateParam(LLVMContext &context, Intrinsic::ID id,
                              [[maybe_unused]] FunctionType *type, unsigned index) {
 #if LLVM_VERSION_MAJOR >= 21

@@ -135,9 +135,29 @@ template <typename Write> void writeEffects(Effects effects, unsigned release, W
     write(place->name, 0);
 }
 
+// An attribute that came to have a number, and the number that says what it said without.
+struct NumberedAttribute {
+  const char *name;
+  unsigned release;
+  uint64_t plain;
+
+  uint64_t plainIn(unsigned side) const { return side < release ? 0 : plain; }
+};
+constexpr NumberedAttribute numberedAttributes[] = {
+    {"uwtable", 15, uint64_t(UWTableKind::Default)}, {"dead_on_return", 23, UINT64_MAX}};
+
+// Null unless it has a number in just one of guest and host.
+const NumberedAttribute *gainedNumber(StringRef name) {
+  for (const NumberedAttribute &row : numberedAttributes)
+    if (name == row.name && (guest() < row.release) != (host < row.release) &&
+        hostAttributeKind(name) != Attribute::None)
+      return &row;
+  return nullptr;
+}
+
 Attribute guestAttribute(LLVMContext &context, StringRef name, uint64_t value) {
   Attribute::AttrKind kind = hostAttributeKind(name);
-  bool differs = (name == "memory" && !encodesEffectsAlike()) || (name == "uwtable" && guest() < 15);
+  bool differs = (name == "memory" && !encodesEffectsAlike()) || gainedNumber(name);
   if (!name.empty() && (kind == Attribute::None || differs))
     return standIn(context, name, std::to_string(value));
   return Attribute::get(context, kind, value);
@@ -159,8 +179,8 @@ SmallVector<Attribute, 8> guestView(LLVMContext &context, AttributeList list, un
       write("nocapture", 0);
     else if (name == "nocapture" && guest() >= 21)
       write("captures", 0);
-    else if (name == "uwtable" && guest() < 15)
-      write(name, 0);
+    else if (auto *row = gainedNumber(name); row && !isStandIn(attribute))
+      write(name, row->plainIn(guest()));
     else if (name.empty() || guestAttributeKind(name) != 0)
       view.push_back(attribute);
   }
@@ -205,8 +225,9 @@ AttributeList replaced(LLVMContext &context, AttributeList list, unsigned index,
       remove(uncaptured);
     if (added.isValid() && capturesDiffer && numberIn(added) == 0)
       add(uncaptured, 0);
-    else if (added.isValid() && name == "uwtable" && guest() < 15)
-      add(name, uint64_t(UWTableKind::Default));
+    else if (auto *row = gainedNumber(name);
+             added.isValid() && row && (guest() < host || numberIn(added) == row->plain))
+      add(name, row->plainIn(host));
     else if (added.isValid())
       set.addAttribute(added);
   }
@@ -220,7 +241,9 @@ bool mapIndex(CallBase &call, unsigned &index) { return mapCallAttribute(call, i
 template <typename Owner> SmallVector<Attribute, 8> attributesOf(Owner *owner, unsigned index) {
   if (!mapIndex(*owner, index))
     return {};
-  return guestView(owner->getContext(), owner->getAttributes(), index);
+  LLVMContext &context = owner->getContext();
+  AttributeList list = owner->getAttributes();
+  return guestView(context, guest() < 23 ? compat::withDenormalStrings(context, list) : list, index);
 }
 
 template <typename Owner> void listAttributes(Owner *owner, unsigned index, LLVMAttributeRef *out) {

@@ -46,6 +46,27 @@ void annotateKernelBounds(Function &function) {
   }
 }
 
+// From 23 one attribute has the modes for subnormal numbers: two bits each for results and for
+// operands, and then the same for `float`.
+void spellDenormalModes(Function &function) {
+  constexpr const char *modes[] = {"ieee", "preserve-sign", "positive-zero", "dynamic"};
+  unsigned bits;
+  if (function.getFnAttribute("llvm-compat.denormal_fpenv").getValueAsString().getAsInteger(10, bits))
+    return;
+  for (const char *key : {"denormal-fp-math", "denormal-fp-math-f32"}) {
+    function.addFnAttr(key, modes[bits & 3] + std::string(",") + modes[bits >> 2 & 3]);
+    bits >>= 4;
+  }
+}
+
+void markDenormals(Module &module) {
+  for (Function &function : module)
+    if (guest() < 23)
+      function.setAttributes(compat::withHostsDenormals(module.getContext(), function.getAttributes()));
+    else if (host < 23)
+      spellDenormalModes(function);
+}
+
 void markKernels(Module &module) {
   if (guest() < host)
     upgradeKernelAnnotations(module);
@@ -55,20 +76,24 @@ void markKernels(Module &module) {
         annotateKernelBounds(function);
 }
 
+void markFunctions(Module &module) {
+  markCoroutines(module);
+  markDenormals(module);
+  markKernels(module);
+}
+
 } // namespace
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile, 20, 21)(LLVMTargetMachineRef machine,
-                                                          Module *module, const char *path,
-                                                          LLVMCodeGenFileType type, char **error) {
-  markKernels(*module);
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile, 20, 21, 23)(
+    LLVMTargetMachineRef machine, Module *module, const char *path, LLVMCodeGenFileType type,
+    char **error) {
+  markFunctions(*module);
   return ORIGINAL(LLVMTargetMachineEmitToFile)(machine, wrap(module), path, type, error);
 }
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer, 20, 21)(LLVMTargetMachineRef machine,
-                                                                  Module *module,
-                                                                  LLVMCodeGenFileType type,
-                                                                  char **error,
-                                                                  LLVMMemoryBufferRef *out) {
-  markKernels(*module);
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer, 20, 21, 23)(
+    LLVMTargetMachineRef machine, Module *module, LLVMCodeGenFileType type, char **error,
+    LLVMMemoryBufferRef *out) {
+  markFunctions(*module);
   return ORIGINAL(LLVMTargetMachineEmitToMemoryBuffer)(machine, wrap(module), type, error, out);
 }

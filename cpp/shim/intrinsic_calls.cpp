@@ -8,16 +8,12 @@ namespace {
 
 // Declares the host's intrinsic with this type. If it has no such form, the verifier will say so.
 Function *declareOnHost(Module &module, StringRef name, FunctionType *type) {
-  Function *wanted = Function::Create(type, Function::ExternalLinkage, "llvm." + name);
-  Intrinsic::ID id = wanted->getIntrinsicID();
+  Intrinsic::ID id = compat::lookupIntrinsic(("llvm." + name).str());
   SmallVector<Type *, 4> overloads;
   if (!id)
     lc_stop("LLVMBuildCall2", ("the host has no llvm." + name).str().c_str());
-  if (Intrinsic::isOverloaded(id) && !compat::findOverloads(*wanted, overloads)) {
-    module.getFunctionList().push_back(wanted);
-    return wanted;
-  }
-  delete wanted;
+  if (Intrinsic::isOverloaded(id) && !compat::matchOverloads(id, type, overloads))
+    return Function::Create(type, Function::ExternalLinkage, "llvm." + name, module);
   return compat::declareIntrinsic(&module, id, overloads);
 }
 
@@ -224,8 +220,9 @@ LLVM_ATTRIBUTE_NOINLINE CallInst *callIntrinsic(Builder &builder, FunctionType *
   // The verifier tells of arguments that do not fit.
   if (isFacade(&callee) ? !fits(callee.getFunctionType(), arguments) : !form)
     return nullptr;
-  if (form && arguments.size() + 1 + StringRef(form->signature).contains("...") <
-                  StringRef(form->signature).count(' ') + 1)
+  StringRef signature = form ? form->signature : "";
+  signature.consume_back(" ...");
+  if (arguments.size() < signature.count(' '))
     return nullptr;
   return lowerCall(builder, callee, form, type->getReturnType(), arguments, bundles);
 }
@@ -248,7 +245,8 @@ void adaptParsedIntrinsics(Module &module) {
   for (Function &function : module) {
     SmallVector<Type *, 4> overloads;
     const Form *form = function.isIntrinsic() ? findForm(function.getName()) : nullptr;
-    if (form && !(function.getIntrinsicID() && compat::findOverloads(function, overloads)))
+    Intrinsic::ID id = function.getIntrinsicID();
+    if (form && !(id && compat::matchOverloads(id, function.getFunctionType(), overloads)))
       foreign.emplace_back(&function, form);
   }
   for (auto [function, form] : foreign) {

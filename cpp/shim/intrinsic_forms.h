@@ -155,6 +155,17 @@ constexpr Form forms[] = {
     {Before, 22, "vector.splice", "0 0 0 i32", vectorSplice},
     {From, 22, "vector.splice.left", "0 0 0 i32", vectorSplice},
     {From, 22, "vector.splice.right", "0 0 0 i32", vectorSplice},
+
+    {Before, 23, "clear_cache", "void ptr ptr", asItIs},
+    {From, 23, "clear_cache", "void 0 0", asItIs},
+    {Before, 23, "convert.from.fp16", "0 i16", upgraded},
+    {Before, 23, "convert.to.fp16", "i16 0", upgraded},
+    {Before, 23, "masked.compressstore", "void 0 ptr mask", asItIs},
+    {From, 23, "masked.compressstore", "void 0 1 mask", asItIs},
+    {Before, 23, "masked.expandload", "0 ptr mask 0", asItIs},
+    {From, 23, "masked.expandload", "0 1 mask 0", asItIs},
+    {Before, 23, "returnaddress", "ptr i32", asItIs},
+    {From, 23, "returnaddress", "0 i32", asItIs},
 };
 
 constexpr Renaming renamedIntrinsics[] = {

@@ -12,9 +12,16 @@ namespace {
 enum : unsigned {
   mmxType = 15,
   targetType = 20,
+  byteType = 21,
+  // These are numbered as before 23, when the kind of bytes came to follow that of integers.
+  integerValue = 18,
+  tokenNoneValue = 21,
   targetNoneValue = 26,
   signedPointerValue = 27,
+  branch = 2,
   pointerToAddress = 69,
+  plainBranch = 70,
+  conditionalBranch = 71,
   assignmentNode = 35,
   subrangeTypeNode = 36,
   fixedPointTypeNode = 37,
@@ -28,7 +35,7 @@ constexpr std::pair<const char *, unsigned> atomicOperations[] = {
     {"or", 14},        {"xor", 14},       {"max", 14},       {"min", 14},      {"umax", 14},
     {"umin", 14},      {"fadd", 14},      {"fsub", 14},      {"fmax", 15},     {"fmin", 15},
     {"uinc_wrap", 19}, {"udec_wrap", 19}, {"usub_cond", 20}, {"usub_sat", 20}, {"fmaximum", 21},
-    {"fminimum", 21}};
+    {"fminimum", 21},  {"fmaximumnum", 23}, {"fminimumnum", 23}};
 
 AtomicRMWInst::BinOp hostAtomicOperation(const char *function, unsigned number) {
   StringRef name = number < std::size(atomicOperations) ? atomicOperations[number].first : "?";
@@ -51,7 +58,11 @@ void setScope(Instruction &instruction, SyncScope::ID scope) {
     cast<AtomicRMWInst>(instruction).setSyncScopeID(scope);
 }
 
-unsigned guestOpcode(unsigned opcode) {
+unsigned guestOpcode(unsigned opcode, LLVMValueRef value) {
+  if (opcode == branch && guest() >= 23)
+    return LLVMIsConditional(value) ? conditionalBranch : plainBranch;
+  if ((opcode == plainBranch || opcode == conditionalBranch) && guest() < 23)
+    return branch;
   return opcode == pointerToAddress && guest() < 22 ? unsigned(LLVMPtrToInt) : opcode;
 }
 
@@ -64,25 +75,31 @@ EXPORT void SHIM(LLVMGetVersion)(unsigned *major, unsigned *minor, unsigned *pat
       *parts[index] = lc_guest[index];
 }
 
-EXPORT unsigned SHIM(LLVMGetTypeKind, <16, >=20)(LLVMTypeRef type) {
+EXPORT unsigned SHIM(LLVMGetTypeKind, <16, >=20, <23)(LLVMTypeRef type) {
   unsigned kind = ORIGINAL(LLVMGetTypeKind)(type);
+  if (kind == byteType && guest() < 23)
+    return LLVMIntegerTypeKind;
   bool isUnknown = (kind == targetType && guest() < 16) || (kind == mmxType && guest() >= 20);
   return isUnknown ? unsigned(LLVMTokenTypeKind) : kind;
 }
 
-EXPORT unsigned SHIM(LLVMGetValueKind, <16, <19)(LLVMValueRef value) {
+EXPORT unsigned SHIM(LLVMGetValueKind, <16, <19, 23)(LLVMValueRef value) {
   unsigned kind = ORIGINAL(LLVMGetValueKind)(value);
+  if (guest() >= 23 && host < 23)
+    return kind + (kind > integerValue);
+  if (guest() < 23 && host >= 23)
+    kind -= kind > integerValue;
   bool isUnknown =
       (kind == targetNoneValue && guest() < 16) || (kind == signedPointerValue && guest() < 19);
-  return isUnknown ? unsigned(LLVMConstantTokenNoneValueKind) : kind;
+  return isUnknown ? unsigned(tokenNoneValue) : kind;
 }
 
-EXPORT unsigned SHIM(LLVMGetInstructionOpcode, <22)(LLVMValueRef instruction) {
-  return guestOpcode(ORIGINAL(LLVMGetInstructionOpcode)(instruction));
+EXPORT unsigned SHIM(LLVMGetInstructionOpcode, <22, 23)(LLVMValueRef instruction) {
+  return guestOpcode(ORIGINAL(LLVMGetInstructionOpcode)(instruction), instruction);
 }
 
 EXPORT unsigned SHIM(LLVMGetConstOpcode, <22)(LLVMValueRef constant) {
-  return guestOpcode(ORIGINAL(LLVMGetConstOpcode)(constant));
+  return guestOpcode(ORIGINAL(LLVMGetConstOpcode)(constant), constant);
 }
 
 EXPORT LLVMValueRef SHIM(LLVMBuildCast, >=22)(LLVMBuilderRef builder, unsigned opcode,
@@ -111,23 +128,23 @@ EXPORT unsigned SHIM(LLVMGetAtomicRMWBinOp)(AtomicRMWInst *instruction) {
   lc_stop(THIS_FUNCTION, ("the guest has no number for the atomic " + name).str().c_str());
 }
 
-EXPORT void SHIM(LLVMSetAtomicRMWBinOp, >=19, >=20, >=21)(AtomicRMWInst *instruction,
-                                                          unsigned operation) {
+EXPORT void SHIM(LLVMSetAtomicRMWBinOp, >=19, >=20, >=21, >=23)(AtomicRMWInst *instruction,
+                                                                unsigned operation) {
   instruction->setOperation(hostAtomicOperation(THIS_FUNCTION, operation));
 }
 
-EXPORT Value *SHIM(LLVMBuildAtomicRMW, >=19, >=20, >=21)(Builder *builder, unsigned operation,
-                                                         Value *pointer, Value *value,
-                                                         unsigned ordering, LLVMBool oneThread) {
+EXPORT Value *SHIM(LLVMBuildAtomicRMW, >=19, >=20, >=21, >=23)(
+    Builder *builder, unsigned operation, Value *pointer, Value *value, unsigned ordering,
+    LLVMBool oneThread) {
   // The orderings have the same numbers in C and C++.
   return builder->CreateAtomicRMW(hostAtomicOperation(THIS_FUNCTION, operation), pointer, value,
                                   MaybeAlign(), AtomicOrdering(ordering),
                                   oneThread ? SyncScope::SingleThread : SyncScope::System);
 }
 
-EXPORT Value *SHIM(LLVMBuildAtomicRMWSyncScope, >=20, >=21)(Builder *builder, unsigned operation,
-                                                            Value *pointer, Value *value,
-                                                            unsigned ordering, unsigned scope) {
+EXPORT Value *SHIM(LLVMBuildAtomicRMWSyncScope, >=20, >=21, >=23)(
+    Builder *builder, unsigned operation, Value *pointer, Value *value, unsigned ordering,
+    unsigned scope) {
   return builder->CreateAtomicRMW(hostAtomicOperation(THIS_FUNCTION, operation), pointer, value,
                                   MaybeAlign(), AtomicOrdering(ordering), scope);
 }

@@ -12,7 +12,9 @@ constexpr std::pair<const char *, unsigned> laterKinds[] = {
     {"callsite", 15},    {"kcfi_type", 16},        {"pcsections", 16},  {"DIAssignID", 16},
     {"coro.outside.frame", 18}, {"mmra", 19},      {"noalias.addrspace", 20},
     {"callee_type", 22}, {"nofree", 22},           {"captures", 22},    {"alloc_token", 22},
-    {"implicit.ref", 22}};
+    {"implicit.ref", 22}, {"nofpclass", 23},       {"call_target", 23}, {"inline_history", 23},
+    {"elf_section_properties", 23}, {"guid", 23},  {"mem.cache_hint", 23},
+    {"block.uniformity.profile", 23}, {"callgraph", 23}};
 // Added to the kinds of the host's own that the guest lacks, so that they are nobody else's.
 constexpr unsigned hostOnlyKinds = 1 << 24;
 

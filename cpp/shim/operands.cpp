@@ -1,5 +1,6 @@
 // The positions of operands. In 21, every debug type got its size and its offset as operands 3 and
-// 4. In 22, the values of a switch's cases ceased to be operands.
+// 4. In 22, the values of a switch's cases ceased to be operands. In 23, the two targets of a
+// branch changed places.
 
 #include "shim.h"
 
@@ -55,6 +56,8 @@ auto caseAt(Value *user, unsigned index) {
 }
 
 unsigned hostIndex(Value *user, unsigned index) {
+  if ((guest() < 23) != (host < 23) && index != 0 && LLVMIsABranchInst(wrap(user)))
+    return 3 - index;
   if (!switchThatDiffers(user) || index < 2)
     return index;
   return guest() < 22 ? index / 2 + 1 : index * 2 - 1;
@@ -70,7 +73,7 @@ EXPORT int SHIM(LLVMGetNumOperands, 20, 21, 22)(Value *user) {
   return ORIGINAL(LLVMGetNumOperands)(wrap(user));
 }
 
-EXPORT LLVMValueRef SHIM(LLVMGetOperand, 20, 21, 22)(Value *user, unsigned index) {
+EXPORT LLVMValueRef SHIM(LLVMGetOperand, 20, 21, 22, 23)(Value *user, unsigned index) {
   if (DIType *type = debugTypeIn(user))
     return guestOperand(user, type, index);
   if (isCaseValue(user, index))
@@ -78,14 +81,14 @@ EXPORT LLVMValueRef SHIM(LLVMGetOperand, 20, 21, 22)(Value *user, unsigned index
   return ORIGINAL(LLVMGetOperand)(wrap(user), hostIndex(user, index));
 }
 
-EXPORT void SHIM(LLVMSetOperand, 22)(User *user, unsigned index, Value *value) {
+EXPORT void SHIM(LLVMSetOperand, 22, 23)(User *user, unsigned index, Value *value) {
   if (isCaseValue(user, index))
     caseAt(user, index).setValue(cast<ConstantInt>(value));
   else
     user->setOperand(hostIndex(user, index), value);
 }
 
-EXPORT Use *SHIM(LLVMGetOperandUse, 22)(User *user, unsigned index) {
+EXPORT Use *SHIM(LLVMGetOperandUse, 22, 23)(User *user, unsigned index) {
   return isCaseValue(user, index) ? nullptr : &user->getOperandUse(hostIndex(user, index));
 }
 

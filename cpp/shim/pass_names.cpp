@@ -16,6 +16,7 @@ constexpr Renaming renamedPasses[] = {
     {"lowerswitch", "lower-switch", 19},
     {"expand-large-fp-convert", "expand-fp", 21},
     {"expand-fp", "expand-ir-insts", 22},
+    {"callbr-prepare", "inline-asm-prepare", 23},
 };
 
 constexpr Renaming renamedParameters[] = {
@@ -23,6 +24,8 @@ constexpr Renaming renamedParameters[] = {
     {"targetir", "target-ir", 19},
     {"targetlibinfo", "target-lib-info", 19},
     {"in-lto-post-link", "vfe-linkage-unit-visibility", 21},
+    {"pre", "scalar-pre", 23},
+    {"no-pre", "no-scalar-pre", 23},
 };
 
 // Words, and the releases that have them.
@@ -87,6 +90,8 @@ constexpr Words optionalParameters[] = {
     {"structurizecfg", "skip-uniform-regions", 20},
     {"simplifycfg", "switch-to-arithmetic", 22},
     {"expand-ir-insts", "O0 O1 O2 O3", 22},
+    {"loop-rotate", "check-exit-count", 23},
+    {"sroa", "aggregate-to-vector", 23},
 };
 
 // `name<parameters>(nested)`
@@ -165,10 +170,21 @@ bool movedToModule(const Element &pass) {
   return guest() < 15 && (pass.name == "coro-early" || pass.name == "coro-cleanup");
 }
 
-void adaptElements(std::vector<Element> &elements) {
+void adaptSizeLevel(Element &pass, HostPipeline &pipeline) {
+  for (std::string &level : pass.parameters)
+    if (guest() < 23 && host >= 23 && (level == "Os" || level == "Oz")) {
+      pipeline.sizeAttributes.push_back(Attribute::OptimizeForSize);
+      if (level == "Oz")
+        pipeline.sizeAttributes.push_back(Attribute::MinSize);
+      level = "O2";
+    }
+}
+
+void adaptElements(std::vector<Element> &elements, HostPipeline &pipeline) {
   for (Element &element : elements) {
     adaptPass(element);
-    adaptElements(element.nested);
+    adaptSizeLevel(element, pipeline);
+    adaptElements(element.nested, pipeline);
   }
 }
 
@@ -189,13 +205,14 @@ std::vector<Element> withModulePassesAtTop(std::vector<Element> elements) {
   return lifted;
 }
 
-std::string hostPipeline(StringRef pipeline) {
+HostPipeline hostPipeline(StringRef text) {
+  HostPipeline pipeline{text.str(), {}};
   std::vector<Element> elements;
-  StringRef rest = pipeline;
-  if (!parseElements(rest, elements) || !rest.empty())
-    return pipeline.str();
-  adaptElements(elements);
-  return printElements(withModulePassesAtTop(elements));
+  if (parseElements(text, elements) && text.empty()) {
+    adaptElements(elements, pipeline);
+    pipeline.text = printElements(withModulePassesAtTop(elements));
+  }
+  return pipeline;
 }
 
 } // namespace

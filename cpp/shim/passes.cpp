@@ -2,6 +2,7 @@
 
 #include "shim.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/IR/Verifier.h"
 
 namespace {
@@ -17,11 +18,13 @@ struct PassRunner {
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
+  HostPipeline translated;
 
   PassRunner(LLVMContext &context, TargetMachine *machine, const PassOptions &given)
       : options(given), instrumentation(newInstrumentation(context, options)),
         builder(machine, options.tuning, {}, &callbacks) {
     instrumentation->registerCallbacks(callbacks);
+    registerLostPasses(builder);
     if (!options.inlines)
       callbacks.registerShouldRunOptionalPassCallback(
           [](StringRef pass, Any) { return pass != "InlinerPass"; });
@@ -48,19 +51,28 @@ struct PassRunner {
       passes.addPass(VerifierPass());
     if (Error error = registerAnalyses())
       return error;
-    return builder.parsePassPipeline(passes, hostPipeline(pipeline));
+    translated = hostPipeline(pipeline);
+    return builder.parsePassPipeline(passes, translated.text);
+  }
+
+  void markForSize(Function &function) {
+    if (!function.isDeclaration() && !function.hasOptNone())
+      for (Attribute::AttrKind kind : translated.sizeAttributes)
+        function.addFnAttr(kind);
   }
 
   // These give whether anything may have changed.
   bool run(FunctionPassManager &passes, Function &function) {
+    markForSize(function);
     bool changed = !passes.run(function, functions).areAllPreserved();
     functions.clear();
     return changed;
   }
 
   bool run(ModulePassManager &passes, Module &module) {
-    markCoroutines(module);
-    markKernels(module);
+    markFunctions(module);
+    for (Function &function : module)
+      markForSize(function);
     // The inliner of LLVM 15 takes another threshold only from an attribute of the callee.
     constexpr const char *threshold = "function-inline-threshold";
     bool marks = !hasThreshold && options.inlinerThreshold >= 0;

@@ -159,8 +159,7 @@ Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DIL
 bool wantsRecords(const Module &module);
 
 // emit.cpp
-void markCoroutines(Module &module);
-void markKernels(Module &module);
+void markFunctions(Module &module);
 
 // intrinsic_calls.cpp and intrinsics.cpp
 Value *buildCall(Builder &builder, FunctionType *type, Value *callee, ArrayRef<Value *> arguments,
@@ -187,7 +186,12 @@ struct PassOptions {
   bool logs = false;
   bool verifiesEach = false;
 };
-std::string hostPipeline(StringRef pipeline);
+struct HostPipeline {
+  std::string text;
+  // From 23, attributes of the functions take the place of `Os` and `Oz`.
+  SmallVector<Attribute::AttrKind, 2> sizeAttributes;
+};
+HostPipeline hostPipeline(StringRef pipeline);
 void addFunctionPasses(legacy::PassManagerBase &manager, StringRef pipeline);
 void addModulePasses(legacy::PassManagerBase &manager, StringRef pipeline, PassOptions = {});
 void addCoroutinePass(legacy::PassManagerBase &manager, StringRef name);
@@ -201,6 +205,7 @@ bool hasTypedPointers(LLVMContext &context);
 // Stops for an opaque pointer.
 Type *pointeeOf(const char *function, Value *pointer);
 void upgradeKernelAnnotations(Module &module);
+void registerLostPasses(PassBuilder &builder);
 
 } // namespace
 

@@ -4,7 +4,6 @@ use std::ffi::CString;
 
 use super::{OptLevel, Target, pipeline};
 use crate::error::{Result, fail};
-use crate::sys::transforms::pass_builder;
 use crate::{Attribute, Module, Pointers, sys};
 
 /// Optimisation. A module with no target gets the one that is given here.
@@ -69,11 +68,10 @@ impl Module {
             // SAFETY: the module is valid and has the layout of the live machine, the pipeline is
             // checked, and the options are freed after their one use.
             target.with_machine(|machine| unsafe {
-                let options = pass_builder::LLVMCreatePassBuilderOptions();
-                pass_builder::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
-                let error =
-                    pass_builder::LLVMRunPasses(module.raw(), checked.as_ptr(), machine, options);
-                pass_builder::LLVMDisposePassBuilderOptions(options);
+                let options = sys::LLVMCreatePassBuilderOptions();
+                sys::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
+                let error = sys::LLVMRunPasses(module.raw(), checked.as_ptr(), machine, options);
+                sys::LLVMDisposePassBuilderOptions(options);
                 sys::take_error(error)
             })
         })??;

@@ -24,6 +24,8 @@ mod module;
 mod parse;
 mod phi;
 mod raw;
+#[cfg(shim_adapts)]
+mod shim;
 #[cfg(doctest)]
 mod stale_handles;
 mod switch;

@@ -257,6 +257,7 @@ unsafe extern "C" {
         indices: LcOperands,
     ) -> LLVMValueRef;
     pub fn lc_constant_uncast(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_original_function(name: *const ::core::ffi::c_char) -> *mut ::core::ffi::c_void;
     pub fn lc_symbol_get(symbol: LLVMValueRef, property: u32) -> u32;
     pub fn lc_symbol_set(symbol: LLVMValueRef, property: u32, value: u32);
     pub fn lc_symbol_find(module: LLVMModuleRef, name: LcStr) -> LLVMValueRef;

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use llvm_sys::core::{
-    LLVMContextCreate, LLVMContextDispose, LLVMDisposeMemoryBuffer, LLVMDisposeModule,
-    LLVMGetBufferSize, LLVMGetBufferStart, LLVMIsMultithreaded, LLVMModuleCreateWithNameInContext,
+    LLVMContextDispose, LLVMDisposeMemoryBuffer, LLVMDisposeModule, LLVMGetBufferSize,
+    LLVMGetBufferStart, LLVMIsMultithreaded, LLVMModuleCreateWithNameInContext,
 };
 use llvm_sys::prelude::LLVMBool;
 // An llvm-sys that is not mentioned is not linked, and neither is its LLVM.
@@ -100,7 +100,7 @@ fn empty_bitcode() -> Vec<u8> {
     // SAFETY: These functions have the same signature in every release. Each object is used while
     // it lives and is disposed of once, and the bytes are copied before their buffer goes.
     unsafe {
-        let context = LLVMContextCreate();
+        let context = super::LLVMContextCreate();
         let module = LLVMModuleCreateWithNameInContext(c"".as_ptr(), context);
         let buffer = LLVMWriteBitcodeToMemoryBuffer(module);
         let start = LLVMGetBufferStart(buffer).cast::<u8>();

@@ -6,6 +6,7 @@
 
 pub(crate) mod compat;
 pub(crate) mod identity;
+mod originals;
 pub(crate) mod stack;
 
 #[allow(non_camel_case_types, dead_code)]
@@ -25,8 +26,12 @@ pub(crate) use bindings::*;
 pub(crate) use llvm_sys::core::*;
 pub(crate) use llvm_sys::error::LLVMErrorRef;
 pub(crate) use llvm_sys::prelude::*;
-pub(crate) use llvm_sys::{
-    comdat, debuginfo, linker, orc2, support, target, target_machine, transforms,
+pub(crate) use llvm_sys::{comdat, debuginfo, linker, orc2, support, target, target_machine};
+pub(crate) use originals::{
+    LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
+    LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction, LLVMGetNextInstruction,
+    LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction, LLVMGetValueName2,
+    LLVMOrcCreateLLJIT, LLVMPassBuilderOptionsSetSLPVectorization, LLVMRunPasses, LLVMSetOperand,
 };
 
 use crate::error::{Error, ErrorKind, Result};

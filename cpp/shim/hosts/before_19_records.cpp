@@ -3,6 +3,8 @@
 
 #include "../shim.h"
 
+#include "llvm/IR/ModuleSlotTracker.h"
+
 namespace {
 
 Instruction *asRecord(Instruction *instruction) {

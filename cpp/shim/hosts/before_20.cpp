@@ -2,13 +2,6 @@
 
 #include "../shim.h"
 
-namespace {
-
-// Before 20 the host's back end reads the annotations itself.
-void upgradeKernelAnnotations(Module &) {}
-
-} // namespace
-
 EXPORT void SHIM(LLVMCantFail)(LLVMErrorRef error) { cantFail(unwrap(error)); }
 EXPORT LLVMContext *SHIM(LLVMGetBuilderContext)(Builder *builder) { return &builder->getContext(); }
 EXPORT LLVMContext *SHIM(LLVMGetValueContext)(Value *value) { return &value->getContext(); }

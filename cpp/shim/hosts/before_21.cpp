@@ -8,6 +8,21 @@
 
 namespace {
 
+// The host's back end reads the annotations itself, but from 20 it wants a kernel's convention.
+void upgradeKernelAnnotations(Module &module) {
+  NamedMDNode *annotations = module.getNamedMetadata("nvvm.annotations");
+  if (!annotations || host < 20)
+    return;
+  for (MDNode *node : annotations->operands())
+    for (unsigned key = 1; key + 1 < node->getNumOperands(); key += 2) {
+      auto *function = mdconst::dyn_extract_or_null<Function>(node->getOperand(0));
+      auto *name = dyn_cast_or_null<MDString>(node->getOperand(key));
+      auto *value = mdconst::dyn_extract_or_null<ConstantInt>(node->getOperand(key + 1));
+      if (function && name && value && name->getString() == "kernel" && !value->isZero())
+        function->setCallingConv(CallingConv::PTX_Kernel);
+    }
+}
+
 PointerUnion<DIExpression *, DIVariable *> computed(Metadata *node) {
   if (auto *variable = dyn_cast_or_null<DIVariable>(node))
     return variable;

@@ -79,7 +79,8 @@ EXPORT LLVMErrorRef SHIM(LLVMOrcMaterializationResponsibilityNotifyEmitted)(
   std::vector<Dependency> dependencies = PendingDependencies::get().take(work);
   std::vector<orc::SymbolDependenceGroup> groups;
   for (const auto &[symbol, flags] : work->getSymbols()) {
-    orc::SymbolDependenceGroup group{{symbol}, {}};
+    orc::SymbolDependenceGroup group;
+    group.Symbols.insert(symbol);
     for (const Dependency &row : dependencies)
       if (row.symbol.empty() || row.symbol == *symbol)
         group.Dependencies[row.library].insert(work->getExecutionSession().intern(row.needed));

@@ -37,7 +37,7 @@ INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareBefore), insertDeclare, Instruction, 
 EXPORT DbgRecord *SHIM(LLVMDIBuilderInsertLabelAtEnd, >=20)(DIBuilder *, DILabel *label,
                                                             DILocation *location,
                                                             BasicBlock *block) {
-  auto *record = new DbgLabelRecord(label, location);
+  auto *record = new DbgLabelRecord(label, DebugLoc(location));
   block->insertDbgRecordBefore(record, block->end());
   return record;
 }
@@ -45,7 +45,7 @@ EXPORT DbgRecord *SHIM(LLVMDIBuilderInsertLabelAtEnd, >=20)(DIBuilder *, DILabel
 EXPORT DbgRecord *SHIM(LLVMDIBuilderInsertLabelBefore, >=20)(DIBuilder *, DILabel *label,
                                                              DILocation *location,
                                                              Instruction *before) {
-  auto *record = new DbgLabelRecord(label, location);
+  auto *record = new DbgLabelRecord(label, DebugLoc(location));
   before->getParent()->insertDbgRecordBefore(record, before->getIterator());
   return record;
 }

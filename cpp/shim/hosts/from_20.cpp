@@ -2,14 +2,6 @@
 
 #include "../shim.h"
 
-#include "llvm/IR/AutoUpgrade.h"
-
-namespace {
-
-void upgradeKernelAnnotations(Module &module) { UpgradeNVVMAnnotations(module); }
-
-} // namespace
-
 // This is what the host reads `x86_mmx` as.
 EXPORT Type *SHIM(LLVMX86MMXTypeInContext)(LLVMContext *context) {
   return FixedVectorType::get(Type::getInt64Ty(*context), 1);

@@ -3,6 +3,13 @@
 #include "../shim.h"
 
 #include "llvm/ExecutionEngine/Orc/ThreadSafeModule.h"
+#include "llvm/IR/AutoUpgrade.h"
+
+namespace {
+
+void upgradeKernelAnnotations(Module &module) { UpgradeNVVMAnnotations(module); }
+
+} // namespace
 
 BINARY_CONSTANT(SHIM(LLVMConstMul), Mul)
 BINARY_CONSTANT(SHIM(LLVMConstNSWMul), Mul)

@@ -65,7 +65,7 @@ impl Orc {
                     null_mut(),
                 );
             }
-            sys::take_error(lljit::LLVMOrcCreateLLJIT(&mut raw, builder))
+            sys::take_error(sys::LLVMOrcCreateLLJIT(&mut raw, builder))
         };
         if let Err(cause) = created {
             return Err(Error::new(ErrorKind::Backend, cause).context("cannot start the JIT"));

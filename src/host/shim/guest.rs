@@ -9,7 +9,7 @@ use super::super::version::{
 /// Guests before this release have typed pointers, and hosts before it crash on opaque ones.
 const FIRST_OPAQUE: u32 = 15;
 /// The last patch of each release, which a guest gives as its version. It has that release's fixes.
-const VERSIONS: [(u32, u32, u32); 9] = [
+const VERSIONS: [(u32, u32, u32); 10] = [
     (14, 0, 6),
     (15, 0, 7),
     (16, 0, 6),
@@ -19,6 +19,7 @@ const VERSIONS: [(u32, u32, u32); 9] = [
     (20, 1, 8),
     (21, 1, 8),
     (22, 1, 2),
+    (23, 1, 4),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

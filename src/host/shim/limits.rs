@@ -101,6 +101,15 @@ const LIMITS: &[Limit] = &[
                     LLVMGetConstantPtrAuthPointer",
         reason: "the host has no constants for signed pointers",
     },
+    Limit {
+        guests: from(23),
+        hosts: before(23),
+        effect: Effect::Stops,
+        functions: "LLVMByteTypeInContext LLVMConstByte LLVMConstByteGetSExtValue \
+                    LLVMConstByteGetZExtValue LLVMConstByteOfArbitraryPrecision \
+                    LLVMConstByteOfStringAndSize LLVMGetByteTypeWidth",
+        reason: "the host has no byte types",
+    },
     removed_expression(
         15,
         "LLVMConstExactSDiv LLVMConstExactUDiv LLVMConstExtractValue LLVMConstFAdd LLVMConstFDiv \
@@ -140,7 +149,22 @@ const LIMITS: &[Limit] = &[
         reason: "the host has no atomic fmaximum or fminimum",
     },
     Limit {
-        guests: before(21),
+        guests: from(23),
+        hosts: before(23),
+        effect: Effect::MayStop,
+        functions: "LLVMBuildAtomicRMW LLVMBuildAtomicRMWSyncScope LLVMSetAtomicRMWBinOp",
+        reason: "the host has no atomic fmaximumnum or fminimumnum",
+    },
+    Limit {
+        guests: from(17),
+        hosts: before(22),
+        effect: Effect::MayStop,
+        functions: "LLVMBuildCall2",
+        reason: "where the host lacks an intrinsic, the code in its place takes no scalable \
+                 vector of numbers, and splices at constant offsets only",
+    },
+    Limit {
+        guests: before(23),
         hosts: from(15),
         effect: Effect::MayStop,
         functions: "LLVMGetAtomicRMWBinOp",
@@ -165,7 +189,7 @@ const LIMITS: &[Limit] = &[
         hosts: before(18),
         effect: Effect::MayFail,
         functions: "LLVMOrcLLJITEnableDebugSupport",
-        reason: "the host can tell a debugger about ELF objects only",
+        reason: "the host tells a debugger only of objects that RuntimeDyld links",
     },
 ];
 

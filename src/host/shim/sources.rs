@@ -50,6 +50,8 @@ pub const FILES: &[(&str, &str)] = embed![
     "shim/hosts/before_21.cpp",
     "shim/hosts/from_21.cpp",
     "shim/hosts/before_22.cpp",
+    "shim/hosts/before_23.cpp",
+    "shim/hosts/from_23.cpp",
 ];
 
 /// The release that a file under `hosts/` is about, and whether its hosts have that release.

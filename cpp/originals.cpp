@@ -1,0 +1,14 @@
+// The host's C functions, for a program in which the shim has taken their names.
+
+#include "adaptor.h"
+
+#ifdef __ELF__
+// The shim defines it, if it is linked.
+extern "C" __attribute__((weak, visibility("hidden"))) void *lc_find_original(const char *name);
+
+void *lc_original_function(const char *name) {
+  return lc_find_original ? lc_find_original(name) : nullptr;
+}
+#else
+void *lc_original_function(const char *) { return nullptr; }
+#endif

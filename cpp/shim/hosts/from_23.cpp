@@ -1,0 +1,50 @@
+// What LLVM 23 took away.
+
+#include "../shim.h"
+
+namespace {
+
+// `mergereturn`: leaves a function at most one `ret` and one `unreachable`.
+struct MergeExits : PassInfoMixin<MergeExits> {
+  template <typename Exit> static bool merge(Function &function, StringRef name) {
+    SmallVector<Instruction *, 8> exits;
+    for (BasicBlock &block : function)
+      if (isa<Exit>(block.getTerminator()) && !block.getTerminatingMustTailCall())
+        exits.push_back(block.getTerminator());
+    if (exits.size() < 2)
+      return false;
+    Builder last(BasicBlock::Create(function.getContext(), name, &function));
+    Instruction *merged = exits[0]->clone();
+    PHINode *result = nullptr;
+    if (merged->getNumOperands() != 0) {
+      result = last.CreatePHI(function.getReturnType(), exits.size(), "UnifiedRetVal");
+      merged->setOperand(0, result);
+    }
+    last.Insert(merged);
+    for (Instruction *exit : exits) {
+      if (result)
+        result->addIncoming(exit->getOperand(0), exit->getParent());
+      Builder(exit).CreateBr(last.GetInsertBlock());
+      exit->eraseFromParent();
+    }
+    return true;
+  }
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    bool changed = merge<UnreachableInst>(function, "UnifiedUnreachableBlock");
+    changed |= merge<ReturnInst>(function, "UnifiedReturnBlock");
+    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+void registerLostPasses(PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "mergereturn")
+          return false;
+        passes.addPass(MergeExits());
+        return true;
+      });
+}
+
+} // namespace
