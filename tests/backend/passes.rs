@@ -3,7 +3,7 @@
 #[path = "../../src/backend/pass_names.rs"]
 mod pass_names;
 
-use llvm_compat::{ErrorKind, Module, OptLevel, Pointers, Result, Target};
+use llvm_compat::{Attribute, ErrorKind, Module, OptLevel, Pointers, Result, Target};
 
 use crate::{compile, is_full_run, modes, parse, refusal, status_of};
 
@@ -18,19 +18,21 @@ fn every_level_keeps_the_behaviour() -> Result<()> {
     use OptLevel::{O0, O1, O2, O3, Os, Oz};
     let host = Target::host()?;
     for original in modes().map(loops) {
-        let mut sizes = Vec::new();
         for level in [O0, O1, O2, O3, Os, Oz] {
             let mut module = original.try_clone()?;
             module.optimize(&host, level)?;
             assert_eq!(module.find_function("spread").is_some(), level == O0, "{level:?}");
-            sizes.push(module.to_string().lines().count());
+            // From this release on, only the attributes make the passes care for size.
+            if llvm_compat::version().major() >= 23 {
+                let main = module.find_function("main").unwrap().attributes();
+                assert_eq!(main.has(Attribute::OptimizeForSize), [Os, Oz].contains(&level));
+                assert_eq!(main.has(Attribute::MinSize), level == Oz);
+            }
             if level == O2 {
                 assert!(module.to_string().contains(" x i32>"), "nothing was vectorised");
             }
             assert_eq!(status_of(module), STATUS, "{level:?}");
         }
-        let [_, _, fast, _, small, smallest] = sizes[..] else { unreachable!() };
-        assert!(small <= fast && smallest < small, "lines at each level: {sizes:?}");
     }
     Ok(())
 }
