@@ -1,0 +1,20 @@
+//! The shim, judged against the real guests. `ci/test shim` runs this; all pairs only under `--full`.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../support/corpus.rs"]
+mod corpus;
+#[path = "../support/mentions.rs"]
+mod mentions;
+#[path = "../downstream/project.rs"]
+#[allow(dead_code)] // The downstream tests use the rest.
+mod project;
+#[path = "../support/readers.rs"]
+mod readers;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod functions;
+mod inkwell;
+mod pairs;
+mod registry;
