@@ -128,12 +128,16 @@ LLVMBool readModule(LLVMContextRef context, MemoryBuffer &given, LLVMModuleRef *
     return true;
   }
   // The host frees the buffer that it is given.
-  if (!input.converted)
+  StringRef bytes = given.getBuffer();
+  bool isLaterText = guest() > host && !isBitcode(bytes.bytes_begin(), bytes.bytes_end());
+  if (isLaterText)
+    input.converted = MemoryBuffer::getMemBufferCopy(withFacades(bytes), given.getBufferIdentifier());
+  else if (!input.converted)
     input.converted = MemoryBuffer::getMemBuffer(given.getMemBufferRef(), false);
   if (ORIGINAL(LLVMParseIRInContext)(context, wrap(input.converted.release()), module, message))
     return true;
-  if (guest() > host)
-    adaptParsedIntrinsics(*unwrap(*module));
+  if (isLaterText)
+    lowerFacades(*unwrap(*module));
   return false;
 }
 

@@ -220,9 +220,7 @@ LLVM_ATTRIBUTE_NOINLINE CallInst *callIntrinsic(Builder &builder, FunctionType *
   // The verifier tells of arguments that do not fit.
   if (isFacade(&callee) ? !fits(callee.getFunctionType(), arguments) : !form)
     return nullptr;
-  StringRef signature = form ? form->signature : "";
-  signature.consume_back(" ...");
-  if (arguments.size() < signature.count(' '))
+  if (form && !takes(*form, arguments.size()))
     return nullptr;
   return lowerCall(builder, callee, form, type->getReturnType(), arguments, bundles);
 }
@@ -237,43 +235,6 @@ Value *buildCall(Builder &builder, FunctionType *type, Value *callee, ArrayRef<V
       return call;
     }
   return builder.CreateCall(type, callee, arguments, bundles, name);
-}
-
-// A host reads a later release's intrinsics from text as if they were its own.
-void adaptParsedIntrinsics(Module &module) {
-  SmallVector<std::pair<Function *, const Form *>, 8> foreign;
-  for (Function &function : module) {
-    SmallVector<Type *, 4> overloads;
-    const Form *form = function.isIntrinsic() ? findForm(function.getName()) : nullptr;
-    Intrinsic::ID id = function.getIntrinsicID();
-    if (form && !(id && compat::matchOverloads(id, function.getFunctionType(), overloads)))
-      foreign.emplace_back(&function, form);
-  }
-  for (auto [function, form] : foreign) {
-    function->setName(facadeName(function->getName()));
-    function->setAttributes({});
-    for (User *user : make_early_inc_range(function->users())) {
-      auto *old = dyn_cast<CallInst>(user);
-      if (!old)
-        continue;
-      Builder builder(old);
-      SmallVector<OperandBundleDef, 1> bundles;
-      old->getOperandBundlesAsDefs(bundles);
-      SmallVector<Value *, 6> arguments(old->args());
-      CallInst *call = callIntrinsic(builder, old->getFunctionType(), *function, arguments, bundles);
-      if (!call)
-        continue;
-      for (unsigned index = 0; index < arguments.size(); ++index)
-        noteCallAttribute(*call, index + 1, old->getParamAttr(index, Attribute::Alignment));
-      if (!old->getType()->isVoidTy()) {
-        call->takeName(old);
-        old->replaceAllUsesWith(call);
-      }
-      old->eraseFromParent();
-    }
-    if (function->use_empty())
-      function->eraseFromParent();
-  }
 }
 
 // The index of the attributes of the argument that 22 removed, or 0.

@@ -94,6 +94,7 @@ constexpr Form forms[] = {
     {Before, 19, "experimental.vector.interleave2", "0 half half", asItIs},
     {Before, 19, "experimental.vector.reverse", "0 0", asItIs},
     {Before, 19, "experimental.vector.splice", "0 0 0 i32", vectorSplice},
+    {From, 19, "experimental.vp.splat", "0 lane mask i32", vectorSplat},
     {From, 19, "scmp", "0 1 1", threeWayComparison},
     {From, 19, "sinh", "0 0", fromMathLibrary},
     {From, 19, "tan", "0 0", fromMathLibrary},

@@ -18,6 +18,12 @@ constexpr unsigned firstFormId = 1 << 24;
 
 bool isOverloaded(const Form &form) { return is_contained(split(form.signature, ' '), "0"); }
 
+bool takes(const Form &form, size_t count) {
+  StringRef signature = form.signature;
+  bool isVariadic = signature.consume_back(" ...");
+  return isVariadic ? count >= signature.count(' ') : count == signature.count(' ');
+}
+
 // The form that a declaration with this name has in the guest.
 const Form *findForm(StringRef name) {
   StringRef rest = name;
@@ -37,7 +43,11 @@ const Form *findForm(StringRef name) {
   return own && Intrinsic::getBaseName(own).size() > strlen("llvm.") + longest ? nullptr : found;
 }
 
-const Form *formWithId(unsigned id) { return id >= firstFormId ? &forms[id - firstFormId] : nullptr; }
+const Form *formWithId(unsigned id) {
+  if (id == 0)
+    lc_stop("LLVMLookupIntrinsicID", "the host has no intrinsic of a name that the program uses");
+  return id >= firstFormId ? &forms[id - firstFormId] : nullptr;
+}
 
 bool isFacade(const Value *value) {
   auto *function = dyn_cast<Function>(value);
@@ -184,8 +194,7 @@ EXPORT unsigned SHIM(LLVMGetIntrinsicID)(Value *value) {
 }
 
 EXPORT LLVMBool SHIM(LLVMIntrinsicIsOverloaded)(unsigned id) {
-  const Form *form = formWithId(id);
-  return form ? isOverloaded(*form) : Intrinsic::isOverloaded(id);
+  return id >= firstFormId ? isOverloaded(*formWithId(id)) : Intrinsic::isOverloaded(id);
 }
 
 EXPORT Function *SHIM(LLVMGetIntrinsicDeclaration)(Module *module, unsigned id, Type **types,
@@ -214,7 +223,7 @@ EXPORT const char *SHIM(LLVMIntrinsicGetName)(unsigned id, size_t *length) {
       names->push_back(formName(form, {}));
     return names;
   }();
-  StringRef name = formWithId(id) ? names[id - firstFormId] : Intrinsic::getBaseName(id);
+  StringRef name = id >= firstFormId ? names[id - firstFormId] : Intrinsic::getBaseName(id);
   *length = name.size();
   return name.data();
 }

@@ -161,10 +161,11 @@ bool wantsRecords(const Module &module);
 // emit.cpp
 void markFunctions(Module &module);
 
-// intrinsic_calls.cpp and intrinsics.cpp
+// intrinsic_calls.cpp, intrinsic_text.cpp and intrinsics.cpp
 Value *buildCall(Builder &builder, FunctionType *type, Value *callee, ArrayRef<Value *> arguments,
                  ArrayRef<OperandBundleDef> bundles, const char *name);
-void adaptParsedIntrinsics(Module &module);
+std::string withFacades(StringRef text);
+void lowerFacades(Module &module);
 bool mapCallAttribute(CallBase &call, unsigned &index);
 void noteCallAttribute(CallBase &call, unsigned index, Attribute attribute);
 Function *findFunction(Module &module, StringRef name);

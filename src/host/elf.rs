@@ -31,13 +31,15 @@ pub fn write_link_inputs(
 
 /// Writes the stubs into `folder`, and lists them with the plan's files.
 pub fn link_inputs(plan: &Plan, compiler: &Compiler, folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut inputs = Vec::new();
+    // Objects go first: GNU ld drops a stub that nothing before it refers to.
+    let (mut inputs, libraries): (Vec<_>, Vec<_>) =
+        plan.files.iter().cloned().partition(|file| file.extension().is_some_and(|ext| ext == "o"));
     for (index, anchor) in plan.anchors.iter().enumerate() {
         let stub = folder.join(format!("anchor-{index}.so"));
         write_stub(anchor, &stub, compiler)?;
         inputs.push(stub);
     }
-    inputs.extend(plan.files.iter().cloned());
+    inputs.extend(libraries);
     Ok(inputs)
 }
 

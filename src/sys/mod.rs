@@ -28,7 +28,7 @@ pub(crate) use llvm_sys::error::LLVMErrorRef;
 pub(crate) use llvm_sys::prelude::*;
 pub(crate) use llvm_sys::{comdat, debuginfo, linker, orc2, support, target, target_machine};
 pub(crate) use originals::{
-    LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
+    LLVMConstInt, LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
     LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction, LLVMGetNextInstruction,
     LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction, LLVMGetValueName2,
     LLVMOrcCreateLLJIT, LLVMPassBuilderOptionsSetSLPVectorization, LLVMRunPasses, LLVMSetOperand,

@@ -9,7 +9,9 @@ use std::sync::LazyLock;
 use llvm_sys::core;
 use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::lljit::{self, LLVMOrcLLJITBuilderRef, LLVMOrcLLJITRef};
-use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMModuleRef, LLVMValueRef};
+use llvm_sys::prelude::{
+    LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
+};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use llvm_sys::transforms::pass_builder::{self, LLVMPassBuilderOptionsRef};
 
@@ -37,6 +39,7 @@ macro_rules! originals {
 }
 
 originals! {
+    core::LLVMConstInt(ty: LLVMTypeRef, number: u64, is_signed: LLVMBool) -> LLVMValueRef;
     core::LLVMContextCreate() -> LLVMContextRef;
     core::LLVMGetFirstInstruction(block: LLVMBasicBlockRef) -> LLVMValueRef;
     core::LLVMGetIntrinsicID(function: LLVMValueRef) -> c_uint;

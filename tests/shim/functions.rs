@@ -137,6 +137,7 @@ impl Driver {
         let program = self.link(pair, |link| {
             link.arg("-L").arg(prefix.join("lib")).arg("-lLLVM");
         });
+        succeed(&mut Command::new(&program));
         let mut problems = Vec::new();
         for (name, first, last, expected) in &self.cases {
             let ran = run(&program, name, &[]);

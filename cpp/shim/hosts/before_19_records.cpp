@@ -94,7 +94,7 @@ EXPORT char *SHIM(LLVMPrintDbgRecordToString)(DbgInfoIntrinsic *record) {
   slots.incorporateFunction(*record->getFunction());
   std::string text;
   raw_string_ostream out(text);
-  out << "    #dbg_" << record->getCalledFunction()->getName().rsplit('.').second << "(";
+  out << "#dbg_" << record->getCalledFunction()->getName().rsplit('.').second << "(";
   for (Value *argument : record->args()) {
     Metadata *operand = cast<MetadataAsValue>(argument)->getMetadata();
     if (auto *wrapper = dyn_cast<ValueAsMetadata>(operand))

@@ -2,8 +2,8 @@
 
 #include "../shim.h"
 
-#include "llvm-c/Orc.h"
 #include "llvm/ADT/APSInt.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/ThreadSafeModule.h"
 
 namespace {
@@ -89,7 +89,11 @@ EXPORT orc::ThreadSafeContext *SHIM(LLVMOrcCreateNewThreadSafeContextFromLLVMCon
   return new orc::ThreadSafeContext(std::unique_ptr<LLVMContext>(context));
 }
 
-EXPORT LLVMErrorRef SHIM(LLVMOrcCreateStaticLibrarySearchGeneratorForPath)(
-    LLVMOrcDefinitionGeneratorRef *out, LLVMOrcObjectLayerRef layer, const char *path) {
-  return ORIGINAL(LLVMOrcCreateStaticLibrarySearchGeneratorForPath)(out, layer, path, nullptr);
+// LLVM 17 to 20 declare it, but do not define it. Earlier guests also pass a triple, which matters
+// only for a universal archive of Apple's.
+EXPORT LLVMErrorRef SHIM(LLVMOrcCreateStaticLibrarySearchGeneratorForPath, <17, >=21)(
+    orc::DefinitionGenerator **out, orc::ObjectLayer *layer, const char *path) {
+  auto generator = orc::StaticLibraryDefinitionGenerator::Load(*layer, path);
+  *out = generator ? generator->release() : nullptr;
+  return wrap(generator.takeError());
 }

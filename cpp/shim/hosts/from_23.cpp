@@ -1,4 +1,4 @@
-// What LLVM 23 took away.
+// What LLVM 23 took away or changed.
 
 #include "../shim.h"
 
@@ -48,3 +48,8 @@ void registerLostPasses(PassBuilder &builder) {
 }
 
 } // namespace
+
+// The host keeps the bits that do not fit, and so makes a number that its type does not have.
+EXPORT Constant *SHIM(LLVMConstInt)(Type *type, uint64_t number, LLVMBool isSigned) {
+  return ConstantInt::get(type, number, isSigned, /*ImplicitTrunc=*/true);
+}

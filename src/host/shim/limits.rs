@@ -156,6 +156,14 @@ const LIMITS: &[Limit] = &[
         reason: "the host has no atomic fmaximumnum or fminimumnum",
     },
     Limit {
+        guests: from(0),
+        hosts: from(0),
+        effect: Effect::MayStop,
+        functions: "LLVMLookupIntrinsicID",
+        reason: "it gives 0 for an intrinsic that the host has no counterpart for, and a program \
+                 that goes on to declare that stops",
+    },
+    Limit {
         guests: from(17),
         hosts: before(22),
         effect: Effect::MayStop,

@@ -41,12 +41,14 @@ CASE(constantExpressions) {
   SHOW(LLVMGetConstOpcode(LLVMSizeOf(i64)));
 }
 
+#if GUEST < 23
 // A number that is too wide for its type loses its high bits.
 CASE(wideNumbers) {
   SHOW(LLVMConstInt(i8, 0x1ff, false)), SHOW(LLVMConstInt(i8, 0x180, true));
   SHOW(LLVMConstInt(i32, -1ull, false) == LLVMConstAllOnes(i32));
   SHOW(LLVMConstInt(i1, 2, false) == LLVMConstNull(i1));
 }
+#endif
 
 #if GUEST < 21
 CASE(arithmeticOnSizes) {

@@ -194,8 +194,13 @@ CASE(laterMathematics) {
 #if GUEST >= 20
   compute("atan2", {f64}, {half, real(f64, -2)}), compute("sincos", {f64}, {half});
   for (const char *name : {"minimumnum", "maximumnum"})
-    for (auto [left, right] : {std::pair{1.0, 2.0}, {NAN, 2.0}, {1.0, NAN}, {0.0, -0.0}, {-0.0, 0.0}})
+    for (auto [left, right] : {std::pair{1.0, 2.0}, {NAN, 2.0}, {1.0, NAN}})
       compute(name, {f64}, {real(f64, left), real(f64, right)});
+#endif
+#if GUEST >= 22 // Earlier back ends for x86 get the sign wrong.
+  for (const char *name : {"minimumnum", "maximumnum"})
+    for (double zero : {0.0, -0.0})
+      compute(name, {f64}, {real(f64, zero), real(f64, -zero)});
 #endif
 #if GUEST >= 21
   for (double number : {2.75, -3.0, -double(INFINITY)})

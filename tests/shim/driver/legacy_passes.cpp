@@ -56,7 +56,7 @@ CASE(legacyFunctionPasses) {
   PASSES(LLVMAddScalarReplAggregatesPassWithThreshold(passes, 8), slot, "alloca")
   PASS(EarlyCSE, twice, "%again") PASS(EarlyCSEMemSSA, twice, "%again")
   PASS(GVN, twice, "%again") PASS(NewGVN, twice, "%again")
-  PASS(DemoteMemoryToRegister, diamond, "alloca") PASS(CFGSimplification, diamond, "br i1")
+  PASS(DemoteMemoryToRegister, diamond, "alloca") PASS(CFGSimplification, body("br label %a\n a: ret i32 0"), "br label")
   PASS(MergedLoadStoreMotion, body("%a1 = add i32 %x, 1 br i1 %c, label %a, label %b\n"
        "a: %pa = getelementptr i32, PTR %p, i32 1  store i32 1, PTR %pa  br label %end\n"
        "b: %pb = getelementptr i32, PTR %p, i32 1  store i32 2, PTR %pb  br label %end\n end: ret i32 0"), "phi")
@@ -70,7 +70,7 @@ CASE(legacyFunctionPasses) {
   PASS(LowerSwitch, body("switch i32 %x, label %a [i32 1, label %b]\n a: ret i32 1\n b: ret i32 2"), "switch")
   PASS(UnifyFunctionExitNodes, body("br i1 %c, label %a, label %b\n a: ret i32 1\n b: ret i32 2"), "phi")
   PASS(LowerAtomic, body("%r = atomicrmw add PTR %p, i32 1 seq_cst  ret i32 %r"), "atomicrmw")
-  PASS(LowerExpectIntrinsic, body("%r = call i32 @llvm.expect.i32(i32 %x, i32 1)  ret i32 %r", "declare i32 @llvm.expect.i32(i32, i32)"), "call")
+  PASS(LowerExpectIntrinsic, body("%r = call i32 @llvm.expect.i32(i32 %x, i32 1)  ret i32 %r", "declare i32 @llvm.expect.i32(i32, i32)"), "call i32")
   PASS(LowerConstantIntrinsics, body("%r = call i1 @llvm.is.constant.i32(i32 %x)  ret i32 0", "declare i1 @llvm.is.constant.i32(i32)"), "call i1")
   PASS(AlignmentFromAssumptions, body("call void @llvm.assume(i1 true) [\"align\"(PTR %p, i64 32)]  %r = load i32, PTR %p  ret i32 %r", "declare void @llvm.assume(i1)"), "align 32")
   PASS(MemCpyOpt, body("store i32 0, PTR %p\n %a = getelementptr i32, PTR %p, i32 1  store i32 0, PTR %a\n"
@@ -120,7 +120,7 @@ CASE(legacyModulePasses) {
   PASS(GlobalDCE, "@unused = internal global i32 0", "@unused")
   PASS(StripDeadPrototypes, "declare void @unused()", "@unused")
   PASS(ConstantMerge, "@a = private unnamed_addr constant i32 1 @b = private unnamed_addr constant i32 1\n"
-       "@both = global [2 x PTR] [PTR @a, PTR @b]", "@b =")
+       "@both = global [2 x PTR] [PTR @a, PTR @b]", "@a =")
   PASS(MergeFunctions, twice + "define i32 @g" + twice.substr(13), "call")
   PASS(CalledValuePropagation, "define internal void @a() { ret void } define internal void @b() { ret void }\n"
        "define void @f(i1 %c) { %g = select i1 %c, void ()* @a, void ()* @b  call void %g()  ret void }", "!callees")
@@ -150,8 +150,9 @@ CASE(legacyCoroutinePasses) {
       %ended = call i1 @llvm.coro.end(i8* %handle, i1 false)
       ret i8* %handle
     })";
-  PASSES((LLVMAddCoroEarlyPass(passes), LLVMAddCoroSplitPass(passes), LLVMAddCoroElidePass(passes),
-          LLVMAddCoroCleanupPass(passes)), coroutine, "call i8* @llvm.coro.begin")
+  PASSES((LLVMAddCoroEarlyPass(passes), LLVMAddCoroSplitPass(passes), LLVMAddCoroElidePass(passes)),
+         coroutine, "@f.resume")
+  PASS(CoroCleanup, printed(), "call i8* @llvm.coro.begin")
   auto standard = LLVMPassManagerBuilderCreate();
   LLVMPassManagerBuilderAddCoroutinePassesToExtensionPoints(standard);
   PASSES((LLVMAddCoroEarlyPass(passes), LLVMPassManagerBuilderPopulateModulePassManager(standard, passes)),

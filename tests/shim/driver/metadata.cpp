@@ -177,7 +177,7 @@ CASE(variablesReachTheObjectFile) {
   LLVMDIBuilderInsertDeclareRecordAtEnd(di, other, named("gamma"), empty, at, block);
   LLVMDIBuilderInsertDbgValueRecordAtEnd(di, argument, named("delta"), empty, at, block);
   SHOW(LLVMGetLastInstruction(block)), SHOW(LLVMGetPreviousInstruction(store));
-  SHOW(string(LLVMPrintDbgRecordToString(second)).substr(0, 24));
+  SHOW(string(LLVMPrintDbgRecordToString(second)).substr(0, 20));
   SHOW(first != second), SHOW(LLVMIsNewDbgInfoFormat(module));
 #endif
   Value exit = LLVMBuildRet(builder, LLVMBuildMul(builder, argument, argument, ""));

@@ -61,8 +61,10 @@ CASE(jitRuns) {
   add(jit, "declare i64 @labs(i64)\n define i64 @size() { %r = call i64 @labs(i64 -6) nobuiltin  ret i64 %r }");
   SHOW(callIn(jit, "size"));
 #endif
-#if GUEST >= 21
   LLVMOrcDefinitionGeneratorRef archive;
+#if GUEST < 17
+  SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(&archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a", nullptr));
+#elif GUEST >= 21
   SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(&archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a"));
 #endif
   SHOW(LLVMOrcDisposeLLJIT(jit));
