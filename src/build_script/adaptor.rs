@@ -27,14 +27,19 @@ pub fn build(
         files.push((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), text));
     }
     let unit = Unit { name: "adaptor", files };
-    let (object, warnings) = Cache::of_build(env).provide(&unit, install, compiler)?;
+    let (object, warnings) = Cache::of_build(env)?.provide(&unit, install, compiler)?;
     directives.warn(&warnings);
+    directives.watch(source_dir);
+    link_object(&object, LIBRARY, directives)
+}
+
+/// Makes an object a part of the crate, as the static library `name`.
+pub fn link_object(object: &Path, name: &str, directives: &mut Directives) -> Result<()> {
     // The error of `cc` quotes the archiver's command with its variables.
-    toolchain::quiet_build().object(&object).try_compile(LIBRARY).map_err(|_| {
+    toolchain::quiet_build().object(object).try_compile(name).map_err(|_| {
         Problem::new(format!("cannot put {} into an archive", object.display()))
             .fix("set AR to an archiver that works, and check that the disk has room")
     })?;
-    directives.add("rustc-link-lib", format!("static={LIBRARY}"));
-    directives.watch(source_dir);
+    directives.add("rustc-link-lib", format!("static={name}"));
     Ok(())
 }

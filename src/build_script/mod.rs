@@ -1,7 +1,11 @@
 //! The build script's work: choose the host, compile the adaptor against it, and tell Cargo.
 
 mod adaptor;
+mod c_runtime;
+mod guard;
+mod link_inputs;
 mod publish;
+mod rustc;
 mod toolchain;
 
 use crate::host::directives::Directives;
@@ -11,7 +15,7 @@ use crate::host::problem::Result;
 use crate::host::settings::Settings;
 use crate::host::shim::guest::Pair;
 use crate::host::shim::{self, Role, Shim};
-use crate::host::{Environment, elf, link, search};
+use crate::host::{Environment, link, search};
 
 /// Does all the work and returns the lines to print for Cargo.
 pub fn configure(env: &Environment) -> Result<String> {
@@ -32,22 +36,24 @@ fn configure_for_host(env: &Environment, directives: &mut Directives) -> Result<
     let platform = Platform::of_target(env);
     let settings = Settings::read(env)?;
     let install = search::choose(&settings, &platform, env, directives)?;
+    c_runtime::check(&install, &platform, env)?;
     let compiler = toolchain::find_compiler(&install, &platform, env)?;
     let mut plan = link::plan(&install, &settings, &platform, &|name| compiler.find_library(name))?;
 
     let out_dir = env.out_dir();
     directives.add("rustc-link-search", format!("native={}", out_dir.display()));
     adaptor::build(&install, &compiler, env, directives)?;
+    guard::build(&install, &plan, &platform, &compiler, env, directives)?;
     if let Some(guest) = &settings.guest {
         shim::check_platform(&platform)?;
         let pair = Pair { guest: guest.major, host: install.version.major };
-        let objects = &Cache::of_build(env);
+        let objects = &Cache::of_build(env)?;
         let shim =
             Shim { pair, role: Role::Feature, install: &install, compiler: &compiler, objects };
         directives.warn(&shim.add_to(&mut plan, &out_dir.join("shim"))?);
         publish::shim(pair, directives);
     }
-    elf::write_link_inputs(&plan, &compiler, &out_dir, directives)?;
+    link_inputs::emit(&plan, &compiler, env, directives)?;
     plan.emit(directives);
     publish::host(&install, &settings, &plan, &platform, directives);
     Ok(())

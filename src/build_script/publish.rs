@@ -13,6 +13,7 @@ const GATED_RELEASES: std::ops::RangeInclusive<u32> = OLDEST_SUPPORTED + 1..=NEW
 
 pub fn declare_cfgs(directives: &mut Directives) {
     directives.add("rustc-check-cfg", "cfg(shim_adapts)");
+    directives.add("rustc-check-cfg", "cfg(guards_rustc)");
     for major in GATED_RELEASES {
         directives.add("rustc-check-cfg", format!("cfg(llvm_at_least_{major})"));
     }

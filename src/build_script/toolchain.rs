@@ -27,8 +27,10 @@ pub fn find_compiler(
     }
     let mut build = quiet_build();
     build.opt_level(compiler::OPT_LEVEL).debug(false).force_frame_pointer(false);
-    build.flags(compiler::host_flags(install, platform));
     let tool =
         build.try_get_compiler().map_err(|error| compiler::missing(error.to_string(), env))?;
-    Compiler::new(tool.to_command(), tool.is_like_msvc(), env)
+    // `cc` would put them ahead of CXXFLAGS, and the last word on a setting counts.
+    let mut command = tool.to_command();
+    command.args(compiler::host_flags(install, platform));
+    Compiler::new(command, tool.is_like_msvc(), env)
 }

@@ -92,7 +92,8 @@ impl Compiler {
         if self.is_msvc {
             command.arg("/c").arg(format!("/Fo{}", object.display()));
         } else {
-            command.args(["-fvisibility-inlines-hidden", "-c", "-o"]).arg(object);
+            // Distributions have `-flto` in CXXFLAGS, and Rust's linker cannot read GCC's objects.
+            command.args(["-fno-lto", "-fvisibility-inlines-hidden", "-c", "-o"]).arg(object);
         }
         command.arg(source);
         command

@@ -5,29 +5,13 @@
 //! one: the linker copies that name into the program, and the loader opens it as a path. The real
 //! libraries follow through a linker script. The stubs themselves are never loaded.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::compiler::{self, Compiler};
-use super::directives::Directives;
 use super::link::{Anchor, Plan};
 use super::problem::{Problem, Result, write_file};
-
-/// The same for every host, which lets rustc keep its incremental cache when the host changes.
-const SCRIPT: &str = "llvm_compat_host";
-
-pub fn write_link_inputs(
-    plan: &Plan,
-    compiler: &Compiler,
-    out_dir: &Path,
-    directives: &mut Directives,
-) -> Result<()> {
-    let inputs = link_inputs(plan, compiler, out_dir)?;
-    if !inputs.is_empty() {
-        write_file(&out_dir.join(format!("lib{SCRIPT}.a")), &linker_script(&inputs)?)?;
-        directives.add("rustc-link-lib", format!("dylib={SCRIPT}"));
-    }
-    Ok(())
-}
 
 /// Writes the stubs into `folder`, and lists them with the plan's files.
 pub fn link_inputs(plan: &Plan, compiler: &Compiler, folder: &Path) -> Result<Vec<PathBuf>> {
@@ -69,4 +53,52 @@ pub fn linker_script(inputs: &[impl AsRef<Path>]) -> Result<String> {
         script += &format!("  \"{path}\"\n");
     }
     Ok(script + ")\n")
+}
+
+/// The file that a loader can open for `library`, which may be a linker script that names it.
+pub fn loadable(library: &Path) -> Result<PathBuf> {
+    const MOST_SCRIPTS: usize = 8;
+    let mut path = library.to_owned();
+    for _ in 0..MOST_SCRIPTS {
+        let Some(inputs) = script_inputs(&path) else { return Ok(path) };
+        // A link to a script, as Debian makes them, leaves two folders to look in.
+        let places = [path.clone(), path.canonicalize().unwrap_or_default()];
+        let named = inputs.iter().filter(|input| input.contains("LLVM"));
+        let mut files =
+            named.flat_map(|input| places.iter().map(move |place| place.with_file_name(input)));
+        match files.find(|file| file.is_file()) {
+            Some(file) => path = file,
+            None => break,
+        }
+    }
+    Err(Problem::new(format!(
+        "{} is a linker script, but no shared LLVM that it names exists",
+        library.display()
+    ))
+    .fix("install this LLVM again"))
+}
+
+/// The files that a linker script names, among its other words. `None` if it is no script.
+fn script_inputs(path: &Path) -> Option<Vec<String>> {
+    const MOST_BYTES: u64 = 1 << 16;
+    let mut text = String::new();
+    File::open(path).ok()?.take(MOST_BYTES).read_to_string(&mut text).ok()?;
+    let mut pieces = text.split("/*");
+    let first = pieces.next().into_iter();
+    let code: Vec<_> =
+        first.chain(pieces.filter_map(|rest| Some(rest.split_once("*/")?.1))).collect();
+    let mut words = Vec::new();
+    for (index, part) in code.join(" ").split('"').enumerate() {
+        if index % 2 == 1 {
+            words.push(part.to_owned());
+            continue;
+        }
+        for word in part.split(|c: char| c.is_whitespace() || "(),".contains(c)) {
+            words.push(match word.strip_prefix("-l") {
+                Some(name) => name.strip_prefix(':').map_or(format!("lib{name}.so"), String::from),
+                None => word.to_owned(),
+            });
+        }
+    }
+    words.iter().any(|word| word == "INPUT" || word == "GROUP").then_some(words)
 }

@@ -46,6 +46,19 @@ impl Environment {
         self.get_os(name).map(PathBuf::from)
     }
 
+    /// A path that the user sets for a build script.
+    pub fn absolute_path(&self, name: &str) -> Result<Option<PathBuf>> {
+        match self.path(name) {
+            Some(path) if path.is_relative() => Err(Problem::new(format!(
+                "{name} is `{}`, but it must be an absolute path: Cargo does not run build scripts \
+                 in your folder",
+                path.display()
+            ))
+            .fix("give the whole path; in .cargo/config.toml, `relative = true` makes one")),
+            path => Ok(path),
+        }
+    }
+
     /// The folders on the `PATH`.
     pub fn search_path(&self) -> Vec<PathBuf> {
         self.get_os("PATH").map(|path| std::env::split_paths(path).collect()).unwrap_or_default()
@@ -68,6 +81,11 @@ impl Environment {
     /// A variable that Cargo sets, and so tracks by itself.
     pub fn cargo(&self, name: &str) -> Option<&str> {
         self.variables.get(name)?.to_str()
+    }
+
+    /// The flags that Cargo gives to rustc for this crate's target.
+    pub fn rust_flags(&self) -> impl Iterator<Item = &str> {
+        self.cargo("CARGO_ENCODED_RUSTFLAGS").into_iter().flat_map(|flags| flags.split('\x1f'))
     }
 
     pub fn has_feature(&self, feature: &str) -> bool {

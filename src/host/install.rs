@@ -115,17 +115,27 @@ impl Install {
 
     /// The flags, other than header folders, that C++ needs to agree with this LLVM's ABI.
     pub fn abi_flags(&self, platform: &Platform) -> Vec<String> {
-        let (fixed, no_rtti): (&[&str], _) = match platform.family {
-            Family::Msvc => (&["/std:c++17", "/EHs-c-", "/Zc:__cplusplus"], "/GR-"),
-            _ => (&["-std=c++17", "-fno-exceptions"], "-fno-rtti"),
+        let (standard, fixed, no_rtti): (_, &[&str], _) = match platform.family {
+            Family::Msvc => ("/std:c++", &["/EHs-c-", "/Zc:__cplusplus"], "/GR-"),
+            _ => ("-std=c++", &["-fno-exceptions"], "-fno-rtti"),
         };
         let matters = |flag: &String| ["-D", "-U", "-stdlib="].iter().any(|s| flag.starts_with(s));
-        (fixed.iter().map(|&flag| flag.to_owned()))
+        std::iter::once(format!("{standard}{}", self.cxx_standard()))
+            .chain(fixed.iter().map(|&flag| flag.to_owned()))
             .chain((!self.has_rtti).then(|| no_rtti.to_owned()))
             // `--cxxflags` leaves this out, but inline functions in the headers depend on it.
             .chain((!self.has_assertions).then(|| "-DNDEBUG".to_owned()))
             .chain(self.listed_flags().filter(matters))
             .collect()
+    }
+
+    /// The adaptor's own standard, or a later one that this LLVM was built with.
+    fn cxx_standard(&self) -> u32 {
+        const OURS: u32 = 17;
+        let year = |flag: String| {
+            flag.get(1..)?.strip_prefix("std")?.split_once("++")?.1.parse::<u32>().ok()
+        };
+        self.listed_flags().filter_map(year).fold(OURS, u32::max)
     }
 
     pub fn uses_libcxx(&self) -> bool {

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::directives::Directives;
 use super::install::Install;
+use super::library_names::{self, Need};
 use super::platform::{Family, Platform};
 use super::problem::{Problem, Result};
 use super::settings::{LINK, Linkage, LoadBy, Settings};
+use super::{elf, places};
 
 /// Looks a file name up in the linker's own search path.
 pub type FindLibrary<'a> = &'a dyn Fn(&str) -> Option<PathBuf>;
@@ -102,10 +104,10 @@ pub fn plan(
     };
     let mut planner = Planner { plan, install, platform, load_by: settings.load_by, find_library };
     match mode {
-        Mode::Own(Linkage::Shared) => planner.link_shared(),
+        Mode::Own(Linkage::Shared) => planner.link_shared()?,
         Mode::Own(Linkage::Static) => planner.link_static()?,
         // If llvm-sys links statically, nothing refers to the anchor and the linker drops it.
-        Mode::LlvmSys => drop(planner.anchor_llvm()),
+        Mode::LlvmSys => drop(planner.anchor_llvm()?),
     }
     planner.link_cxx_library();
     Ok(planner.plan)
@@ -124,24 +126,27 @@ impl Planner<'_> {
         self.platform.family == Family::Elf
     }
 
-    fn link_shared(&mut self) {
-        if let Some(library) = self.anchor_llvm() {
+    fn link_shared(&mut self) -> Result<()> {
+        if let Some(library) = self.anchor_llvm()? {
             self.plan.files.push(library.clone());
             self.plan.library = Some(library);
-            return;
+            return Ok(());
         }
         let Install { shared_libraries, lib_dir, bin_dir, .. } = self.install;
         let folder = if self.platform.family == Family::MinGw { bin_dir } else { lib_dir };
         self.plan.library = shared_libraries.first().map(|name| folder.join(name));
         self.link_by_name("dylib", shared_libraries);
+        Ok(())
     }
 
     /// Gives the library's path, on ELF and if LLVM is a single library.
-    fn anchor_llvm(&mut self) -> Option<PathBuf> {
-        let [name] = &self.install.shared_libraries[..] else { return None };
-        let library = self.is_elf().then(|| self.install.lib_dir.join(name))?;
+    fn anchor_llvm(&mut self) -> Result<Option<PathBuf>> {
+        let ([name], true) = (&self.install.shared_libraries[..], self.is_elf()) else {
+            return Ok(None);
+        };
+        let library = elf::loadable(&self.install.lib_dir.join(name))?;
         self.anchor(&library, LLVM_SYMBOLS);
-        Some(library)
+        Ok(Some(library))
     }
 
     fn anchor(&mut self, path: &Path, symbols: &'static [&'static str]) {
@@ -162,52 +167,75 @@ impl Planner<'_> {
             // Bundled, the archives would make the rlib hundreds of megabytes large.
             self.link_by_name("static:-bundle", archives);
         }
-        system_libraries.split_whitespace().try_for_each(|word| self.link_system_library(word))
-    }
-
-    fn link_by_name(&mut self, kind: &str, file_names: &[String]) {
-        self.plan.search_dirs.push(self.install.lib_dir.clone());
-        let names = file_names.iter().map(|file| library_name(file, self.platform));
-        self.plan.names.extend(names.map(|name| format!("{kind}={name}")));
-    }
-
-    /// Takes one word of `--system-libs`: `-lz`, `psapi.lib`, a path, or some other linker flag.
-    fn link_system_library(&mut self, word: &str) -> Result<()> {
-        let (folder, file) = word.rsplit_once(['/', '\\']).unwrap_or(("", word));
-        let name = match word.strip_prefix("-l") {
-            Some(name) if folder.is_empty() => name,
-            None if word.starts_with('-') => return Ok(()),
-            _ => library_name(file, self.platform),
-        };
-        if UNUSED_LIBRARIES.contains(&name) {
-            return Ok(());
-        }
-        let folder = Path::new(folder.trim_start_matches("-l"));
-        if self.is_elf() {
-            if let Some(library) = RUNTIME_LIBRARIES.iter().find(|library| library.name == name) {
-                return self.link_runtime_library(library);
+        for need in library_names::needs(system_libraries, self.platform) {
+            match need {
+                Need::Library { name, path } => self.link_system_library(name, path.as_deref())?,
+                Need::Folder(folder) => self.search_in(folder),
+                Need::Framework(name) => self.plan.names.push(format!("framework={name}")),
             }
-        } else if folder != Path::new("") && !self.plan.search_dirs.iter().any(|dir| dir == folder)
-        {
-            self.plan.search_dirs.push(folder.to_owned());
         }
-        if self.is_elf() && folder.is_absolute() && folder.join(file).is_file() {
-            self.plan.files.push(folder.join(file));
-        } else {
-            self.plan.names.push(format!("dylib={name}"));
+        if !self.platform.triple.contains("-linux")
+            && let Some(folder) = places::package_libraries(&self.install.prefix, self.platform)
+        {
+            self.search_in(&folder);
         }
         Ok(())
     }
 
-    fn link_runtime_library(&mut self, library: &RuntimeLibrary) -> Result<()> {
+    fn link_by_name(&mut self, kind: &str, file_names: &[String]) {
+        self.plan.search_dirs.push(self.install.lib_dir.clone());
+        let names = file_names.iter().map(|file| library_names::of_file(file, self.platform));
+        self.plan.names.extend(names.map(|name| format!("{kind}={name}")));
+    }
+
+    fn search_in(&mut self, folder: &Path) {
+        if !self.plan.search_dirs.iter().any(|known| known == folder) {
+            self.plan.search_dirs.push(folder.to_owned());
+        }
+    }
+
+    fn link_system_library(&mut self, name: &str, path: Option<&Path>) -> Result<()> {
+        if UNUSED_LIBRARIES.contains(&name) {
+            return Ok(());
+        }
+        let existing = path.filter(|path| self.is_elf() && path.is_absolute() && path.is_file());
+        // Only on Linux do these have known sonames, and packages without a development link.
+        let runtime_library = (RUNTIME_LIBRARIES.iter())
+            .find(|library| library.name == name && self.platform.triple.contains("-linux"));
+        match (runtime_library, existing) {
+            (Some(library), _) => return self.link_runtime_library(library, existing),
+            (None, Some(path)) => self.plan.files.push(path.to_owned()),
+            (None, None) => {
+                if let Some(folder) = path.and_then(Path::parent).filter(|_| !self.is_elf()) {
+                    self.search_in(folder);
+                }
+                self.plan.names.push(format!("dylib={name}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// `listed` is the file that `llvm-config` names, if it exists.
+    fn link_runtime_library(
+        &mut self,
+        library: &RuntimeLibrary,
+        listed: Option<&Path>,
+    ) -> Result<()> {
         let RuntimeLibrary { name, soname, symbols } = library;
         let in_system = [(*soname).to_owned(), format!("lib{name}.so"), format!("lib{name}.a")];
-        let beside_llvm = self.install.lib_dir.join(soname);
+        let folders = [
+            Some(self.install.lib_dir.clone()),
+            places::package_libraries(&self.install.prefix, self.platform),
+        ];
+        let elsewhere = folders.into_iter().flatten().map(|folder| folder.join(soname));
+        let mut elsewhere = elsewhere.chain(listed.map(Path::to_owned));
         if let Some(path) = in_system.iter().find_map(|file| (self.find_library)(file)) {
             self.plan.files.push(path);
-        } else if beside_llvm.is_file() {
-            self.anchor(&beside_llvm, symbols);
-            self.plan.files.push(beside_llvm);
+        } else if let Some(path) = elsewhere.find(|path| path.is_file()) {
+            if path.extension().is_none_or(|extension| extension != "a") {
+                self.anchor(&path, symbols);
+            }
+            self.plan.files.push(path);
         } else {
             return Err(Problem::new(format!(
                 "the static libraries of LLVM {} need {soname}, which is neither in {} nor where \
@@ -248,19 +276,6 @@ impl Planner<'_> {
         let theirs = revision(&beside_llvm)?;
         (self.is_elf() && theirs > revision(&(self.find_library)(SONAME)?)?).then_some(beside_llvm)
     }
-}
-
-/// The name by which a linker knows a library file: `LLVM-17` for `libLLVM-17.so.1`.
-fn library_name<'a>(file: &'a str, platform: &Platform) -> &'a str {
-    if platform.family == Family::Msvc {
-        return file.strip_suffix(".lib").unwrap_or(file);
-    }
-    let stem = [".dll.a", ".a", ".dll", ".dylib", ".tbd", ".so"]
-        .iter()
-        .find_map(|extension| file.strip_suffix(extension))
-        .or_else(|| Some(file.split_once(".so.")?.0))
-        .unwrap_or(file);
-    stem.strip_prefix("lib").unwrap_or(stem)
 }
 
 /// Whether the library is where every loader looks, as the packages of distributions are.

@@ -8,6 +8,7 @@ pub mod directives;
 pub mod elf;
 pub mod environment;
 pub mod install;
+pub mod library_names;
 pub mod link;
 pub mod objects;
 pub mod places;

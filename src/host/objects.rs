@@ -35,12 +35,12 @@ pub struct Cache {
 
 impl Cache {
     /// The folder that the user names, or else a folder of the build.
-    pub fn of_build(env: &Environment) -> Self {
-        let named = env.path(CACHE);
-        Self {
+    pub fn of_build(env: &Environment) -> Result<Self> {
+        let named = env.absolute_path(CACHE)?;
+        Ok(Self {
             is_shared: named.is_some(),
             folder: named.unwrap_or_else(|| env.out_dir().join("objects")),
-        }
+        })
     }
 
     /// The folder that the user names, or else `default`.

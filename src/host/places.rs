@@ -4,6 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::Environment;
+use super::platform::{Family, Platform};
 use super::version::{NEWEST_SUPPORTED, OLDEST_SUPPORTED};
 
 /// Folders whose entries named `llvm*` are prefixes: Debian, Arch and Alpine; Fedora; FreeBSD;
@@ -28,7 +29,10 @@ pub fn config_in(prefix: &Path) -> PathBuf {
     let program = format!("llvm-config{EXE_SUFFIX}");
     // Conda on Windows has one more level.
     let in_conda = prefix.join("Library").join("bin").join(&program);
-    if in_conda.is_file() { in_conda } else { prefix.join("bin").join(program) }
+    // In a cross build of Nix, only this one runs on the build machine.
+    let native = prefix.join("bin").join("llvm-config-native");
+    let special = [in_conda, native].into_iter().find(|path| path.is_file());
+    special.unwrap_or_else(|| prefix.join("bin").join(program))
 }
 
 /// The `LLVM_SYS_NNN_PREFIX` variables that are set, newest first, each with its prefix.
@@ -70,8 +74,26 @@ pub fn cached(env: &Environment) -> Vec<PathBuf> {
 
 /// The project's folder in the user's cache.
 pub fn user_cache(env: &Environment) -> Option<PathBuf> {
-    let cache = env.path("XDG_CACHE_HOME").or_else(|| Some(env.path("HOME")?.join(".cache")))?;
+    let named = env.path("XDG_CACHE_HOME").filter(|path| path.is_absolute());
+    let cache = named.or_else(|| Some(env.path("HOME")?.join(".cache")))?;
     Some(cache.join("llvm-compat"))
+}
+
+/// The library folder of the package manager that installed an LLVM, if linkers do not look there.
+pub fn package_libraries(prefix: &Path, platform: &Platform) -> Option<PathBuf> {
+    if platform.triple.contains("-netbsd") {
+        return Some("/usr/pkg/lib".into());
+    }
+    if platform.is_bsd() {
+        return Some("/usr/local/lib".into());
+    }
+    // Homebrew has ROOT/Cellar/llvm/VERSION and ROOT/opt/llvm, and MacPorts ROOT/libexec/llvm-NN.
+    let is_root_of = |folder: &&Path| {
+        ["Cellar", "opt", "libexec"].iter().any(|name| folder.ends_with(name))
+            && (platform.family == Family::Apple || folder.with_file_name("Cellar").is_dir())
+    };
+    let root = prefix.ancestors().skip(1).take(2).find(is_root_of)?.parent()?;
+    root.parent().map(|_| root.join("lib"))
 }
 
 fn conda_prefixes(env: &Environment) -> Vec<PathBuf> {

@@ -50,10 +50,47 @@ impl Platform {
         systems.iter().any(|system| self.triple.contains(system))
     }
 
-    /// Whether code for LLVM's `triple` runs on this platform's processor.
-    pub fn has_architecture_of(&self, triple: &str) -> bool {
-        architecture(&self.triple) == architecture(triple)
+    pub fn is_bsd(&self) -> bool {
+        ["-freebsd", "-openbsd", "-netbsd", "-dragonfly"].iter().any(|os| self.triple.contains(os))
     }
+
+    /// Whether a program for this platform can hold an LLVM that was built for `triple`.
+    pub fn can_link(&self, triple: &str) -> bool {
+        let (ours, theirs) = (system(&self.triple), system(triple));
+        if !self.is_cross_build {
+            // An LLVM that runs here may misname its processor or its C library. But Windows has
+            // two toolchains, whose C++ cannot be mixed.
+            let is_other = |theirs: &str| theirs.starts_with("windows") && Some(theirs) != ours;
+            return !(self.triple.contains("-windows-") && theirs.is_some_and(is_other));
+        }
+        architecture(&self.triple) == architecture(triple)
+            && ours.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+}
+
+/// The operating system of a triple with its C library, under the names of Rust and of LLVM alike.
+fn system(triple: &str) -> Option<&'static str> {
+    // The first sign counts.
+    const SIGNS: [(&str, &str); 17] = [
+        ("-android", "android"),
+        ("-musl", "musl"),
+        ("-ohos", "ohos"),
+        ("-uclibc", "uclibc"),
+        ("-linux", "glibc"),
+        ("-windows-gnu", "windows with MinGW"),
+        ("-mingw", "windows with MinGW"),
+        ("-windows", "windows"),
+        ("-win32", "windows"),
+        ("-darwin", "macOS"),
+        ("-macos", "macOS"),
+        ("-ios", "iOS"),
+        ("-freebsd", "FreeBSD"),
+        ("-netbsd", "NetBSD"),
+        ("-openbsd", "OpenBSD"),
+        ("-dragonfly", "DragonFly"),
+        ("-solaris", "Solaris"),
+    ];
+    SIGNS.into_iter().find(|(sign, _)| triple.contains(sign)).map(|(_, system)| system)
 }
 
 /// The processor family of a triple, under the names of Rust and of LLVM alike.

@@ -38,6 +38,7 @@ pub fn choose(
         seen: BTreeSet::new(),
         turned_down: Vec::new(),
         incomplete: None,
+        has_foreign: false,
     };
     let install = match (&settings.llvm_sys_config, &settings.prefix) {
         (Some(config), _) => search.follow_llvm_sys(config)?,
@@ -67,6 +68,8 @@ struct Search<'a> {
     turned_down: Vec<String>,
     /// A release that would do if its development files were installed.
     incomplete: Option<u32>,
+    /// Whether an install would do if it were built for the target.
+    has_foreign: bool,
 }
 
 impl Search<'_> {
@@ -225,8 +228,9 @@ impl Search<'_> {
     }
 
     fn check_contents(&mut self, install: &Install) -> std::result::Result<(), Reason> {
-        let Platform { triple, is_cross_build, .. } = self.platform;
-        if *is_cross_build && !self.platform.has_architecture_of(&install.triple) {
+        if !self.platform.can_link(&install.triple) {
+            self.has_foreign = true;
+            let triple = &self.platform.triple;
             return Err(format!("is built for {}, not for {triple}", install.triple));
         }
         let offers = |linkage| install.offers(linkage, self.platform);
@@ -253,6 +257,13 @@ impl Search<'_> {
     }
 
     fn with_installation_advice(&self, mut problem: Problem) -> Problem {
+        if self.has_foreign && self.incomplete.is_none() {
+            // The usual packages are for the build machine.
+            return problem.fix(format!(
+                "get an LLVM that is built for {}; see \"Cross-compiling\" in docs/hosts.md",
+                self.platform.triple
+            ));
+        }
         let pinned = self.settings.pin.as_ref().map(|pin| pin.major);
         let guest = self.settings.guest.as_ref();
         // A pin may be the very release that the guest cannot use.

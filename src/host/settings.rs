@@ -87,7 +87,7 @@ impl Settings {
         let behind_shim = llvm_sys_config.as_deref().and_then(marker::host_behind);
         let settings = Self {
             pin: pin.filter(|_| behind_shim.is_none()),
-            prefix: read_prefix(env)?,
+            prefix: env.absolute_path(PREFIX)?,
             linkage: Linkage::read(env)?,
             load_by: LoadBy::read(env)?,
             pointers: Pointers::read(env)?,
@@ -220,17 +220,4 @@ fn read_version(env: &Environment) -> Result<Option<Pin>> {
                 .fix(example(meant.max(OLDEST_SUPPORTED))))
         }
     }
-}
-
-fn read_prefix(env: &Environment) -> Result<Option<PathBuf>> {
-    let Some(prefix) = env.get(PREFIX)?.map(PathBuf::from) else { return Ok(None) };
-    if prefix.is_relative() {
-        return Err(Problem::new(format!(
-            "{PREFIX} is `{}`, but it must be an absolute path: Cargo does not run build scripts \
-             in your folder",
-            prefix.display()
-        ))
-        .fix("give the whole path; in .cargo/config.toml, `relative = true` makes one"));
-    }
-    Ok(Some(prefix))
 }

@@ -3,7 +3,7 @@
 //! Nothing stops two crates from linking two releases. The linker then serves both from whichever
 //! comes first, or the loader runs both, and the crash comes much later and far from its cause.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
@@ -50,6 +50,17 @@ const WAIVER_AT_BUILD_TIME: Option<&str> = option_env!("LLVM_COMPAT_ALLOW_SECOND
 #[used]
 static ANCHOR: unsafe extern "C" fn() -> LLVMBool = LLVMIsMultithreaded;
 
+/// Keeps `cpp/guard/rustc.cpp`, which does its work when the loader resolves this address.
+#[cfg(guards_rustc)]
+#[used]
+static GUARD: unsafe extern "C" fn() = {
+    // SAFETY: the build script links this function, which has this signature.
+    unsafe extern "C" {
+        fn lc_guard_rustc();
+    }
+    lc_guard_rustc
+};
+
 /// Fails with `HostConflict` if LLVM calls would not reach the host, or another LLVM is loaded.
 /// Only the first call looks.
 #[track_caller]
@@ -74,8 +85,12 @@ fn find_conflict() -> Option<String> {
 fn second_library() -> Option<String> {
     let waived = WAIVER_AT_BUILD_TIME.is_some_and(|value| !value.is_empty())
         || std::env::var_os(WAIVER).is_some_and(|value| !value.is_empty());
-    let libraries = loaded_llvm_libraries();
-    let expected = usize::from(LINK != "static");
+    let mut libraries = loaded_libraries();
+    // A procedural macro runs beside rustc's own LLVM, which keeps to itself.
+    let in_rustc = libraries.iter().any(|path| is_named(path, "librustc_driver-"));
+    // Not libLLVMCore.so and its kin, which are parts of one LLVM.
+    libraries.retain(|path| is_named(path, "libLLVM-") || is_named(path, "libLLVM."));
+    let expected = usize::from(LINK != "static") + usize::from(in_rustc);
     (libraries.len() > expected && !waived).then(|| {
         let names: Vec<_> = libraries.iter().map(|path| path.to_string_lossy()).collect();
         format!(
@@ -84,6 +99,10 @@ fn second_library() -> Option<String> {
             names.join(" and ")
         )
     })
+}
+
+fn is_named(path: &Path, start: &str) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(start.as_bytes()))
 }
 
 fn other_release() -> Option<String> {
@@ -113,7 +132,7 @@ fn empty_bitcode() -> Vec<u8> {
 }
 
 #[cfg(any(target_os = "linux", target_os = "freebsd"))]
-fn loaded_llvm_libraries() -> Vec<PathBuf> {
+fn loaded_libraries() -> Vec<PathBuf> {
     use std::ffi::{CStr, OsStr, c_int, c_void};
     use std::os::unix::ffi::OsStrExt;
 
@@ -136,14 +155,11 @@ fn loaded_llvm_libraries() -> Vec<PathBuf> {
     let mut paths = Vec::<PathBuf>::new();
     // SAFETY: `note` expects exactly this vector, which outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(note), (&raw mut paths).cast()) };
-    // Not libLLVMCore.so and its kin, which are parts of one LLVM.
-    let is_llvm = |name: &[u8]| name.starts_with(b"libLLVM-") || name.starts_with(b"libLLVM.");
-    paths.retain(|path| path.file_name().is_some_and(|name| is_llvm(name.as_bytes())));
     paths
 }
 
 /// Elsewhere each import names its library, so a second LLVM cannot take our calls.
 #[cfg(not(any(target_os = "linux", target_os = "freebsd")))]
-fn loaded_llvm_libraries() -> Vec<PathBuf> {
+fn loaded_libraries() -> Vec<PathBuf> {
     Vec::new()
 }

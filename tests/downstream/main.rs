@@ -11,6 +11,7 @@ mod readers;
 mod support;
 
 mod dependents;
+mod embedding;
 mod packaging;
 mod project;
 mod scripts;

@@ -12,7 +12,7 @@ use crate::support::{project_path, stdout, succeed, tool_prefix};
 #[test]
 fn runs_in_each_cell_with_an_empty_environment() {
     let project = Project::tour(&on_checkout(&[]));
-    let majors = cases(&[14, 22], &[15, 16, 17, 18, 19, 20, 21]);
+    let majors = cases(&[14, 22], &[15, 16, 17, 18, 19, 20, 21, 23]);
     let mut expected = Vec::new();
     for &major in &majors {
         let modes: &[_] = match major {
@@ -98,6 +98,12 @@ fn links_with_gnu_ld_as_well_as_with_lld() {
         let mut build = project.cargo("rustc");
         build.env("LLVM_COMPAT_PREFIX", host(major)).args(["--", "-Clink-arg=-fuse-ld=bfd"]);
         assert_tour_runs(&mut project.program(&mut build), &version_of(&host(major)));
+    }
+    if full_run() {
+        // gold takes no path as the name of a library.
+        let mut build = project.build_on(17);
+        build.env("RUSTFLAGS", "-Clinker-features=-lld -Clink-arg=-fuse-ld=gold");
+        assert_tour_runs(&mut project.program(&mut build), &version_of(&host(17)));
     }
 }
 

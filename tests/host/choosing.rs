@@ -127,6 +127,8 @@ fn the_adaptor_gets_the_flags_of_the_hosts_abi() {
         ["-std=c++17", "-fno-exceptions", "-fno-rtti", "-D_GNU_SOURCE"]
     );
     assert!(install.abi_flags(&Platform::new("x86_64-pc-windows-msvc")).contains(&"/GR-".into()));
+    install.cxxflags = "-std=gnu++20".to_owned();
+    assert_eq!(install.abi_flags(&linux)[0], "-std=c++20");
 }
 
 #[test]
@@ -150,4 +152,16 @@ fn documentation_builds_with_no_llvm() {
         crate::build_script::configure(&Machine::new().environment(&["DOCS_RS=1"])).unwrap();
     assert_mentions(&directives, &["rustc-cfg=llvm_at_least_23", "LLVM_COMPAT_HOST_VERSION=23."]);
     assert!(!directives.contains("rustc-link"));
+}
+
+#[test]
+fn nix_has_another_llvm_config_for_the_build_machine() {
+    let machine = Machine::new().with_llvm_for("aarch64-unknown-linux-gnu", "nix", "19.1.7");
+    let native = machine.path("nix/bin/llvm-config-native");
+    std::fs::rename(machine.path("nix/bin/llvm-config"), &native).unwrap();
+    machine.write("nix/bin/llvm-config", "#!/bin/sh\nexit 126");
+    for place in ["LLVM_COMPAT_PREFIX=@/nix", "PATH=@/nix/bin"] {
+        let choice = machine.choice(&[place, "TARGET=aarch64-unknown-linux-gnu"]);
+        assert_eq!(choice.install.config, native);
+    }
 }

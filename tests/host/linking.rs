@@ -155,6 +155,72 @@ fn homebrew() {
 }
 
 #[test]
+fn the_package_manager_has_what_llvm_names_without_a_folder() {
+    let system_libs = "-lm -lzstd -llibxml2.tbd -llibedit.tbd -framework CoreServices";
+    for (prefix, folder) in [
+        ("/opt/homebrew/Cellar/llvm/17.0.6", "/opt/homebrew/lib"),
+        ("/usr/local/opt/llvm@17", "/usr/local/lib"),
+        ("/opt/local/libexec/llvm-17", "/opt/local/lib"),
+    ] {
+        let linked = plan(&install(prefix, "", "libLLVMCore.a", system_libs), &statically(), MACOS);
+        assert_eq!(linked.search_dirs, [Path::new(prefix).join("lib"), folder.into()]);
+        assert_eq!(
+            linked.names[1..],
+            ["dylib=m", "dylib=zstd", "dylib=edit", "framework=CoreServices", "dylib=c++"]
+        );
+    }
+    let unpacked = install("/opt/llvm", "", "libLLVMCore.a", "");
+    assert_eq!(plan(&unpacked, &statically(), MACOS).search_dirs, paths(["/opt/llvm/lib"]));
+}
+
+#[test]
+fn the_bsds_link_by_name_from_the_folder_of_their_packages() {
+    let system_libs = "-lexecinfo -lz.so.7.0 -l/absent/libzstd.so.6.3 -pthread -lxml2";
+    let ports = install("/usr/local/llvm17", "", "libLLVMCore.a", system_libs);
+    for (triple, folder, cxx) in [
+        ("x86_64-unknown-freebsd", "/usr/local/lib", "dylib=c++"),
+        ("x86_64-unknown-openbsd", "/usr/local/lib", "dylib=c++"),
+        ("x86_64-unknown-netbsd", "/usr/pkg/lib", "dylib=stdc++"),
+    ] {
+        let linked = plan(&ports, &statically(), triple);
+        assert_eq!(linked.names, ["dylib=execinfo", "dylib=z", "dylib=zstd", cxx]);
+        assert_eq!(linked.search_dirs, paths([folder]));
+    }
+}
+
+#[test]
+fn a_library_that_only_llvm_config_can_find_is_named_by_its_path() {
+    let machine = Machine::new();
+    machine.write("store/libzstd.so", "");
+    let zstd = machine.path("store/libzstd.so");
+    let nix = install("/llvm", "", "libLLVMCore.a", zstd.to_str().unwrap());
+    assert_eq!(anchored(&plan(&nix, &statically(), LINUX)), [&zstd]);
+}
+
+#[test]
+fn the_program_loads_the_library_behind_a_linker_script() {
+    let machine = Machine::new();
+    let scripted = install(machine.path("llvm"), "libLLVM.so", "", "");
+    let real = machine.path("llvm/lib/libLLVM.so.17");
+    machine.write("llvm/lib/libLLVM.so.17", "\x7fELF");
+    machine.write("llvm/lib/libLLVM-17.so", "INPUT(-l:libLLVM.so.17)");
+    for script in [
+        "INPUT(libLLVM.so.17)",
+        "/* Not libLLVM-16.so */ GROUP ( libm.so.6, \"libLLVM.so.17\" AS_NEEDED(-lz) )",
+        "INPUT(-lLLVM-17)",
+        &format!("INPUT({})", real.display()),
+    ] {
+        machine.write("llvm/lib/libLLVM.so", script);
+        assert_eq!(anchored(&plan(&scripted, &Settings::default(), LINUX)), [&real], "{script}");
+    }
+    for script in ["INPUT(libLLVM.so.16)", "INPUT(libLLVM.so)"] {
+        machine.write("llvm/lib/libLLVM.so", script);
+        let problem = try_plan(&scripted, &Settings::default(), LINUX, &[]).unwrap_err();
+        assert_mentions(&problem.to_string(), &["libLLVM.so is a linker script"]);
+    }
+}
+
+#[test]
 fn visual_studio_links_statically() {
     let system_libs =
         r"psapi.lib ws2_32.lib delayimp.lib -delayload:shell32.dll C:\z\zstd.lib libxml2s.lib";
@@ -164,6 +230,11 @@ fn visual_studio_links_statically() {
     assert_eq!(linked.names[..2], ["static:-bundle=LLVMCore", "static:-bundle=LLVMSupport"]);
     assert_eq!(linked.names[2..], ["dylib=psapi", "dylib=ws2_32", "dylib=delayimp", "dylib=zstd"]);
     assert_eq!(linked.search_dirs, paths(["C:/LLVM/lib", r"C:\z"]));
+
+    let system_libs = "ntdll.lib -INCLUDE:malloc /delayload:ole32.dll z.lib zstd.dll.lib xml2.lib";
+    let conda = install("C:/conda/Library", "", "LLVMCore.lib", system_libs);
+    let linked = plan(&conda, &Settings::default(), "x86_64-pc-windows-msvc");
+    assert_eq!(linked.names[1..], ["dylib=ntdll", "dylib=z", "dylib=zstd"]);
 }
 
 #[test]

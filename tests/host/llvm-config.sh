@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# The body of a made-up llvm-config. machine.rs puts `prefix` and `version` before it.
+# The body of a made-up llvm-config. machine.rs puts `prefix`, `version` and `triple` before it.
 for option in "$@"; do
     case $option in
     --version) echo "$version" ;;
@@ -8,7 +8,7 @@ for option in "$@"; do
         folder=${option#--}
         echo "$prefix/${folder%dir}"
         ;;
-    --host-target) echo x86_64-pc-linux-gnu ;;
+    --host-target) echo "$triple" ;;
     --assertion-mode) echo OFF ;;
     --has-rtti) echo YES ;;
     --cxxflags) echo "-I$prefix/include -std=c++14   -fno-exceptions -D_GNU_SOURCE" ;;

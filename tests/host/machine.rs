@@ -52,12 +52,16 @@ impl Machine {
 
     /// Installs an LLVM with headers and both kinds of library.
     pub fn with_llvm(self, prefix: &str, version: &str) -> Self {
+        self.with_llvm_for("x86_64-pc-linux-gnu", prefix, version)
+    }
+
+    pub fn with_llvm_for(self, triple: &str, prefix: &str, version: &str) -> Self {
         let headers = ["llvm-c/Core.h", "llvm/IR/IRBuilder.h", "llvm/Config/llvm-config.h"];
         headers.iter().for_each(|name| self.write(&format!("{prefix}/include/{name}"), ""));
         let libraries = ["libLLVM.so", "libLLVMCore.a", "libLLVMSupport.a"];
         libraries.iter().for_each(|name| self.write(&format!("{prefix}/lib/{name}"), ""));
         let script = format!(
-            "#!/bin/sh\nprefix='{}' version='{version}'\n{}",
+            "#!/bin/sh\nprefix='{}' version='{version}' triple='{triple}'\n{}",
             self.path(prefix).display(),
             include_str!("llvm-config.sh")
         );
@@ -104,6 +108,13 @@ impl Machine {
             Ok(install) => panic!("LLVM {} was accepted", install.version),
             Err(problem) => self.shorten(&format!("llvm-compat: {problem}")),
         }
+    }
+
+    /// The message with which the whole build script stops, given that no C++ compiler works.
+    #[track_caller]
+    pub fn failure_of_build(&self, variables: Variables) -> String {
+        let problem = crate::build_script::configure(&self.environment(variables)).unwrap_err();
+        self.shorten(&problem.to_string())
     }
 
     pub fn shorten(&self, text: &str) -> String {

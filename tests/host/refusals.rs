@@ -1,5 +1,7 @@
 //! Each bad set-up gives one message: what was wanted, what was turned down and why, and the fix.
 
+use std::path::Path;
+
 use crate::machine::Machine;
 use crate::mentions::assert_mentions;
 
@@ -140,4 +142,71 @@ fn a_cross_build_needs_an_llvm_for_its_target() {
         &machine.refusal(&["TARGET=aarch64-unknown-linux-gnu"]),
         &["is built for x86_64-pc-linux-gnu, not for aarch64-unknown-linux-gnu"],
     );
+}
+
+#[test]
+fn an_llvm_must_be_for_the_targets_system_and_c_library() {
+    let pairs = [
+        ("x86_64-unknown-linux-musl", "x86_64-alpine-linux-musl"),
+        ("x86_64-unknown-linux-gnu", "x86_64-redhat-linux"),
+        ("x86_64-linux-android", "x86_64-unknown-linux-android24"),
+        ("x86_64-pc-windows-gnu", "x86_64-w64-mingw32"),
+        ("x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc"),
+        ("x86_64-apple-darwin", "x86_64-apple-darwin23.1.0"),
+        ("x86_64-unknown-freebsd", "amd64-portbld-freebsd14.1"),
+    ];
+    for (target, fitting) in pairs {
+        for (_, triple) in pairs {
+            let machine = Machine::new().with_llvm_for(triple, "usr", "17.0.6");
+            let variables = ["HOST=aarch64-apple-darwin", &format!("TARGET={target}")];
+            if triple == fitting {
+                assert_eq!(machine.chooses(&variables), "17.0.6");
+            } else {
+                let parts = [&format!("is built for {triple}, not for {target}"), "Cross-compil"];
+                assert_mentions(&machine.refusal(&variables), &parts);
+            }
+        }
+    }
+    let machine = Machine::new().with_llvm_for("x86_64-pc-windows-msvc", "usr", "17.0.6");
+    let native_mingw = ["HOST=x86_64-pc-windows-gnu", "TARGET=x86_64-pc-windows-gnu"];
+    assert_mentions(&machine.refusal(&native_mingw), &["not for x86_64-pc-windows-gnu"]);
+}
+
+#[test]
+fn musl_is_static_unless_the_flags_say_otherwise() {
+    let machine = Machine::new().with_llvm_for("x86_64-alpine-linux-musl", "usr", "17.0.6");
+    let rustc = Path::new(env!("CARGO")).with_file_name("rustc");
+    let musl = [
+        "TARGET=x86_64-unknown-linux-musl",
+        "CARGO_CFG_TARGET_ENV=musl",
+        &format!("RUSTC={}", rustc.display()),
+    ];
+    assert_mentions(&machine.failure_of_build(&musl), &["`crt-static` is on", "=-crt-static"]);
+    let dynamic = [&musl[..], &["CARGO_ENCODED_RUSTFLAGS=-C\x1ftarget-feature=-crt-static"]];
+    assert!(!machine.failure_of_build(&dynamic.concat()).contains("crt-static"));
+}
+
+#[test]
+fn visual_studios_runtime_must_be_that_of_llvm() {
+    let machine = Machine::new().with_llvm_for("x86_64-pc-windows-msvc", "usr", "17.0.6");
+    for (runtime, features, mention) in [
+        ("MT_StaticRelease", "sse2", Some("=+crt-static")),
+        ("MT_StaticRelease", "crt-static,sse2", None),
+        ("MD_DynamicRelease", "crt-static,sse2", Some("=-crt-static")),
+        ("MD_DynamicRelease", "sse2", None),
+        ("MDd_DynamicDebug", "sse2", Some("debug C runtime")),
+    ] {
+        let directive = format!("/FAILIFMISMATCH:\"RuntimeLibrary={runtime}\" /DEFAULTLIB:x");
+        machine.write("usr/lib/LLVMSupport.lib", &directive);
+        let features = format!("CARGO_CFG_TARGET_FEATURE={features}");
+        let failure = machine.failure_of_build(&["TARGET=x86_64-pc-windows-msvc", &features]);
+        assert_mentions(&failure, &[mention.unwrap_or("C++17 compiler")]);
+    }
+}
+
+#[test]
+fn a_release_that_few_have_packaged_gets_no_command_that_fails() {
+    let refusal = Machine::new().refusal(&["LLVM_COMPAT_VERSION=23"]);
+    assert_mentions(&refusal, &["ci/with-llvm 23"]);
+    assert!(!refusal.contains("llvmdev=23"), "{refusal}");
 }
