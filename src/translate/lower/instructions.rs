@@ -49,9 +49,8 @@ impl Lowering<'_> {
                     continue;
                 }
             }
-            if let Inst { op, ty, flags, .. } = b.body[inst]
-                && !flags.is_empty()
-            {
+            let Inst { op, ty, flags, .. } = b.body[inst];
+            if !flags.is_empty() {
                 b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, &mut self.losses);
             }
             if b.body[inst].attachments.is_some() {

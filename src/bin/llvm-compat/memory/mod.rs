@@ -68,6 +68,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// Makes the system's answer fit for use, or ends the program if it had no memory.
 #[inline(never)]
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn prepared(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         let message = b"llvm-compat: error: out of memory\n";
