@@ -13,6 +13,10 @@ on:
         description: The major versions of LLVM, as a JSON array.
         type: string
         default: "[14, 15, 16, 17, 18, 19, 20, 21, 22]"
+      shim:
+        description: The major version of LLVM that the crate pins, to run it through the shim.
+        type: string
+        default: ""
       working-directory:
         description: The folder of the crate, if it is not the repository's root.
         type: string
@@ -46,14 +50,19 @@ jobs:
         with:
           repository: ${{ inputs.scripts-repository }}
           ref: ${{ inputs.scripts-ref }}
-          sparse-checkout: ci
+          # The shim's program is built from the rest.
+          sparse-checkout: ${{ !inputs.shim && 'ci' || '' }}
           path: llvm-compat
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - name: Run each pointer mode
+        # Typed pointers end with 16, and opaque ones start with 15.
+        if: ${{ !inputs.shim || (inputs.shim == '14' && matrix.version <= 16) || (inputs.shim != '14' && matrix.version >= 15) }}
         working-directory: crate/${{ inputs.working-directory }}
         env:
           VERSION: ${{ matrix.version }}
+          GUEST: ${{ inputs.shim }}
           COMMAND: ${{ inputs.command }}
         run: |
-          "$GITHUB_WORKSPACE/llvm-compat/ci/matrix" "$VERSION" -- bash -euo pipefail -c "$COMMAND"
+          "$GITHUB_WORKSPACE/llvm-compat/ci/matrix" ${GUEST:+--shim "$GUEST"} "$VERSION" -- \
+            bash -euo pipefail -c "$COMMAND"

@@ -189,3 +189,28 @@ fn each_adapted_function_gives_what_the_guest_gives() {
         drivers[&pair.guest].check(pair)
     });
 }
+
+/// The API may be in one program with the shim, and needs the host's meaning.
+#[test]
+fn the_api_calls_no_function_that_the_shim_replaces() {
+    let words = |arguments: &[&str]| -> Names {
+        let mut search = Command::new("grep");
+        search.args(["-rhoE", r"(\w+::)?\bLLVM\w+"]).args(arguments).current_dir(project_path(""));
+        stdout(&mut search).lines().map(str::to_owned).collect()
+    };
+    let replaced: Names =
+        every_pair().into_iter().flat_map(|pair| adapted(&pair.report())).collect();
+    let name = |path: &str| path.rsplit("::").next().unwrap().to_owned();
+    let originals: Names = words(&["src/sys/originals.rs"]).iter().map(|path| name(path)).collect();
+    let skipped = ["--exclude=originals.rs", "--exclude-dir=shim", "--exclude-dir=translate"];
+    let calls =
+        words(&[&skipped[..], &["src/ir", "src/backend", "src/sys/identity.rs", "cpp"]].concat());
+    assert!(calls.len() > 100);
+    let exported = words(&["src/sys/mod.rs"]);
+    let is_original = |path: &str| {
+        let through_sys = path.starts_with("sys::") || path.starts_with("super::");
+        through_sys && originals.contains(&name(path)) && exported.contains(&name(path))
+    };
+    let reaching = calls.iter().filter(|path| replaced.contains(&name(path)) && !is_original(path));
+    assert_eq!(none_of("add these to src/sys/originals.rs", reaching), Ok(()));
+}

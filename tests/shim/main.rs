@@ -14,7 +14,10 @@ mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod command;
 mod functions;
 mod inkwell;
+mod linking;
 mod pairs;
 mod registry;
+mod tools;

@@ -1,0 +1,3 @@
+__attribute__((noinline)) long unused(long value) { return value - 1; }
+
+__attribute__((section("socket"))) long filter(long *packet) { return packet[1] * 7 + packet[0]; }
