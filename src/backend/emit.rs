@@ -1,6 +1,6 @@
 //! Object files and assembly.
 
-use super::Target;
+use super::{Target, va_arg};
 use crate::error::{ErrorKind, Result, fail};
 use crate::{Module, Pointers, sys};
 
@@ -60,6 +60,7 @@ impl Module {
         sys::attempt(ErrorKind::Unsupported, |error| unsafe {
             sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())
         })?;
+        va_arg::expand(self, target)?;
         let (possible, bytes) = self.rewrite(|module| {
             target.with_machine(|machine| {
                 // SAFETY: the module is valid and has the layout of the live machine.

@@ -6,6 +6,7 @@ mod pass_names;
 mod passes;
 mod pipeline;
 mod target;
+mod va_arg;
 
 pub use jit::{Jit, JitFunction, JitModule, JitSignature, JitType};
 pub use target::{CodeModel, OptLevel, Relocation, Target, TargetOptions};

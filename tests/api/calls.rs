@@ -62,7 +62,7 @@ fn variadic_functions() {
     probe(|m, p| {
         let sum = m.add_function("sum", m.variadic_fn_type(m.f64(), &[m.f64()])?)?;
         let b = Builder::at_end(sum.add_block("entry"));
-        let list_type = m.struct_type(&[m.i32(), m.i32(), m.ptr(), m.ptr()])?;
+        let list_type = m.i64().array(4)?;
         let (list, copy) = (b.alloca(list_type)?, b.alloca(list_type)?);
         b.va_start(list)?;
         b.va_copy(copy, list)?;
@@ -109,6 +109,26 @@ fn a_required_tail_call_takes_no_stack() {
 }
 
 #[test]
+#[cfg(target_arch = "aarch64")]
+fn inline_assembly() {
+    probe(|m, p| {
+        let swap = InlineAsm::new("rev ${0:w}, ${0:w}", "=r,0");
+        p.sees(p.inline_asm(swap, m.i32(), &[m.constant(1)])?, 1 << 24);
+        let two = InlineAsm::new("mov $0, 3\nmov $1, 4", "=r,=r");
+        p.sees(p.inline_asm(two, m.struct_type(&[m.i32(); 2])?, &[])?, [3, 4]);
+        let cell = p.local(m.constant(40))?;
+        let store = InlineAsm::new("str ${1:w}, $0", "=*Q,r").side_effects(true);
+        p.inline_asm(store, m.void(), &[cell, m.constant(42)])?;
+        p.sees(p.load(m.i32(), cell)?, 42);
+
+        m.add_assembly(".text\n.local seven\nseven: mov w0, 7\nret")?;
+        p.sees(p.call(m.add_function("seven", m.fn_type(m.i32(), &[])?)?, &[])?, 7);
+        Ok(())
+    });
+}
+
+#[test]
+#[cfg(not(target_arch = "aarch64"))]
 fn inline_assembly() {
     probe(|m, p| {
         let swap = InlineAsm::new("bswap $0", "=r,0");

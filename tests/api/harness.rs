@@ -62,7 +62,9 @@ pub fn host_program(name: &str) -> PathBuf {
             .find(|path| path.exists())
     };
     let release = format!("llvm-{}", llvm_compat::version().to_string().split('.').next().unwrap());
-    look_in(llvm_compat::host().prefix().into())
+    // The programs of an emulated host are for the emulator too.
+    let is_native = std::env::var_os("LLVM_COMPAT_TEST_EMULATOR").is_none();
+    (look_in(llvm_compat::host().prefix().into()).filter(|_| is_native))
         .or_else(|| look_in(crate::support::tool_prefix(&release)))
         .unwrap_or_else(|| panic!("{release} has no {name}"))
 }

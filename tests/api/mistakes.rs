@@ -256,7 +256,7 @@ const WHEN_FINISHED: &[Mistake<WhenFinished>] = &[
     row!(InvalidArgument, "no-such-pass", |m, target, _| m.run_passes(target, "no-such-pass")),
     row!(InvalidArgument, "licm", |m, target, _| m.run_passes(target, "function(loop(licm))")),
     row!(InvalidArgument, "no-such-cpu", |_, target, _| Target::with_options(target.triple(), &TargetOptions::new().cpu("no-such-cpu"))),
-    row!(InvalidArgument, "aarch64", |m, _, _| m.emit_object(&Target::new("aarch64-unknown-linux-gnu")?)),
+    row!(InvalidArgument, "riscv64", |m, _, _| m.emit_object(&Target::new("riscv64-unknown-linux-gnu")?)),
 ];
 
 #[test]

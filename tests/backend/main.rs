@@ -9,12 +9,14 @@ mod support;
 
 mod jit;
 mod linking;
+mod machine;
 mod parsing;
 mod passes;
 mod programs;
 mod routines;
 mod targets;
 mod threads;
+mod variadic;
 
 use std::fmt::Debug;
 
@@ -57,5 +59,8 @@ fn refusal<T: Debug>(result: Result<T>, kind: ErrorKind, mentions: &[&str]) -> E
 fn compile(clang: &str, name: &str, options: &[&str]) -> Vec<u8> {
     let source = support::project_path("tests/backend/sources").join(name);
     let mut command = support::tool(clang, "clang");
+    if machine::is_emulated() {
+        command.arg(format!("--target={}", llvm_compat::Target::host_triple()));
+    }
     support::succeed(command.args(options).args(["-c", "-emit-llvm", "-o", "-"]).arg(source)).stdout
 }

@@ -83,6 +83,7 @@ fn bitcode_of_any_age_runs_in_either_mode() -> Result<()> {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")] // It is the layout of x86 that releases disagree on.
 fn no_field_moves_on_the_way_in() -> Result<()> {
     for (wide, offset) in [("", 24), ("-i128:128", 32)] {
         let text = format!(

@@ -1,14 +1,12 @@
 //! Targets, their options, and the files that they give.
 
-use std::process::Command;
-
 use llvm_compat::{
     Attribute, Builder, CodeModel, ErrorKind, InlineAsm, Module, Relocation, Result, Target,
     TargetOptions,
 };
 
 use crate::support::{output, succeed};
-use crate::{compile, modes, parse, refusal};
+use crate::{compile, machine, modes, parse, refusal};
 
 const X86: &str = "x86_64-unknown-linux-gnu";
 const READS_GLOBAL: &str = "@g = external dso_local global i32
@@ -24,8 +22,8 @@ fn an_object_links_and_runs() -> Result<()> {
         let module = parse(compile("clang-14", "loops.c", &["-O1", "-fPIC"]), pointers);
         assert!(module.emit_assembly(&target)?.contains("classify:"));
         std::fs::write(&object, module.emit_object(&target)?).unwrap();
-        succeed(Command::new("cc").arg(&object).arg("-o").arg(&program));
-        assert_eq!(output(&mut Command::new(&program)).status.code(), Some(77));
+        succeed(machine::linker().arg(&object).arg("-o").arg(&program));
+        assert_eq!(output(&mut machine::command(&program)).status.code(), Some(77));
     }
     Ok(())
 }
@@ -87,9 +85,13 @@ fn what_a_target_lacks_is_an_error() -> Result<()> {
         ("riscv64", new().abi("ilp32"), "ilp32"),
         ("riscv64", new().abi("lp64d").features("+f"), "+d"),
         ("riscv32", new().abi("ilp32e").features("+d"), "+d"),
-        ("wasm32", TargetOptions::native(), "wasm32"),
     ] {
         refusal(Target::with_options(triple, &options), ErrorKind::InvalidArgument, &[mention]);
+    }
+    // An emulator's CPU is `generic`, as is one of every target.
+    if Target::host()?.cpu() != "generic" {
+        let native = Target::with_options("wasm32", &TargetOptions::native());
+        refusal(native, ErrorKind::InvalidArgument, &["wasm32"]);
     }
     let module = Module::parse(READS_GLOBAL)?;
     module

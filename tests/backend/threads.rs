@@ -1,13 +1,11 @@
 //! Many threads, and many cycles.
 
-use std::process::Command;
-
 use llvm_compat::{
     Builder, Dialect, Jit, Module, OptLevel, Pointers, Result, Target, TargetOptions,
 };
 
-use crate::is_full_run;
 use crate::support::stdout;
+use crate::{is_full_run, machine};
 
 /// Defines `name(int *p)`, which gives `*p * factor`.
 fn scaling(name: &str, factor: i32) -> Result<Module> {
@@ -62,7 +60,7 @@ fn memory_stays_flat() -> Result<()> {
     const ALONE: &str = "LLVM_COMPAT_TEST_ALONE";
     // The counters are those of the process, in which other tests run.
     if std::env::var_os(ALONE).is_none() {
-        let mut alone = Command::new(std::env::current_exe().unwrap());
+        let mut alone = machine::command(std::env::current_exe().unwrap());
         alone.args(["--exact", "threads::memory_stays_flat", "--nocapture"]).env(ALONE, "1");
         // Freed memory would count while a thread caches it.
         alone.env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");

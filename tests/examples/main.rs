@@ -4,6 +4,8 @@
 
 #[path = "../../examples/pebble/compiler/mod.rs"]
 mod compiler;
+#[path = "../backend/machine.rs"]
+mod machine;
 #[path = "../../examples/shader/shading/mod.rs"]
 mod shading;
 #[path = "../support/mod.rs"]

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use llvm_compat::{Jit, OptLevel, Target, TargetOptions};
 
 use crate::compiler::compile;
+use crate::machine;
 use crate::support::{output, project_path, succeed};
 
 const LEVELS: [OptLevel; 2] = [OptLevel::O0, OptLevel::O2];
@@ -51,12 +51,12 @@ pub fn link(source: &Path, level: OptLevel, folder: &Path) -> PathBuf {
     let (object, program) = (folder.join("program.o"), folder.join("program"));
     let bytes = compile(source, &target, level).unwrap().emit_object(&target).unwrap();
     fs::write(&object, bytes).unwrap();
-    succeed(Command::new("c++").arg(object).arg("-o").arg(&program));
+    succeed(machine::linker().arg(object).arg("-o").arg(&program));
     program
 }
 
 fn run_linked(program: &Path) -> Outcome {
-    let output = output(&mut Command::new(program));
+    let output = output(&mut machine::command(program));
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { stdout, stderr, status: output.status.code() }

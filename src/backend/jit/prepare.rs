@@ -46,6 +46,7 @@ pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Re
         code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect();
     let routines = tabulate_routines(module, id)?;
     take_over_exit_handlers(module, id)?;
+    inline_atomics(module)?;
     let mut absent = Vec::new();
     for symbol in shared_symbols(module) {
         // Any other module may be far away.
@@ -99,6 +100,20 @@ fn extend_narrow_values(module: &Module, known: &Symbols) -> Result<()> {
             if function.param(index).is_ok_and(|param| param.ty().kind() == TypeKind::Int) {
                 extend(function.param_attributes(index)?, signed)?;
             }
+        }
+    }
+    Ok(())
+}
+
+/// On AArch64, compilers ask for calls of helpers that only a static library has.
+#[track_caller]
+fn inline_atomics(module: &Module) -> Result<()> {
+    const KEY: &str = "target-features";
+    const OUTLINED: &str = "+outline-atomics";
+    for attributes in module.functions().map(Function::attributes) {
+        if let Some(features) = attributes.string(KEY).filter(|list| list.contains(OUTLINED)) {
+            let features = features.replace(OUTLINED, "-outline-atomics");
+            attributes.add(Attribute::String(KEY, &features))?;
         }
     }
     Ok(())
