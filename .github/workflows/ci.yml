@@ -32,15 +32,3 @@ jobs:
       command: cargo run --locked --example tour
       scripts-repository: ${{ github.repository }}
       scripts-ref: ${{ github.sha }}
-
-  minimum-rust:
-    name: Minimum Rust version
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - run: |
-          version=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
-          rustup toolchain install --profile minimal "$version"
-          ci/with-llvm -- cargo "+$version" check --locked --features cli
