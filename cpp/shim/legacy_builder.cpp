@@ -24,8 +24,8 @@ struct ManagerBuilder {
   }
 
   void addAliasAnalyses(legacy::PassManagerBase &manager) const {
-    manager.add(createTypeBasedAAWrapperPass());
-    manager.add(createScopedNoAliasAAWrapperPass());
+    addHostPass(manager, createTypeBasedAAWrapperPass());
+    addHostPass(manager, createScopedNoAliasAAWrapperPass());
   }
 };
 

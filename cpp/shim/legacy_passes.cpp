@@ -6,6 +6,7 @@
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/PassRegistry.h"
 
 namespace {
 
@@ -68,6 +69,7 @@ struct FunctionPipeline : FunctionPass {
   std::unique_ptr<LegacyPipeline<FunctionPassManager>> pipeline;
 
   explicit FunctionPipeline(StringRef text) : FunctionPass(identity), text(text) {}
+  StringRef getPassName() const override { return text; }
   bool doFinalization(Module &) override { return pipeline.reset(), false; }
   bool runOnFunction(Function &function) override {
     if (!pipeline)
@@ -84,6 +86,13 @@ void addModulePasses(legacy::PassManagerBase &manager, StringRef text, PassOptio
   manager.add(new OnModule([text = text.str(), options](Pass &pass, Module &module) {
     return LegacyPipeline<ModulePassManager>(text, options).run(pass, module);
   }));
+}
+
+// From 23 a pass does not register the analyses that it needs.
+void addHostPass(legacy::PassManagerBase &manager, Pass *pass) {
+  initializeCore(*PassRegistry::getPassRegistry());
+  initializeAnalysis(*PassRegistry::getPassRegistry());
+  manager.add(pass);
 }
 
 void addModuleChange(legacy::PassManagerBase &manager, std::function<bool(Module &)> change) {

@@ -195,6 +195,7 @@ struct HostPipeline {
 HostPipeline hostPipeline(StringRef pipeline);
 void addFunctionPasses(legacy::PassManagerBase &manager, StringRef pipeline);
 void addModulePasses(legacy::PassManagerBase &manager, StringRef pipeline, PassOptions = {});
+void addHostPass(legacy::PassManagerBase &manager, Pass *pass);
 void addCoroutinePass(legacy::PassManagerBase &manager, StringRef name);
 void addModuleChange(legacy::PassManagerBase &manager, std::function<bool(Module &)> change);
 

@@ -17,7 +17,25 @@ struct Exception {
     reason: &'static str,
 }
 
-const EXCEPTIONS: &[Exception] = &[];
+const fn expects_text_directive(test: &'static str) -> Exception {
+    Exception {
+        test,
+        applies: |pair| pair.guest < 20 && pair.host >= 20,
+        reason: "it compares printed text: the assembly of an empty module has no `.text` from 20",
+    }
+}
+
+const EXCEPTIONS: &[Exception] = &[
+    expects_text_directive("test_create_target_machine_from_default_options"),
+    expects_text_directive("test_create_target_machine_from_options"),
+    expects_text_directive("test_write_target_machine_to_file"),
+    expects_text_directive("test_write_target_machine_to_memory_buffer"),
+    Exception {
+        test: "test_get_next_use",
+        applies: |pair| pair.guest < 21 && pair.host >= 21,
+        reason: "the host's C++ keeps no list of the uses of a number",
+    },
+];
 
 /// What each test printed if it failed. Each has a process of its own, since LLVM may end it.
 fn results(pair: Pair) -> BTreeMap<String, Option<String>> {

@@ -100,7 +100,7 @@ MODULE_PASS(SHIM(LLVMAddStripDeadPrototypesPass), "strip-dead-prototypes")
 MODULE_PASS(SHIM(LLVMAddStripSymbolsPass), "strip")
 
 #define KEPT_PASS(function, create)                                                                \
-  EXPORT void function(legacy::PassManagerBase *manager) { manager->add(create()); }
+  EXPORT void function(legacy::PassManagerBase *manager) { addHostPass(*manager, create()); }
 
 KEPT_PASS(SHIM(LLVMAddBasicAliasAnalysisPass), createBasicAAWrapperPass)
 KEPT_PASS(SHIM(LLVMAddScopedNoAliasAAPass), createScopedNoAliasAAWrapperPass)
