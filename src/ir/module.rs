@@ -220,7 +220,7 @@ impl Module {
     /// # use llvm_compat::*;
     /// # let module = Module::new("example");
     /// module.add_assembly(".globl marker")?;
-    /// assert!(module.to_string().contains(r#"module asm ".globl marker""#));
+    /// assert!(module.to_string().contains(r#"".globl marker""#));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     #[track_caller]

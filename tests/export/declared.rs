@@ -13,7 +13,8 @@ fn declarations(text: &str) -> Vec<String> {
     };
     let plain = |line: &str| {
         let line = line.split(" #").next().unwrap().trim_end_matches(" {");
-        let hints = ["nocapture", "readonly", "readnone", "writeonly", "local_unnamed_addr"];
+        let hints =
+            ["nocapture", "nofree", "readonly", "readnone", "writeonly", "local_unnamed_addr"];
         line.split(' ').filter(|word| !hints.contains(word)).collect::<Vec<_>>().join(" ")
     };
     let mut lines: Vec<_> = text.lines().filter(is_declaration).map(plain).collect();
@@ -123,8 +124,7 @@ fn declared_types_outlast_passes_copies_and_linking() {
         let mut linked = Module::with_pointers("linked", module.pointers()).unwrap();
         linked.link(&module.try_clone().unwrap()).unwrap();
         linked.optimize(&Target::host().unwrap(), OptLevel::O2).unwrap();
-        // Some hosts infer this attribute of a parameter.
-        let kept = declarations(&exported(&linked).replace(" nofree %", " %"));
+        let kept = declarations(&exported(&linked));
         let starts = [
             "%node = type { [2 x %node*], %owner*, i32 (%node*, i8*)*, i8* }",
             "%owner = type <{ i8, %node**, %unused addrspace(1)* }>",
