@@ -16,14 +16,15 @@ pub fn needs<'a>(system_libraries: &'a str, platform: &Platform) -> Vec<Need<'a>
     let mut needs = Vec::new();
     let mut words = system_libraries.split_whitespace();
     while let Some(word) = words.next() {
-        let is_msvc_flag = platform.family == Family::Msvc && word.starts_with('/');
+        let is_msvc_flag =
+            platform.family == Family::Msvc && word.starts_with('/') && word.contains(':');
         if let Some(folder) = word.strip_prefix("-LIBPATH:").or(word.strip_prefix("-L")) {
             needs.push(Need::Folder(Path::new(folder)));
         } else if word == "-framework" {
             needs.extend(words.next().map(Need::Framework));
         } else if let Some(library) = word.strip_prefix("-l") {
             needs.push(library_need(library.trim_start_matches(':'), platform));
-        } else if !word.starts_with('-') && !(is_msvc_flag && word.contains(':')) {
+        } else if !word.starts_with('-') && !is_msvc_flag {
             needs.push(library_need(word, platform));
         }
     }
