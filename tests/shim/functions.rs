@@ -195,7 +195,10 @@ fn each_adapted_function_gives_what_the_guest_gives() {
 fn the_api_calls_no_function_that_the_shim_replaces() {
     let words = |arguments: &[&str]| -> Names {
         let mut search = Command::new("grep");
-        search.args(["-rhoE", r"(\w+::)?\bLLVM\w+"]).args(arguments).current_dir(project_path(""));
+        search
+            .args(["-rhoP", r"//.*(*SKIP)(*FAIL)|(\w+::)?\bLLVM\w+"])
+            .args(arguments)
+            .current_dir(project_path(""));
         stdout(&mut search).lines().map(str::to_owned).collect()
     };
     let replaced: Names =

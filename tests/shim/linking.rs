@@ -7,7 +7,7 @@ use std::process::Command;
 use std::{env, iter};
 
 use crate::mentions::assert_mentions;
-use crate::pairs::{pair, scratch, shim};
+use crate::pairs::{scratch, shim};
 use crate::project::{Project, cases, host, needed_llvm, on_checkout, source, target_dir};
 use crate::registry::sources;
 use crate::support::{project_path, stdout, succeed, tool, tool_prefix};
