@@ -1,9 +1,11 @@
 //! The layers below [`convert`](super::convert), for the project's tests and fuzz targets. No part
 //! of the API.
 
-use super::bitstream::{BitReader, BitWriter, Entry};
-use super::records::MAGIC;
-use super::{Options, read, write};
+use super::bitcode::read;
+use super::bitcode::records::MAGIC;
+use super::bitcode::stream::{BitReader, BitWriter, Entry};
+use super::passes::output;
+use super::{Options, pipeline};
 use crate::Result;
 
 /// Reads and checks a module.
@@ -13,7 +15,10 @@ pub fn read(bitcode: &[u8]) -> Result<()> {
 
 /// Reads a module and writes it with no stage between, so the dialect must have all that it holds.
 pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>> {
-    write::write(&mut read::read(bitcode)?, &options.into())
+    let options = options.into();
+    let mut module = read::read(bitcode)?;
+    output::prepare(&mut module, &options)?;
+    pipeline::write(&module, &options)
 }
 
 /// A step through a bitstream, whatever its abbreviations.

@@ -17,36 +17,39 @@
 
 #![forbid(unsafe_code)]
 
-mod bitstream;
+mod bitcode;
+mod catalog;
+mod container;
 pub(crate) mod declared;
 pub(crate) mod dialect;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod internals;
-mod lower;
+
 pub(crate) mod model;
-mod nvvm;
+
 mod options;
-mod read;
-mod records;
+mod passes;
+mod pipeline;
+mod readers;
 mod report;
-mod retype;
-mod spir;
-mod write;
+mod rewrite;
+mod text;
+mod verify;
 
 use std::panic::Location;
 
-pub use dialect::Dialect;
-pub use options::{Format, Options};
-pub use read::{FileInfo, MAX_INPUT_BYTES};
-#[allow(unused_imports)] // For the LLVM-backed half.
-pub(crate) use read::{check_kind, is_bitcode};
-pub use report::{Loss, Output, Report};
-
 use self::model::Module;
 use crate::Pointers;
-use crate::error::{Result, fail};
+use crate::error::Result;
+pub use bitcode::read::FileInfo;
+#[allow(unused_imports)] // For the LLVM-backed half.
+pub(crate) use bitcode::read::{check_kind, is_bitcode};
+pub use dialect::Dialect;
+pub use model::limits::MAX_INPUT_BYTES;
+pub use options::{Format, Options};
+pub use report::{Loss, Output, Report};
 
 /// Rewrites `bitcode` for a dialect, keeping its behaviour. The same input and options always
 /// give the same bytes.
@@ -73,7 +76,7 @@ use crate::error::{Result, fail};
 #[track_caller]
 pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
     let caller = Location::caller();
-    run_stages(bitcode, &options.into()).map_err(|error| error.at(caller))
+    pipeline::run(bitcode, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
 }
 
 /// Reads the header of a bitcode file of any age, and none of its functions.
@@ -100,47 +103,5 @@ pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
 /// Reads and checks all of `bitcode`, as [`convert`] does first.
 #[allow(dead_code)] // For the LLVM-backed half.
 pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
-    read::read(bitcode).map(drop)
-}
-
-fn run_stages(bitcode: &[u8], options: &Options) -> Result<Output> {
-    options.check()?;
-    let mut report = Report::default();
-    let mut module = read::read_reporting(bitcode, &mut report)?;
-    rewrite(&mut module, options, &mut report)?;
-    if options.deny_loss && !report.is_empty() {
-        let losses: Vec<_> = report.losses().iter().map(Loss::to_string).collect();
-        fail!(Loss, "dialect {} would lose these hints: {}", options.dialect, losses.join(", "));
-    }
-    Ok(Output { bytes: write::write(&mut module, options)?, report })
-}
-
-fn rewrite(module: &mut Module, options: &Options, report: &mut Report) -> Result<()> {
-    let dialect = options.dialect;
-    let mut declared = match module.pointers {
-        Pointers::Typed => retype::erase(module)?,
-        Pointers::Opaque => retype::Declared::default(),
-    };
-    declared.import(module, &options.declarations);
-    if let Some(signatures) = &options.signatures {
-        let typed = read::read(signatures).map_err(|error| error.context("the signatures"))?;
-        declared.import_signatures(module, &typed, report)?;
-        read::check_nesting(module).map_err(|error| error.context("with the signatures"))?;
-    }
-    if dialect.is_nvvm() {
-        nvvm::prepare(module, options, &mut declared, report)?;
-        read::check_nesting(module)?;
-    } else if dialect == Dialect::SPIR {
-        spir::prepare(module, &mut declared)?;
-    }
-    lower::lower(module, options, report)?;
-    if dialect.is_nvvm() {
-        nvvm::finish(module, dialect, report)?;
-    } else if dialect == Dialect::SPIR {
-        spir::finish(module, &mut declared, report)?;
-    }
-    if options.pointers == Pointers::Typed {
-        retype::retype(module, dialect, &declared)?;
-    }
-    Ok(())
+    bitcode::read::read(bitcode).map(drop)
 }

@@ -2,7 +2,7 @@
 
 super::table::capabilities! {
     /// A construct of the IR that some dialects lack.
-    Capability {
+    Capability by super::Profile::exception {
         // Formats and pointers.
         Bitcode = (5) "bitcode output",
         DebugInfo = (5) "debug info",
@@ -36,7 +36,6 @@ super::table::capabilities! {
         AllocaAddressSpace = (15) "an `alloca` outside the data layout's address space",
         MustTail = (3.5) "`musttail`",
         NoTail = (3.8) "`notail`",
-        OperandBundles = (3.8) "an operand bundle",
         FuncletPads = (3.8) "funclet exception handling",
         SyncScopes = (5) "a named `syncscope`",
         FNeg = (8) "`fneg`",
@@ -76,9 +75,11 @@ super::table::capabilities! {
         AsmElementType = (14) "`elementtype` on inline assembly",
         UwTableKind = (15) "`uwtable` with a kind",
         MemoryAttribute = (16) "`memory(...)`",
+        ErrnoMemory = (21) "`errnomem` in `memory(...)`",
+        TargetMemory = (22) "`target_mem0` and `target_mem1` in `memory(...)`",
         DeadOnReturnSize = (23) "`dead_on_return` with a size",
 
-        // Intrinsics whose signature changed. Which release has which is in `intrinsics/known.txt`.
+        // Intrinsics whose signature changed. Which release has which is in the catalog.
         ObjectSizePointerSuffix = (3.4) "`objectsize` with a suffix for its pointer",
         ObjectSizeOfNull = (5) "`objectsize` with a flag for null",
         TransferAlignmentAttributes = (7) "`memcpy` without an alignment argument",
@@ -92,6 +93,7 @@ super::table::capabilities! {
         MinModuleFlag = (15) "a module flag that merges to the lesser",
 
         // Debug info.
+        DebugValueOffset = (3.2, 5) "the offset argument of `llvm.dbg.value`",
         DeclarationSubprograms = (10) "debug info on a function's declaration",
         Dwarf5 = (9) "DWARF 5",
         DebugLabels = (7) "debug labels",
@@ -99,5 +101,19 @@ super::table::capabilities! {
         AssignmentTracking = (16) "assignment tracking",
         DeclareValueRecords = (22) "`#dbg_declare_value`",
         DebugRecords = (19) "debug records",
+
+        // What a reader's profile may add to its release, or take from it.
+        AddrSpaceCastInInitializer = (3.4) "`addrspacecast` in an initialiser",
+        LocalExternallyInitialized = (3.3) "`externally_initialized` on a local variable",
+        AtomicRmwBeyondTheCore = (3.2) "`atomicrmw nand`, or any that came after LLVM 3.2",
+        AtomicFloatAddIntrinsic = (3.2) "`llvm.nvvm.atomic.load.add`",
+        ByValInText = (3.2) "`byval` and `sret` in text",
+        DynamicAlloca = (3.2) "an `alloca` of variable size",
+        GridConstant = (3.2) "a `grid_constant` parameter",
+        Half = (3.2) "the type `half`",
+        Int128Division = (3.2) "division or conversion of `i128`",
+        PtxAfterCuda9 = (3.2) "a PTX instruction that is newer than CUDA 9.2",
+        VariadicFunctions = (3.2) "a variadic function",
+        WideProducts = (3.2) "multiplication of more than 128 bits",
     }
 }

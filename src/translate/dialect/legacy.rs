@@ -3,7 +3,7 @@
 super::table::capabilities! {
     /// A construct that came with one of the releases from 3.3 to 5.
     Legacy {
-        ExternallyInitialized = (3.3) "`externally_initialized` on a local variable",
+        ExternallyInitialized = (3.3) "`externally_initialized`",
         StructPathTbaa = (3.4) "struct-path TBAA",
         AnyLaneNumberType = (3.5) "a lane number that is not an `i32`",
         ConstructorData = (3.5) "a third field in `llvm.global_ctors`",

@@ -2,22 +2,27 @@
 
 mod ir;
 mod legacy;
+mod profile;
+mod profiles;
 mod records;
-mod release;
+
 mod syntax;
 mod table;
+mod target;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use self::ir::Capability;
 pub(crate) use self::legacy::Legacy;
+pub(crate) use self::profile::{Maths, Profile};
 pub(crate) use self::records::Record;
-pub(crate) use self::release::{Release, Span, span};
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::table::Row;
+pub(crate) use self::target::{Construct, Target};
 use crate::error::{Error, Result, fail};
 use crate::pointers::Pointers;
+use crate::translate::catalog::Release;
 
 /// What some reader of IR accepts: a release of LLVM, or a tool that is built on one.
 ///
@@ -41,7 +46,7 @@ pub struct Dialect {
 
 /// The program that reads a dialect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Reader {
+enum Reader {
     Llvm,
     NvvmLegacy,
     Nvvm1,
@@ -102,7 +107,7 @@ impl Dialect {
     pub fn supports_pointers(self, pointers: Pointers) -> bool {
         match pointers {
             Pointers::Typed => self.has(Capability::TypedPointers),
-            Pointers::Opaque => self.has(Capability::OpaquePointers) && self.reader == Reader::Llvm,
+            Pointers::Opaque => self.has(Capability::OpaquePointers),
         }
     }
 
@@ -120,29 +125,29 @@ impl Dialect {
         self.release
     }
 
-    pub(crate) fn reader(self) -> Reader {
-        self.reader
-    }
-
-    pub(crate) fn is_nvvm(self) -> bool {
-        matches!(self.reader, Reader::NvvmLegacy | Reader::Nvvm1 | Reader::Nvvm2)
+    #[inline]
+    pub(crate) fn profile(self) -> &'static Profile {
+        match self.reader {
+            Reader::Llvm => &profiles::LLVM,
+            Reader::NvvmLegacy => &profiles::NVVM_LEGACY,
+            Reader::Nvvm1 => &profiles::NVVM_1,
+            Reader::Nvvm2 => &profiles::NVVM_2,
+            Reader::Spir => &profiles::SPIR,
+        }
     }
 
     /// Whether the dialect has a row of the capability table.
     #[inline]
     pub(crate) fn has(self, row: impl Row) -> bool {
-        row.span().contains(self.release)
+        row.exception_in(self.profile()).unwrap_or_else(|| row.releases().contains(self.release))
     }
 }
 
 impl fmt::Display for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.reader {
-            Reader::Llvm => f.pad(&self.release.to_string()),
-            Reader::NvvmLegacy => f.pad("nvvm-legacy"),
-            Reader::Nvvm1 => f.pad("nvvm-1"),
-            Reader::Nvvm2 => f.pad("nvvm-2"),
-            Reader::Spir => f.pad("spir"),
+        match self.profile().name {
+            Some(name) => f.pad(name),
+            None => f.pad(&self.release.to_string()),
         }
     }
 }

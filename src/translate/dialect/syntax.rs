@@ -16,7 +16,6 @@ super::table::capabilities! {
         PersonalityOnFunction = (3.7) "`personality` on the function",
         AliasValueType = (3.8) "an alias's value type",
         SourceFilename = (3.9) "`source_filename`",
-        DebugValueOffset = (3.2, 5) "the offset argument of `llvm.dbg.value`",
         InlineExpressions = (6) "a `DIExpression` written where it is used",
         RetainedNodes = (7) "`retainedNodes` for `variables`",
         SubprogramFlags = (8) "`spFlags`",
@@ -28,7 +27,5 @@ super::table::capabilities! {
         WideEnumerators = (11) "an enumerator of more than 64 bits",
         NoDeduplicate = (13) "`nodeduplicate` for `noduplicates`",
         Splat = (20) "`splat (...)` as the usual spelling",
-        ErrnoMemory = (21) "`errnomem` in `memory(...)`",
-        TargetMemory = (22) "`target_mem0` and `target_mem1` in `memory(...)`",
     }
 }

@@ -1,4 +1,4 @@
-//! The containers that the model is made of, and the macros that declare ids and coded enums.
+//! The containers that the model is made of, and the macro that declares ids.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
@@ -51,42 +51,6 @@ macro_rules! id_type {
     };
 }
 pub(crate) use id_type;
-
-/// Declares an enum whose variants each have a number in bitcode and a keyword in text.
-macro_rules! coded_enum {
-    ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $code:literal $text:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub(crate) enum $name {
-            $($(#[$note])* $variant = $code,)+
-        }
-
-        #[allow(dead_code)] // Not every enum needs every direction.
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            #[inline]
-            pub fn from_code(code: u64) -> Option<Self> {
-                match code {
-                    $($code => Some(Self::$variant),)+
-                    _ => None,
-                }
-            }
-
-            #[inline]
-            pub const fn code(self) -> u64 {
-                self as u64
-            }
-
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)+
-                }
-            }
-        }
-    };
-}
-pub(crate) use coded_enum;
 
 /// A vector indexed by one kind of id. Also the way to keep a side table.
 #[derive(Clone, Debug)]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Arena, AttrKind, InputMap, InternedLists, TypeId, id_type};
+use super::{Arena, InputMap, InternedLists, TypeId, id_type};
+use crate::translate::catalog::{AttrKind, AttrPlaces};
 
 id_type!(AttrSetId);
 id_type!(AttrListId);
@@ -65,6 +66,14 @@ pub(crate) enum AttrSlot {
 
 impl AttrSlot {
     const FIRST_PARAM: usize = 2;
+
+    pub fn place(self) -> AttrPlaces {
+        match self {
+            Self::Function => AttrPlaces::FUNCTION,
+            Self::Result => AttrPlaces::RESULT,
+            Self::Param(_) => AttrPlaces::PARAM,
+        }
+    }
 
     fn position(self) -> usize {
         match self {

@@ -119,6 +119,12 @@ impl Constants {
         id.into()
     }
 
+    /// A constant with no operands, if it has been made.
+    pub fn find(&self, ty: TypeId, kind: ConstKind) -> Option<Value> {
+        let hash = hash_of((ty, kind, &[] as &[Value]));
+        self.table.find(hash, |id| self[id].ty == ty && self[id].kind == kind).map(Value::from)
+    }
+
     #[inline]
     pub fn operands(&self, id: ConstId) -> &[Value] {
         &self.operand_pool[self[id].operands.range()]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Align, Attachment, AttrListId, AttrSetId, Body, TypeId, Value, coded_enum, id_type};
+use super::{Align, Attachment, AttrListId, AttrSetId, Body, TypeId, Value, id_type};
+use crate::translate::catalog::{Intrinsic, coded_enum};
 
 id_type!(GlobalId);
 id_type!(ComdatId);
@@ -11,6 +12,8 @@ id_type!(ComdatId);
 pub(crate) struct Global {
     /// Changed by [`Module::rename_global`](super::Module::rename_global) only.
     pub(super) name: Arc<[u8]>,
+    /// Follows from the name.
+    pub(super) intrinsic: Option<Intrinsic>,
     pub(super) removed: bool,
     /// The type of the global as a value: a pointer, which holds the address space.
     pub ty: TypeId,
@@ -99,6 +102,7 @@ impl Global {
     pub fn new(name: &[u8], ty: TypeId, value_type: TypeId, kind: GlobalKind) -> Self {
         Self {
             name: name.into(),
+            intrinsic: None,
             removed: false,
             ty,
             value_type,
@@ -134,6 +138,13 @@ impl Global {
         self.removed
     }
 
+    /// `None` also for a name with `llvm.` that no release knows.
+    #[inline]
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        self.intrinsic
+    }
+
+    /// Whether LLVM takes it for an intrinsic, known or not.
     pub fn is_intrinsic(&self) -> bool {
         self.name.starts_with(b"llvm.") && self.as_function().is_some()
     }

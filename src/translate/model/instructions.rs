@@ -4,8 +4,9 @@ use std::ops::{BitAnd, BitOr, BitOrAssign};
 
 use super::{
     AttachmentsId, AttrListId, BundlesId, IndicesId, LocationId, MdId, NameId, Span, TypeId,
-    coded_enum, id_type,
+    id_type,
 };
+use crate::translate::catalog::coded_enum;
 
 id_type!(InstId);
 id_type!(
@@ -498,6 +499,11 @@ pub(crate) enum DebugKind {
 }
 
 impl DebugKind {
+    /// The function that stands for such a record in the releases that have none.
+    pub fn intrinsic_name(self) -> String {
+        format!("llvm.dbg.{}", self.name())
+    }
+
     /// What follows `#dbg_` or `llvm.dbg.`.
     pub fn name(self) -> &'static str {
         match self {

@@ -3,7 +3,9 @@
 
 use std::ops::Index;
 
-use super::{Arena, Field, InternedLists, Lists, NodeKind, Span, Value, id_type};
+use super::{Arena, InternedLists, Lists, Span, Value, id_type};
+use crate::translate::catalog::dwarf::Operator;
+use crate::translate::catalog::{Field, NodeKind};
 
 id_type!(MdId);
 id_type!(MdStringId);
@@ -37,7 +39,7 @@ pub(crate) struct Node {
     slots: Span,
 }
 
-/// One field or element of a node: a number or a reference, as its [`Sort`](super::Sort) says. All bits zero,
+/// One field or element of a node: a number or a reference, as its `Sort` says. All bits zero,
 /// which is 0, `false` or `null`, is what a field holds that the producer did not have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Slot(pub u64);
@@ -263,4 +265,25 @@ impl MetadataTable {
             }
         }
     }
+}
+
+/// Each operator of a `DIExpression` with its operands.
+pub(crate) fn expression_operations(mut slots: &[Slot]) -> impl Iterator<Item = &[Slot]> {
+    std::iter::from_fn(move || {
+        let length = 1 + Operator::of(slots.first()?.0).operands;
+        slots.split_off(..length.min(slots.len()))
+    })
+}
+
+/// The fields that hold a size or an offset, as a number and as anything else.
+pub(crate) const SIZES: [(Field, Field); 2] =
+    [(Field::Size, Field::SizeExpression), (Field::Offset, Field::OffsetExpression)];
+
+/// Whether a type has a size or an offset that is no constant.
+pub(crate) fn has_size_expression(metadata: &MetadataTable, id: MdId) -> bool {
+    use NodeKind::*;
+    matches!(
+        metadata.kind_of(id),
+        Some(BasicType | FixedPointType | StringType | DerivedType | SubrangeType | CompositeType)
+    ) && SIZES.iter().any(|&(_, expression)| metadata.field(id, expression) != Slot(0))
 }

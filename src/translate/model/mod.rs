@@ -3,34 +3,37 @@
 //! Types, constants and attributes are interned, so equal ids mean equal things. Nothing is ever
 //! freed: the writers emit only what globals and named metadata lead to. A pass takes one function
 //! body out of the module ([`Module::for_each_body`]), which leaves it free to intern while it
-//! edits, and rewrites it in one sweep with an [`Editor`].
+//! edits, and rewrites it in one sweep with an `Editor`.
 
 mod arena;
-mod attribute_kinds;
+
 mod attributes;
 mod body;
 mod constants;
-mod editor;
+
 mod globals;
 mod instructions;
 mod layout;
+pub(crate) mod limits;
+mod mangling;
 mod metadata;
 mod module;
-mod node_fields;
+
 mod types;
 mod value;
 
 pub(crate) use arena::*;
-pub(crate) use attribute_kinds::*;
+
 pub(crate) use attributes::*;
 pub(crate) use body::*;
 pub(crate) use constants::*;
-pub(crate) use editor::*;
+
 pub(crate) use globals::*;
 pub(crate) use instructions::*;
 pub(crate) use layout::*;
+pub(crate) use mangling::*;
 pub(crate) use metadata::*;
 pub(crate) use module::*;
-pub(crate) use node_fields::*;
+
 pub(crate) use types::*;
 pub(crate) use value::*;

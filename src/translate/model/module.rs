@@ -7,7 +7,8 @@ use super::{
     GlobalKind, InputMap, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
 };
 use crate::Pointers;
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail};
+use crate::translate::catalog::{Intrinsic, Release};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Module {
@@ -31,7 +32,7 @@ pub(crate) struct Module {
     /// How many instructions, and operands and words of constants, may be made in all. A few bytes
     /// of input can ask for millions.
     pub work_limit: usize,
-    pub(super) instructions_made: usize,
+    pub instructions_made: usize,
     symbols: InputMap<Arc<[u8]>, GlobalId>,
 }
 
@@ -59,6 +60,11 @@ impl Module {
             instructions_made: 0,
             symbols: InputMap::default(),
         }
+    }
+
+    /// The release whose rules the input follows.
+    pub fn source(&self) -> Release {
+        Release::major(self.source_release.try_into().unwrap_or(u16::MAX))
     }
 
     pub fn check_work(&self) -> Result<()> {
@@ -124,6 +130,20 @@ impl Module {
             .sum()
     }
 
+    /// The intrinsic that a callee is, if it is one that some release has.
+    #[inline]
+    pub fn intrinsic(&self, callee: Value) -> Option<Intrinsic> {
+        self.globals[callee.as_global()?].intrinsic
+    }
+
+    /// Says in which function or variable an error arose.
+    #[cold]
+    pub fn blame(&self, error: Error, id: GlobalId) -> Error {
+        let global = &self.globals[id];
+        let sort = if global.as_function().is_some() { "function " } else { "" };
+        error.context(format_args!("in {sort}{}", global.display_name()))
+    }
+
     pub fn find_global(&self, name: &[u8]) -> Option<GlobalId> {
         self.symbols.get(name).copied()
     }
@@ -149,7 +169,9 @@ impl Module {
             name = [&wanted, format!(".{suffix}").as_bytes()].concat().into();
             suffix += 1;
         }
-        self.globals[id].name = name;
+        let global = &mut self.globals[id];
+        global.intrinsic = Intrinsic::of_symbol(&name).filter(|_| global.as_function().is_some());
+        global.name = name;
     }
 
     /// Frees the name and keeps the global out of the output. Nothing may still use it, except

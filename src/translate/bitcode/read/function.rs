@@ -1,0 +1,361 @@
+//! The block of one function: its values, its blocks, their names and their metadata.
+
+use super::fields::{Fields, damaged, invalid, look_up};
+use super::{Known, Reader};
+use crate::error::Result;
+use crate::translate::bitcode::records::codes::{block, function as code, single};
+use crate::translate::bitcode::stream::Entry;
+use crate::translate::model::{
+    Attachment, Block, BlockId, Body, Bundle, Flags, FunctionType, GlobalId, Inst, InstId,
+    Location, LocationId, MdKindId, Op, Span, TypeId, Value, ValueKind, limits,
+};
+use crate::translate::verify::typing;
+
+/// A body is read into buffers that have grown already, and then copied. One with more items than
+/// this keeps the buffers instead.
+const MOST_COPIED: usize = 1 << 16;
+
+/// The buffers that serve one function after another.
+#[derive(Default)]
+pub(super) struct Scratch {
+    record: Vec<u64>,
+    insts: Vec<Inst>,
+    operand_pool: Vec<Value>,
+    locations: Vec<Location>,
+    /// The types of the operands of the instruction that is being read, but for those that
+    /// come later or are not [plain](typing::is_plain_operand).
+    operand_types: Vec<TypeId>,
+    /// The instructions with such an operand, which are checked at the end of the function.
+    unchecked: Vec<InstId>,
+    /// The instructions in order, debug records among them.
+    pub order: Vec<InstId>,
+    /// The instructions as attachments number them.
+    pub numbered: Vec<InstId>,
+    /// The places in the operand pool of values that come later, with their numbers.
+    forward: Vec<(usize, u32)>,
+    /// The bundles of the next call, and their operands, which have no place yet.
+    pub bundles: Vec<Bundle>,
+    pub bundle_fields: Vec<u64>,
+    pub argument_types: Vec<TypeId>,
+    name: Vec<u8>,
+    attachments: Vec<Attachment>,
+}
+
+pub(super) struct FunctionReader<'r, 'a> {
+    pub reader: &'r mut Reader<'a>,
+    pub scratch: &'r mut Scratch,
+    pub body: Body,
+    pub last_location: Option<LocationId>,
+    /// Whether the block that is being read has anything but phis.
+    pub past_phis: bool,
+    function: GlobalId,
+    result: TypeId,
+    /// As the file claims. Each block is made only once its terminator has been read.
+    block_count: u64,
+}
+
+impl Reader<'_> {
+    pub(super) fn read_function(&mut self, scratch: &mut Scratch) -> Result<()> {
+        let function = self
+            .tables
+            .bodies
+            .pop_front()
+            .ok_or_else(|| damaged("there are more bodies than functions"))?;
+        let (values, metadata) = (self.tables.values.len(), self.tables.metadata.len());
+        let signature =
+            self.module.types.as_function(self.module.globals[function].value_type).cloned();
+        let FunctionType { result, params, .. } =
+            signature.ok_or_else(|| damaged("a body has no function type"))?;
+        self.tables.values.extend(
+            params.iter().enumerate().map(|(index, &ty)| Known::plain(Value::arg(index), ty)),
+        );
+
+        let mut reader = FunctionReader {
+            reader: self,
+            scratch,
+            body: Body::new(&params),
+            last_location: None,
+            past_phis: false,
+            function,
+            result,
+            block_count: 0,
+        };
+        let outcome = reader.read();
+        let body = reader.body;
+        outcome.map_err(|error| {
+            error.context(format_args!("in {}", self.module.globals[function].display_name()))
+        })?;
+
+        if let Some(place) = self.module.globals[function].body_mut() {
+            *place = body;
+        }
+        self.tables.values.truncate(values);
+        self.tables.metadata.truncate(metadata);
+        Ok(())
+    }
+}
+
+/// Leaves some room for the casts that retyping adds.
+fn take_items<T: Copy>(buffer: &mut Vec<T>) -> Vec<T> {
+    if buffer.len() > MOST_COPIED {
+        return std::mem::take(buffer);
+    }
+    let mut items = Vec::with_capacity(buffer.len() + buffer.len() / 6);
+    items.append(buffer);
+    items
+}
+
+impl FunctionReader<'_, '_> {
+    fn read(&mut self) -> Result<()> {
+        self.reader.stream.enter()?;
+        self.swap_buffers();
+        self.scratch.order.clear();
+        self.scratch.numbered.clear();
+        let mut record = std::mem::take(&mut self.scratch.record);
+        loop {
+            match self.reader.stream.next(&mut record)? {
+                Entry::Record(code) => self.read_record(code, Fields(&record))?,
+                Entry::Block(block::CONSTANTS) => self.reader.read_constants()?,
+                Entry::Block(block::METADATA) => self.reader.read_metadata(true)?,
+                Entry::Block(id @ (block::VALUE_NAMES | block::ATTACHMENTS)) => {
+                    self.read_annotations(id, &mut record)?
+                }
+                Entry::Block(_) => self.reader.stream.skip()?,
+                Entry::End => break,
+            }
+        }
+        self.scratch.record = record;
+        limits::check_count(
+            self.body.insts.len().max(self.body.operand_pool.len() / 8),
+            "instructions in a function",
+        )?;
+        self.resolve_forward_references()?;
+        self.fill_blocks()?;
+        let Scratch { unchecked, operand_types, .. } = &mut *self.scratch;
+        let (module, body) = (&self.reader.module, &self.body);
+        for inst in unchecked.drain(..) {
+            typing::check_in_full(module, body, inst, self.result, operand_types)?;
+        }
+        self.swap_buffers();
+        *self.body.insts.items_mut() = take_items(&mut self.scratch.insts);
+        *self.body.locations.items_mut() = take_items(&mut self.scratch.locations);
+        self.body.operand_pool = take_items(&mut self.scratch.operand_pool);
+        Ok(())
+    }
+
+    fn swap_buffers(&mut self) {
+        std::mem::swap(self.body.insts.items_mut(), &mut self.scratch.insts);
+        std::mem::swap(self.body.locations.items_mut(), &mut self.scratch.locations);
+        std::mem::swap(&mut self.body.operand_pool, &mut self.scratch.operand_pool);
+    }
+
+    #[inline(always)]
+    fn read_record(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        match code {
+            code::BLOCK_COUNT => {
+                let count = fields.next()?;
+                if self.block_count > 0 || count > limits::ITEMS as u64 {
+                    return Err(invalid("number of blocks", count));
+                }
+                self.block_count = count;
+                Ok(())
+            }
+            code::LOCATION => self.read_location(fields),
+            code::LOCATION_AGAIN => self.locate_last(),
+            code::BUNDLE => self.read_bundle(fields),
+            code::BLOCK_ADDRESS_USERS => Ok(()),
+            code::DEBUG_VALUE..=code::DEBUG_DECLARE_VALUE => self.read_debug_record(code, fields),
+            _ => self.read_instruction(code, fields),
+        }
+    }
+
+    fn resolve_forward_references(&mut self) -> Result<()> {
+        if !self.scratch.bundles.is_empty() {
+            return Err(damaged("an operand bundle belongs to no call"));
+        }
+        for (place, number) in self.scratch.forward.drain(..) {
+            let Known { value, .. } =
+                look_up(&self.reader.tables.values, number.into(), "value number")?;
+            self.body.operand_pool[place] = value;
+        }
+        Ok(())
+    }
+
+    /// Makes blocks of the instructions so far, which must end with the last terminator.
+    fn fill_blocks(&mut self) -> Result<()> {
+        let Body { insts, blocks, debug_records, layout, .. } = &mut self.body;
+        let order = &mut self.scratch.order;
+        if !debug_records.is_empty() {
+            // LLVM too discards a debug intrinsic that has no location.
+            let before = order.len();
+            order.retain(|&id| {
+                insts[id].location.is_some() || !matches!(insts[id].op, Op::Debug(_))
+            });
+            self.reader.report.add("debug record with no location", (before - order.len()) as u64);
+        }
+        let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
+        blocks.items_mut().reserve_exact(order.len().min(self.block_count as usize));
+        for run in order.split_inclusive(is_terminator) {
+            blocks.push(Block { insts: run.to_vec(), name: None });
+        }
+        if blocks.len() as u64 != self.block_count
+            || blocks.is_empty()
+            || !order.last().is_none_or(is_terminator)
+        {
+            return Err(damaged("the terminators are not as many as the blocks"));
+        }
+        layout.extend((layout.len()..blocks.len()).map(BlockId::new));
+        order.clear();
+        Ok(())
+    }
+
+    fn read_annotations(&mut self, id: u32, record: &mut Vec<u64>) -> Result<()> {
+        if id == block::VALUE_NAMES {
+            self.fill_blocks()?;
+        }
+        self.reader.stream.enter()?;
+        while let Some(code) = self.reader.stream.next_record(record)? {
+            match id {
+                block::VALUE_NAMES => self.read_name(code, Fields(record))?,
+                _ if record.len().is_multiple_of(2) => {
+                    self.reader.attach_to_global(self.function, Fields(record))?
+                }
+                _ => self.read_attachments(Fields(record))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_name(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        let number = fields.next()?;
+        let text = &mut self.scratch.name;
+        text.clear();
+        text.extend(fields.rest().iter().map(|&byte| byte as u8));
+        if text.contains(&0) {
+            return Err(damaged("a name holds a NUL"));
+        }
+        let name = self.body.names.push_some(text);
+        let value = match code {
+            single::BLOCK_NAME => self.block(number)?,
+            _ => look_up(&self.reader.tables.values, number, "value number")?.value,
+        };
+        match value.kind() {
+            ValueKind::Inst(inst) => self.body[inst].name = name,
+            ValueKind::Arg(index) => self.body.args[index as usize].name = name,
+            ValueKind::Block(block) => self.body.blocks[block].name = name,
+            _ => return Err(damaged("a function gives a name to a constant")),
+        }
+        Ok(())
+    }
+
+    fn read_attachments(&mut self, mut fields: Fields) -> Result<()> {
+        let inst = look_up(&self.scratch.numbered, fields.next()?, "instruction number")?;
+        let attachments = &mut self.scratch.attachments;
+        attachments.clear();
+        attachments.extend_from_slice(self.body.attachments_of(inst));
+        self.reader.allowance.spend(attachments.len())?;
+        while let Some(kind) = fields.optional() {
+            let kind = self.reader.attachment_kind(kind)?;
+            if kind == MdKindId::DBG {
+                return Err(damaged("a debug location stands among the attachments"));
+            }
+            attachments.push(Attachment { kind, node: self.reader.node(fields.next()?)? });
+        }
+        self.body.set_attachments(inst, attachments);
+        Ok(())
+    }
+}
+
+/// Operands. Each goes straight into the body's pool.
+impl FunctionReader<'_, '_> {
+    /// The number that lies `distance` before that of the next instruction.
+    #[inline]
+    pub fn absolute(&self, distance: u64) -> u32 {
+        (self.reader.tables.values.len() as u32).wrapping_sub(distance as u32)
+    }
+
+    /// Adds the value with this number, and gives its type unless it comes later.
+    #[inline(always)]
+    pub fn push_numbered(&mut self, number: u32) -> Option<TypeId> {
+        let Some(&Known { value, ty, is_plain }) = self.reader.tables.values.get(number as usize)
+        else {
+            self.push_forward(number);
+            return None;
+        };
+        self.body.operand_pool.push(value);
+        if is_plain {
+            self.scratch.operand_types.push(ty);
+        }
+        Some(ty)
+    }
+
+    #[cold]
+    fn push_forward(&mut self, number: u32) {
+        self.scratch.forward.push((self.body.operand_pool.len(), number));
+        self.body.operand_pool.push(Value::arg(0));
+    }
+
+    /// Adds metadata, or the constant in it.
+    pub fn push_unnumbered(&mut self, value: Value) {
+        self.body.operand_pool.push(value);
+        if typing::is_plain_operand(&self.reader.module, value) {
+            self.scratch.operand_types.push(self.reader.module.type_of_constant(value));
+        }
+    }
+
+    /// Adds a value whose type the record implies.
+    #[inline(always)]
+    pub fn push_value(&mut self, fields: &mut Fields) -> Result<()> {
+        self.push_numbered(self.absolute(fields.next()?));
+        Ok(())
+    }
+
+    /// Adds a value whose type follows it if it comes later.
+    #[inline(always)]
+    pub fn push_typed(&mut self, fields: &mut Fields) -> Result<TypeId> {
+        match self.push_numbered(self.absolute(fields.next()?)) {
+            Some(ty) => Ok(ty),
+            None => self.reader.ty(fields),
+        }
+    }
+
+    /// Adds a value by its number, with no distance.
+    pub fn push_absolute(&mut self, fields: &mut Fields) -> Result<()> {
+        self.push_numbered(fields.u32("value number")?);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn block(&self, number: u64) -> Result<Value> {
+        if number >= self.block_count {
+            return Err(invalid("block number", number));
+        }
+        Ok(BlockId::new(number as usize).into())
+    }
+
+    #[inline]
+    pub fn push_blocks(&mut self, numbers: &[u64]) -> Result<()> {
+        for &number in numbers {
+            let block = self.block(number)?;
+            self.body.operand_pool.push(block);
+            self.scratch.operand_types.push(TypeId::LABEL);
+        }
+        Ok(())
+    }
+
+    /// Makes an instruction of the operands from `start` on, and checks it if it can.
+    #[inline(always)]
+    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> Result<InstId> {
+        let operands = Span::since(start, &self.body.operand_pool);
+        let inst = Inst { op, flags, ty, operands, name: None, location: None, attachments: None };
+        let id = self.body.insts.push(inst);
+        let types = &mut self.scratch.operand_types;
+        if types.len() == operands.len as usize {
+            typing::check(&self.reader.module, &self.body, id, self.result, types)?;
+        } else {
+            self.scratch.unchecked.push(id);
+        }
+        types.clear();
+        Ok(id)
+    }
+}

@@ -1,0 +1,375 @@
+//! The records of instructions. Each gives its operation and result type here; whether the
+//! operands fit is checked as it is made.
+
+use super::Known;
+use super::fields::{
+    Fields, address_space, damaged, decode, decode_align, invalid, look_up, unknown,
+};
+use super::function::FunctionReader;
+use crate::Pointers;
+use crate::error::{Result, fail};
+use crate::translate::bitcode::records::codes::{alloca, atomic_rmw, function as code};
+use crate::translate::bitcode::records::{FlagBits, decode_signed};
+use crate::translate::model::{
+    Access, BinaryOp, CastOp, Flags, IndicesId, Op, Ordering, Predicate, RmwOp, SyncScope, Type,
+    TypeId, Types,
+};
+
+/// An operation, its result type, and its flags as the record has them.
+pub(super) type Decoded = (Op, TypeId, u64);
+
+pub(super) fn binary_op(types: &Types, ty: TypeId, code: u64) -> Result<BinaryOp> {
+    let offset =
+        if types.float_kind(types.scalar(ty)).is_some() { BinaryOp::FLOAT_OFFSET } else { 0 };
+    BinaryOp::from_code(code.saturating_add(offset))
+        .ok_or_else(|| unknown("binary operation", code))
+}
+
+impl FunctionReader<'_, '_> {
+    #[inline]
+    pub fn read_instruction(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+        let start = self.body.operand_pool.len();
+        let (op, ty, bits) = self.decode(code, &mut fields)?;
+        fields.finish()?;
+        let flags = if bits == 0 { Flags::NONE } else { FlagBits::of(&op).decode(bits) };
+        let is_phi = matches!(op, Op::Phi);
+        if self.past_phis && (is_phi || op.is_pad()) {
+            fail!(Parse, "a `{}` is not at the start of its block", op.name());
+        }
+        self.past_phis = !is_phi && !op.is_terminator();
+        let inst = self.create(op, flags, ty, start)?;
+        self.scratch.order.push(inst);
+        self.scratch.numbered.push(inst);
+        if ty != TypeId::VOID {
+            self.reader.tables.values.push(Known::plain(inst.into(), ty));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn decode(&mut self, code: u32, fields: &mut Fields) -> Result<Decoded> {
+        Ok(match code {
+            code::GEP => self.read_gep(fields)?,
+            code::CALL => self.read_call(fields)?,
+            code::INVOKE => self.read_invoke(fields)?,
+            code::CALL_BR => self.read_call_br(fields)?,
+            code::PHI => self.read_phi(fields)?,
+            code::ALLOCA => self.read_alloca(fields)?,
+            code::LOAD | code::ATOMIC_LOAD => {
+                self.push_typed(fields)?;
+                let ty = self.reader.ty(fields)?;
+                (Op::Load(self.read_access(fields, code == code::ATOMIC_LOAD)?), ty, 0)
+            }
+            code::STORE | code::ATOMIC_STORE => {
+                self.push_typed(fields)?;
+                self.push_typed(fields)?;
+                (Op::Store(self.read_access(fields, code == code::ATOMIC_STORE)?), TypeId::VOID, 0)
+            }
+            code::BINARY => {
+                let ty = self.push_pair(fields)?;
+                (
+                    Op::Binary(binary_op(&self.reader.module.types, ty, fields.next()?)?),
+                    ty,
+                    fields.or_zero(),
+                )
+            }
+            code::CMP | code::SCALAR_CMP => {
+                let compared = self.push_pair(fields)?;
+                let predicate = decode(Predicate::from_code, fields.next()?, "predicate")?;
+                (
+                    Op::Cmp(predicate),
+                    self.reader.module.types.with_scalar(compared, TypeId::I1),
+                    fields.or_zero(),
+                )
+            }
+            code::CAST => {
+                self.push_typed(fields)?;
+                let ty = self.reader.ty(fields)?;
+                (Op::Cast(decode(CastOp::from_code, fields.next()?, "cast")?), ty, fields.or_zero())
+            }
+            code::SELECT | code::SCALAR_SELECT => self.read_select(code, fields)?,
+            code::RET
+            | code::BR
+            | code::SWITCH
+            | code::INDIRECT_BR
+            | code::UNREACHABLE
+            | code::RESUME
+            | code::CLEANUP_RET
+            | code::CATCH_RET => (self.read_terminator(code, fields)?, TypeId::VOID, 0),
+            code::UNARY => match (self.push_typed(fields)?, fields.next()?) {
+                (ty, 0) => (Op::FNeg, ty, fields.or_zero()),
+                (_, op) => return Err(unknown("unary operation", op)),
+            },
+            _ => self.read_rare(code, fields).map(|(op, ty)| (op, ty, 0))?,
+        })
+    }
+
+    #[inline(never)]
+    fn read_rare(&mut self, code: u32, fields: &mut Fields) -> Result<(Op, TypeId)> {
+        Ok(match code {
+            code::FREEZE => (Op::Freeze, self.push_typed(fields)?),
+            code::EXTRACT_ELEMENT => {
+                let vector = self.push_typed(fields)?;
+                self.push_typed(fields)?;
+                (Op::ExtractElement, self.reader.module.types.scalar(vector))
+            }
+            code::INSERT_ELEMENT => {
+                let vector = self.push_pair(fields)?;
+                self.push_typed(fields)?;
+                (Op::InsertElement, vector)
+            }
+            code::SHUFFLE => {
+                let (vector, mask) = (self.push_pair(fields)?, self.push_typed(fields)?);
+                let types = &mut self.reader.module.types;
+                (Op::ShuffleVector, types.with_scalar(mask, types.scalar(vector)))
+            }
+            code::EXTRACT_VALUE => {
+                let aggregate = self.push_typed(fields)?;
+                let path = self.read_path(fields)?;
+                let member =
+                    self.reader.module.types.member_at(aggregate, &self.body.indices[path]);
+                (
+                    Op::ExtractValue(path),
+                    member.ok_or_else(|| {
+                        damaged("an `extractvalue` has an index that does not exist")
+                    })?,
+                )
+            }
+            code::INSERT_VALUE => {
+                let aggregate = self.push_typed(fields)?;
+                self.push_typed(fields)?;
+                (Op::InsertValue(self.read_path(fields)?), aggregate)
+            }
+            code::VA_ARG => {
+                self.reader.ty(fields)?;
+                self.push_value(fields)?;
+                (Op::VaArg, self.reader.ty(fields)?)
+            }
+            code::FENCE => (
+                Op::Fence { ordering: ordering(fields)?, scope: self.sync_scope(fields)? },
+                TypeId::VOID,
+            ),
+            code::CMP_XCHG => self.read_cmp_xchg(fields)?,
+            code::ATOMIC_RMW | code::UNTYPED_ATOMIC_RMW => self.read_atomic_rmw(code, fields)?,
+            code::LANDING_PAD => self.read_landing_pad(fields)?,
+            code::CATCH_PAD | code::CLEANUP_PAD | code::CATCH_SWITCH => {
+                (self.read_funclet_pad(code, fields)?, TypeId::TOKEN)
+            }
+            _ => return Err(unknown("instruction record", code)),
+        })
+    }
+
+    /// Adds two values, of which the record gives the type of only the first.
+    #[inline]
+    fn push_pair(&mut self, fields: &mut Fields) -> Result<TypeId> {
+        let ty = self.push_typed(fields)?;
+        self.push_value(fields).map(|()| ty)
+    }
+
+    fn read_path(&mut self, fields: &mut Fields) -> Result<IndicesId> {
+        let index = |&index: &u64| u32::try_from(index).map_err(|_| invalid("index", index));
+        let path = fields.rest().iter().map(index).collect::<Result<Vec<_>>>()?;
+        Ok(self.body.indices.push(&path))
+    }
+
+    /// The record has the condition last, and the model first.
+    fn read_select(&mut self, code: u32, fields: &mut Fields) -> Result<Decoded> {
+        let mut choices = *fields;
+        if self.absolute(fields.next()?) as usize >= self.reader.tables.values.len() {
+            fields.next()?;
+        }
+        fields.next()?;
+        match code {
+            code::SELECT => self.push_typed(fields).map(drop)?,
+            _ => self.push_value(fields)?,
+        }
+        Ok((Op::Select, self.push_pair(&mut choices)?, fields.or_zero()))
+    }
+
+    #[inline]
+    fn read_gep(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let (bits, source) = (fields.next()?, self.reader.ty(fields)?);
+        let first_index = self.body.operand_pool.len() + 1;
+        let base = self.push_typed(fields)?;
+        let mut shape = base;
+        while !fields.is_empty() {
+            let index = self.push_typed(fields)?;
+            if self.reader.module.types.lanes(index).is_some() {
+                shape = index;
+            }
+        }
+        let module = &mut self.reader.module;
+        let mut pointer = module.types.scalar(base);
+        if module.pointers == Pointers::Typed {
+            let target = module.gep_target(source, &self.body.operand_pool[first_index..]);
+            let target = target.zip(module.types.address_space(base));
+            let (target, space) = target
+                .ok_or_else(|| damaged("a `getelementptr` has an index that does not exist"))?;
+            pointer = module.types.pointer_to(target, space);
+        }
+        Ok((Op::Gep { source }, module.types.with_scalar(shape, pointer), bits))
+    }
+
+    fn read_phi(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let ty = self.reader.ty(fields)?;
+        let (pairs, flags) = fields.rest().as_chunks();
+        for &[distance, block] in pairs {
+            self.push_numbered(self.absolute(decode_signed(distance) as u64));
+            self.push_blocks(&[block])?;
+        }
+        Ok((Op::Phi, ty, Fields(flags).or_zero()))
+    }
+
+    fn read_alloca(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let (allocated, _) = (self.reader.ty(fields)?, self.reader.ty(fields)?);
+        self.push_absolute(fields)?;
+        let bits = fields.next()?;
+        if bits & alloca::EXPLICIT_TYPE == 0 {
+            return Err(damaged("an `alloca` does not give its type"));
+        }
+        let low = bits & ((1 << alloca::LOW_ALIGN_BITS) - 1);
+        let align = decode_align(low | bits >> alloca::HIGH_ALIGN_SHIFT << alloca::LOW_ALIGN_BITS)?;
+        let space =
+            fields.optional().map_or(Ok(self.reader.layout.alloca_address_space), address_space)?;
+        let op = Op::Alloca {
+            allocated,
+            align,
+            inalloca: bits & alloca::INALLOCA != 0,
+            swifterror: bits & alloca::SWIFT_ERROR != 0,
+        };
+        Ok((op, self.reader.module.pointer_type(allocated, space), 0))
+    }
+
+    #[inline]
+    fn read_access(&self, fields: &mut Fields, atomic: bool) -> Result<Access> {
+        let mut access = Access::plain(decode_align(fields.next()?)?);
+        access.volatile = fields.flag()?;
+        if atomic {
+            (access.ordering, access.scope) = (ordering(fields)?, self.sync_scope(fields)?);
+        }
+        Ok(access)
+    }
+
+    /// The `volatile`, ordering and scope of `cmpxchg` and `atomicrmw`, whose alignment is later.
+    fn read_atomic_access(&self, fields: &mut Fields) -> Result<Access> {
+        Ok(Access {
+            align: None,
+            volatile: fields.flag()?,
+            ordering: ordering(fields)?,
+            scope: self.sync_scope(fields)?,
+        })
+    }
+
+    fn sync_scope(&self, fields: &mut Fields) -> Result<SyncScope> {
+        match &self.reader.tables.sync_scopes[..] {
+            [] => look_up(
+                &[SyncScope::SINGLE_THREAD, SyncScope::SYSTEM],
+                fields.next()?,
+                "`syncscope`",
+            ),
+            scopes => look_up(scopes, fields.next()?, "`syncscope`"),
+        }
+    }
+
+    fn read_cmp_xchg(&mut self, fields: &mut Fields) -> Result<(Op, TypeId)> {
+        self.push_typed(fields)?;
+        let ty = self.push_pair(fields)?;
+        let mut access = self.read_atomic_access(fields)?;
+        let (failure, weak) = (ordering(fields)?, fields.flag()?);
+        access.align = decode_align(fields.or_zero())?;
+        Ok((
+            Op::CmpXchg { access, failure, weak },
+            self.reader.module.types.literal_struct(&[ty, TypeId::I1], false),
+        ))
+    }
+
+    fn read_atomic_rmw(&mut self, code: u32, fields: &mut Fields) -> Result<(Op, TypeId)> {
+        let pointer = self.push_typed(fields)?;
+        let ty = match code {
+            code::ATOMIC_RMW => self.push_typed(fields)?,
+            _ => self
+                .push_value(fields)
+                .map(|()| self.reader.module.types.pointee(pointer).unwrap_or(TypeId::VOID))?,
+        };
+        let op = fields.next()?;
+        if op & atomic_rmw::ELEMENTWISE != 0 {
+            fail!(
+                Unsupported,
+                "an `elementwise` `atomicrmw` cannot be converted; no dialect has it, since it came with LLVM 23"
+            );
+        }
+        let op = decode(RmwOp::from_code, op, "`atomicrmw` operation")?;
+        let mut access = self.read_atomic_access(fields)?;
+        access.align = decode_align(fields.or_zero())?;
+        Ok((Op::AtomicRmw { op, access }, ty))
+    }
+
+    #[inline]
+    fn read_terminator(&mut self, code: u32, fields: &mut Fields) -> Result<Op> {
+        Ok(match code {
+            code::BR if fields.0.len() == 1 => self.push_blocks(fields.rest()).map(|()| Op::Br)?,
+            code::BR => {
+                let targets = fields.take(2)?;
+                self.push_value(fields)?;
+                self.push_blocks(targets).map(|()| Op::CondBr)?
+            }
+            code::RET if fields.is_empty() => Op::Ret,
+            code::RET => self.push_typed(fields).map(|_| Op::Ret)?,
+            code::RESUME => self.push_typed(fields).map(|_| Op::Resume)?,
+            code::SWITCH => {
+                self.reader.ty(fields)?;
+                self.push_value(fields)?;
+                self.push_blocks(fields.take(1)?)?;
+                while !fields.is_empty() {
+                    self.push_absolute(fields)?;
+                    self.push_blocks(fields.take(1)?)?;
+                }
+                Op::Switch
+            }
+            code::INDIRECT_BR => {
+                self.reader.ty(fields)?;
+                self.push_value(fields)?;
+                self.push_blocks(fields.rest()).map(|()| Op::IndirectBr)?
+            }
+            code::CLEANUP_RET | code::CATCH_RET => {
+                self.push_value(fields)?;
+                self.push_blocks(fields.rest())?;
+                if code == code::CATCH_RET { Op::CatchRet } else { Op::CleanupRet }
+            }
+            _ => Op::Unreachable,
+        })
+    }
+
+    fn read_landing_pad(&mut self, fields: &mut Fields) -> Result<(Op, TypeId)> {
+        let (ty, cleanup) = (self.reader.ty(fields)?, fields.flag()?);
+        for _ in 0..fields.next()? {
+            let is_filter = fields.flag()?;
+            let clause = self.push_typed(fields)?;
+            if is_filter != matches!(self.reader.module.types[clause], Type::Array { .. }) {
+                return Err(damaged("a clause of a `landingpad` has the wrong type"));
+            }
+        }
+        Ok((Op::LandingPad { cleanup }, ty))
+    }
+
+    fn read_funclet_pad(&mut self, code: u32, fields: &mut Fields) -> Result<Op> {
+        self.push_value(fields)?;
+        if code == code::CATCH_SWITCH {
+            self.push_blocks(fields.counted()?)?;
+            let unwind = fields.optional();
+            self.push_blocks(unwind.as_slice())?;
+            return Ok(Op::CatchSwitch { has_unwind: unwind.is_some() });
+        }
+        for _ in 0..fields.next()? {
+            self.push_typed(fields)?;
+        }
+        Ok(if code == code::CATCH_PAD { Op::CatchPad } else { Op::CleanupPad })
+    }
+}
+
+fn ordering(fields: &mut Fields) -> Result<Ordering> {
+    let code = fields.next()?;
+    Ordering::from_code(code)
+        .filter(|&ordering| ordering != Ordering::NotAtomic)
+        .ok_or_else(|| invalid("atomic ordering", code))
+}

@@ -1,0 +1,230 @@
+//! Reads the bitcode of LLVM 5 to 23 into the model, and trusts none of it.
+//!
+//! What comes out is well formed: every id is in range, every operand has the type that its
+//! operation needs, and types and constants nest within the limits. The rules of LLVM's
+//! verifier that later stages do not rely on, such as dominance, are not checked.
+
+mod attributes;
+mod calls;
+mod constants;
+mod debug;
+mod fields;
+mod file;
+
+mod function;
+mod globals;
+mod info;
+mod instructions;
+
+mod metadata;
+mod nodes;
+mod types;
+
+use std::sync::Arc;
+
+use self::fields::{Fields, bytes_of, damaged, string_of, unknown};
+use self::file::Container;
+use crate::Pointers;
+use crate::error::{Result, fail};
+use crate::translate::bitcode::records::MODULE_VERSION;
+use crate::translate::bitcode::records::codes::{block, module as code};
+use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::model::limits::{Allowance, Extent};
+use crate::translate::model::{
+    AttrListId, AttrSetId, AttrSlot, BundleTag, ComdatId, DataLayout, FastMap, GlobalId, InputMap,
+    MdKindId, Module, SyncScope, TypeId, Value, limits,
+};
+use crate::translate::report::Report;
+pub(crate) use file::{check_kind, is_bitcode};
+pub use info::FileInfo;
+
+/// The releases that a file from an unknown producer is taken to be from.
+const LAST_TYPED_BY_DEFAULT: u32 = 14;
+const FIRST_ONLY_OPAQUE: u32 = 17;
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Module> {
+    read_reporting(bytes, &mut Report::default())
+}
+
+/// Also reports the few hints that the model has no place for.
+pub(crate) fn read_reporting(bytes: &[u8], report: &mut Report) -> Result<Module> {
+    let Container { origin, module: stream, string_table } = Container::open(bytes)?;
+    let release = origin.release();
+    let mut reader = Reader {
+        stream,
+        string_table,
+        report,
+        allowance: Allowance::for_file(bytes.len()),
+        module: Module::new(release.unwrap_or(FIRST_ONLY_OPAQUE), Pointers::Opaque),
+        layout: DataLayout::default(),
+        tables: Tables::default(),
+    };
+    reader.read_module().map_err(|error| origin.locate(error, &reader.stream))?;
+    let mut module = reader.module;
+    module.work_limit = limits::work_for_file(bytes.len());
+    if release.is_none() && module.pointers == Pointers::Typed {
+        module.source_release = LAST_TYPED_BY_DEFAULT;
+    }
+    Ok(module)
+}
+
+struct Reader<'a> {
+    stream: BitReader<'a>,
+    string_table: Option<&'a [u8]>,
+    report: &'a mut Report,
+    allowance: Allowance,
+    module: Module,
+    layout: DataLayout,
+    tables: Tables,
+}
+
+/// A value that has been read.
+#[derive(Clone, Copy)]
+struct Known {
+    value: Value,
+    ty: TypeId,
+    /// See [`typing::is_plain_operand`].
+    is_plain: bool,
+}
+
+impl Known {
+    fn plain(value: Value, ty: TypeId) -> Self {
+        Self { value, ty, is_plain: true }
+    }
+}
+
+/// What the numbers in records stand for.
+#[derive(Default)]
+struct Tables {
+    types: Vec<TypeId>,
+    /// Those of the module, and then those of the function that is being read.
+    values: Vec<Known>,
+    metadata: metadata::MetadataIds,
+    metadata_kinds: InputMap<u64, MdKindId>,
+    attribute_groups: InputMap<u64, (AttrSlot, AttrSetId)>,
+    attribute_lists: Vec<AttrListId>,
+    sections: Vec<Arc<[u8]>>,
+    gc_names: Vec<Arc<[u8]>>,
+    comdats: Vec<ComdatId>,
+    bundle_tags: Vec<BundleTag>,
+    sync_scopes: Vec<SyncScope>,
+    /// The value numbers of the operands of globals, which come before their values do.
+    global_operands: Vec<(GlobalId, u64)>,
+    /// The functions whose bodies are still to come, in order.
+    bodies: std::collections::VecDeque<GlobalId>,
+    debug_intrinsics: FastMap<GlobalId, debug::Intrinsic>,
+    /// By the index of the constant; those that are missing have no parts.
+    constant_extents: Vec<Extent>,
+}
+
+impl Reader<'_> {
+    fn read_module(&mut self) -> Result<()> {
+        self.stream.enter()?;
+        let mut operands = Vec::new();
+        let first = self.stream.next(&mut operands)?;
+        self.check_version(first, &operands)?;
+        let mut scratch = function::Scratch::default();
+        loop {
+            match self.stream.next(&mut operands)? {
+                Entry::Record(code) => self.read_module_record(code, &operands)?,
+                Entry::Block(block::FUNCTION) => self.read_function(&mut scratch)?,
+                Entry::Block(id) => self.read_module_block(id)?,
+                Entry::End => break,
+            }
+        }
+        self.complete_globals()?;
+        self.complete_metadata()
+    }
+
+    fn check_version(&self, first: Entry, operands: &[u64]) -> Result<()> {
+        // LLVM 3.2 and older have no version, or have it after some blocks.
+        let version =
+            if first == Entry::Record(code::VERSION) { Fields(operands).next()? } else { 0 };
+        match (version, self.string_table) {
+            (MODULE_VERSION, Some(_)) => Ok(()),
+            (MODULE_VERSION, None) => {
+                Err(damaged("the file is truncated: the string table after the module is missing"))
+            }
+            (0..MODULE_VERSION, _) => fail!(
+                NeedsHost,
+                "the bitcode is older than LLVM 5; have a newer LLVM rewrite it first, with `opt` or `Module::parse`"
+            ),
+            _ => Err(unknown("module version", version)),
+        }
+    }
+
+    fn read_module_block(&mut self, id: u32) -> Result<()> {
+        match id {
+            block::TYPES => self.read_types(),
+            block::CONSTANTS => self.read_constants(),
+            block::METADATA | block::METADATA_KINDS => self.read_metadata(false),
+            block::ATTRIBUTE_GROUPS => self.each_record(Self::read_attribute_group),
+            block::ATTRIBUTE_LISTS => self.each_record(Self::read_attribute_list),
+            block::BUNDLE_TAGS => self.each_record(|reader, _, name| {
+                reader.tables.bundle_tags.push(reader.module.bundle_tags.intern(&bytes_of(name.0)));
+                Ok(())
+            }),
+            block::SYNC_SCOPES => self.each_record(|reader, _, name| {
+                reader.tables.sync_scopes.push(reader.module.sync_scopes.intern(&bytes_of(name.0)));
+                Ok(())
+            }),
+            // Summaries, offsets and use-list orders say nothing that the module does not.
+            _ => self.stream.skip(),
+        }
+    }
+
+    /// Enters the announced block and reads it to its end.
+    fn each_record(
+        &mut self,
+        mut read: impl FnMut(&mut Self, u32, Fields) -> Result<()>,
+    ) -> Result<()> {
+        self.stream.enter()?;
+        let mut operands = Vec::with_capacity(32);
+        while let Some(code) = self.stream.next_record(&mut operands)? {
+            read(self, code, Fields(&operands))?;
+        }
+        Ok(())
+    }
+
+    fn read_module_record(&mut self, code: u32, operands: &[u64]) -> Result<()> {
+        match code {
+            code::TRIPLE => self.module.triple = string_of(operands),
+            code::DATA_LAYOUT if operands.len() > limits::DATA_LAYOUT_BYTES => fail!(
+                LimitExceeded,
+                "the data layout has {} bytes, and the limit is {}",
+                operands.len(),
+                limits::DATA_LAYOUT_BYTES
+            ),
+            code::DATA_LAYOUT => {
+                self.module.data_layout = string_of(operands);
+                self.layout = DataLayout::parse(&self.module.data_layout)?;
+            }
+            code::SOURCE_FILENAME => self.module.source_filename = bytes_of(operands),
+            code::ASM => self.module.inline_asm.extend(bytes_of(operands)),
+            code::ASM_PROPERTY => self.report.add("target of module assembly", 1),
+            code::SECTION_NAME => self.tables.sections.push(bytes_of(operands).into()),
+            code::GC_NAME => self.tables.gc_names.push(bytes_of(operands).into()),
+            code::COMDAT => self.read_comdat(Fields(operands))?,
+            code::VARIABLE | code::FUNCTION | code::ALIAS | code::IFUNC => {
+                self.read_global(code, Fields(operands))?
+            }
+            code::DEPENDENT_LIBRARY | code::NAMES_OFFSET | code::HASH | code::GUIDS => {}
+            _ => return Err(unknown("module record", code)),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn ty(&self, fields: &mut Fields) -> Result<TypeId> {
+        fields::look_up(&self.tables.types, fields.next()?, "type number")
+    }
+
+    /// A value of the module, or a constant of the function, that has been read already.
+    fn constant(&self, number: u64) -> Result<Value> {
+        let Known { value, .. } = fields::look_up(&self.tables.values, number, "constant number")?;
+        value
+            .is_constant()
+            .then_some(value)
+            .ok_or_else(|| fields::invalid("constant number", number))
+    }
+}

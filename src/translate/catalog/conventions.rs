@@ -1,0 +1,103 @@
+//! Calling conventions, by LLVM's number for them. Text takes the number wherever it takes a keyword.
+
+use super::{Releases, releases};
+
+pub(crate) const C: u16 = 0;
+pub(crate) const FAST: u16 = 8;
+pub(crate) const COLD: u16 = 9;
+pub(crate) const TAIL: u16 = 18;
+pub(crate) const SWIFT_TAIL: u16 = 20;
+pub(crate) const PTX_KERNEL: u16 = 71;
+pub(crate) const PTX_DEVICE: u16 = 72;
+pub(crate) const SPIR_FUNC: u16 = 75;
+pub(crate) const SPIR_KERNEL: u16 = 76;
+pub(crate) const AMDGPU_KERNEL: u16 = 91;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Convention {
+    pub name: &'static str,
+    pub releases: Releases,
+    /// The releases for which the name is written as a keyword.
+    pub keyword: Option<Releases>,
+}
+
+/// A row is `number "name" (first release),`, with `keyword (first release)` if text has one.
+macro_rules! conventions {
+    (@keyword) => { None };
+    (@keyword $first:literal) => { Some(releases!($first)) };
+    ($($number:literal $(..= $last:literal)? $name:literal ($first:literal) $(keyword ($keyword:literal))?,)+) => {
+        /// `None` for C's, and for a number that no release gives a meaning.
+        #[inline]
+        pub(crate) fn find(number: u16) -> Option<Convention> {
+            Some(match number {
+                $($number $(..= $last)? => Convention {
+                    name: $name,
+                    releases: releases!($first),
+                    keyword: conventions!(@keyword $($keyword)?),
+                },)+
+                _ => return None,
+            })
+        }
+    };
+}
+
+conventions! {
+    8 "fastcc" (3.2) keyword (3.2),
+    9 "coldcc" (3.2) keyword (3.2),
+    10 "ghccc" (3.2) keyword (3.6),
+    13 "anyregcc" (3.4) keyword (3.5),
+    14 "preserve_mostcc" (3.5) keyword (3.5),
+    15 "preserve_allcc" (3.5) keyword (3.5),
+    16 "swiftcc" (3.9) keyword (3.9),
+    17 "cxx_fast_tlscc" (3.8) keyword (3.8),
+    18 "tailcc" (10) keyword (10),
+    19 "cfguard_checkcc" (10) keyword (10),
+    20 "swifttailcc" (13) keyword (13),
+    21 "preserve_nonecc" (19) keyword (19),
+    64 "x86_stdcallcc" (3.2) keyword (3.2),
+    65 "x86_fastcallcc" (3.2) keyword (3.2),
+    66 "arm_apcscc" (3.2) keyword (3.2),
+    67 "arm_aapcscc" (3.2) keyword (3.2),
+    68 "arm_aapcs_vfpcc" (3.2) keyword (3.2),
+    69 "msp430_intrcc" (3.2) keyword (3.2),
+    70 "x86_thiscallcc" (3.2) keyword (3.2),
+    71 "ptx_kernel" (3.2) keyword (3.2),
+    72 "ptx_device" (3.2) keyword (3.2),
+    75 "spir_func" (3.2) keyword (3.2),
+    76 "spir_kernel" (3.2) keyword (3.2),
+    77 "intel_ocl_bicc" (3.2) keyword (3.3),
+    78 "x86_64_sysvcc" (3.4) keyword (3.4),
+    79 "win64cc" (3.4) keyword (5),
+    80 "x86_vectorcallcc" (3.6) keyword (3.6),
+    83 "x86_intrcc" (3.8) keyword (3.8),
+    84 "avr_intrcc" (3.9) keyword (3.9),
+    85 "avr_signalcc" (3.9) keyword (3.9),
+    86 "avr_builtin" (3.9),
+    87 "amdgpu_vs" (3.9) keyword (3.9),
+    88 "amdgpu_gs" (3.9) keyword (3.9),
+    89 "amdgpu_ps" (3.9) keyword (3.9),
+    90 "amdgpu_cs" (3.9) keyword (3.9),
+    91 "amdgpu_kernel" (3.9) keyword (3.9),
+    92 "x86_regcallcc" (4) keyword (4),
+    93 "amdgpu_hs" (5) keyword (5),
+    94 "msp430_builtin" (5),
+    95 "amdgpu_ls" (6) keyword (6),
+    96 "amdgpu_es" (6) keyword (6),
+    97 "aarch64_vector_pcs" (8) keyword (8),
+    98 "aarch64_sve_vector_pcs" (10) keyword (11),
+    99 "wasm_emscripten_invoke" (10),
+    100 "amdgpu_gfx" (12) keyword (12),
+    101 "m68k_intrcc" (13),
+    102 "aarch64_sme_preservemost_from_x0" (16),
+    103 "aarch64_sme_preservemost_from_x2" (16),
+    104 "amdgpu_cs_chain" (17),
+    105 "amdgpu_cs_chain_preserve" (17),
+    106 "m68k_rtdcc" (18),
+    107 "graalcc" (18),
+    108..=109 "arm64ec_thunk" (18),
+    110 "riscv_vector_cc" (19),
+    111 "aarch64_sme_preservemost_from_x1" (19),
+    112..=123 "riscv_vls_cc" (21),
+    124 "amdgpu_gfx_whole_wave" (22),
+    125..=127 "cheriot_*" (22),
+}

@@ -1,0 +1,25 @@
+//! Facts about LLVM, each once: codes, keywords, forms, and the releases that have them. The
+//! verifier, both formats and the passes all use these rows. Nothing here knows of a module.
+
+mod attributes;
+mod coded;
+pub(crate) mod conventions;
+pub(crate) mod data_layouts;
+mod debug_nodes;
+pub(crate) mod dwarf;
+mod intrinsics;
+pub(crate) mod library;
+pub(crate) mod module_flags;
+pub(crate) mod names;
+pub(crate) mod patterns;
+pub(crate) mod processors;
+mod release;
+mod table;
+mod triple;
+
+pub(crate) use attributes::*;
+pub(crate) use coded::*;
+pub(crate) use debug_nodes::*;
+pub(crate) use intrinsics::*;
+pub(crate) use release::*;
+pub(crate) use triple::*;

@@ -1,0 +1,101 @@
+//! What a module is lowered for, and how lowering says no.
+
+use super::{Capability, Dialect, Profile, Row};
+use crate::error::{Error, ErrorKind, Result};
+use crate::translate::catalog::{Release, Releases, Triple, conventions};
+use crate::translate::model::{DataLayout, Module};
+
+pub(crate) struct Target {
+    pub dialect: Dialect,
+    /// The release whose rules the input follows.
+    pub source: Release,
+    pub triple: Triple,
+    pub layout: DataLayout,
+}
+
+/// A construct, with the releases that have it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Construct {
+    pub name: &'static str,
+    pub releases: Releases,
+}
+
+impl<R: Row> From<R> for Construct {
+    fn from(row: R) -> Self {
+        Self { name: row.description(), releases: row.releases() }
+    }
+}
+
+impl Target {
+    /// With the data layout that the module has now.
+    pub fn new(module: &Module, dialect: Dialect) -> Result<Self> {
+        Ok(Self {
+            dialect,
+            source: module.source(),
+            triple: Triple::new(&module.triple),
+            layout: DataLayout::parse(&module.data_layout)?,
+        })
+    }
+
+    #[inline]
+    pub fn has(&self, row: impl Row) -> bool {
+        self.dialect.has(row)
+    }
+
+    #[inline]
+    pub fn profile(&self) -> &'static Profile {
+        self.dialect.profile()
+    }
+
+    #[inline]
+    pub fn within(&self, releases: Releases) -> bool {
+        releases.contains(self.dialect.release())
+    }
+
+    /// Whether the dialect is older than the input. If not, it has all that it has in the very
+    /// form that the input uses, or upgrades that form as it reads.
+    pub fn is_older(&self) -> bool {
+        self.dialect.release() < self.source
+    }
+
+    /// Refuses the construct unless the dialect has it.
+    #[inline]
+    pub fn require(&self, construct: impl Into<Construct>) -> Result<()> {
+        let Construct { name, releases } = construct.into();
+        if self.within(releases) { Ok(()) } else { Err(self.refusal(name, releases)) }
+    }
+
+    /// Refuses a calling convention that came after the dialect.
+    #[inline]
+    pub fn require_convention(&self, number: u16) -> Result<()> {
+        match conventions::find(number) {
+            Some(known) if self.is_older() && !self.within(known.releases) => {
+                Err(self
+                    .refusal(&format!("the calling convention `{}`", known.name), known.releases))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses the first capability that is used and that the dialect lacks.
+    #[inline]
+    pub fn require_each(&self, uses: impl IntoIterator<Item = (bool, Capability)>) -> Result<()> {
+        for (used, needed) in uses {
+            if used {
+                self.require(needed)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub fn refusal(&self, construct: &str, releases: Releases) -> Error {
+        self.refusal_because(construct, &releases.advice(self.dialect.release()))
+    }
+
+    #[cold]
+    pub fn refusal_because(&self, construct: &str, reason: &str) -> Error {
+        let message = format!("{construct} has no form in dialect {}; {reason}", self.dialect);
+        Error::new(ErrorKind::Unsupported, message)
+    }
+}

@@ -1,0 +1,5 @@
+//! Works around what the code generators of old releases compile wrongly.
+
+pub(crate) mod bit_vectors;
+pub(crate) mod fp128;
+pub(crate) mod half;

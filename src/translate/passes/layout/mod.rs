@@ -1,0 +1,46 @@
+//! The data layout. `llc` replaces a module's layout with that of its own back end, so the module
+//! gets that layout here, and whatever it would move is kept where it was.
+
+mod arguments;
+mod repair;
+
+mod substitutes;
+
+use self::substitutes::Substitutes;
+use crate::error::Result;
+use crate::translate::catalog::{Triple, data_layouts};
+use crate::translate::dialect::{Dialect, Target};
+use crate::translate::model::{DataLayout, Module};
+
+/// Gives back the target, with its layout, and the layout that the module had.
+pub(crate) fn lower(module: &mut Module, dialect: Dialect) -> Result<(Target, DataLayout)> {
+    let triple = Triple::new(&module.triple);
+    let (before, mut after) = if module.data_layout.is_empty() {
+        // It stays unstated, and means whatever each release's back end says.
+        [module.source(), dialect.release()]
+            .map(|release| data_layouts::implied(&triple, release))
+            .into()
+    } else {
+        (
+            module.data_layout.clone(),
+            data_layouts::for_release(&module.data_layout, &triple, dialect.release()),
+        )
+    };
+    let demanded = dialect.profile().data_layout;
+    if let Some(demanded) = demanded {
+        after = demanded.to_owned();
+    }
+    let source_layout = DataLayout::parse(&before)?;
+    let mut target = Target::new(module, dialect)?;
+    target.layout = DataLayout::parse(&after)?;
+
+    if before != after {
+        let substitutes = Substitutes::new(module, &source_layout, &target.layout);
+        repair::repair(module, &target, &substitutes)?;
+    }
+    arguments::keep_wide_integers_in_place(module, &target, &source_layout)?;
+    if demanded.is_some() || !module.data_layout.is_empty() {
+        module.data_layout = after;
+    }
+    Ok((target, source_layout))
+}

@@ -1,0 +1,198 @@
+//! Attributes. Lists repeat a lot, so each is lowered once.
+
+mod memory;
+mod strings;
+
+use crate::error::Result;
+use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
+use crate::translate::dialect::{Capability, Target};
+use crate::translate::model::{AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module};
+use crate::translate::rewrite::{Hint, Losses};
+use crate::translate::verify::LackingTypes;
+
+#[derive(Default)]
+pub(super) struct AttributeLists {
+    /// By the index of the original list.
+    lowered: Vec<Option<LoweredList>>,
+    sets: LoweredSets,
+}
+
+/// Many lists share a set, above all the long one that describes the processor.
+type LoweredSets = FastMap<(AttrSlot, AttrSetId), (AttrSetId, Vec<Hint>)>;
+
+struct LoweredList {
+    list: AttrListId,
+    dropped: Vec<Hint>,
+    uses: u64,
+}
+
+impl AttributeLists {
+    #[inline]
+    pub fn lower(
+        &mut self,
+        module: &mut Module,
+        target: &Target,
+        types: &LackingTypes,
+        list: AttrListId,
+    ) -> Result<AttrListId> {
+        let lowered = self.entry(module, target, types, list)?;
+        lowered.uses += 1;
+        Ok(lowered.list)
+    }
+
+    pub fn lower_uncounted(
+        &mut self,
+        module: &mut Module,
+        target: &Target,
+        types: &LackingTypes,
+        list: AttrListId,
+    ) -> Result<AttrListId> {
+        Ok(self.entry(module, target, types, list)?.list)
+    }
+
+    #[inline]
+    fn entry(
+        &mut self,
+        module: &mut Module,
+        target: &Target,
+        types: &LackingTypes,
+        list: AttrListId,
+    ) -> Result<&mut LoweredList> {
+        if self.lowered.len() <= list.index() {
+            self.lowered.resize_with(module.attributes.list_count(), || None);
+        }
+        Ok(match &mut self.lowered[list.index()] {
+            Some(lowered) => lowered,
+            empty => empty.insert(lower_list(module, target, types, list, &mut self.sets)?),
+        })
+    }
+
+    pub fn count_losses(&self, losses: &mut Losses) {
+        for lowered in self.lowered.iter().flatten() {
+            lowered.dropped.iter().for_each(|&hint| losses.add(hint, lowered.uses));
+        }
+    }
+}
+
+fn lower_list(
+    module: &mut Module,
+    target: &Target,
+    types: &LackingTypes,
+    list: AttrListId,
+    sets: &mut LoweredSets,
+) -> Result<LoweredList> {
+    let mut slots: Vec<_> = module.attributes.slots(list).collect();
+    let mut dropped = Vec::new();
+    for (slot, set) in &mut slots {
+        let (key, start) = ((*slot, *set), dropped.len());
+        if let Some((lowered, hints)) = sets.get(&key) {
+            *set = *lowered;
+            dropped.extend_from_slice(hints);
+            continue;
+        }
+        let mut new = NewSet { target, slot: *slot, attributes: Vec::new(), dropped: &mut dropped };
+        let null_is_harmless = matches!(slot, AttrSlot::Param(_))
+            && NULL_ARGUMENT_IS_POISON.contains(target.source)
+            && !target.within(NULL_ARGUMENT_IS_POISON)
+            && !module.attributes.set(*set).iter().any(implies_defined);
+        for attribute in module.attributes.set(*set) {
+            if let Attribute::Type(_, ty) = attribute {
+                types.check(*ty)?;
+            }
+            if *attribute == NON_NULL && null_is_harmless {
+                new.drop(AttrKind::NonNull);
+            } else {
+                new.lower(attribute)?;
+            }
+        }
+        if new.attributes != module.attributes.set(*set) {
+            *set = module.attributes.intern_set(new.attributes);
+        }
+        sets.insert(key, (*set, dropped[start..].to_vec()));
+    }
+    Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0 })
+}
+
+const NON_NULL: Attribute = Attribute::Flag(AttrKind::NonNull);
+
+/// Where null for a `nonnull` parameter is only poison. Older optimisers take it for undefined
+/// behaviour, and remove the caller's later tests for null.
+const NULL_ARGUMENT_IS_POISON: Releases = releases!(13);
+
+fn implies_defined(attribute: &Attribute) -> bool {
+    matches!(attribute.kind(), Some(AttrKind::NoUndef | AttrKind::Dereferenceable))
+}
+
+/// A set of attributes in the making.
+struct NewSet<'a> {
+    target: &'a Target,
+    slot: AttrSlot,
+    attributes: Vec<Attribute>,
+    dropped: &'a mut Vec<Hint>,
+}
+
+impl NewSet<'_> {
+    fn lower(&mut self, attribute: &Attribute) -> Result<()> {
+        use {AttrKind as K, Attribute::*};
+        let target = self.target;
+        let lacks = |kind: AttrKind| !target.within(kind.releases(self.slot.place()));
+        match *attribute {
+            String { ref key, ref value } => self.lower_string(key, value),
+            Int(K::Memory, effects) => self.lower_memory(effects),
+            Int(K::DenormalFpEnv, modes) if lacks(K::DenormalFpEnv) => {
+                self.lower_denormal_modes(modes)
+            }
+            Int(K::Captures, CAPTURES_NOTHING) if lacks(K::Captures) => {
+                self.attributes.push(Flag(K::NoCapture))
+            }
+            // The old form asks for the fuller tables.
+            Int(K::UwTable, _) if !target.has(Capability::UwTableKind) => {
+                self.attributes.push(Flag(K::UwTable))
+            }
+            Int(K::DeadOnReturn, WHOLE_OBJECT) => self.lower(&Flag(K::DeadOnReturn))?,
+            Int(K::DeadOnReturn, _) if !target.has(Capability::DeadOnReturnSize) => {
+                self.drop(K::DeadOnReturn)
+            }
+            Flag(K::NullPointerIsValid)
+                if lacks(K::NullPointerIsValid) && target.within(releases!(7)) =>
+            {
+                self.attributes.push(Attribute::string(b"null-pointer-is-valid", b"true"));
+            }
+            Flag(K::PresplitCoroutine)
+                if lacks(K::PresplitCoroutine) && target.within(releases!(4)) =>
+            {
+                self.attributes.push(Attribute::string(b"coroutine.presplit", b"0"));
+            }
+            // It forbids more, and is what barriers had before.
+            Flag(K::Convergent) if lacks(K::Convergent) && !lacks(K::NoDuplicate) => {
+                self.attributes.push(Flag(K::NoDuplicate))
+            }
+            // Retyping reads the type, and removes the attribute where the dialect lacks it.
+            Type(K::ElementType, _) => self.attributes.push(attribute.clone()),
+            _ => match attribute.kind().filter(|&kind| lacks(kind)) {
+                Some(kind) => self.drop_or_refuse(kind)?,
+                None => self.attributes.push(attribute.clone()),
+            },
+        }
+        Ok(())
+    }
+
+    fn drop_or_refuse(&mut self, kind: AttrKind) -> Result<()> {
+        // Only there does `byref` decide how an argument is passed.
+        let passes =
+            kind == AttrKind::ByRef && self.target.triple.architecture == Architecture::AmdGcn;
+        if passes || kind.has_meaning(self.slot.place()) {
+            let construct = format!("the attribute `{}`", kind.name());
+            return Err(self.target.refusal(&construct, kind.releases(self.slot.place())));
+        }
+        self.drop(kind);
+        Ok(())
+    }
+
+    fn drop(&mut self, kind: AttrKind) {
+        self.dropped.push(("attribute", kind.name()));
+    }
+}
+
+const CAPTURES_NOTHING: u64 = 0;
+const WHOLE_OBJECT: u64 = u64::MAX;

@@ -1,0 +1,33 @@
+//! Debug info. The writers leave out the fields that a release lacks; here nodes, expressions and
+//! records that its verifier would reject are rewritten or dropped, and all of it is counted.
+
+mod expressions;
+mod nodes;
+mod records;
+
+pub(crate) use self::records::DebugRecords;
+
+use crate::translate::catalog::module_flags::ASSIGNMENT_TRACKING_FLAG;
+use crate::translate::dialect::{Capability, Target};
+use crate::translate::model::Module;
+use crate::translate::rewrite::{Losses, flags, strip_debug_info};
+
+pub(crate) fn lower(
+    module: &mut Module,
+    target: &Target,
+    strip: bool,
+    losses: &mut Losses,
+) -> DebugRecords {
+    if strip || !target.has(Capability::DebugInfo) {
+        if strip_debug_info(module) && !strip {
+            losses.note("debug info", "");
+        }
+        return DebugRecords::default();
+    }
+    if !target.has(Capability::AssignmentTracking) {
+        flags::remove(module, &[ASSIGNMENT_TRACKING_FLAG]);
+    }
+    let lost_expressions = expressions::lower(&mut module.metadata, target);
+    nodes::lower(module, target, &lost_expressions, losses);
+    DebugRecords::new(lost_expressions, target)
+}

@@ -1,0 +1,169 @@
+//! Intrinsics that become the calls of the C library that a newer code generator makes of them.
+
+use super::{Expansion, IntrinsicCall};
+use crate::error::Result;
+use crate::translate::catalog::{AttrKind, Intrinsic, ids};
+use crate::translate::dialect::Maths;
+use crate::translate::model::{
+    AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Op, Predicate, TypeId, Value,
+};
+use crate::translate::rewrite::Builder;
+
+pub(crate) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
+    Some(match intrinsic {
+        ids::ACOS
+        | ids::ASIN
+        | ids::ATAN
+        | ids::ATAN2
+        | ids::COSH
+        | ids::EXP10
+        | ids::SINH
+        | ids::TAN
+        | ids::TANH
+        | ids::FREXP
+        | ids::LDEXP => maths,
+        _ if intrinsic.name().strip_prefix("objc.").is_some_and(is_runtime_function) => objective_c,
+        _ => return None,
+    })
+}
+
+/// Calls a function that does not unwind. A local symbol of the same name gets out of its way.
+pub(crate) fn call_library(
+    b: &mut Builder,
+    name: &str,
+    result: TypeId,
+    arguments: &[Value],
+) -> Value {
+    let local = b.module.find_global(name.as_bytes());
+    if let Some(local) = local.filter(|&id| b.module.globals[id].linkage.is_local()) {
+        b.module.rename_global(local, format!("{name}.local").as_bytes());
+    }
+    let value = b.call_named(name, result, arguments);
+    let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
+    let mut attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    // Most 64-bit conventions have the caller extend an `int`.
+    let extends = b.target.profile().maths == Maths::C && !b.target.triple.is_x86();
+    for (index, &argument) in arguments.iter().enumerate() {
+        if extends && b.type_of(argument) == TypeId::I32 {
+            let signed = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::SignExt));
+            attributes = b.module.attributes.edit(attributes, AttrSlot::Param(index), signed);
+        }
+    }
+    if let Some(call) = value.as_inst().and_then(|inst| b.body[inst].op.as_call_mut()) {
+        call.attributes = attributes;
+    }
+    value
+}
+
+fn maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+    if b.target.profile().maths == Maths::C && !b.target.triple.has_c_library() {
+        return Err(call.refusal(b, "on a target without a C library"));
+    }
+    // A call there must name its funclet, or the back end drops the rest of the block.
+    let has_funclets = b.target.triple.mentions("windows") || b.target.triple.mentions("wasm");
+    if has_funclets
+        && b.body.insts.items().iter().any(|inst| matches!(inst.op, Op::CatchPad | Op::CleanupPad))
+    {
+        return Err(call.refusal(b, "in a function with funclets"));
+    }
+    b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
+        scalar_maths(b, IntrinsicCall { result, arguments, ..call })
+    })
+}
+
+fn scalar_maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+    let [first] = call.take()?;
+    let ty = b.type_of(first);
+    let (wide, suffix) = match b.module.types.float_kind(ty) {
+        None => return Err(call.refusal(b, "on a scalable vector")),
+        Some(FloatKind::Half | FloatKind::BFloat | FloatKind::Float) => (TypeId::FLOAT, "f"),
+        Some(FloatKind::Double) => (ty, ""),
+        Some(FloatKind::Fp128) if !b.target.triple.long_double_is_fp128() => (ty, "f128"),
+        Some(_) => (ty, "l"),
+    };
+    let prefix =
+        if call.name() == "exp10" && b.target.triple.mentions("apple") { "__" } else { "" };
+    let name = match b.target.profile().maths {
+        Maths::Libdevice => format!("__nv_{}{suffix}", call.name()),
+        Maths::OpenCl => opencl_name(call.name(), if wide == TypeId::FLOAT { "f" } else { "d" }),
+        Maths::C => format!("{prefix}{}{suffix}", call.name()),
+    };
+    Ok(b.call_maths(call.result, call.arguments, wide, |b, arguments| {
+        call_library(b, &name, wide, arguments)
+    }))
+}
+
+/// The mangled name of OpenCL's built-in for the type whose code is `float`.
+fn opencl_name(name: &str, float: &str) -> String {
+    let second = match name {
+        "atan2" => float,
+        "ldexp" => "i",
+        "frexp" => "Pi",
+        _ => "",
+    };
+    format!("_Z{}{name}{float}{second}", name.len())
+}
+
+impl Builder<'_, '_> {
+    /// Has `function` do the work of a scalar intrinsic as C's maths does: on the type `wide`,
+    /// with an `int` for any integer, and with a pointer for the second result of `frexp`.
+    pub fn call_maths(
+        &mut self,
+        result: TypeId,
+        given: &[Value],
+        wide: TypeId,
+        function: impl FnOnce(&mut Self, &[Value]) -> Value,
+    ) -> Value {
+        let ty = given.first().map_or(wide, |&first| self.type_of(first));
+        let convert =
+            |b: &mut Self, op, value, to| if wide == ty { value } else { b.cast(op, value, to) };
+
+        let mut arguments = Vec::new();
+        for &argument in given {
+            arguments.push(if self.type_of(argument) == ty {
+                convert(self, CastOp::FpExt, argument, wide)
+            } else {
+                c_int(self, argument)
+            });
+        }
+        let exponent_type = self.module.types.member(result, 1);
+        let exponent_slot = exponent_type.map(|_| self.slot(TypeId::I32));
+        arguments.extend(exponent_slot);
+        let value = function(self, &arguments);
+        let value = convert(self, CastOp::FpTrunc, value, ty);
+
+        let Some((slot, exponent_type)) = exponent_slot.zip(exponent_type) else { return value };
+        let exponent = self.load(TypeId::I32, slot, None);
+        let exponent = self.resize(exponent, exponent_type, true);
+        self.record(result, &[value, exponent])
+    }
+}
+
+/// The nearest `int`.
+fn c_int(b: &mut Builder, mut value: Value) -> Value {
+    if b.bits(value) > i32::BITS {
+        for (within, limit) in [(Predicate::Sgt, i32::MIN), (Predicate::Slt, i32::MAX)] {
+            let limit = b.int_like(value, limit.into());
+            value = b.pick(within, value, limit);
+        }
+    }
+    b.resize(value, TypeId::I32, true)
+}
+
+fn is_runtime_function(name: &str) -> bool {
+    name != "clang.arc.noop.use"
+}
+
+/// Before they were intrinsics, the optimiser knew these functions by their names.
+fn objective_c(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+    if call.intrinsic == ids::OBJC_CLANG_ARC_USE {
+        let ty = b.module.types.function(TypeId::VOID, &[], true);
+        let marker = b.module.declare_function(b"clang.arc.use", ty);
+        return Ok(b.call(marker, call.arguments));
+    }
+    if call.name().starts_with("objc.arc.annotation.") {
+        let marker = call.name().replace("objc.", "llvm.");
+        return Ok(b.call_named(&marker, call.result, call.arguments));
+    }
+    Ok(call_library(b, &call.name().replace('.', "_"), call.result, call.arguments))
+}

@@ -1,0 +1,316 @@
+//! Intrinsics. An old reader takes an unknown `llvm.*` name for an ordinary function, so each one
+//! is kept only if the dialect is known to have it; else it is renamed, expanded or refused.
+
+mod float;
+mod integer;
+
+mod library;
+mod memory;
+
+mod signatures;
+mod vector;
+
+use std::rc::Rc;
+
+pub(crate) use self::float::Format as FloatFormat;
+pub(crate) use self::library::{call_library, expansion as library_expansion};
+use self::signatures::Adaptation;
+use crate::error::{Error, Result, fail};
+use crate::translate::catalog::{HINTS, Intrinsic, RESERVED_PREFIX, Releases, ids, releases};
+use crate::translate::dialect::Target;
+use crate::translate::model::{FunctionType, GlobalId, Module, Op, Type, TypeId, Types, Value};
+use crate::translate::rewrite::{Builder, Losses};
+use crate::translate::verify::LackingTypes;
+
+/// One call of an intrinsic.
+#[derive(Clone, Copy)]
+pub(crate) struct IntrinsicCall<'a> {
+    /// In its newest form.
+    pub intrinsic: Intrinsic,
+    pub result: TypeId,
+    pub arguments: &'a [Value],
+}
+
+/// Builds what has the same effect, and gives the result: any value if there is none.
+pub(crate) type Expansion = fn(&mut Builder, IntrinsicCall) -> Result<Value>;
+
+impl IntrinsicCall<'_> {
+    pub fn name(self) -> &'static str {
+        self.intrinsic.name()
+    }
+
+    /// An expansion may take a step for each bit, lane and member, or for each pair of them.
+    fn check_size(self, b: &Builder) -> Result<()> {
+        const MOST_BITS: u32 = 1 << 12;
+        const MOST_LANES: u32 = 1 << 12;
+        const MOST_MEMBERS: u64 = 32;
+        let types = &b.module.types;
+        let members = types.member_count(self.result).filter(|_| types.is_aggregate(self.result));
+        let is_small = |ty| b.type_bits(ty) <= MOST_BITS && types.lanes(ty) <= Some(MOST_LANES);
+        let arguments = self.arguments.iter().map(|&argument| b.type_of(argument));
+        let mut all = arguments.chain([self.result]).chain(types[self.result].parts());
+        if members.max(Some(self.arguments.len() as u64)) > Some(MOST_MEMBERS) || !all.all(is_small)
+        {
+            fail!(
+                LimitExceeded,
+                "`{}` is rewritten for up to {MOST_BITS} bits, {MOST_LANES} lanes and {MOST_MEMBERS} arguments or results",
+                self.intrinsic
+            );
+        }
+        Ok(())
+    }
+
+    /// The first `N` arguments.
+    pub fn take<const N: usize>(self) -> Result<[Value; N]> {
+        match self.arguments.first_chunk() {
+            Some(arguments) => Ok(*arguments),
+            None => fail!(Verify, "`{}` has too few arguments", self.intrinsic),
+        }
+    }
+
+    /// The number in an argument that must be constant.
+    fn immediate(self, b: &Builder, argument: Value) -> Result<i64> {
+        b.module.as_i64(argument).ok_or_else(|| self.refusal(b, "with a variable argument"))
+    }
+
+    /// For a use that the expansion does not cover, such as one "on a scalable vector".
+    fn refusal(self, b: &Builder, how: &str) -> Error {
+        refusal(b.target, self.intrinsic, &format!("`{}` {how}", self.intrinsic))
+    }
+}
+
+fn refusal(target: &Target, intrinsic: Intrinsic, construct: &str) -> Error {
+    let releases = intrinsic.releases(target.source);
+    if target.within(releases) {
+        return target.refusal_because(construct, target.profile().refusal);
+    }
+    target.refusal(construct, releases)
+}
+
+fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
+    let families = [
+        integer::expansion,
+        float::expansion,
+        library::expansion,
+        vector::expansion,
+        memory::expansion,
+    ];
+    families.into_iter().find_map(|family| family(intrinsic))
+}
+
+/// The releases whose code generators cope with this use, which may come later than its name.
+fn compiled_by(
+    intrinsic: Intrinsic,
+    types: &Types,
+    signature: &FunctionType,
+    target: &Target,
+) -> Releases {
+    let first = signature.params.first().copied().unwrap_or(TypeId::VOID);
+    let on_vectors = types.lanes(first).is_some();
+    let pointer_bits = target.layout.pointer(0).bits;
+    match intrinsic {
+        ids::MAXIMUM | ids::MINIMUM | ids::VECTOR_REDUCE_FMAXIMUM | ids::VECTOR_REDUCE_FMINIMUM => {
+            releases!(18)
+        }
+        ids::MAXIMUMNUM | ids::MINIMUMNUM => releases!(22),
+        ids::FSHL | ids::FSHR
+            if !types.scalar_bits(types.scalar(first)).is_some_and(u32::is_power_of_two) =>
+        {
+            releases!(8)
+        }
+        ids::CANONICALIZE if target.triple.is_x86() => releases!(20),
+        ids::LRINT | ids::LLRINT | ids::PTRMASK if on_vectors => releases!(18),
+        ids::LROUND | ids::LLROUND if on_vectors => releases!(20),
+        ids::PTRMASK => releases!(11),
+        // LLVM 11 counts its second argument as one of the active lanes.
+        ids::GET_ACTIVE_LANE_MASK => releases!(12),
+        ids::VECTOR_INSERT | ids::VECTOR_EXTRACT => releases!(22),
+        // The x86 back ends of 20 and 21 never finish with it.
+        _ if intrinsic.name().ends_with("extract.last.active") => releases!(22),
+        ids::FREXP if on_vectors && target.triple.has_c_library() => releases!(22),
+        ids::EXPECT_WITH_PROBABILITY => releases!(21),
+        ids::MASKED_EXPANDLOAD | ids::MASKED_COMPRESSSTORE => releases!(9),
+        ids::MASKED_LOAD | ids::MASKED_STORE | ids::MASKED_GATHER | ids::MASKED_SCATTER => {
+            releases!(5)
+        }
+        ids::POWI if signature.params.get(1) != Some(&TypeId::I32) => releases!(13),
+        // Older releases call a helper that only LLVM's own runtime library has.
+        ids::SMUL_WITH_OVERFLOW if types.int_bits(first) > Some(pointer_bits) => releases!(14),
+        _ if intrinsic.name().ends_with(".with.overflow") && on_vectors => releases!(9),
+        _ => Releases::ALWAYS,
+    }
+}
+
+/// What becomes of the calls of one declaration.
+#[derive(Clone)]
+enum Plan {
+    Adapt(Rc<Adaptation>),
+    Expand(Intrinsic, Expansion),
+    DropHint(Intrinsic),
+    Refuse(Error),
+}
+
+/// The plans for the intrinsics that cannot stay as they are.
+pub(super) struct Intrinsics {
+    /// By the index of the declaration.
+    plans: Vec<Option<Plan>>,
+}
+
+impl Intrinsics {
+    /// Removes each declaration that cannot stay, so that an unused one does no harm.
+    pub fn plan(module: &mut Module, target: &Target, types: &LackingTypes) -> Self {
+        let mut plans = vec![None; module.globals.len()];
+        for id in module.global_ids() {
+            if module.globals[id].is_intrinsic() {
+                let unwritable = types.check(module.globals[id].value_type).err();
+                plans[id.index()] =
+                    unwritable.map(Plan::Refuse).or_else(|| plan(module, id, target));
+                if plans[id.index()].is_some() {
+                    module.remove_global(id);
+                }
+            }
+        }
+        Self { plans }
+    }
+
+    /// Whether calls of this hint are dropped.
+    pub fn drops(&self, intrinsic: Intrinsic) -> bool {
+        self.plans
+            .iter()
+            .any(|plan| matches!(plan, Some(Plan::DropHint(hint)) if *hint == intrinsic))
+    }
+
+    /// Deals with the current instruction, a call, if its callee has a plan.
+    #[inline]
+    pub fn lower_call(&self, b: &mut Builder, losses: &mut Losses) -> Result<Lowered> {
+        let callee = b.operand(0).as_global();
+        match callee.and_then(|callee| self.plans.get(callee.index())?.as_ref()) {
+            None => Ok(Lowered::StillACall),
+            Some(plan) => carry_out(b, plan, losses),
+        }
+    }
+}
+
+pub(super) enum Lowered {
+    StillACall,
+    Expanded,
+    DroppedHint(&'static str),
+}
+
+fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
+    let global = &module.globals[id];
+    if target.profile().own_name(global.name()).is_some() {
+        return None;
+    }
+    let signature = module.types.as_function(global.value_type)?;
+    let symbol = String::from_utf8_lossy(global.name());
+    let Some(intrinsic) = global.intrinsic() else {
+        let construct = format!("the unknown intrinsic `{symbol}`");
+        return Some(Plan::Refuse(target.refusal_because(&construct, "no dialect has it")));
+    };
+    let newest = intrinsic.newest_form();
+    let expansion = expansion(newest);
+    let is_scalable = is_scalable(&module.types, signature);
+    let compiled = compiled_by(newest, &module.types, signature, target);
+    let is_trusted = !target.is_older() || target.within(compiled) || is_scalable;
+    if is_trusted && target.profile().compiles(intrinsic) {
+        let suffix = &symbol[RESERVED_PREFIX.len() + intrinsic.name().len()..];
+        let expandable = expansion.is_some() && !is_scalable;
+        match signatures::adapt(intrinsic, suffix, &module.types, signature, target, expandable) {
+            Err(error) => return Some(Plan::Refuse(error)),
+            Ok(Some(adaptation)) => return Some(Plan::Adapt(Rc::new(adaptation))),
+            Ok(None) if intrinsic.is_read_by(target.dialect.release(), target.source) => {
+                return None;
+            }
+            Ok(None) => {}
+        }
+    }
+    Some(match expansion {
+        Some(expansion) => Plan::Expand(newest, expansion),
+        None if HINTS.contains(&intrinsic) => Plan::DropHint(intrinsic),
+        None => Plan::Refuse(refusal(target, intrinsic, &format!("the intrinsic `{symbol}`"))),
+    })
+}
+
+fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
+    let mut all = signature.params.iter().chain([&signature.result]);
+    all.any(|&ty| matches!(types[ty], Type::Vector { scalable: true, .. }))
+}
+
+fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowered> {
+    let call = b.current();
+    let (result, arguments) = (b.body[call].ty, b.body.arguments(call).to_vec());
+    // The model passes a wrapped value as itself, so a rewritten call would get the wrong signature.
+    let signature = b.body[call].op.as_call().map(|call| call.function_type);
+    let params = signature.and_then(|ty| b.module.types.as_function(ty)).map(|ty| &*ty.params);
+    let wraps_value = params
+        .unwrap_or_default()
+        .iter()
+        .zip(&arguments)
+        .any(|(&param, &argument)| param != b.type_of(argument));
+    let (value, lowered) = match plan {
+        Plan::Refuse(error) => return Err(error.clone()),
+        Plan::Adapt(_) | Plan::Expand(..) if wraps_value => {
+            fail!(Verify, "an intrinsic that takes no value as metadata is given one")
+        }
+        Plan::Adapt(adaptation) => {
+            return adaptation.apply(b, losses).map(|()| Lowered::StillACall);
+        }
+        &Plan::Expand(intrinsic, _) | &Plan::DropHint(intrinsic)
+            if !matches!(b.body[call].op, Op::Call(_)) =>
+        {
+            return Err(IntrinsicCall { intrinsic, result, arguments: &arguments }
+                .refusal(b, "in an `invoke`"));
+        }
+        &Plan::Expand(intrinsic, expand) => {
+            let call = IntrinsicCall { intrinsic, result, arguments: &arguments };
+            call.check_size(b)?;
+            (Some(expand(b, call)?), Lowered::Expanded)
+        }
+        &Plan::DropHint(intrinsic) => {
+            (arguments.first().copied(), Lowered::DroppedHint(intrinsic.name()))
+        }
+    };
+    match value {
+        _ if result == TypeId::VOID => b.remove(),
+        Some(value) if b.type_of(value) == result => b.replace(value),
+        _ => fail!(Verify, "a call of an intrinsic has the wrong signature"),
+    }
+    Ok(lowered)
+}
+
+impl Builder<'_, '_> {
+    /// Calls an intrinsic whose one overloaded type is that of its first argument, such as `smax`
+    /// or `floor`, or expands it if the dialect lacks it.
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        result: TypeId,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let target = self.target;
+        let params = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let signature = FunctionType { result, params, variadic: false };
+        let is_available = target.within(intrinsic.releases(target.source))
+            && target.within(compiled_by(intrinsic, &self.module.types, &signature, target))
+            && target.profile().compiles(intrinsic);
+        if !is_available {
+            return self.expand(IntrinsicCall { intrinsic, result, arguments });
+        }
+        Ok(self.call_overloaded(intrinsic, &signature.params[..1], result, arguments))
+    }
+
+    /// [`Self::intrinsic`] with a result like the first argument.
+    pub fn apply(&mut self, intrinsic: Intrinsic, arguments: &[Value]) -> Result<Value> {
+        let result = self.type_of(arguments[0]);
+        self.intrinsic(intrinsic, result, arguments)
+    }
+
+    /// Expands an intrinsic whether or not the dialect has it.
+    pub fn expand(&mut self, call: IntrinsicCall) -> Result<Value> {
+        match expansion(call.intrinsic) {
+            Some(expand) => expand(self, call),
+            None => Err(call.refusal(self, "in an expansion")),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Rewrites what the dialect lacks. Each construct is kept, rewritten to something with the same
+//! behaviour, dropped because it is only a hint (and counted), or refused by name.
+//!
+//! Tables come first: types, constants, metadata and declarations are each judged once, by id. One
+//! sweep over the instructions then looks the verdicts up. Pointers are opaque throughout.
+
+mod asm_goto;
+mod atomics;
+mod attachments;
+mod attributes;
+
+mod calls;
+pub(crate) mod constants;
+
+pub(crate) mod debug;
+mod flags;
+mod freeze;
+mod globals;
+
+mod instructions;
+mod intrinsics;
+
+pub(crate) mod module_flags;
+
+pub(crate) mod structors;
+
+mod wide;
+
+use self::attachments::Attachments;
+use self::attributes::AttributeLists;
+use self::constants::ConstantCheck;
+use self::debug::DebugRecords;
+use self::flags::FlagFilter;
+use self::intrinsics::Intrinsics;
+pub(crate) use self::intrinsics::{FloatFormat, IntrinsicCall, call_library, library_expansion};
+use crate::error::Result;
+use crate::translate::dialect::Target;
+use crate::translate::model::{DataLayout, Module};
+use crate::translate::options::Format;
+use crate::translate::rewrite::Losses;
+use crate::translate::verify::LackingTypes;
+
+/// The verdicts of the tables, and the count of what is dropped.
+struct Lowering<'a> {
+    target: &'a Target,
+    types: LackingTypes,
+    constants: ConstantCheck,
+    intrinsics: Intrinsics,
+    attributes: AttributeLists,
+    attachments: Attachments,
+    debug: DebugRecords,
+    flags: FlagFilter,
+    losses: &'a mut Losses,
+}
+
+/// Lowers the instructions, and then the globals.
+pub(crate) fn lower(
+    module: &mut Module,
+    target: &Target,
+    format: Format,
+    source_layout: &DataLayout,
+    debug: DebugRecords,
+    losses: &mut Losses,
+) -> Result<()> {
+    let types = LackingTypes::new(module, target, format, source_layout);
+    let constants = ConstantCheck::new(module, target, &types);
+    let intrinsics = Intrinsics::plan(module, target, &types);
+    let attachments = Attachments::new(module, target, &intrinsics, losses);
+    let mut lowering = Lowering {
+        target,
+        types,
+        constants,
+        intrinsics,
+        attributes: AttributeLists::default(),
+        attachments,
+        debug,
+        flags: FlagFilter::new(target),
+        losses,
+    };
+    module.for_each_body(|module, id, body| {
+        lowering.lower_body(module, id, body).map_err(|error| module.blame(error, id))
+    })?;
+    // After the bodies, whose expansions declare functions.
+    for id in module.global_ids() {
+        lowering.lower_global(module, id).map_err(|error| module.blame(error, id))?;
+    }
+    lowering.attributes.count_losses(lowering.losses);
+    Ok(())
+}

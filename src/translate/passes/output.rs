@@ -1,0 +1,102 @@
+//! The last pass, which makes what the writers need and cannot make themselves.
+
+use crate::error::{Result, fail};
+use crate::translate::catalog::{Field, NodeKind, subprogram_flags};
+use crate::translate::dialect::{Capability, Dialect, Syntax};
+use crate::translate::model::{
+    DebugKind, MdId, MetadataTable, Module, Op, SIZES, Slot, TypeId, has_size_expression,
+};
+use crate::translate::options::{Format, Options};
+
+pub(crate) fn prepare(module: &mut Module, options: &Options) -> Result<()> {
+    check_symbol_names(module)?;
+    if !options.dialect.has(Capability::DebugRecords) {
+        declare_debug_intrinsics(module, options.dialect)?;
+    }
+    if options.format == Format::Bitcode {
+        prepare_nodes(module, options.dialect);
+    }
+    if options.dialect.has(Capability::DebugValueOffset) {
+        // The offset that each `llvm.dbg.value` is written with.
+        module.int(TypeId::I64, 0);
+    }
+    Ok(())
+}
+
+/// The name of a type may hold a NUL, and may have become part of an intrinsic's.
+fn check_symbol_names(module: &Module) -> Result<()> {
+    let mut names = module.live_globals().map(|(_, global)| global.name());
+    if let Some(name) = names.find(|name| name.contains(&0)) {
+        fail!(Unsupported, "the symbol `{}` would have a NUL in its name", name.escape_ascii());
+    }
+    Ok(())
+}
+
+fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) -> Result<()> {
+    let mut kinds: Vec<DebugKind> = Vec::new();
+    for body in module.live_globals().filter_map(|(_, global)| global.body()) {
+        for inst in body.inst_ids().take_while(|_| !body.debug_records.is_empty()) {
+            let Op::Debug(record) = body[inst].op else { continue };
+            let kind = body.debug_records[record].kind;
+            if !kinds
+                .iter()
+                .any(|seen| std::mem::discriminant(seen) == std::mem::discriminant(&kind))
+            {
+                kinds.push(kind);
+            }
+        }
+    }
+    for kind in kinds {
+        const MD: TypeId = TypeId::METADATA;
+        let params: &[TypeId] = match kind {
+            DebugKind::Label => &[MD],
+            DebugKind::Assign { .. } => &[MD; 6],
+            DebugKind::Value if dialect.has(Capability::DebugValueOffset) => {
+                &[MD, TypeId::I64, MD, MD]
+            }
+            _ => &[MD; 3],
+        };
+        let ty = module.types.function(TypeId::VOID, params, false);
+        let name = kind.intrinsic_name();
+        // The reader has removed every true declaration.
+        if module.find_global(name.as_bytes()).is_some() {
+            fail!(Verify, "the module's own @{name} is not the intrinsic of that name");
+        }
+        module.declare_function(name.as_bytes(), ty);
+    }
+    Ok(())
+}
+
+/// Gives nodes the form that their records have in the dialect.
+fn prepare_nodes(module: &mut Module, dialect: Dialect) {
+    for id in module.metadata.ids() {
+        if has_size_expression(&module.metadata, id) {
+            complete_size_references(module, id);
+        } else if module.metadata.kind_of(id) == Some(NodeKind::Subprogram)
+            && !dialect.has(Syntax::MainSubprogramFlag)
+        {
+            move_main_flag(&mut module.metadata, id);
+        }
+    }
+}
+
+/// A record has its size and offset both as numbers or both as references, so a number beside an
+/// expression needs a constant to refer to.
+fn complete_size_references(module: &mut Module, id: MdId) {
+    for (number, expression) in SIZES {
+        if module.metadata.field(id, expression) == Slot(0) {
+            let constant = module.int(TypeId::I64, module.metadata.field(id, number).0.into());
+            let reference = module.metadata.value(constant);
+            module.metadata.set_field(id, expression, reference.into());
+        }
+    }
+}
+
+fn move_main_flag(metadata: &mut MetadataTable, id: MdId) {
+    use subprogram_flags::{MAIN_SUBPROGRAM, OLD_MAIN_SUBPROGRAM};
+    let [own, flags] = [Field::SpFlags, Field::Flags].map(|field| metadata.field(id, field).0);
+    if own & MAIN_SUBPROGRAM != 0 {
+        metadata.set_field(id, Field::SpFlags, Slot(own & !MAIN_SUBPROGRAM));
+        metadata.set_field(id, Field::Flags, Slot(flags | OLD_MAIN_SUBPROGRAM));
+    }
+}

@@ -1,0 +1,274 @@
+//! Gives every pointer of the module its variable, and records what each use says about it.
+
+use super::geometry::Step;
+use super::graph::{Graph, Origin, Term, Var};
+use super::pointee_attributes::PointeeAttributes;
+use crate::translate::model::{
+    Arena, Body, Call, CastOp, ConstId, ConstKind, GlobalId, GlobalKind, InstId, Module, Op, Type,
+    TypeId, Value, ValueKind,
+};
+
+/// The first variable of each value's term.
+pub(super) struct Variables {
+    /// The variable of a global's address, and the term of what is there.
+    pub globals: Arena<GlobalId, (Var, Term)>,
+    pub constants: Arena<ConstId, Var>,
+    /// Where each function's instructions start in `insts`.
+    inst_starts: Arena<GlobalId, usize>,
+    insts: Vec<Var>,
+}
+
+impl Variables {
+    /// Starts with the globals, so that declarations can be applied before any evidence.
+    pub fn new(module: &Module, graph: &mut Graph) -> Self {
+        let mut globals = Arena::default();
+        for global in module.globals.items() {
+            let (address, content) = (graph.fresh(global.ty).first, graph.fresh(global.value_type));
+            graph.set_shape(address, content, Origin::Object);
+            if global.as_function().is_some() {
+                graph.slots(content).for_each(|var| graph.nodes[var].in_signature = true);
+            }
+            globals.push((address, content));
+        }
+        let inst_starts = Arena::filled(globals.len(), 0);
+        Self { globals, constants: Arena::default(), inst_starts, insts: Vec::new() }
+    }
+
+    #[inline]
+    pub fn of_inst(&self, function: GlobalId, inst: InstId) -> Var {
+        self.insts[self.inst_starts[function] + inst.index()]
+    }
+}
+
+pub(super) fn gather(
+    module: &Module,
+    pointee_attributes: &PointeeAttributes,
+    graph: &mut Graph,
+    variables: &mut Variables,
+) {
+    // Room that goes unused is never touched, and growing would copy.
+    let insts = module.instruction_count();
+    variables.insts.reserve(insts);
+    graph.nodes.items_mut().reserve(insts);
+    graph.links.items_mut().reserve(insts);
+    let no_body = Body::default();
+    let mut gatherer = Gatherer {
+        module,
+        pointee_attributes,
+        graph,
+        variables,
+        function: GlobalId::new(0),
+        body: &no_body,
+    };
+    module.constants.ids().for_each(|id| gatherer.constant(id));
+    for (id, global) in module.live_globals() {
+        let (address, content) = gatherer.variables.globals[id];
+        match &global.kind {
+            GlobalKind::Variable(variable) => {
+                variable.initializer.into_iter().for_each(|value| gatherer.flow(value, content))
+            }
+            GlobalKind::Alias { aliasee } => {
+                gatherer.flow(*aliasee, Term { ty: global.ty, first: address })
+            }
+            GlobalKind::Function(function) => {
+                function.body.iter().for_each(|body| gatherer.function(id, body))
+            }
+            GlobalKind::IFunc { .. } => {}
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    module: &'a Module,
+    pointee_attributes: &'a PointeeAttributes,
+    graph: &'a mut Graph,
+    variables: &'a mut Variables,
+    function: GlobalId,
+    body: &'a Body,
+}
+
+impl<'a> Gatherer<'a> {
+    #[inline]
+    fn term(&self, value: Value) -> Term {
+        let ty = self.module.type_of(self.body, value);
+        let first = match value.kind() {
+            ValueKind::Inst(inst) => self.variables.of_inst(self.function, inst),
+            ValueKind::Arg(index) => {
+                self.signature_part(1 + index as usize).map_or(Var::RAW, |term| term.first)
+            }
+            ValueKind::Const(id) => self.variables.constants[id],
+            ValueKind::Global(id) => self.variables.globals[id].0,
+            ValueKind::Block(_) | ValueKind::Metadata(_) => Var::RAW,
+        };
+        Term { ty, first }
+    }
+
+    fn signature_part(&self, index: usize) -> Option<Term> {
+        self.part(self.variables.globals[self.function].1, index)
+    }
+
+    #[inline]
+    fn part(&self, term: Term, index: usize) -> Option<Term> {
+        self.graph.part(&self.module.types, term, index)
+    }
+
+    #[inline]
+    fn flow(&mut self, value: Value, to: impl Into<Option<Term>>) {
+        if let Some(to) = to.into().filter(|to| to.first != Var::RAW) {
+            self.graph.flow(self.term(value), to);
+        }
+    }
+
+    #[inline]
+    fn access(&mut self, pointer: Value, value: Term) {
+        self.graph.access(&self.module.types, self.term(pointer).first, value);
+    }
+
+    fn require(&mut self, pointer: Value, ty: TypeId) -> Term {
+        self.graph.require(&self.module.types, self.term(pointer).first, ty)
+    }
+
+    fn constant(&mut self, id: ConstId) {
+        let (constant, operands) = (&self.module.constants[id], self.module.constants.operands(id));
+        // A null pointer is shared by all its uses, and must not tie them together.
+        let term = if operands.is_empty() {
+            Term::raw(constant.ty)
+        } else {
+            self.graph.fresh(constant.ty)
+        };
+        self.variables.constants.push(term.first);
+        match constant.kind {
+            // It was left behind by erasing.
+            _ if self.graph.facts[constant.ty].erased != constant.ty => {}
+            ConstKind::Aggregate => {
+                for (index, &member) in operands.iter().enumerate() {
+                    self.flow(member, self.part(term, index));
+                }
+            }
+            ConstKind::Expr { op: op @ (Op::Gep { .. } | Op::Cast(_)), .. } => {
+                self.operation(op, term, operands)
+            }
+            ConstKind::DsoLocalEquivalent | ConstKind::NoCfi => self.flow(operands[0], term),
+            _ => {}
+        }
+    }
+
+    fn function(&mut self, id: GlobalId, body: &'a Body) {
+        (self.function, self.body) = (id, body);
+        let start = self.variables.insts.len();
+        self.variables.inst_starts[id] = start;
+        let mut has_catch_switch = false;
+        for inst in body.insts.items() {
+            has_catch_switch |= matches!(inst.op, Op::CatchSwitch { .. });
+            let is_raw = matches!(inst.op, Op::LandingPad { .. });
+            self.variables.insts.push(if is_raw {
+                Var::RAW
+            } else {
+                self.graph.fresh(inst.ty).first
+            });
+        }
+        // No cast can stand between a `catchswitch` and its successors, so their phis must agree.
+        for &block in body.layout.iter().take_while(|_| has_catch_switch) {
+            if body
+                .terminator(block)
+                .is_some_and(|last| matches!(body[last].op, Op::CatchSwitch { .. }))
+            {
+                for block in body.successors(block).chain([block]) {
+                    let phis = body.blocks[block]
+                        .insts
+                        .iter()
+                        .take_while(|&&inst| body[inst].op == Op::Phi);
+                    phis.for_each(|phi| self.variables.insts[start + phi.index()] = Var::RAW);
+                }
+            }
+        }
+        for inst in body.inst_ids() {
+            let result =
+                Term { ty: body[inst].ty, first: self.variables.insts[start + inst.index()] };
+            match body[inst].op.as_call() {
+                Some(call) => self.call(call, result, body.operands(inst)[0], body.arguments(inst)),
+                None => self.operation(body[inst].op, result, body.operands(inst)),
+            }
+        }
+    }
+
+    #[inline]
+    fn operation(&mut self, op: Op, result: Term, operands: &[Value]) {
+        let member_at = |this: &Self, term: Term, path| {
+            this.body.indices[path]
+                .iter()
+                .try_fold(term, |term, &index| this.part(term, index as usize))
+        };
+        match (op, operands) {
+            (Op::Alloca { allocated, .. }, _) => {
+                let content = self.graph.fresh(allocated);
+                self.graph.set_shape(result.first, content, Origin::Object);
+            }
+            (Op::Load(_), &[pointer]) => self.access(pointer, result),
+            (Op::Store(_), &[pointer, value]) => self.access(pointer, self.term(value)),
+            (Op::CmpXchg { .. } | Op::AtomicRmw { .. }, &[pointer, ref values @ ..]) => {
+                for &value in values {
+                    self.access(pointer, self.term(value));
+                    self.flow(value, result);
+                }
+            }
+            (Op::Gep { source }, &[base, ref indices @ ..]) => {
+                self.gep(source, result, base, indices)
+            }
+            (Op::Ret, &[value]) => self.flow(value, self.signature_part(0)),
+            (Op::Cmp(_), &[left, right]) => self.flow(left, self.term(right)),
+            (Op::ExtractValue(path), &[whole]) => {
+                if let Some(member) = member_at(self, self.term(whole), path) {
+                    self.graph.flow(member, result);
+                }
+            }
+            (Op::InsertValue(path), &[whole, member]) => {
+                self.flow(whole, result);
+                self.flow(member, member_at(self, result, path));
+            }
+            (
+                Op::Phi
+                | Op::Select
+                | Op::Freeze
+                | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast)
+                | Op::ExtractElement
+                | Op::InsertElement
+                | Op::ShuffleVector,
+                _,
+            ) => operands.iter().for_each(|&operand| self.flow(operand, result)),
+            _ => {}
+        }
+    }
+
+    fn gep(&mut self, source: TypeId, result: Term, base: Value, indices: &[Value]) {
+        if let Some(step) = Step::of(self.module, source, result.ty, indices) {
+            return self.graph.steps.push((self.term(base).first, step, result.first));
+        }
+        let whole = self.require(base, source);
+        let reached = indices.iter().skip(1).try_fold(whole, |term, &index| {
+            match self.module.types[term.ty] {
+                Type::Struct(_) => self.part(term, self.module.field_index(index)? as usize),
+                _ => self.part(term, 0),
+            }
+        });
+        if let Some(reached) = reached {
+            let origin = if indices.len() > 1 { Origin::Object } else { Origin::Inferred };
+            self.graph.set_shape(result.first, reached, origin);
+        }
+    }
+
+    fn call(&mut self, call: &Call, result: Term, callee: Value, arguments: &[Value]) {
+        let signature = self.require(callee, call.function_type);
+        if let Some(returned) = self.part(signature, 0) {
+            self.graph.flow(returned, result);
+        }
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.flow(argument, self.part(signature, 1 + index));
+        }
+        for stated in self.pointee_attributes.of(call.attributes) {
+            if let Some(&argument) = arguments.get(stated.param) {
+                self.require(argument, stated.pointee);
+            }
+        }
+    }
+}

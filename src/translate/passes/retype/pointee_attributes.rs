@@ -1,0 +1,45 @@
+//! The attributes that state a parameter's pointee, such as `byval(T)`.
+
+use crate::translate::catalog::AttrKind;
+use crate::translate::model::{AttrListId, AttrSlot, Attribute, Attributes, Lists, TypeId};
+
+#[derive(Clone, Copy)]
+pub(super) struct PointeeAttribute {
+    pub param: usize,
+    pub kind: AttrKind,
+    /// The opaque form of what the parameter must point to.
+    pub pointee: TypeId,
+}
+
+/// The pointee attributes of each list of attributes that the opaque module has.
+pub(super) struct PointeeAttributes(Lists<AttrListId, PointeeAttribute>);
+
+impl PointeeAttributes {
+    pub fn new(attributes: &Attributes) -> Self {
+        let (mut lists, mut pointee_attributes) = (Lists::default(), Vec::new());
+        for list in (0..attributes.list_count()).map(AttrListId::new) {
+            pointee_attributes.clear();
+            for (slot, set) in attributes.slots(list) {
+                let AttrSlot::Param(param) = slot else { continue };
+                pointee_attributes.extend(attributes.set(set).iter().filter_map(|attribute| {
+                    match *attribute {
+                        Attribute::Type(kind, pointee) => {
+                            Some(PointeeAttribute { param, kind, pointee })
+                        }
+                        Attribute::Flag(kind @ AttrKind::SwiftError) => {
+                            Some(PointeeAttribute { param, kind, pointee: TypeId::PTR })
+                        }
+                        _ => None,
+                    }
+                }));
+            }
+            lists.push(&pointee_attributes);
+        }
+        Self(lists)
+    }
+
+    #[inline]
+    pub fn of(&self, list: AttrListId) -> &[PointeeAttribute] {
+        &self.0[list]
+    }
+}

@@ -1,0 +1,205 @@
+//! The one list of passes, and the conversion that runs it.
+
+use super::bitcode::read::{read, read_reporting};
+use super::passes::back_ends::{bit_vectors, fp128, half};
+use super::passes::lower::debug::DebugRecords;
+use super::passes::retype::Declared;
+use super::passes::{layout, legacy, lower, output, retype};
+use super::readers::{nvvm, spir};
+use super::report::{Loss, Output, Report};
+use super::{bitcode, text, *};
+use crate::error::{Result, fail};
+use crate::translate::dialect::{Capability, Target};
+use crate::translate::model::DataLayout;
+use crate::translate::rewrite::{Losses, each_body, sweep};
+use crate::translate::verify::check_nesting;
+
+/// What the passes work on, and hand on to each other.
+struct Conversion<'a> {
+    options: &'a Options,
+    module: Module,
+    target: Target,
+    /// The layout that the module had before `layout`.
+    source_layout: DataLayout,
+    /// The pointees that `retype` is to honour.
+    declared: Declared,
+    /// What `debug-info` leaves for the sweep of `lower`.
+    debug_records: DebugRecords,
+    losses: Losses,
+}
+
+struct Pass {
+    name: &'static str,
+    when: When,
+    run: fn(&mut Conversion) -> Result<()>,
+}
+
+enum When {
+    Always,
+    /// If the dialect's profile names it.
+    InProfile,
+    /// For the dialects before LLVM 5.
+    TextOnly,
+    TypedInput,
+    TypedOutput,
+}
+
+/// A row is `"name" When => |conversion| what it runs;`.
+macro_rules! passes {
+    ($($name:literal $when:ident => |$c:ident| $run:expr;)+) => {
+        &[$(Pass { name: $name, when: When::$when, run: |$c| { $run; Ok(()) } }),+]
+    };
+}
+
+/// Pointers are opaque from the first pass up to `retype`. Each pass leaves a valid module.
+const PASSES: &[Pass] = passes! {
+    "erase-pointees" TypedInput => |c| c.declared = retype::erase(&mut c.module)?;
+    "declared-pointees" TypedOutput => |c| c.import_pointees()?;
+
+    "nvvm-target" InProfile => |c| nvvm::set_target(&mut c.module, &c.target)?;
+    "nvvm-symbols" InProfile => |c| nvvm::symbols::prepare(&mut c.module, &c.target, &mut c.losses)?;
+    "nvvm-by-value" InProfile => |c|
+        nvvm::by_value::pass_as_values(&mut c.module, &c.target, c.options.format)?;
+    "nvvm-kernels" InProfile => |c|
+        nvvm::kernels::annotate(&mut c.module, c.target.dialect, &mut c.losses);
+    "nvvm-intrinsics" InProfile => |c| nvvm::intrinsics::rewrite(&mut c.module, &c.target)?;
+    "nvvm-maths" InProfile => |c| nvvm::generic::rewrite(&mut c.module, &c.target, &mut c.losses)?;
+    "nvvm-atomics" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::atomics::rewrite)?;
+    "nvvm-narrow-floats" InProfile => |c|
+        nvvm::narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
+    "nvvm-freeze" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::ptx::freeze)?;
+    "spir-target" InProfile => |c| spir::set_target(&mut c.module)?;
+    "spir-handles" InProfile => |c|
+        spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
+
+    "layout" Always => |c|
+        (c.target, c.source_layout) = layout::lower(&mut c.module, c.options.dialect)?;
+    "debug-info" Always => |c| c.lower_debug_info();
+    "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
+    "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
+    "half-calls" Always => |c| half::lower(&mut c.module, &c.target)?;
+    "constants" Always => |c|
+        lower::constants::use_older_forms(&mut c.module, &c.target, &mut c.losses)?;
+    "lower" Always => |c| c.lower()?;
+
+    // After the expansions of `lower`, which make more of what these look for.
+    "fp128-maths" Always => |c| fp128::lower(&mut c.module, &c.target)?;
+    "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
+    "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;
+
+    "legacy-symbols" TextOnly => |c| legacy::symbols::lower(&mut c.module, &c.target, &mut c.losses)?;
+    "legacy-metadata" TextOnly => |c| legacy::metadata::lower(&mut c.module, &c.target, &mut c.losses);
+    "legacy-instructions" TextOnly => |c| legacy::instructions::lower(&mut c.module, &c.target)?;
+    "legacy-address-spaces" TextOnly => |c| legacy::address_spaces::lower(&mut c.module, &c.target)?;
+
+    "nvvm-late-maths" InProfile => |c|
+        nvvm::generic::rewrite_after_lowering(&mut c.module, &c.target, &mut c.losses)?;
+    "nvvm-subset" InProfile => |c| nvvm::subset::check(&mut c.module, &c.target)?;
+    "nvvm-attributes" InProfile => |c| nvvm::subset::drop_attributes(&mut c.module, &mut c.losses);
+    "nvvm-names" InProfile => |c|
+        nvvm::symbols::legalise_names(&mut c.module, &c.target, &mut c.losses)?;
+
+    // Each of these may use what a later one removes.
+    "spir-memory" InProfile => |c| sweep(&mut c.module, &c.target, spir::memory::rewrite)?;
+    "spir-odd-intrinsics" InProfile => |c| spir::widths::expand_intrinsics(&mut c.module, &c.target)?;
+    "spir-instructions" InProfile => |c|
+        sweep(&mut c.module, &c.target, |b| spir::legalize::rewrite(b, &mut c.losses))?;
+    "spir-booleans" InProfile => |c| sweep(&mut c.module, &c.target, spir::booleans::rewrite)?;
+    "spir-widths" InProfile => |c| each_body(&mut c.module, spir::widths::widen)?;
+    "spir-control-flow" InProfile => |c|
+        each_body(&mut c.module, |_, body| spir::control_flow::arrange(body))?;
+    "spir-subset" InProfile => |c| spir::subset::check(&c.module)?;
+    "spir-symbols" InProfile => |c| spir::finish_symbols(&mut c.module, &mut c.declared)?;
+
+    "retype" TypedOutput => |c| retype::retype(&mut c.module, c.target.dialect, &c.declared)?;
+    "prepare-output" Always => |c| output::prepare(&mut c.module, c.options)?;
+};
+
+/// Sees the module after each pass that runs, with the pass's name.
+pub(super) type Observer<'a> = dyn FnMut(&'static str, &Module) -> Result<()> + 'a;
+
+pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
+    options.check()?;
+    let mut report = Report::default();
+    let module = read_reporting(bitcode, &mut report)?;
+    let mut conversion = Conversion {
+        options,
+        target: Target::new(&module, options.dialect)?,
+        module,
+        source_layout: DataLayout::default(),
+        declared: Declared::default(),
+        debug_records: DebugRecords::default(),
+        losses: report.into(),
+    };
+    for pass in PASSES {
+        if conversion.needs(pass) {
+            (pass.run)(&mut conversion)?;
+            observe(pass.name, &conversion.module)?;
+        }
+    }
+    let report = conversion.losses.into_report();
+    if options.deny_loss && !report.is_empty() {
+        let losses: Vec<_> = report.losses().iter().map(Loss::to_string).collect();
+        fail!(Loss, "dialect {} would lose these hints: {}", options.dialect, losses.join(", "));
+    }
+    Ok(Output { bytes: write(&conversion.module, options)?, report })
+}
+
+pub(super) fn write(module: &Module, options: &Options) -> Result<Vec<u8>> {
+    match options.format {
+        Format::Bitcode => bitcode::write::write(module, options.dialect),
+        Format::Text => text::write::write(module, options.dialect),
+    }
+}
+
+impl Conversion<'_> {
+    fn needs(&self, pass: &Pass) -> bool {
+        match pass.when {
+            When::Always => true,
+            When::InProfile => self.target.profile().passes.contains(&pass.name),
+            When::TextOnly => !self.target.has(Capability::Bitcode),
+            When::TypedInput => self.module.pointers == Pointers::Typed,
+            When::TypedOutput => self.options.pointers == Pointers::Typed,
+        }
+    }
+
+    fn import_pointees(&mut self) -> Result<()> {
+        self.declared.import(&mut self.module, &self.options.declarations);
+        if let Some(signatures) = &self.options.signatures {
+            let typed = read(signatures).map_err(|error| error.context("the signatures"))?;
+            self.declared.import_signatures(&mut self.module, &typed, &mut self.losses)?;
+            check_nesting(&self.module).map_err(|error| error.context("with the signatures"))?;
+        }
+        Ok(())
+    }
+
+    fn lower_debug_info(&mut self) {
+        let strip = self.options.strip_debug;
+        self.debug_records =
+            lower::debug::lower(&mut self.module, &self.target, strip, &mut self.losses);
+    }
+
+    fn lower(&mut self) -> Result<()> {
+        let debug_records = std::mem::take(&mut self.debug_records);
+        lower::lower(
+            &mut self.module,
+            &self.target,
+            self.options.format,
+            &self.source_layout,
+            debug_records,
+            &mut self.losses,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+
+    #[test]
+    fn each_name_in_a_profile_is_that_of_one_pass() {
+        for name in Dialect::all().flat_map(|dialect| dialect.profile().passes) {
+            let named: Vec<_> = PASSES.iter().filter(|pass| pass.name == *name).collect();
+            assert!(matches!(named[..], [Pass { when: When::InProfile, .. }]), "{name}");
+        }
+    }
+}

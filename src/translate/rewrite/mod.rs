@@ -1,0 +1,17 @@
+//! The tools that passes are written with.
+
+mod builder;
+mod checkpoint;
+mod editor;
+pub(crate) mod flags;
+mod losses;
+mod strip_debug;
+mod sweep;
+
+pub(crate) use builder::Builder;
+pub(crate) use checkpoint::Checkpoint;
+pub(crate) use editor::Editor;
+pub(crate) use losses::{Hint, Losses};
+pub(crate) use sweep::{each_body, sweep, sweep_where};
+
+pub(crate) use strip_debug::strip_debug_info;

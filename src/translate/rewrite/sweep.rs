@@ -1,0 +1,49 @@
+//! Visits every instruction of a module with a [`Builder`] at hand.
+
+use super::{Builder, Checkpoint, Editor};
+use crate::error::Result;
+use crate::translate::dialect::Target;
+use crate::translate::model::{Body, Module, Op};
+
+/// Calls `lower` at every instruction of every function.
+pub(crate) fn sweep(
+    module: &mut Module,
+    target: &Target,
+    lower: impl FnMut(&mut Builder) -> Result<()>,
+) -> Result<()> {
+    sweep_where(module, target, |_| true, lower)
+}
+
+/// As [`sweep`], but only in the functions that `matters` picks.
+pub(crate) fn sweep_where(
+    module: &mut Module,
+    target: &Target,
+    matters: impl Fn(&Body) -> bool,
+    mut lower: impl FnMut(&mut Builder) -> Result<()>,
+) -> Result<()> {
+    module.for_each_body(|module, id, body| {
+        if !matters(body) {
+            return Ok(());
+        }
+        let mut editor = Editor::new(module, body);
+        while editor.advance().is_some() {
+            // The `cmpxchg` of the oldest dialects is not one that the model's rules know.
+            let is_checked = !matches!(editor.body[editor.current()].op, Op::CmpXchg { .. });
+            let checkpoint = Checkpoint::of(&editor);
+            lower(&mut Builder::new(&mut editor, target))
+                .and_then(|()| if is_checked { checkpoint.check(&editor) } else { Ok(()) })
+                .map_err(|error| editor.module.blame(error, id))?;
+        }
+        Ok(())
+    })
+}
+
+/// Calls `edit` for each function's body, and names the function if it fails.
+pub(crate) fn each_body(
+    module: &mut Module,
+    mut edit: impl FnMut(&mut Module, &mut Body) -> Result<()>,
+) -> Result<()> {
+    module.for_each_body(|module, id, body| {
+        edit(module, body).map_err(|error| module.blame(error, id))
+    })
+}

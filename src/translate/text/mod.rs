@@ -1,0 +1,3 @@
+//! The text format.
+
+pub(crate) mod write;

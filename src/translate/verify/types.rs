@@ -1,0 +1,81 @@
+//! Which types can be parts of which, and how deep and large types and constants may be.
+
+use crate::error::{Result, fail};
+use crate::translate::model::limits::Extent;
+use crate::translate::model::{Module, Type, TypeId, Types, limits};
+
+/// Whether memory can hold values of the type, if it is complete.
+pub(crate) fn is_storable(ty: &Type) -> bool {
+    !matches!(ty, Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_))
+}
+
+pub(crate) fn check_parts(types: &Types, id: TypeId) -> Result<()> {
+    let fits = |position: usize, part: &Type| match &types[id] {
+        Type::Pointer { .. } => is_storable(part) || matches!(part, Type::Function(_)),
+        Type::Vector { .. } => matches!(
+            part,
+            Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target(_)
+        ),
+        Type::Function(_) if position == 0 => {
+            !matches!(part, Type::Function(_) | Type::Label | Type::Metadata)
+        }
+        Type::Function(_) => !matches!(part, Type::Function(_) | Type::Void),
+        Type::Target(_) => true,
+        _ => is_storable(part),
+    };
+    if let Some((_, part)) =
+        types[id].parts().enumerate().find(|&(position, part)| !fits(position, &types[part]))
+    {
+        fail!(Parse, "`{}` cannot be part of `{}`", types.display(part), types.display(id));
+    }
+    if types.as_function(id).is_some_and(|ty| ty.params.len() as u64 > limits::PARAMETERS) {
+        fail!(LimitExceeded, "a function has more than {} parameters", limits::PARAMETERS);
+    }
+    Ok(())
+}
+
+/// Bounds types as text has them, where an identified struct is only its name.
+pub(crate) fn check_spelling(types: &Types) -> Result<()> {
+    let mut extents = vec![Extent::default(); types.len()];
+    for id in types.ids().filter(|&id| !types[id].is_identified_struct()) {
+        let parts = types[id].parts().map(|part| extents[part.index()]);
+        extents[id.index()] = Extent::around(parts, limits::TYPE_PARTS, "type")?;
+    }
+    Ok(())
+}
+
+/// Bounds types as memory has them, where a pointer is only an address, and refuses a struct that
+/// holds itself.
+pub(crate) fn check_containment(types: &Types) -> Result<()> {
+    let members = |id| types[id].parts().filter(move |_| !types.is_pointer(id));
+    let mut extents: Vec<Option<Extent>> = vec![None; types.len()];
+    let mut opened = vec![false; types.len()];
+    let mut work: Vec<_> = types.ids().rev().map(|id| (id, false)).collect();
+    while let Some((id, members_done)) = work.pop() {
+        if members_done {
+            let parts = members(id).filter_map(|member| extents[member.index()]);
+            extents[id.index()] =
+                Some(Extent::around(parts, limits::TYPE_PARTS_IN_MEMORY, "type")?);
+        } else if extents[id.index()].is_none() {
+            if std::mem::replace(&mut opened[id.index()], true) {
+                fail!(Parse, "the type `{}` holds itself", types.display(id));
+            }
+            work.push((id, true));
+            work.extend(members(id).map(|member| (member, false)));
+        }
+    }
+    Ok(())
+}
+
+/// Checks the nesting of types and constants again, after structs have gained bodies or constants
+/// have been put within others.
+pub(crate) fn check_nesting(module: &Module) -> Result<()> {
+    let mut extents: Vec<Extent> = Vec::with_capacity(module.constants.len());
+    for id in module.constants.ids() {
+        let parts = module.constants.operands(id).iter();
+        let parts =
+            parts.map(|part| part.as_const().map(|id| extents[id.index()]).unwrap_or_default());
+        extents.push(Extent::around(parts, limits::CONSTANT_PARTS, "constant")?);
+    }
+    check_containment(&module.types)
+}
