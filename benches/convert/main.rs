@@ -7,14 +7,13 @@
 //! cargo bench --no-default-features --features cli --bench convert -- other-tool {in} -o {out}
 //! ```
 
-#[path = "../../tests/support/corpus.rs"]
-mod corpus;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
 mod cost;
 mod shapes;
 
+use self::support::corpus;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};

@@ -194,6 +194,8 @@ impl Conversion<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::translate::Dialect;
 
     #[test]
     fn each_name_in_a_profile_is_that_of_one_pass() {

@@ -2,8 +2,6 @@
 
 #![cfg(feature = "llvm")]
 
-#[path = "../support/corpus.rs"]
-mod corpus;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -18,6 +16,7 @@ mod targets;
 mod threads;
 mod variadic;
 
+use self::support::corpus;
 use std::fmt::Debug;
 
 use llvm_compat::{Error, ErrorKind, Jit, Module, ParseOptions, Pointers, Result};

@@ -1,10 +1,6 @@
 //! The reader and the writer of bitcode: against each release's own, and on files that are oddly
 //! saved, damaged or huge.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -16,3 +12,5 @@ mod limits;
 mod mutation;
 mod round_trips;
 mod samples;
+
+use self::support::{corpus, readers};

@@ -25,7 +25,7 @@ const CODES: u32 = 68;
 
 /// The names of the intrinsics, in groups by their first word, since a few targets have most.
 static INTRINSICS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
-    let lines = include_str!("../../src/translate/lower/intrinsics/known.txt").lines();
+    let lines = include_str!("../../src/translate/catalog/intrinsics/table.txt").lines();
     let names: Vec<_> = lines.filter_map(|line| line.split(' ').next()).collect();
     names.chunk_by(|a, b| a.split('.').next() == b.split('.').next()).map(Vec::from).collect()
 });

@@ -2,8 +2,6 @@
 
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
-#[path = "../support/mentions.rs"]
-mod mentions;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -14,3 +12,5 @@ mod outputs;
 mod producers;
 mod scratch;
 mod usage;
+
+use self::support::mentions;

@@ -2,12 +2,6 @@
 
 #![cfg(all(feature = "llvm", feature = "cli", target_os = "linux"))]
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/mentions.rs"]
-mod mentions;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../cli/scratch.rs"]
 mod scratch;
 #[path = "../support/mod.rs"]
@@ -15,3 +9,5 @@ mod support;
 
 mod reading;
 mod running;
+
+use self::support::{corpus, mentions, readers};

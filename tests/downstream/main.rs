@@ -3,10 +3,6 @@
 
 #![cfg(target_os = "linux")]
 
-#[path = "../support/mentions.rs"]
-mod mentions;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -17,3 +13,5 @@ mod project;
 mod scripts;
 mod setups;
 mod tour;
+
+use self::support::{mentions, readers};

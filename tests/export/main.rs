@@ -2,10 +2,6 @@
 
 #![cfg(feature = "llvm")]
 
-#[path = "../support/opencl.rs"]
-mod opencl;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -13,3 +9,5 @@ mod declared;
 mod images;
 mod kernel;
 mod qir;
+
+use self::support::{opencl, readers};

@@ -8,10 +8,12 @@ mod build_script;
 #[allow(dead_code, missing_docs)] // The parts that run a compiler are tested through Cargo.
 #[path = "../../src/host/mod.rs"]
 mod host;
-#[path = "../support/mentions.rs"]
-mod mentions;
+#[path = "../support/mod.rs"]
+mod support;
 
 mod choosing;
 mod linking;
 mod machine;
 mod refusals;
+
+use self::support::mentions;

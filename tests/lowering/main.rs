@@ -6,11 +6,11 @@ mod debug_info;
 mod edge_values;
 mod expansions;
 mod layouts;
-#[path = "../support/readers.rs"]
-mod readers;
 mod refusals;
 mod rewrites;
 mod samples;
 mod stress;
 #[path = "../support/mod.rs"]
 mod support;
+
+use self::support::readers;

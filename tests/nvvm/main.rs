@@ -1,9 +1,5 @@
 //! The NVVM dialects, judged by libNVVM and ptxas. Nothing here runs on a GPU.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -14,6 +10,7 @@ mod matrices;
 mod modules;
 mod numbers;
 
+use self::support::{corpus, readers};
 use llvm_compat::translate::{Dialect, Format, Options, Output, convert};
 use readers::{Verdict, assemble, check_all, full_run};
 use support::nvvm::Nvvm;

@@ -1,16 +1,13 @@
 //! Real programs behave the same after conversion: each release's own verifier passes them without
 //! a warning, its own `llc` compiles them, and they print what the native build prints.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
 mod debugging;
 mod host_modes;
 mod options;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
+use self::support::{corpus, readers};
 use corpus::{CLANG_22_O2, CLANG_23_O2, CSMITH_SEEDS, Program, RUSTC_LTO, Source};
 use readers::{MAIN_RELEASES, Subject, check_all, full_run, installed_releases};
 

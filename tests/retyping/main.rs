@@ -1,9 +1,5 @@
 //! Opaque pointers become typed ones that real releases accept, and back.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -13,6 +9,7 @@ mod modules;
 mod random;
 mod scale;
 
+use self::support::{corpus, readers};
 use llvm_compat::translate::{Dialect, Options, convert};
 use readers::{Subject, Verdict};
 

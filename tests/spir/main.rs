@@ -1,15 +1,12 @@
 //! Output for the `spir` dialect passes the SPIR-V translator and `spirv-val`, and runs under PoCL.
 
-#[path = "../support/opencl.rs"]
-mod opencl;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
 mod compiled;
 mod written;
 
+use self::support::{opencl, readers};
 use llvm_compat::translate::{Dialect, convert};
 use opencl::{Argument, Spirv, Word};
 

@@ -1,11 +1,10 @@
 //! LLVM's own test files of the bitcode format, from the folder that `LLVM_COMPAT_BITCODE_SUITE`
 //! names. Each comes out valid or is refused by name.
 
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
+use self::support::readers;
 use std::path::PathBuf;
 use std::{env, fs};
 

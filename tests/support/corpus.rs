@@ -1,17 +1,12 @@
 //! Real programs as compilers write them, each with what its native build prints. They are
 //! compiled once and kept in the user's cache, under a hash of all that went into them.
-//!
-//! A test program includes this beside `support`:
-//! `#[path = "../support/corpus.rs"] mod corpus;`.
-
-#![allow(dead_code)] // Each test program uses its own part.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs};
 
-use crate::support::{project_path, stdout, succeed, tool, tool_prefix};
+use super::{project_path, stdout, succeed, tool, tool_prefix};
 
 /// The first 30 seeds whose programs end at once.
 pub const CSMITH_SEEDS: [u32; 30] = [

@@ -1,4 +1,4 @@
-//! Checking messages. A test program includes this with `#[path]`.
+//! Checking messages.
 
 #[track_caller]
 pub fn assert_mentions(message: &str, parts: &[&str]) {

@@ -1,8 +1,12 @@
-//! What the integration tests share: installed tools and running commands.
+//! What the integration tests share: installed tools, running commands, programs and judges.
 
 #![allow(dead_code)] // Each test program uses its own part.
 
+pub mod corpus;
+pub mod mentions;
 pub mod nvvm;
+pub mod opencl;
+pub mod readers;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,5 @@
 //! Takes `spir` bitcode through the SPIR-V translator and runs its kernels on the CPU under PoCL.
 
-#![allow(dead_code)] // Each test program uses its own part.
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -9,7 +7,7 @@ use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
-use crate::support::{c_program, succeed, tool, tool_prefix};
+use super::{c_program, succeed, tool, tool_prefix};
 
 /// A number of four bytes, as a kernel has it in memory.
 pub trait Word: Copy {

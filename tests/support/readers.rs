@@ -1,10 +1,6 @@
 //! Judging IR by a real release of LLVM: its verifier, its `llc`, a link and a run.
 //!
-//! A test program includes this beside `support`:
-//! `#[path = "../support/readers.rs"] mod readers;`. Failures are values rather than panics, so
-//! that [`check_all`] can list every case that fails.
-
-#![allow(dead_code)] // Each test program uses its own part.
+//! Failures are values rather than panics, so that [`check_all`] can list every case that fails.
 
 use std::fmt::Display;
 use std::fs;
@@ -19,7 +15,7 @@ use llvm_compat::Pointers;
 use llvm_compat::translate::{Dialect, Options, convert};
 use tempfile::TempDir;
 
-use crate::support::{output, succeed, tool};
+use super::{output, succeed, tool};
 
 /// The releases that every program goes through.
 pub const MAIN_RELEASES: [u32; 5] = [5, 7, 11, 14, 17];

@@ -1,9 +1,5 @@
 //! The text writer and the dialects before LLVM 5, judged by the real readers.
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -13,6 +9,7 @@ mod grammar;
 mod legacy;
 mod programs;
 
+use self::support::{corpus, readers};
 use std::fmt::Display;
 
 use llvm_compat::translate::{Format, Options, Output, convert};
