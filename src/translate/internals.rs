@@ -1,12 +1,15 @@
 //! The layers below [`convert`](super::convert), for the project's tests and fuzz targets. No part
 //! of the API.
 
-use super::bitcode::read;
 use super::bitcode::records::MAGIC;
 use super::bitcode::stream::{BitReader, BitWriter, Entry};
 use super::passes::output;
-use super::{Options, pipeline};
-use crate::Result;
+use super::verify::Findings;
+use super::{Options, Output, pipeline, text, verify};
+use crate::error::{Result, fail};
+use crate::translate::catalog::Release;
+use crate::translate::dialect::Dialect;
+use crate::translate::rewrite::Losses;
 
 /// Reads and checks a module.
 pub fn read(bitcode: &[u8]) -> Result<()> {
@@ -16,9 +19,43 @@ pub fn read(bitcode: &[u8]) -> Result<()> {
 /// Reads a module and writes it with no stage between, so the dialect must have all that it holds.
 pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>> {
     let options = options.into();
-    let mut module = read::read(bitcode)?;
+    let mut module = pipeline::load(bitcode, &mut Losses::default())?;
     output::prepare(&mut module, &options)?;
     pipeline::write(&module, &options)
+}
+
+/// As [`convert`](super::convert), but verifies the module after each pass. Even broken debug info
+/// is then an [`Internal`](crate::ErrorKind::Internal) error.
+pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
+    let options = options.into();
+    pipeline::run(bitcode, &options, &mut |pass, module| {
+        let findings = match pass {
+            pipeline::LAST_PASS => verify::check_output(module, options.dialect),
+            _ => verify::check_in_progress(module, options.dialect),
+        };
+        findings
+            .and_then(Findings::deny)
+            .map_err(|error| pipeline::our_fault(error, &format!("`{pass}`")))
+    })
+}
+
+/// The module after a pass, as the text of the newest release.
+pub fn print_after(bitcode: &[u8], options: impl Into<Options>, wanted: &str) -> Result<String> {
+    let mut passes = Vec::new();
+    let mut printed = None;
+    let outcome = pipeline::run(bitcode, &options.into(), &mut |pass, module| {
+        passes.push(pass);
+        if pass == wanted {
+            printed = Some(text::write::write(module, Dialect::of_release(Release::NEWEST))?);
+        }
+        Ok(())
+    });
+    // A later pass may fail, which is often why one looks.
+    let Some(printed) = printed else {
+        outcome?;
+        fail!(InvalidArgument, "no pass `{wanted}` ran; these did: {}", passes.join(", "));
+    };
+    Ok(String::from_utf8_lossy(&printed).into_owned())
 }
 
 /// A step through a bitstream, whatever its abbreviations.

@@ -61,8 +61,9 @@ pub use report::{Loss, Output, Report};
 /// | `Unsupported` | A construct has no faithful form in the dialect. The message names it, its function and the oldest dialect that has it. |
 /// | `Loss` | A hint would be dropped, and [`Options::deny_loss`] is set. |
 /// | `NeedsHost` | The input is text, or bitcode older than LLVM 5. |
-/// | `Parse` | The input is no module, or is damaged. |
+/// | `Parse` | The input is no module, is damaged, or breaks a rule of the IR. The message names the function and the instruction. |
 /// | `LimitExceeded` | The input is too large or nested too deeply. |
+/// | `Internal` | The result would be invalid, which is a fault of this crate. |
 ///
 /// ```
 /// use llvm_compat::ErrorKind;
@@ -103,5 +104,5 @@ pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
 /// Reads and checks all of `bitcode`, as [`convert`] does first.
 #[allow(dead_code)] // For the LLVM-backed half.
 pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
-    bitcode::read::read(bitcode).map(drop)
+    pipeline::load(bitcode, &mut rewrite::Losses::default()).map(drop)
 }

@@ -1,17 +1,19 @@
 //! The one list of passes, and the conversion that runs it.
 
-use super::bitcode::read::{read, read_reporting};
+use super::bitcode::read::read;
 use super::passes::back_ends::{bit_vectors, fp128, half};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
 use super::readers::{nvvm, spir};
 use super::report::{Loss, Output, Report};
-use super::{bitcode, text, *};
-use crate::error::{Result, fail};
+use super::{bitcode, text, verify, *};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::DataLayout;
-use crate::translate::rewrite::{Losses, each_body, sweep};
+use crate::translate::rewrite::{
+    Losses, drop_misfit_attributes, each_body, strip_debug_info, sweep,
+};
 use crate::translate::verify::check_nesting;
 
 /// What the passes work on, and hand on to each other.
@@ -115,13 +117,19 @@ const PASSES: &[Pass] = passes! {
     "prepare-output" Always => |c| output::prepare(&mut c.module, c.options)?;
 };
 
-/// Sees the module after each pass that runs, with the pass's name.
+#[cfg(feature = "unstable-internals")]
+pub(super) const LAST_PASS: &str = PASSES[PASSES.len() - 1].name;
+/// What an [`Observer`] is told before the first pass.
+const INPUT: &str = "input";
+
+/// Sees the module as it was read, and after each pass that runs, with the pass's name.
 pub(super) type Observer<'a> = dyn FnMut(&'static str, &Module) -> Result<()> + 'a;
 
 pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
     options.check()?;
-    let mut report = Report::default();
-    let module = read_reporting(bitcode, &mut report)?;
+    let mut losses = Losses::default();
+    let module = load(bitcode, &mut losses)?;
+    observe(INPUT, &module)?;
     let mut conversion = Conversion {
         options,
         target: Target::new(&module, options.dialect)?,
@@ -129,7 +137,7 @@ pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> 
         source_layout: DataLayout::default(),
         declared: Declared::default(),
         debug_records: DebugRecords::default(),
-        losses: report.into(),
+        losses,
     };
     for pass in PASSES {
         if conversion.needs(pass) {
@@ -137,12 +145,46 @@ pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> 
             observe(pass.name, &conversion.module)?;
         }
     }
+    conversion.check_result()?;
     let report = conversion.losses.into_report();
     if options.deny_loss && !report.is_empty() {
         let losses: Vec<_> = report.losses().iter().map(Loss::to_string).collect();
         fail!(Loss, "dialect {} would lose these hints: {}", options.dialect, losses.join(", "));
     }
     Ok(Output { bytes: write(&conversion.module, options)?, report })
+}
+
+/// Reads a module and checks it by its producer's rules. What LLVM would mend is mended.
+pub(super) fn load(bitcode: &[u8], losses: &mut Losses) -> Result<Module> {
+    let mut report = Report::default();
+    let mut module = read(bitcode, &mut report)?;
+    *losses = report.into();
+    let findings = verify::check_input(&module).map_err(|error| match error.kind() {
+        ErrorKind::LimitExceeded => error,
+        _ => {
+            Error::new(ErrorKind::Parse, format!("the input is not valid IR: {}", error.message()))
+        }
+    })?;
+    if findings.misfit_attribute.is_some() {
+        drop_misfit_attributes(&mut module)?;
+    }
+    if let Some(fault) = findings.broken_debug_info {
+        strip_debug_info(&mut module);
+        losses.add_named(format!("debug info, which is invalid: {}", fault.message()), 1);
+    }
+    Ok(module)
+}
+
+/// Takes a rule that the module breaks after some pass for the translator's own fault.
+pub(super) fn our_fault(error: Error, after: &str) -> Error {
+    if error.kind() != ErrorKind::Parse {
+        return error;
+    }
+    let message = format!(
+        "llvm-compat has a fault, since the module is invalid after {after}: {}",
+        error.message()
+    );
+    Error::new(ErrorKind::Internal, message)
 }
 
 pub(super) fn write(module: &Module, options: &Options) -> Result<Vec<u8>> {
@@ -163,10 +205,23 @@ impl Conversion<'_> {
         }
     }
 
+    /// Broken debug info costs the user that, and not the whole module.
+    fn check_result(&mut self) -> Result<()> {
+        let checked = verify::check_output(&self.module, self.options.dialect);
+        let mut findings = checked.map_err(|error| our_fault(error, "conversion"))?;
+        if let Some(fault) = findings.broken_debug_info.take() {
+            strip_debug_info(&mut self.module);
+            let error = our_fault(fault, "conversion");
+            self.losses.add_named(format!("debug info: {}", error.message()), 1);
+        }
+        findings.deny().map_err(|error| our_fault(error, "conversion"))
+    }
+
     fn import_pointees(&mut self) -> Result<()> {
         self.declared.import(&mut self.module, &self.options.declarations);
         if let Some(signatures) = &self.options.signatures {
-            let typed = read(signatures).map_err(|error| error.context("the signatures"))?;
+            let typed = load(signatures, &mut Losses::default())
+                .map_err(|error| error.context("the signatures"))?;
             self.declared.import_signatures(&mut self.module, &typed, &mut self.losses)?;
             check_nesting(&self.module).map_err(|error| error.context("with the signatures"))?;
         }

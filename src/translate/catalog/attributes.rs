@@ -17,7 +17,7 @@ pub(crate) enum AttrForm {
 }
 
 /// A set of the places where an attribute can stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AttrPlaces(u8);
 
 impl AttrPlaces {
@@ -27,6 +27,15 @@ impl AttrPlaces {
     const VALUES: Self = Self(0b110);
     const FUNCTION_OR_PARAM: Self = Self(0b101);
     const ANYWHERE: Self = Self(0b111);
+
+    /// Of one place, in a message.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::FUNCTION => "a function",
+            Self::RESULT => "a result",
+            _ => "a parameter",
+        }
+    }
 
     pub fn contains(self, place: Self) -> bool {
         self.0 & place.0 != 0
@@ -38,6 +47,7 @@ impl AttrPlaces {
 pub(crate) enum AttrTypes {
     Any,
     NotVoid,
+    Integer,
     Integers,
     Floats,
     Pointer,
@@ -108,7 +118,7 @@ attributes! {
     ReadOnly = 21 "readonly" (3.2) Flag FUNCTION_OR_PARAM Pointer Hint,
     Returned = 22 "returned" (3.4) Flag PARAM Any Hint,
     ReturnsTwice = 23 "returns_twice" (3.2) Flag FUNCTION Any Hint,
-    SignExt = 24 "signext" (3.2) Flag VALUES Integers Hint,
+    SignExt = 24 "signext" (3.2) Flag VALUES Integer Hint,
     AlignStack = 25 "alignstack" (3.2) Int ANYWHERE Any Hint,
     Ssp = 26 "ssp" (3.2) Flag FUNCTION Any Hint,
     SspReq = 27 "sspreq" (3.2) Flag FUNCTION Any Hint,
@@ -118,7 +128,7 @@ attributes! {
     SanitizeThread = 31 "sanitize_thread" (3.3) Flag FUNCTION Any Hint,
     SanitizeMemory = 32 "sanitize_memory" (3.3) Flag FUNCTION Any Hint,
     UwTable = 33 "uwtable" (3.2) FlagOrInt FUNCTION Any Hint,
-    ZeroExt = 34 "zeroext" (3.2) Flag VALUES Integers Hint,
+    ZeroExt = 34 "zeroext" (3.2) Flag VALUES Integer Hint,
     Builtin = 35 "builtin" (3.4) Flag FUNCTION Any Hint,
     Cold = 36 "cold" (3.4) Flag FUNCTION Any Hint,
     OptNone = 37 "optnone" (3.4) Flag FUNCTION Any Hint,
@@ -164,7 +174,7 @@ attributes! {
     ElementType = 77 "elementtype" (13) Type PARAM Pointer Hint,
     DisableSanitizerInstrumentation = 78 "disable_sanitizer_instrumentation" (14) Flag FUNCTION Any Hint,
     NoSanitizeBounds = 79 "nosanitize_bounds" (15) Flag FUNCTION Any Hint,
-    AllocAlign = 80 "allocalign" (15) Flag PARAM Integers Hint,
+    AllocAlign = 80 "allocalign" (15) Flag PARAM Integer Hint,
     AllocPtr = 81 "allocptr" (15) Flag PARAM Pointer Hint,
     AllocKind = 82 "allockind" (15) Int FUNCTION Any Hint,
     PresplitCoroutine = 83 "presplitcoroutine" (15) Flag FUNCTION Any Meaning,
@@ -226,6 +236,33 @@ impl AttrKind {
             || self == Self::AlignStack && place != AttrPlaces::FUNCTION
     }
 }
+
+/// Groups of attributes of which one place can have only one.
+pub(crate) const EXCLUSIVE_ATTRIBUTES: &[&[AttrKind]] = {
+    use AttrKind::*;
+    &[
+        &[ByVal, InAlloca, Preallocated, SRet, Nest, ByRef],
+        &[ByVal, InAlloca, Preallocated, InReg, Nest, ByRef],
+        &[ReadNone, ReadOnly, WriteOnly],
+        &[SignExt, ZeroExt, NoExt],
+        &[InAlloca, ReadOnly],
+        &[SRet, Returned],
+        &[NoInline, AlwaysInline],
+        &[OptNone, OptSize],
+        &[OptNone, MinSize],
+        &[OptNone, OptDebug],
+        &[OptSize, OptDebug],
+        &[MinSize, OptDebug],
+        &[Writable, ReadNone],
+        &[Writable, ReadOnly],
+    ]
+};
+
+/// The attributes that only one parameter of a function can have.
+pub(crate) const ON_ONE_PARAMETER: &[AttrKind] = {
+    use AttrKind::*;
+    &[Nest, Returned, SRet, SwiftAsync, SwiftError, SwiftSelf]
+};
 
 /// How the keys of the string attributes start whose silent loss would matter, with the releases that heed them.
 pub(crate) const STRING_REQUESTS: [(&str, Releases); 3] = [

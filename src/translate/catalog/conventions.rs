@@ -3,15 +3,22 @@
 use super::{Releases, releases};
 
 pub(crate) const C: u16 = 0;
-pub(crate) const FAST: u16 = 8;
-pub(crate) const COLD: u16 = 9;
+const FAST: u16 = 8;
+const COLD: u16 = 9;
 pub(crate) const TAIL: u16 = 18;
 pub(crate) const SWIFT_TAIL: u16 = 20;
 pub(crate) const PTX_KERNEL: u16 = 71;
 pub(crate) const PTX_DEVICE: u16 = 72;
 pub(crate) const SPIR_FUNC: u16 = 75;
 pub(crate) const SPIR_KERNEL: u16 = 76;
-pub(crate) const AMDGPU_KERNEL: u16 = 91;
+const INTEL_OCL: u16 = 77;
+const AMDGPU_KERNEL: u16 = 91;
+
+/// Those that no variadic function can have.
+pub(crate) const FIXED_ARITY: [u16; 7] =
+    [FAST, COLD, PTX_KERNEL, PTX_DEVICE, SPIR_KERNEL, INTEL_OCL, AMDGPU_KERNEL];
+/// Those that no function with a result can have.
+pub(crate) const WITHOUT_RESULT: [u16; 2] = [SPIR_KERNEL, AMDGPU_KERNEL];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Convention {

@@ -126,6 +126,8 @@ pub(crate) fn names_for(field: Field) -> Names {
     }
 }
 
+/// A bit of `flags`.
+pub(crate) const ARTIFICIAL: u64 = 0x40;
 pub(crate) const MACRO_START_FILE: u64 = 3;
 
 pub(crate) mod tag {
@@ -147,6 +149,33 @@ pub(crate) mod tag {
     pub const TEMPLATE_ALIAS: u64 = 0x43;
     pub const IMMUTABLE: u64 = 0x4b;
     pub const POINTER_AUTHENTICATION: u64 = 0x4300;
+
+    /// The tags that each kind of node can have in some release.
+    pub const OF_BASIC_TYPES: &[u64] = &[BASE_TYPE, STRING_TYPE, 0x3b];
+    pub const OF_DERIVED_TYPES: &[u64] = &[
+        MEMBER,
+        0x0f,
+        0x10,
+        TYPEDEF,
+        0x1c,
+        0x1f,
+        SET,
+        CONST,
+        0x2a,
+        VARIABLE,
+        0x35,
+        0x37,
+        0x42,
+        TEMPLATE_ALIAS,
+        0x47,
+        IMMUTABLE,
+        POINTER_AUTHENTICATION,
+    ];
+    pub const OF_COMPOSITE_TYPES: &[u64] =
+        &[ARRAY, CLASS, 0x04, STRUCTURE, UNION, VARIANT, NAMELIST, VARIANT_PART];
+    pub const OF_TEMPLATE_VALUES: &[u64] = &[TEMPLATE_VALUE, 0x4106, 0x4107];
+    pub const OF_IMPORTS: &[u64] = &[0x08, 0x3a];
+    pub const OF_POINTERS: &[u64] = &[0x0f, 0x10, 0x42];
 }
 
 /// The operators of a `DIExpression` that the translator acts on.

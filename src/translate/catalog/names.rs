@@ -45,3 +45,16 @@ pub(crate) fn assumption_releases(tag: &[u8]) -> Releases {
         _ => releases!(22),
     }
 }
+
+/// The tags that a call can have only once.
+pub(crate) const SINGLE_BUNDLES: &[&str] = &[
+    "cfguardtarget",
+    "clang.arc.attachedcall",
+    "deopt",
+    "funclet",
+    "gc-live",
+    "gc-transition",
+    "kcfi",
+    "preallocated",
+    "ptrauth",
+];

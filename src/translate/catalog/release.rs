@@ -12,6 +12,8 @@ impl Release {
     pub const OLDEST: Self = Self::number(3.2);
     /// The newest release that is written.
     pub const NEWEST: Self = Self::major(22);
+    /// The newest release that is read.
+    pub const NEWEST_READ: Self = Self::major(23);
     /// From here on only the major version counts.
     const FIRST_WITHOUT_MINOR: Self = Self::major(4);
     const FUTURE: Self = Self { tenths: u16::MAX };
@@ -25,8 +27,12 @@ impl Release {
         Self { tenths: (number * 10.0 + 0.5) as u16 }
     }
 
-    pub fn major_number(self) -> u32 {
-        u32::from(self.tenths / 10)
+    pub fn next_major(self) -> Self {
+        Self::major(self.tenths / 10 + 1)
+    }
+
+    pub const fn major_number(self) -> u32 {
+        self.tenths as u32 / 10
     }
 
     /// The releases that are written, oldest first.

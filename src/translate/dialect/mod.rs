@@ -2,6 +2,7 @@
 
 mod ir;
 mod legacy;
+mod operations;
 mod profile;
 mod profiles;
 mod records;
@@ -15,6 +16,7 @@ use std::str::FromStr;
 
 pub(crate) use self::ir::Capability;
 pub(crate) use self::legacy::Legacy;
+pub(crate) use self::operations::{expression_releases, lacking_flags, rmw_releases};
 pub(crate) use self::profile::{Maths, Profile};
 pub(crate) use self::records::Record;
 pub(crate) use self::syntax::Syntax;

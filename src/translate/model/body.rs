@@ -96,6 +96,22 @@ impl Body {
         })
     }
 
+    /// Makes a block that is not in the layout yet.
+    pub fn add_block(&mut self, insts: &[InstId]) -> BlockId {
+        self.blocks.push(Block { insts: insts.to_vec(), name: None })
+    }
+
+    /// Phis first, one terminator last.
+    #[inline]
+    pub fn insts_of(&self, block: BlockId) -> &[InstId] {
+        &self.blocks[block].insts
+    }
+
+    /// The first instruction of a block that is no phi.
+    pub fn first_non_phi(&self, block: BlockId) -> Option<InstId> {
+        self.insts_of(block).iter().copied().find(|&inst| self[inst].op != Op::Phi)
+    }
+
     /// The instructions that are in a block, in order.
     pub fn inst_ids(&self) -> impl Iterator<Item = InstId> {
         self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
@@ -167,6 +183,10 @@ impl Body {
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
         operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    pub fn name_of(&self, inst: InstId) -> Option<NameId> {
+        self[inst].name
     }
 
     pub fn attachments_of(&self, inst: InstId) -> &[Attachment] {

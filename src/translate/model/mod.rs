@@ -9,7 +9,9 @@ mod arena;
 
 mod attributes;
 mod body;
+mod cfg;
 mod constants;
+mod dominators;
 
 mod globals;
 mod instructions;
@@ -19,6 +21,7 @@ mod mangling;
 mod metadata;
 mod module;
 
+mod signatures;
 mod types;
 mod value;
 
@@ -37,3 +40,7 @@ pub(crate) use module::*;
 
 pub(crate) use types::*;
 pub(crate) use value::*;
+
+pub(crate) use cfg::*;
+pub(crate) use dominators::*;
+pub(crate) use signatures::*;

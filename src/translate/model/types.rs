@@ -297,6 +297,15 @@ impl Types {
         }
     }
 
+    /// The lanes of a vector and whether they scale.
+    #[inline]
+    pub fn shape(&self, id: TypeId) -> Option<(u32, bool)> {
+        match self[id] {
+            Type::Vector { len, scalable, .. } => Some((len, scalable)),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn int_bits(&self, id: TypeId) -> Option<u32> {
         match self[id] {

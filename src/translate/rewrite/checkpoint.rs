@@ -1,9 +1,9 @@
-//! Holds what later stages add to the rules that the input was held to. An expansion trusts the
-//! signature of the intrinsic that it replaces, which nothing has checked, and a rewrite can
-//! join things that were each within the limits.
+//! Checks the types of what an expansion has just made. A signature does not say all that an
+//! intrinsic needs of its types, and the passes that follow rely on them.
 
 use super::Editor;
 use crate::error::{Error, ErrorKind, Result, fail};
+use crate::translate::catalog::Release;
 use crate::translate::model::{ConstId, ConstKind, Constant, InstId, Module, Type, TypeId};
 use crate::translate::verify::{check_parts, is_storable, typing};
 
@@ -38,7 +38,7 @@ impl Checkpoint {
             (insts..body.insts.len()).map(InstId::new).try_for_each(|id| {
                 operands.clear();
                 operands.extend(body.operands(id).iter().map(|&value| module.type_of(body, value)));
-                typing::check(module, body, id, TypeId::VOID, &operands)
+                typing::check(module, Release::OLDEST, body, id, TypeId::VOID, &operands)
             })
         };
         check().map_err(|error: Error| {
@@ -62,7 +62,13 @@ fn check_constant(module: &Module, id: ConstId) -> Result<()> {
     let Constant { ty, kind, .. } = module.constants[id];
     let fits = match (kind, &module.types[ty]) {
         (ConstKind::Aggregate, _) => {
-            return typing::check_constant(module, ty, kind, module.constants.operands(id));
+            return typing::check_constant(
+                module,
+                Release::OLDEST,
+                ty,
+                kind,
+                module.constants.operands(id),
+            );
         }
         (ConstKind::Int(_) | ConstKind::WideInt(_), ty) => {
             matches!(ty, Type::Int(_) | Type::Byte(_))

@@ -5,6 +5,7 @@ mod checkpoint;
 mod editor;
 pub(crate) mod flags;
 mod losses;
+mod misfits;
 mod strip_debug;
 mod sweep;
 
@@ -15,3 +16,5 @@ pub(crate) use losses::{Hint, Losses};
 pub(crate) use sweep::{each_body, sweep, sweep_where};
 
 pub(crate) use strip_debug::strip_debug_info;
+
+pub(crate) use misfits::drop_misfit_attributes;

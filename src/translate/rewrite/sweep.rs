@@ -3,7 +3,7 @@
 use super::{Builder, Checkpoint, Editor};
 use crate::error::Result;
 use crate::translate::dialect::Target;
-use crate::translate::model::{Body, Module, Op};
+use crate::translate::model::{Body, Module};
 
 /// Calls `lower` at every instruction of every function.
 pub(crate) fn sweep(
@@ -27,11 +27,9 @@ pub(crate) fn sweep_where(
         }
         let mut editor = Editor::new(module, body);
         while editor.advance().is_some() {
-            // The `cmpxchg` of the oldest dialects is not one that the model's rules know.
-            let is_checked = !matches!(editor.body[editor.current()].op, Op::CmpXchg { .. });
             let checkpoint = Checkpoint::of(&editor);
             lower(&mut Builder::new(&mut editor, target))
-                .and_then(|()| if is_checked { checkpoint.check(&editor) } else { Ok(()) })
+                .and_then(|()| checkpoint.check(&editor))
                 .map_err(|error| editor.module.blame(error, id))?;
         }
         Ok(())

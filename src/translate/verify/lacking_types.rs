@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::translate::dialect::{Capability, Row, Target};
-use crate::translate::model::{DataLayout, FloatKind, Module, Type, TypeId, Types};
+use crate::translate::model::{DataLayout, Module, Type, TypeId, Types};
 use crate::translate::options::Format;
 
 pub(crate) struct LackingTypes {
@@ -58,18 +58,13 @@ impl LackingTypes {
 
 fn lacking(ty: &Type, target: &Target, format: Format) -> Option<Error> {
     let needed = match ty {
-        Type::Token => Capability::TokenType,
-        // Readers of bitcode upgrade it.
         Type::X86Mmx if format == Format::Text => Capability::MmxType,
-        Type::X86Amx => Capability::AmxType,
-        Type::Float(FloatKind::BFloat) => Capability::BFloat,
-        Type::Byte(_) => Capability::ByteTypes,
-        Type::Vector { scalable: true, .. } => Capability::ScalableVectors,
+
         Type::Target(ty) if !target.has(Capability::TargetTypes) => {
             let construct = format!("the type `target(\"{}\")`", String::from_utf8_lossy(&ty.name));
             return Some(target.refusal(&construct, Capability::TargetTypes.releases()));
         }
-        _ => return None,
+        _ => Capability::of_type(ty)?,
     };
     target.require(needed).err()
 }

@@ -1,8 +1,9 @@
 //! Which types can be parts of which, and how deep and large types and constants may be.
 
+use super::Verifier;
 use crate::error::{Result, fail};
 use crate::translate::model::limits::Extent;
-use crate::translate::model::{Module, Type, TypeId, Types, limits};
+use crate::translate::model::{Module, StructType, Type, TypeId, Types, limits};
 
 /// Whether memory can hold values of the type, if it is complete.
 pub(crate) fn is_storable(ty: &Type) -> bool {
@@ -78,4 +79,55 @@ pub(crate) fn check_nesting(module: &Module) -> Result<()> {
         extents.push(Extent::around(parts, limits::CONSTANT_PARTS, "constant")?);
     }
     check_containment(&module.types)
+}
+
+/// What is known of each type, by its index.
+pub(super) struct TypeFacts {
+    seen: Vec<bool>,
+    sized: Vec<Option<bool>>,
+}
+
+impl TypeFacts {
+    pub fn new(types: &Types) -> Self {
+        Self { seen: vec![false; types.len()], sized: vec![None; types.len()] }
+    }
+}
+
+impl Verifier<'_> {
+    /// Checks a type that the module uses, and all that it is made of.
+    #[inline]
+    pub(super) fn ty(&mut self, ty: TypeId) -> Result<()> {
+        if self.types.seen[ty.index()] { Ok(()) } else { self.new_type(ty) }
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, ty: TypeId) -> Result<()> {
+        let types = &self.module.types;
+        let mut waiting = vec![ty];
+        while let Some(ty) = waiting.pop() {
+            if !std::mem::replace(&mut self.types.seen[ty.index()], true) {
+                check_parts(types, ty)?;
+                self.legal_type(ty)?;
+                waiting.extend(types[ty].parts());
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_sized(&mut self, ty: TypeId) -> bool {
+        self.types.sized[ty.index()].unwrap_or_else(|| self.find_sized(ty))
+    }
+
+    /// The limit on nesting bounds the recursion.
+    #[inline(never)]
+    fn find_sized(&mut self, id: TypeId) -> bool {
+        let ty = &self.module.types[id];
+        let sized = match ty {
+            Type::Struct(StructType { opaque: true, .. }) => false,
+            Type::Struct(_) | Type::Array { .. } => ty.parts().all(|part| self.is_sized(part)),
+            _ => is_storable(ty),
+        };
+        *self.types.sized[id.index()].insert(sized)
+    }
 }

@@ -1,8 +1,10 @@
-//! The rules that say which operands an instruction or constant may have. Later stages rely on
+//! The rules that say which operands an instruction or constant may have. Passes rely on
 //! them and check nothing again.
 
 use super::types::is_storable;
 use crate::error::{Error, ErrorKind, Result};
+use crate::translate::catalog::Release;
+use crate::translate::dialect::{Capability, Row, Syntax};
 use crate::translate::model::{
     Body, Call, CastOp, ConstKind, InstId, Module, Op, RmwOp, Type, TypeId, Types, Value,
     ValueKind, limits,
@@ -32,8 +34,10 @@ fn misfit(module: &Module, what: &str, ty: TypeId, operands: &[TypeId]) -> Error
     Error::new(ErrorKind::Parse, message)
 }
 
+/// `release` is the oldest whose forms the module may hold.
 pub(crate) fn check_constant(
     module: &Module,
+    release: Release,
     ty: TypeId,
     kind: ConstKind,
     values: &[Value],
@@ -42,9 +46,10 @@ pub(crate) fn check_constant(
     let operands: Vec<_> = values.iter().map(|&value| module.type_of_constant(value)).collect();
     let of_global = values.first().is_some_and(|value| value.as_global().is_some());
     let (what, fits) = match kind {
-        ConstKind::Expr { op, .. } => {
-            (op.name(), Rules { module, types, values, operands: &operands, ty }.expression(&op))
-        }
+        ConstKind::Expr { op, .. } => (
+            op.name(),
+            Rules { module, release, types, values, operands: &operands, ty }.expression(&op),
+        ),
         ConstKind::Aggregate => {
             let fixed = !matches!(types[ty], Type::Vector { scalable: true, .. });
             let members = (0..)
@@ -80,44 +85,24 @@ pub(crate) fn check_constant(
 #[inline]
 pub(crate) fn check(
     module: &Module,
+    release: Release,
     body: &Body,
     id: InstId,
     result: TypeId,
     operands: &[TypeId],
 ) -> Result<()> {
     let (inst, values) = (&body[id], body.operands(id));
-    let rules = Rules { module, types: &module.types, values, operands, ty: inst.ty };
+    let rules = Rules { module, release, types: &module.types, values, operands, ty: inst.ty };
     if !rules.instruction(body, id, result) {
         return Err(misfit(module, inst.op.name(), inst.ty, operands));
     }
     Ok(())
 }
 
-/// As [`check`], for any operands. `types` is an empty buffer.
-pub(crate) fn check_in_full(
-    module: &Module,
-    body: &Body,
-    id: InstId,
-    result: TypeId,
-    types: &mut Vec<TypeId>,
-) -> Result<()> {
-    let (inst, values) = (&body[id], body.operands(id));
-    types.extend(values.iter().map(|&value| module.type_of(body, value)));
-    let are_plain = values.iter().all(|&value| is_plain_operand(module, value));
-    if !are_plain && !calls_asm(module, &inst.op, values) {
-        return Err(misfit(module, inst.op.name(), inst.ty, types));
-    }
-    check(module, body, id, result, types).map(|()| types.clear())
-}
-
-fn calls_asm(module: &Module, op: &Op, values: &[Value]) -> bool {
-    matches!((op.as_call(), module.constants.kind_of(values[0])), (Some(call), Some(ConstKind::InlineAsm(asm))) if asm.function_type == call.function_type)
-        && values[1..].iter().all(|&value| is_plain_operand(module, value))
-}
-
 /// One operation: its operands, their types and the type of its result.
 struct Rules<'a> {
     module: &'a Module,
+    release: Release,
     types: &'a Types,
     values: &'a [Value],
     operands: &'a [TypeId],
@@ -131,14 +116,6 @@ impl Rules<'_> {
 
     fn is_float(&self, ty: TypeId) -> bool {
         self.types.float_kind(self.types.scalar(ty)).is_some()
-    }
-
-    /// The lanes of a vector and whether they scale.
-    fn shape(&self, ty: TypeId) -> Option<(u32, bool)> {
-        match self.types[ty] {
-            Type::Vector { len, scalable, .. } => Some((len, scalable)),
-            _ => None,
-        }
     }
 
     fn points_to(&self, pointer: TypeId, accessed: TypeId) -> bool {
@@ -171,11 +148,11 @@ impl Rules<'_> {
                 comparable
                     && left == right
                     && types.scalar(ty) == TypeId::I1
-                    && self.shape(ty) == self.shape(left)
+                    && self.types.shape(ty) == self.types.shape(left)
             }
             (Op::Select, &[condition, left, right]) => {
                 let by_lane = types.scalar(condition) == TypeId::I1
-                    && self.shape(condition) == self.shape(ty);
+                    && self.types.shape(condition) == self.types.shape(ty);
                 left == ty && right == ty && (condition == TypeId::I1 || by_lane)
             }
             (Op::ExtractElement, &[vector, index]) => self.lane(vector, ty, index),
@@ -185,27 +162,27 @@ impl Rules<'_> {
             (Op::ShuffleVector, &[left, right, mask]) => {
                 let is_mask = self.values[2].as_const().is_some()
                     && types.scalar(mask) == TypeId::I32
-                    && self.shape(mask).is_some();
+                    && self.types.shape(mask).is_some();
                 is_mask
                     && left == right
-                    && self.shape(left).is_some()
+                    && self.types.shape(left).is_some()
                     && types.scalar(left) == types.scalar(ty)
-                    && self.shape(mask) == self.shape(ty)
+                    && self.types.shape(mask) == self.types.shape(ty)
             }
             _ => false,
         }
     }
 
     fn lane(&self, vector: TypeId, element: TypeId, index: TypeId) -> bool {
-        self.shape(vector).is_some()
+        self.types.shape(vector).is_some()
             && self.types.scalar(vector) == element
             && self.types.int_bits(index).is_some()
     }
 
     #[inline]
     fn gep(&self, source: TypeId, base: TypeId, indices: &[TypeId]) -> bool {
-        let (types, shape) = (self.types, self.shape(self.ty));
-        let in_shape = |ty| self.shape(ty).is_none_or(|own| Some(own) == shape);
+        let (types, shape) = (self.types, self.types.shape(self.ty));
+        let in_shape = |ty| self.types.shape(ty).is_none_or(|own| Some(own) == shape);
         let Some(target) = self.module.gep_target(source, &self.values[1..]) else { return false };
         if base == TypeId::PTR && self.ty == base {
             return is_storable(&types[source])
@@ -217,13 +194,13 @@ impl Rules<'_> {
             && in_shape(base)
             && indices.iter().all(|&index| self.is_int(index) && in_shape(index))
             && (shape.is_none()
-                || self.operands.iter().any(|&operand| self.shape(operand).is_some()))
+                || self.operands.iter().any(|&operand| self.types.shape(operand).is_some()))
     }
 
     fn cast(&self, op: CastOp, from: TypeId) -> bool {
         let (types, to) = (self.types, self.ty);
         let (source, target) = (&types[types.scalar(from)], &types[types.scalar(to)]);
-        let same_shape = self.shape(from) == self.shape(to);
+        let same_shape = self.types.shape(from) == self.types.shape(to);
         use {CastOp::*, Type::*};
         match (op, source, target) {
             (Trunc, Int(from), Int(to)) => same_shape && from > to,
@@ -238,7 +215,8 @@ impl Rules<'_> {
                 same_shape && types.address_space(from) != types.address_space(to)
             }
             (BitCast, Pointer { .. }, Pointer { .. }) => {
-                types.address_space(from) == types.address_space(to)
+                let may_cross = !Capability::AddrSpaceCast.releases().contains(self.release);
+                (may_cross || types.address_space(from) == types.address_space(to))
                     && types.lanes(from).unwrap_or(1) == types.lanes(to).unwrap_or(1)
             }
             (BitCast, Pointer { .. }, Byte(_)) | (BitCast, Byte(_), Pointer { .. }) => true,
@@ -250,7 +228,7 @@ impl Rules<'_> {
 
     /// The size of a type that `bitcast` takes, and whether it scales.
     fn bits(&self, ty: TypeId) -> Option<(u64, bool)> {
-        let (lanes, scalable) = self.shape(ty).unwrap_or((1, false));
+        let (lanes, scalable) = self.types.shape(ty).unwrap_or((1, false));
         let each = match self.types[ty] {
             Type::X86Mmx => 64,
             Type::X86Amx => 8192,
@@ -308,7 +286,8 @@ impl Rules<'_> {
             (Op::CmpXchg { .. }, &[pointer, expected, new]) => {
                 self.accesses(pointer, new)
                     && expected == new
-                    && types.member(ty, 0) == Some(new)
+                    && (types.member(ty, 0) == Some(new)
+                        || ty == new && !Syntax::CmpXchgPair.releases().contains(self.release))
                     && self.can_be_atomic(new)
             }
             (Op::AtomicRmw { op, .. }, &[pointer, value]) => {
@@ -361,7 +340,7 @@ impl Rules<'_> {
         let Some(signature) = self.types.as_function(call.function_type) else { return false };
         let arguments = self.operands[1..].iter().zip(&self.values[1..]);
         let fits = |(&param, (&ty, value)): (&TypeId, (&TypeId, &Value))| match param {
-            TypeId::METADATA => ty == param || value.is_local(),
+            TypeId::METADATA => value.as_block().is_none(),
             // Every block among the operands of a terminator is taken for a successor.
             TypeId::LABEL => !op.is_terminator(),
             _ => ty == param,

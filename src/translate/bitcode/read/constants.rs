@@ -9,8 +9,8 @@ use crate::translate::bitcode::records::codes::{asm, constant as code};
 use crate::translate::bitcode::records::{FP80_LOW_BITS, FlagBits, decode_signed};
 use crate::translate::model::limits::Extent;
 use crate::translate::model::{
-    BlockId, CastOp, ConstKind, Flags, FloatKind, InRange, InlineAsm, Op, Predicate, Span, Type,
-    TypeId, Value, limits,
+    BlockId, CastOp, ConstKind, Flags, FloatKind, InRange, InlineAsm, Module, Op, Predicate, Span,
+    Type, TypeId, Value, limits,
 };
 use crate::translate::verify::typing;
 
@@ -73,8 +73,8 @@ impl Reader<'_> {
                 Value::arg(block.waiting.len() - 1)
             }
         };
-        let is_plain = typing::is_plain_operand(&self.module, value);
-        self.tables.values.push(Known { value, ty, is_plain });
+
+        self.tables.values.push(Known { value, ty });
         fields.finish()
     }
 
@@ -110,7 +110,10 @@ impl Reader<'_> {
     }
 
     fn make_compound(&mut self, ty: TypeId, kind: ConstKind, operands: &[Value]) -> Result<Value> {
-        typing::check_constant(&self.module, ty, kind, operands)?;
+        typing::check_constant(&self.module, self.module.source(), ty, kind, operands)?;
+        if let Some(number) = self.round_trip(ty, kind, operands) {
+            return Ok(number);
+        }
         let extents = &mut self.tables.constant_extents;
         let extent_of = |operand: &Value| {
             operand.as_const().and_then(|id| extents.get(id.index()).copied()).unwrap_or_default()
@@ -123,6 +126,20 @@ impl Reader<'_> {
             extents[id.index()] = extent;
         }
         Ok(value)
+    }
+
+    /// The number in `ptrtoint (inttoptr N)`, which Zig writes for the cases of a `switch` and LLVM
+    /// folds as it reads.
+    fn round_trip(&self, ty: TypeId, kind: ConstKind, operands: &[Value]) -> Option<Value> {
+        let Module { constants, types, .. } = &self.module;
+        let ConstKind::Expr { op: Op::Cast(CastOp::PtrToInt), .. } = kind else { return None };
+        let pointer = operands[0].as_const()?;
+        let ConstKind::Expr { op: Op::Cast(CastOp::IntToPtr), .. } = constants[pointer].kind else {
+            return None;
+        };
+        let number = constants.operands(pointer)[0];
+        let fits = u64::from(types.int_bits(ty)?) <= self.layout.bits(types, constants[pointer].ty);
+        (fits && self.module.type_of_constant(number) == ty).then_some(number)
     }
 
     /// `None` for a record that has other constants as operands.

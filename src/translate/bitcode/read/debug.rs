@@ -3,7 +3,7 @@
 use super::fields::{Fields, damaged};
 use super::function::FunctionReader;
 use super::metadata::Numbered;
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::translate::bitcode::records::codes::function as code;
 use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::dwarf::operator;
@@ -81,22 +81,18 @@ impl FunctionReader<'_, '_> {
         Ok(())
     }
 
-    fn node_of_kind(&self, number: u64, kind: NodeKind) -> Result<MdId> {
+    /// `None` for a node of another kind.
+    fn location_of_node(&mut self, number: u64) -> Result<Option<LocationId>> {
         let node = self.reader.node(number)?;
-        if self.reader.module.metadata.kind_of(node) != Some(kind) {
-            fail!(Parse, "a debug record lacks its `{}`", kind.name());
+        if self.reader.module.metadata.kind_of(node) != Some(NodeKind::Location) {
+            return Ok(None);
         }
-        Ok(node)
-    }
-
-    fn location_of_node(&mut self, number: u64) -> Result<LocationId> {
-        let node = self.node_of_kind(number, NodeKind::Location)?;
         let &[line, column_slot, scope, inlined_at, implicit, group, rank] =
             self.reader.module.metadata.slots(node)
         else {
             return Err(damaged("a location is malformed"));
         };
-        Ok(self.body.locations.push(Location {
+        Ok(Some(self.body.locations.push(Location {
             line: line.0 as u32,
             column: column(column_slot.0),
             implicit: implicit.0 != 0,
@@ -104,7 +100,7 @@ impl FunctionReader<'_, '_> {
             inlined_at: inlined_at.reference(),
             atom_group: group.0 as u32,
             atom_rank: rank.0 as u8,
-        }))
+        })))
     }
 
     /// A record follows the instruction that it stands before.
@@ -128,24 +124,16 @@ impl FunctionReader<'_, '_> {
                 }
                 _ => DebugKind::Value,
             };
-            self.make_record(
-                kind,
-                variable,
-                self.node_of_kind(expression, NodeKind::Expression)?,
-                arg_list,
-            )?
+            self.make_record(kind, variable, self.reader.node(expression)?, arg_list)?
         };
-        let inst = self.create(op, Flags::NONE, TypeId::VOID, start)?;
-        self.body[inst].location = Some(location);
+        let inst = self.create(op, Flags::NONE, TypeId::VOID, start);
+        self.body[inst].location = location;
         let Some(place) = self.scratch.order.last_mut() else {
             return Err(damaged("a debug record comes before any instruction"));
         };
         let described = std::mem::replace(place, inst);
         self.scratch.order.push(described);
-        let op = &self.body[described].op;
-        if matches!(op, Op::Phi) || op.is_pad() {
-            fail!(Parse, "a `{}` is not at the start of its block", op.name());
-        }
+
         fields.finish()
     }
 
@@ -191,8 +179,10 @@ impl FunctionReader<'_, '_> {
             _ => return Err(damaged("a debug intrinsic has the wrong number of arguments")),
         };
         let arg_list = self.push_variable_location(location)?;
-        let mut expression = self.node_of_kind(expression, NodeKind::Expression)?;
-        if intrinsic == Intrinsic::Addr {
+        let mut expression = self.reader.node(expression)?;
+        if intrinsic == Intrinsic::Addr
+            && self.reader.module.metadata.kind_of(expression) == Some(NodeKind::Expression)
+        {
             expression = self.dereferenced(expression)?;
         }
         let kind = match assignment {
@@ -224,13 +214,13 @@ impl FunctionReader<'_, '_> {
     ) -> Result<DebugKind> {
         self.push_debug_operand(address)?;
         Ok(DebugKind::Assign {
-            id: self.node_of_kind(id, NodeKind::AssignId)?,
-            address_expression: self.node_of_kind(address_expression, NodeKind::Expression)?,
+            id: self.reader.node(id)?,
+            address_expression: self.reader.node(address_expression)?,
         })
     }
 
     fn make_label(&mut self, label: u64) -> Result<Op> {
-        let variable = self.node_of_kind(label, NodeKind::Label)?;
+        let variable = self.reader.node(label)?;
         Ok(Op::Debug(self.body.debug_records.push(DebugRecord {
             kind: DebugKind::Label,
             variable,
@@ -246,7 +236,7 @@ impl FunctionReader<'_, '_> {
         expression: MdId,
         arg_list: bool,
     ) -> Result<Op> {
-        let variable = self.node_of_kind(variable, NodeKind::LocalVariable)?;
+        let variable = self.reader.node(variable)?;
         Ok(Op::Debug(self.body.debug_records.push(DebugRecord {
             kind,
             variable,

@@ -5,6 +5,7 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::bitcode::records::MAGIC;
 use crate::translate::bitcode::records::codes::{block, single};
 use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::catalog::Release;
 use crate::translate::container::Foreign;
 use crate::translate::model::{limits, little_endian};
 
@@ -13,7 +14,7 @@ const WRAPPER_MAGIC: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();
 const WRAPPER_OFFSET: usize = 8;
 /// The two words that open a block, and the one that ends it.
 const SMALLEST_BLOCK_BITS: usize = 96;
-const NEWEST_READ: u32 = 23;
+const NEWEST_READ: u32 = Release::NEWEST_READ.major_number();
 
 /// The LLVM release under each of Apple's clang builds, from the first build that has it.
 const APPLE_RELEASES: &[(u32, u32)] = &[

@@ -9,7 +9,6 @@ use crate::translate::model::{
     Attachment, Block, BlockId, Body, Bundle, Flags, FunctionType, GlobalId, Inst, InstId,
     Location, LocationId, MdKindId, Op, Span, TypeId, Value, ValueKind, limits,
 };
-use crate::translate::verify::typing;
 
 /// A body is read into buffers that have grown already, and then copied. One with more items than
 /// this keeps the buffers instead.
@@ -22,11 +21,7 @@ pub(super) struct Scratch {
     insts: Vec<Inst>,
     operand_pool: Vec<Value>,
     locations: Vec<Location>,
-    /// The types of the operands of the instruction that is being read, but for those that
-    /// come later or are not [plain](typing::is_plain_operand).
-    operand_types: Vec<TypeId>,
-    /// The instructions with such an operand, which are checked at the end of the function.
-    unchecked: Vec<InstId>,
+
     /// The instructions in order, debug records among them.
     pub order: Vec<InstId>,
     /// The instructions as attachments number them.
@@ -46,10 +41,8 @@ pub(super) struct FunctionReader<'r, 'a> {
     pub scratch: &'r mut Scratch,
     pub body: Body,
     pub last_location: Option<LocationId>,
-    /// Whether the block that is being read has anything but phis.
-    pub past_phis: bool,
+
     function: GlobalId,
-    result: TypeId,
     /// As the file claims. Each block is made only once its terminator has been read.
     block_count: u64,
 }
@@ -64,10 +57,10 @@ impl Reader<'_> {
         let (values, metadata) = (self.tables.values.len(), self.tables.metadata.len());
         let signature =
             self.module.types.as_function(self.module.globals[function].value_type).cloned();
-        let FunctionType { result, params, .. } =
+        let FunctionType { params, .. } =
             signature.ok_or_else(|| damaged("a body has no function type"))?;
         self.tables.values.extend(
-            params.iter().enumerate().map(|(index, &ty)| Known::plain(Value::arg(index), ty)),
+            params.iter().enumerate().map(|(index, &ty)| Known { value: Value::arg(index), ty }),
         );
 
         let mut reader = FunctionReader {
@@ -75,9 +68,7 @@ impl Reader<'_> {
             scratch,
             body: Body::new(&params),
             last_location: None,
-            past_phis: false,
             function,
-            result,
             block_count: 0,
         };
         let outcome = reader.read();
@@ -131,11 +122,7 @@ impl FunctionReader<'_, '_> {
         )?;
         self.resolve_forward_references()?;
         self.fill_blocks()?;
-        let Scratch { unchecked, operand_types, .. } = &mut *self.scratch;
-        let (module, body) = (&self.reader.module, &self.body);
-        for inst in unchecked.drain(..) {
-            typing::check_in_full(module, body, inst, self.result, operand_types)?;
-        }
+
         self.swap_buffers();
         *self.body.insts.items_mut() = take_items(&mut self.scratch.insts);
         *self.body.locations.items_mut() = take_items(&mut self.scratch.locations);
@@ -277,15 +264,12 @@ impl FunctionReader<'_, '_> {
     /// Adds the value with this number, and gives its type unless it comes later.
     #[inline(always)]
     pub fn push_numbered(&mut self, number: u32) -> Option<TypeId> {
-        let Some(&Known { value, ty, is_plain }) = self.reader.tables.values.get(number as usize)
-        else {
+        let Some(&Known { value, ty }) = self.reader.tables.values.get(number as usize) else {
             self.push_forward(number);
             return None;
         };
         self.body.operand_pool.push(value);
-        if is_plain {
-            self.scratch.operand_types.push(ty);
-        }
+
         Some(ty)
     }
 
@@ -298,9 +282,6 @@ impl FunctionReader<'_, '_> {
     /// Adds metadata, or the constant in it.
     pub fn push_unnumbered(&mut self, value: Value) {
         self.body.operand_pool.push(value);
-        if typing::is_plain_operand(&self.reader.module, value) {
-            self.scratch.operand_types.push(self.reader.module.type_of_constant(value));
-        }
     }
 
     /// Adds a value whose type the record implies.
@@ -338,24 +319,15 @@ impl FunctionReader<'_, '_> {
         for &number in numbers {
             let block = self.block(number)?;
             self.body.operand_pool.push(block);
-            self.scratch.operand_types.push(TypeId::LABEL);
         }
         Ok(())
     }
 
-    /// Makes an instruction of the operands from `start` on, and checks it if it can.
+    /// Makes an instruction of the operands from `start` on.
     #[inline(always)]
-    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> Result<InstId> {
+    pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> InstId {
         let operands = Span::since(start, &self.body.operand_pool);
         let inst = Inst { op, flags, ty, operands, name: None, location: None, attachments: None };
-        let id = self.body.insts.push(inst);
-        let types = &mut self.scratch.operand_types;
-        if types.len() == operands.len as usize {
-            typing::check(&self.reader.module, &self.body, id, self.result, types)?;
-        } else {
-            self.scratch.unchecked.push(id);
-        }
-        types.clear();
-        Ok(id)
+        self.body.insts.push(inst)
     }
 }

@@ -13,7 +13,7 @@ use crate::translate::model::{
     Function, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal, TypeId, UnnamedAddr,
     Value, Variable, Visibility, limits,
 };
-use crate::translate::verify::{is_storable, typing};
+use crate::translate::verify::is_storable;
 
 impl<'a> Reader<'a> {
     /// An offset and a size in the string table.
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
         }
         let (ty, intrinsic) = (global.ty, debug::Intrinsic::of(&global));
         let id = self.module.add_global(global);
-        self.tables.values.push(Known { value: id.into(), ty, is_plain: intrinsic.is_none() });
+        self.tables.values.push(Known { value: id.into(), ty });
         if let Some(intrinsic) = intrinsic {
             self.tables.debug_intrinsics.insert(id, intrinsic);
             self.module.remove_global(id);
@@ -229,27 +229,9 @@ impl<'a> Reader<'a> {
                 .operands_mut()
                 .zip(values)
                 .for_each(|(place, value)| *place = value);
-            check_operands(&self.module, &self.module.globals[id])?;
         }
         self.module.constants.ids().try_for_each(|id| check_block_address(&self.module, id))
     }
-}
-
-fn check_operands(module: &Module, global: &Global) -> Result<()> {
-    let fits = |operand| {
-        let ty = module.type_of_constant(operand);
-        typing::is_plain_operand(module, operand)
-            && match global.kind {
-                GlobalKind::Variable(_) => ty == global.value_type,
-                GlobalKind::Alias { .. } => ty == global.ty,
-                GlobalKind::IFunc { .. } => module.types.is_pointer(ty),
-                GlobalKind::Function(_) => true,
-            }
-    };
-    if !global.operands().all(fits) {
-        fail!(Parse, "the value of {} does not have its type", global.display_name());
-    }
-    Ok(())
 }
 
 fn check_block_address(module: &Module, id: ConstId) -> Result<()> {

@@ -1,5 +1,5 @@
 //! The records of instructions. Each gives its operation and result type here; whether the
-//! operands fit is checked as it is made.
+//! operands fit is for the verifier to say.
 
 use super::Known;
 use super::fields::{
@@ -32,16 +32,12 @@ impl FunctionReader<'_, '_> {
         let (op, ty, bits) = self.decode(code, &mut fields)?;
         fields.finish()?;
         let flags = if bits == 0 { Flags::NONE } else { FlagBits::of(&op).decode(bits) };
-        let is_phi = matches!(op, Op::Phi);
-        if self.past_phis && (is_phi || op.is_pad()) {
-            fail!(Parse, "a `{}` is not at the start of its block", op.name());
-        }
-        self.past_phis = !is_phi && !op.is_terminator();
-        let inst = self.create(op, flags, ty, start)?;
+
+        let inst = self.create(op, flags, ty, start);
         self.scratch.order.push(inst);
         self.scratch.numbered.push(inst);
         if ty != TypeId::VOID {
-            self.reader.tables.values.push(Known::plain(inst.into(), ty));
+            self.reader.tables.values.push(Known { value: inst.into(), ty });
         }
         Ok(())
     }

@@ -1,8 +1,7 @@
 //! Reads the bitcode of LLVM 5 to 23 into the model, and trusts none of it.
 //!
-//! What comes out is well formed: every id is in range, every operand has the type that its
-//! operation needs, and types and constants nest within the limits. The rules of LLVM's
-//! verifier that later stages do not rely on, such as dominance, are not checked.
+//! In what comes out every id is in range, and types and constants are well formed and within the
+//! limits. All else is for the verifier to check.
 
 mod attributes;
 mod calls;
@@ -42,12 +41,8 @@ pub use info::FileInfo;
 const LAST_TYPED_BY_DEFAULT: u32 = 14;
 const FIRST_ONLY_OPAQUE: u32 = 17;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Module> {
-    read_reporting(bytes, &mut Report::default())
-}
-
 /// Also reports the few hints that the model has no place for.
-pub(crate) fn read_reporting(bytes: &[u8], report: &mut Report) -> Result<Module> {
+pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Module> {
     let Container { origin, module: stream, string_table } = Container::open(bytes)?;
     let release = origin.release();
     let mut reader = Reader {
@@ -83,14 +78,6 @@ struct Reader<'a> {
 struct Known {
     value: Value,
     ty: TypeId,
-    /// See [`typing::is_plain_operand`].
-    is_plain: bool,
-}
-
-impl Known {
-    fn plain(value: Value, ty: TypeId) -> Self {
-        Self { value, ty, is_plain: true }
-    }
 }
 
 /// What the numbers in records stand for.

@@ -198,3 +198,6 @@ pub(crate) const ELEMENT_TYPED: &[(Intrinsic, usize)] = &[
     (ids::PRESERVE_ARRAY_ACCESS_INDEX, 0),
     (ids::PRESERVE_STRUCT_ACCESS_INDEX, 0),
 ];
+
+/// How the names start of the intrinsics that an `invoke` can call.
+pub(crate) const INVOKED: &str = "coro. donothing experimental.gc.statepoint experimental.patchpoint seh. wasm.rethrow wasm.throw";

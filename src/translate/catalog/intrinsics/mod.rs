@@ -2,12 +2,14 @@
 
 mod history;
 pub(crate) mod ids;
+mod signature;
 
 use std::fmt;
 
 use super::table::{Entry, OLDEST_IN_TABLES, Table};
 use super::{Release, Releases, releases};
 pub(crate) use history::*;
+pub(crate) use signature::{Class, Pattern, Signature};
 
 const TEXT: &str = include_str!("table.txt");
 static TABLE: Table = Table(TEXT);
@@ -106,6 +108,33 @@ impl Intrinsic {
         self.entry().run_at(in_table(release)).is_some_and(|run| run.overloaded)
     }
 
+    /// Each signature that it has had, newest first, with the release that brought it. `None` is
+    /// one that could not be found out.
+    pub fn signatures(self) -> impl Iterator<Item = (Release, Option<Signature>)> {
+        self.entry().details().rev().map(|(release, text)| {
+            let release = if release == OLDEST_IN_TABLES { Release::OLDEST } else { release };
+            (release, Signature::parse(text))
+        })
+    }
+
+    fn signature_in(self, release: Release) -> Option<Signature> {
+        self.signatures().find(|(since, _)| *since <= release)?.1
+    }
+
+    /// The number of its parameters in a release.
+    pub fn arity(self, release: Release) -> Option<usize> {
+        Some(self.signature_in(release)?.params.len())
+    }
+
+    /// The parameters that must be constants in a release.
+    pub fn immediates(self, release: Release) -> Vec<usize> {
+        self.signature_in(release).map(|it| it.immediates).unwrap_or_default()
+    }
+
+    pub fn may_be_invoked(self) -> bool {
+        INVOKED.split_ascii_whitespace().any(|start| self.name().starts_with(start))
+    }
+
     /// The intrinsic under its latest name, by which expansions know it.
     pub fn newest_form(self) -> Self {
         match self.name().strip_prefix("experimental.vector.reduce.") {
@@ -168,6 +197,15 @@ mod tests {
         assert_eq!(stem("llvm.memcpy.invented.p0"), None);
         assert_eq!(stem("llvm.trap.i32"), None);
         assert_eq!(stem("trap"), None);
+    }
+
+    #[test]
+    fn every_signature_is_understood() {
+        for word in TEXT.split_ascii_whitespace() {
+            if let Some((_, text)) = word.split_once('=') {
+                assert_eq!(Signature::parse(text).is_none(), text == "unknown", "{word}");
+            }
+        }
     }
 
     #[test]

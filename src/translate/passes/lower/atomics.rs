@@ -3,9 +3,9 @@
 use super::instructions::Fate;
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, Releases, ids, releases};
-use crate::translate::dialect::Capability;
+use crate::translate::dialect::{Capability, rmw_releases};
 use crate::translate::model::{
-    Access, BinaryOp, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Types, Value,
+    Access, BinaryOp, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Value,
 };
 use crate::translate::rewrite::{Builder, Losses};
 
@@ -93,24 +93,6 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     }
     let is_core = releases == Releases::ALWAYS && op != RmwOp::Nand;
     b.target.within(releases) && (is_core || b.target.has(Capability::AtomicRmwBeyondTheCore))
-}
-
-/// The releases that have this `atomicrmw` on values of type `ty`.
-fn rmw_releases(types: &Types, op: RmwOp, ty: TypeId) -> Releases {
-    match op {
-        RmwOp::FMaximumNum | RmwOp::FMinimumNum => releases!(23),
-        RmwOp::FMaximum | RmwOp::FMinimum => releases!(21),
-        RmwOp::USubCond | RmwOp::USubSat => releases!(20),
-        RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin if types.lanes(ty).is_some() => {
-            releases!(19)
-        }
-        _ if types.lanes(ty).is_some() => releases!(23),
-        RmwOp::UIncWrap | RmwOp::UDecWrap => releases!(16),
-        RmwOp::FMax | RmwOp::FMin => releases!(15),
-        RmwOp::Xchg if types.is_pointer(ty) => releases!(15),
-        _ if types.float_kind(ty).is_some() => releases!(9),
-        _ => Releases::ALWAYS,
-    }
 }
 
 impl Builder<'_, '_> {

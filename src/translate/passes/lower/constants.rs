@@ -3,8 +3,8 @@
 
 use super::flags::FlagFilter;
 use crate::error::{Error, Result};
-use crate::translate::catalog::{Architecture, Releases, releases};
-use crate::translate::dialect::{Capability, Construct, Target};
+use crate::translate::catalog::{Architecture, releases};
+use crate::translate::dialect::{Capability, Construct, Target, expression_releases};
 use crate::translate::model::{
     BinaryOp, Body, CastOp, ConstId, ConstKind, Constant, FastMap, InRange, InlineAsm, Module, Op,
     TypeId, Value,
@@ -69,31 +69,6 @@ fn kept_range(range: Option<InRange>, target: &Target, losses: &mut Losses) -> O
         losses.note("flag", "inrange");
     }
     range.filter(|_| target.has(needed))
-}
-
-/// The releases in which an operation can be a constant expression.
-fn expression_releases(op: Op) -> Releases {
-    use {BinaryOp as B, CastOp as C};
-    match op {
-        Op::Binary(B::Add | B::Sub | B::Xor) => Releases::ALWAYS,
-        Op::Binary(B::Mul) => releases!(3.2, 20),
-        Op::Binary(B::Shl) | Op::Cmp(_) => releases!(3.2, 18),
-        Op::Binary(B::And | B::Or | B::LShr | B::AShr)
-        | Op::Cast(
-            C::ZExt
-            | C::SExt
-            | C::FpTrunc
-            | C::FpExt
-            | C::FpToUi
-            | C::FpToSi
-            | C::UiToFp
-            | C::SiToFp,
-        ) => releases!(3.2, 17),
-        Op::Select => releases!(3.2, 16),
-        Op::FNeg => releases!(8, 15),
-        Op::Binary(_) => releases!(3.2, 14),
-        _ => Releases::ALWAYS,
-    }
 }
 
 #[derive(Clone)]

@@ -5,9 +5,9 @@
 
 use super::geometry::Step;
 use super::graph::Term;
-use super::placement::{self, Place};
+use super::placement;
+use super::placement::Place;
 use super::rewrite::Rewriter;
-use crate::error::{Result, fail};
 use crate::translate::model::{
     Arena, BlockId, Body, FastMap, FastSet, GlobalId, InstId, Op, Span, Type, TypeId, Value,
 };
@@ -26,7 +26,7 @@ pub(super) struct BodyRewriter<'r, 'a> {
     pub user: InstId,
 }
 
-pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Body) -> Result<()> {
+pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Body) {
     if let Some(signature) =
         rewriter.module.types.as_function(rewriter.module.globals[function].value_type)
     {
@@ -54,7 +54,7 @@ pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Bo
         visits[block] = Visit::Reached;
         let mut next = Some(block);
         while let Some(block) = next {
-            this.block(block, true, &mut phis)?;
+            this.block(block, &mut phis);
             for successor in this.body.successors(block) {
                 if std::mem::replace(&mut visits[successor], Visit::Reached) == Visit::Passed {
                     ready.push(successor);
@@ -64,11 +64,10 @@ pub(super) fn rewrite(rewriter: &mut Rewriter, function: GlobalId, body: &mut Bo
         }
     }
     for (block, _) in visits.iter().filter(|&(_, &visit)| visit == Visit::Passed) {
-        this.block(block, false, &mut phis)?;
+        this.block(block, &mut phis);
     }
     phis.into_iter().for_each(|phi| this.phi_operands(phi));
     placement::insert(this.body, &this.additions);
-    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +79,7 @@ enum Visit {
 }
 
 impl BodyRewriter<'_, '_> {
-    fn block(&mut self, block: BlockId, is_reachable: bool, phis: &mut Vec<InstId>) -> Result<()> {
+    fn block(&mut self, block: BlockId, phis: &mut Vec<InstId>) {
         for index in 0..self.body.blocks[block].insts.len() {
             let inst = self.body.blocks[block].insts[index];
             self.user = inst;
@@ -95,13 +94,12 @@ impl BodyRewriter<'_, '_> {
                     if matches!(op, Op::CatchSwitch { .. } | Op::CallBr(_)) {
                         self.cramped.extend(placement::cramped(self.body, block));
                     }
-                    if self.prepare_operands(inst, is_reachable)? {
+                    if self.prepare_operands(inst) {
                         self.body[inst].ty = self.instruction(inst);
                     }
                 }
             }
         }
-        Ok(())
     }
 
     #[inline]
@@ -153,7 +151,7 @@ impl BodyRewriter<'_, '_> {
 
     /// Gives every operand a typed type, and says whether the instruction involves any pointer.
     #[inline]
-    fn prepare_operands(&mut self, inst: InstId, is_reachable: bool) -> Result<bool> {
+    fn prepare_operands(&mut self, inst: InstId) -> bool {
         let involves_pointers = |this: &Self, ty: TypeId| {
             this.rewriter.graph.facts[ty].depth > 0 || this.rewriter.module.types.is_aggregate(ty)
         };
@@ -170,21 +168,17 @@ impl BodyRewriter<'_, '_> {
             if involves_pointers(self, ty) {
                 any = true;
                 if self.rewriter.filled(ty) != ty {
-                    self.body.operand_pool[at] = self.not_yet_defined(ty, is_reachable)?;
+                    self.body.operand_pool[at] = self.not_yet_defined(ty);
                 }
             }
         }
-        Ok(any)
+        any
     }
 
     /// Only code that is never reached may use a value before its definition.
     #[cold]
-    fn not_yet_defined(&mut self, ty: TypeId, is_reachable: bool) -> Result<Value> {
-        if is_reachable {
-            let name = self.rewriter.module.globals[self.function].display_name();
-            fail!(Verify, "an instruction in {name} uses a pointer that is not defined before it");
-        }
-        Ok(self.rewriter.module.undef(self.rewriter.filled(ty)))
+    fn not_yet_defined(&mut self, ty: TypeId) -> Value {
+        self.rewriter.module.undef(self.rewriter.filled(ty))
     }
 
     /// Converts the operands of an instruction, and gives its typed type.

@@ -67,7 +67,8 @@ pub(crate) fn retype(module: &mut Module, dialect: Dialect, declared: &Declared)
     graph.links = Default::default();
 
     module.pointers = Pointers::Typed;
-    Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run()
+    Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run();
+    Ok(())
 }
 
 fn declare(

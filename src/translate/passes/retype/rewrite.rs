@@ -7,7 +7,6 @@ use super::geometry::{Geometry, Step, leading_types};
 use super::graph::{Graph, Var};
 use super::instructions;
 use super::pointee_attributes::PointeeAttributes;
-use crate::error::Result;
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{GlobalId, GlobalKind, Module, TypeId, Value, remangle};
 
@@ -49,7 +48,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self) {
         let globals: Vec<_> = self.module.globals.ids().collect();
         globals.iter().for_each(|&id| self.type_symbol(id));
         self.type_struct_bodies();
@@ -57,12 +56,11 @@ impl<'a> Rewriter<'a> {
         for &id in &globals {
             if !self.module.globals[id].is_removed() {
                 self.type_operands(id);
-                self.type_body(id)?;
+                self.type_body(id);
             }
         }
         self.type_metadata();
         globals.into_iter().for_each(|id| self.rename_intrinsic(id));
-        Ok(())
     }
 
     fn type_struct_bodies(&mut self) {
@@ -125,16 +123,12 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn type_body(&mut self, id: GlobalId) -> Result<()> {
-        let Some(mut body) = self.module.globals[id].body_mut().map(std::mem::take) else {
-            return Ok(());
-        };
-        instructions::rewrite(self, id, &mut body)?;
-        self.module.globals[id]
-            .body_mut()
-            .into_iter()
-            .for_each(|place| std::mem::swap(place, &mut body));
-        Ok(())
+    fn type_body(&mut self, id: GlobalId) {
+        let Some(mut body) = self.module.globals[id].body_mut().map(std::mem::take) else { return };
+        instructions::rewrite(self, id, &mut body);
+        if let Some(place) = self.module.globals[id].body_mut() {
+            *place = body;
+        }
     }
 
     fn type_metadata(&mut self) {

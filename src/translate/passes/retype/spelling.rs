@@ -3,7 +3,7 @@
 
 use super::Declared;
 use crate::translate::dialect::{Capability, Dialect};
-use crate::translate::model::{FloatKind, Type, TypeId, Types};
+use crate::translate::model::{Type, TypeId, Types};
 
 impl Declared {
     /// The same declarations, with `i8*` for each pointer to what `dialect` cannot spell.
@@ -39,7 +39,10 @@ impl Declared {
 /// For each type, whether it is one that the dialect lacks or holds one other than by pointer.
 fn lacking_types(dialect: Dialect, types: &Types) -> Vec<bool> {
     let mut lacking = vec![false; types.len()];
-    let mut waiting: Vec<_> = types.ids().filter(|&id| lacks(dialect, &types[id])).collect();
+    let mut waiting: Vec<_> = types
+        .ids()
+        .filter(|&id| Capability::of_type(&types[id]).is_some_and(|needed| !dialect.has(needed)))
+        .collect();
     let mut holders: Vec<(TypeId, TypeId)> = types
         .ids()
         .filter(|&id| !types.is_pointer(id))
@@ -54,15 +57,4 @@ fn lacking_types(dialect: Dialect, types: &Types) -> Vec<bool> {
         }
     }
     lacking
-}
-
-fn lacks(dialect: Dialect, ty: &Type) -> bool {
-    !dialect.has(match ty {
-        Type::Float(FloatKind::BFloat) => Capability::BFloat,
-        Type::Vector { scalable: true, .. } => Capability::ScalableVectors,
-        Type::Target(_) => Capability::TargetTypes,
-        Type::X86Amx => Capability::AmxType,
-        Type::Token => Capability::TokenType,
-        _ => return false,
-    })
 }

@@ -14,7 +14,7 @@ use crate::translate::model::{
 };
 use crate::translate::passes::lower::IntrinsicCall;
 use crate::translate::passes::retype::{Declared, replace_types};
-use crate::translate::rewrite::{Builder, sweep};
+use crate::translate::rewrite::{Builder, drop_misfit_attributes, sweep};
 
 /// The intrinsics that give the same on the `float` that holds each argument.
 const ON_FLOAT: &[Intrinsic] = &[
@@ -42,6 +42,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
 
     let stored_as = stored_types(module, target.dialect);
     replace_types(module, &stored_as)?;
+    drop_misfit_attributes(module)?;
     for (_, ty) in &mut declared.symbols {
         *ty = stored_as[ty.index()];
     }

@@ -2,19 +2,14 @@
 //! slots at the start of the function. The translator leaves these as it finds them.
 
 use super::refusal;
-use crate::error::{Result, fail};
-use crate::translate::model::{Arena, Block, BlockId, Body, FastMap, InstId, Op, TypeId};
+use crate::error::Result;
+use crate::translate::model::{Arena, Block, BlockId, Body, Cfg, FastMap, InstId, Op, TypeId};
 
 pub(crate) fn arrange(body: &mut Body) -> Result<()> {
     merge_parallel_edges(body);
-    body.layout = reverse_postorder(body);
-    let mut predecessors = Arena::filled(body.blocks.len(), Vec::new());
-    for &block in &body.layout {
-        body.successors(block).for_each(|to| predecessors[to].push(block));
-    }
+    body.layout = Cfg::of(body).reverse_postorder();
     trim_phis(body);
-    check_definitions_remain(body)?;
-    hoist_slots(body, &predecessors)
+    hoist_slots(body)
 }
 
 fn phis(body: &Body, block: BlockId) -> impl Iterator<Item = InstId> {
@@ -50,28 +45,6 @@ fn merge_parallel_edges(body: &mut Body) {
     }
 }
 
-/// The blocks that can be reached.
-fn reverse_postorder(body: &Body) -> Vec<BlockId> {
-    enum Visit {
-        Enter(BlockId),
-        Leave(BlockId),
-    }
-    let (mut seen, mut order) = (Arena::filled(body.blocks.len(), false), Vec::new());
-    let mut waiting = Vec::from_iter(body.layout.first().copied().map(Visit::Enter));
-    while let Some(visit) = waiting.pop() {
-        match visit {
-            Visit::Leave(block) => order.push(block),
-            Visit::Enter(block) if !std::mem::replace(&mut seen[block], true) => {
-                waiting.push(Visit::Leave(block));
-                waiting.extend(body.successors(block).map(Visit::Enter));
-            }
-            Visit::Enter(_) => {}
-        }
-    }
-    order.reverse();
-    order
-}
-
 /// Leaves each phi one entry for each predecessor that is still in the layout.
 fn trim_phis(body: &mut Body) {
     // For each block in the layout, the phi that named it last.
@@ -85,20 +58,9 @@ fn trim_phis(body: &mut Body) {
     }
 }
 
-/// The reader does not check dominance, so a value may have gone with an unreachable block.
-fn check_definitions_remain(body: &Body) -> Result<()> {
-    let mut remains = Arena::filled(body.insts.len(), false);
-    body.inst_ids().for_each(|inst| remains[inst] = true);
-    let operands = body.inst_ids().flat_map(|inst| body.operands(inst));
-    if operands.filter_map(|operand| operand.as_inst()).any(|inst| !remains[inst]) {
-        fail!(Verify, "a value from an unreachable block is used in a reachable one");
-    }
-    Ok(())
-}
-
 /// In a loop each round gets new memory, which no one slot can stand for.
-fn hoist_slots(body: &mut Body, predecessors: &Arena<BlockId, Vec<BlockId>>) -> Result<()> {
-    let repeats = blocks_on_cycles(&body.layout, predecessors);
+fn hoist_slots(body: &mut Body) -> Result<()> {
+    let repeats = blocks_on_cycles(&body.layout, &Cfg::of(body));
     let mut slots = Vec::new();
     for &block in &body.layout {
         let before = slots.len();
@@ -116,18 +78,15 @@ fn hoist_slots(body: &mut Body, predecessors: &Arena<BlockId, Vec<BlockId>>) -> 
 
 /// Kosaraju's method: going backwards from each block in reverse postorder, without entering
 /// those that an earlier search found, leads exactly to the blocks that share a cycle with it.
-fn blocks_on_cycles(
-    order: &[BlockId],
-    predecessors: &Arena<BlockId, Vec<BlockId>>,
-) -> Arena<BlockId, bool> {
-    let mut on_cycle = Arena::filled(predecessors.len(), false);
+fn blocks_on_cycles(order: &[BlockId], cfg: &Cfg) -> Arena<BlockId, bool> {
+    let mut on_cycle = Arena::filled(cfg.block_count(), false);
     let mut found = on_cycle.clone();
     for &root in order {
-        let mut waiting = predecessors[root].clone();
+        let mut waiting = cfg.predecessors(root).to_vec();
         while let Some(block) = waiting.pop() {
             if !std::mem::replace(&mut found[block], true) {
                 on_cycle[block] = true;
-                waiting.extend(&predecessors[block]);
+                waiting.extend(cfg.predecessors(block));
             }
         }
         found[root] = true;

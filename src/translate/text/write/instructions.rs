@@ -7,7 +7,8 @@ use super::pieces::{Piece, Quoted, list, put, when};
 use super::types::{AddressSpace, Ellipsis};
 use crate::translate::dialect::{Capability, Syntax};
 use crate::translate::model::{
-    Access, AttrSlot, BlockId, Call, Inst, InstId, Op, Ordering, SyncScope, Tail, TypeId, Value,
+    Access, AttrSlot, BlockId, Call, Cfg, Inst, InstId, Op, Ordering, SyncScope, Tail, TypeId,
+    Value,
 };
 
 /// Where the comment after a label starts.
@@ -50,16 +51,10 @@ impl Piece for Unwind<'_> {
 impl Writer<'_> {
     pub(super) fn blocks(&mut self) {
         let body = self.body;
-        let mut edges: Vec<(BlockId, BlockId)> = Vec::new();
-        for &from in body.layout.iter().rev() {
-            edges.extend(body.successors(from).map(|to| (to, from)));
-        }
-        edges.sort_by_key(|&(to, _)| to);
+        let cfg = Cfg::of(body);
 
         for (position, &block) in body.layout.iter().enumerate() {
-            let own = &edges[edges.partition_point(|&(to, _)| to < block)..];
-            let predecessors = own.iter().take_while(|(to, _)| *to == block).map(|&(_, from)| from);
-            self.label(block, position == 0, predecessors);
+            self.label(block, position == 0, cfg.predecessors(block).iter().rev().copied());
             body.blocks[block].insts.iter().for_each(|&inst| self.instruction(inst));
         }
     }

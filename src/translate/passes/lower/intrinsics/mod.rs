@@ -16,11 +16,15 @@ pub(crate) use self::float::Format as FloatFormat;
 pub(crate) use self::library::{call_library, expansion as library_expansion};
 use self::signatures::Adaptation;
 use crate::error::{Error, Result, fail};
-use crate::translate::catalog::{HINTS, Intrinsic, RESERVED_PREFIX, Releases, ids, releases};
+use crate::translate::catalog::{
+    HINTS, Intrinsic, RESERVED_PREFIX, Release, Releases, ids, releases,
+};
 use crate::translate::dialect::Target;
-use crate::translate::model::{FunctionType, GlobalId, Module, Op, Type, TypeId, Types, Value};
+use crate::translate::model::{
+    FunctionType, GlobalId, Module, Op, Type, TypeId, Types, Value, has_signature,
+};
 use crate::translate::rewrite::{Builder, Losses};
-use crate::translate::verify::LackingTypes;
+use crate::translate::verify::{LackingTypes, is_immediate};
 
 /// One call of an intrinsic.
 #[derive(Clone, Copy)]
@@ -148,6 +152,8 @@ enum Plan {
     Expand(Intrinsic, Expansion),
     DropHint(Intrinsic),
     Refuse(Error),
+    /// The dialect needs constants for these parameters, and the input does not.
+    KeepIfConstant(Vec<usize>, Rc<Plan>),
 }
 
 /// The plans for the intrinsics that cannot stay as they are.
@@ -165,7 +171,7 @@ impl Intrinsics {
                 let unwritable = types.check(module.globals[id].value_type).err();
                 plans[id.index()] =
                     unwritable.map(Plan::Refuse).or_else(|| plan(module, id, target));
-                if plans[id.index()].is_some() {
+                if !matches!(plans[id.index()], None | Some(Plan::KeepIfConstant(..))) {
                     module.remove_global(id);
                 }
             }
@@ -208,10 +214,23 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
         let construct = format!("the unknown intrinsic `{symbol}`");
         return Some(Plan::Refuse(target.refusal_because(&construct, "no dialect has it")));
     };
+    if !has_signature(&module.types, intrinsic, signature, Release::NEWEST_READ) {
+        let construct =
+            format!("`{symbol}` with the type `{}`", module.types.display(global.value_type));
+        return Some(Plan::Refuse(
+            target.refusal_because(&construct, "no release has that signature"),
+        ));
+    }
+    let release = target.dialect.release();
     let newest = intrinsic.newest_form();
     let expansion = expansion(newest);
     let is_scalable = is_scalable(&module.types, signature);
     let compiled = compiled_by(newest, &module.types, signature, target);
+    let instead = || match expansion {
+        Some(expansion) => Plan::Expand(newest, expansion),
+        None if HINTS.contains(&intrinsic) => Plan::DropHint(intrinsic),
+        None => Plan::Refuse(refusal(target, intrinsic, &format!("the intrinsic `{symbol}`"))),
+    };
     let is_trusted = !target.is_older() || target.within(compiled) || is_scalable;
     if is_trusted && target.profile().compiles(intrinsic) {
         let suffix = &symbol[RESERVED_PREFIX.len() + intrinsic.name().len()..];
@@ -219,17 +238,23 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
         match signatures::adapt(intrinsic, suffix, &module.types, signature, target, expandable) {
             Err(error) => return Some(Plan::Refuse(error)),
             Ok(Some(adaptation)) => return Some(Plan::Adapt(Rc::new(adaptation))),
-            Ok(None) if intrinsic.is_read_by(target.dialect.release(), target.source) => {
-                return None;
+            Ok(None)
+                if intrinsic.is_read_by(release, target.source)
+                    && has_signature(&module.types, intrinsic, signature, release) =>
+            {
+                let mut immediates =
+                    if target.is_older() { intrinsic.immediates(release) } else { Vec::new() };
+                if !immediates.is_empty() {
+                    let already = intrinsic.immediates(target.source);
+                    immediates.retain(|param| !already.contains(param));
+                }
+                return (!immediates.is_empty())
+                    .then(|| Plan::KeepIfConstant(immediates, Rc::new(instead())));
             }
             Ok(None) => {}
         }
     }
-    Some(match expansion {
-        Some(expansion) => Plan::Expand(newest, expansion),
-        None if HINTS.contains(&intrinsic) => Plan::DropHint(intrinsic),
-        None => Plan::Refuse(refusal(target, intrinsic, &format!("the intrinsic `{symbol}`"))),
-    })
+    Some(instead())
 }
 
 fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
@@ -250,6 +275,14 @@ fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowere
         .any(|(&param, &argument)| param != b.type_of(argument));
     let (value, lowered) = match plan {
         Plan::Refuse(error) => return Err(error.clone()),
+        Plan::KeepIfConstant(params, otherwise) => {
+            let is_constant =
+                |&param: &usize| arguments.get(param).is_none_or(|&it| is_immediate(b.module, it));
+            if params.iter().all(is_constant) {
+                return Ok(Lowered::StillACall);
+            }
+            return carry_out(b, otherwise, losses);
+        }
         Plan::Adapt(_) | Plan::Expand(..) if wraps_value => {
             fail!(Verify, "an intrinsic that takes no value as metadata is given one")
         }

@@ -1,0 +1,291 @@
+//! Debug info against the code that it describes: attachments, locations and records.
+
+use super::places::at_instruction;
+use super::{Verifier, require};
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::translate::catalog::{Field, NodeKind, releases};
+use crate::translate::dialect::Capability;
+use crate::translate::model::{
+    Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
+    MdId, MdKindId, Module, Node, Value,
+};
+
+pub(super) struct DebugState {
+    /// By the index of the metadata: whether anything leads to it.
+    pub reached: Vec<bool>,
+    /// Those that have been reached and not yet checked.
+    pub waiting: Vec<MdId>,
+    /// What [`Verifier::subprogram_of`] has found, by the index of the node.
+    subprograms: Vec<Option<MdId>>,
+    path: Vec<MdId>,
+    /// The subprograms that functions have taken.
+    described: FastSet<MdId>,
+    function: GlobalId,
+    /// That of the present function.
+    subprogram: Option<MdId>,
+    /// The scope and `inlinedAt` of the last location that passed.
+    last: Option<(MdId, Option<MdId>)>,
+    /// The present function's parameter variables, by their number.
+    parameters: FastMap<u64, MdId>,
+}
+
+impl DebugState {
+    pub fn new(module: &Module) -> Self {
+        Self {
+            reached: vec![false; module.metadata.len()],
+            waiting: Vec::new(),
+            subprograms: Vec::new(),
+            path: Vec::new(),
+            described: FastSet::default(),
+            function: GlobalId::new(0),
+            subprogram: None,
+            last: None,
+            parameters: FastMap::default(),
+        }
+    }
+
+    fn reach(&mut self, node: MdId) {
+        if !std::mem::replace(&mut self.reached[node.index()], true) {
+            self.waiting.push(node);
+        }
+    }
+}
+
+impl Verifier<'_> {
+    /// Notes that the module uses some metadata, which is checked at the end.
+    #[inline]
+    pub(super) fn reach(&mut self, node: MdId) {
+        self.debug.reach(node);
+    }
+
+    #[cold]
+    pub(super) fn note_broken(&mut self, error: Error) {
+        self.findings.broken_debug_info.get_or_insert(error);
+    }
+
+    #[cold]
+    fn note_broken_at(&mut self, error: Error, body: &Body, inst: InstId) {
+        if self.findings.broken_debug_info.is_none() {
+            self.note_broken(
+                self.module.blame(at_instruction(error, body, inst), self.debug.function),
+            );
+        }
+    }
+
+    pub(super) fn debug_attachments(&mut self, id: GlobalId, global: &Global) {
+        for attachment in &global.attachments {
+            self.reach(attachment.node);
+            if attachment.kind == MdKindId::DBG
+                && let Err(error) = self.description(global, attachment.node)
+            {
+                self.note_broken(self.module.blame(error, id));
+            }
+        }
+    }
+
+    fn description(&mut self, global: &Global, node: MdId) -> Result<()> {
+        let Some(Node { kind, distinct, .. }) = self.module.metadata.as_node(node) else {
+            return Ok(());
+        };
+        if global.as_function().is_none() {
+            // LLVM wraps a bare variable as it reads.
+            require!(
+                matches!(kind, NodeKind::GlobalVariableExpression | NodeKind::GlobalVariable),
+                "its `!dbg` is no `DIGlobalVariableExpression`"
+            );
+        } else if global.is_declaration() {
+            require!(!distinct, "the `!dbg` of a declaration cannot be `distinct`");
+            self.legal(Capability::DeclarationSubprograms)?;
+        } else {
+            require!(
+                kind == NodeKind::Subprogram && (distinct || !self.holds(releases!(10))),
+                "its `!dbg` is no distinct `DISubprogram`"
+            );
+            require!(
+                self.debug.described.insert(node),
+                "its `DISubprogram` describes another function too"
+            );
+        }
+        Ok(())
+    }
+
+    fn subprogram_of_function(&self, id: GlobalId) -> Option<MdId> {
+        let attachments = &self.module.globals[id].attachments;
+        attachments
+            .iter()
+            .find(|attachment| attachment.kind == MdKindId::DBG)
+            .map(|attachment| attachment.node)
+    }
+
+    pub(super) fn enter_debug_scope(&mut self, function: GlobalId) {
+        self.debug.function = function;
+        self.debug.subprogram = self.subprogram_of_function(function);
+        self.debug.last = None;
+        if !self.debug.parameters.is_empty() {
+            self.debug.parameters = FastMap::default();
+        }
+    }
+
+    #[inline]
+    pub(super) fn location(&mut self, body: &Body, inst: InstId, location: &Location) {
+        let key = Some((location.scope, location.inlined_at));
+        if self.debug.last != key {
+            self.debug.last = key;
+            if let Err(error) = self.new_location(location) {
+                self.note_broken_at(error, body, inst);
+            }
+        }
+    }
+
+    fn new_location(&mut self, location: &Location) -> Result<()> {
+        self.reach(location.scope);
+        let mut outermost = self.subprogram_of(location.scope);
+        require!(outermost.is_some(), "the scope of its location is in no `DISubprogram`");
+        if let Some(call) = location.inlined_at {
+            self.reach(call);
+            require!(
+                self.module.metadata.kind_of(call) == Some(NodeKind::Location),
+                "its `inlinedAt` is no `DILocation`"
+            );
+            outermost = self.subprogram_of(call);
+        } else {
+            require!(
+                self.module.metadata.kind_of(location.scope) != Some(NodeKind::Location),
+                "the scope of its location is a location"
+            );
+        }
+        require!(
+            self.debug.subprogram.is_none_or(|own| outermost == Some(own)),
+            "its location is in another function's `DISubprogram`"
+        );
+        Ok(())
+    }
+
+    /// The subprogram that a local scope is in or, for a location, that its outermost call is in.
+    #[inline]
+    pub(super) fn subprogram_of(&mut self, node: MdId) -> Option<MdId> {
+        match self.debug.subprograms.get(node.index()) {
+            Some(&Some(known)) => Some(known),
+            _ => self.find_subprogram(node),
+        }
+    }
+
+    #[inline(never)]
+    fn find_subprogram(&mut self, mut node: MdId) -> Option<MdId> {
+        let metadata = &self.module.metadata;
+        let DebugState { subprograms, path, .. } = &mut self.debug;
+        // After one fault all is discarded, and following broken chains again could be quadratic.
+        if self.findings.broken_debug_info.is_some() {
+            return None;
+        }
+        subprograms.resize(metadata.len(), None);
+        path.clear();
+        while subprograms[node.index()].is_none() {
+            path.push(node);
+            node = match metadata.kind_of(node)? {
+                _ if path.len() > metadata.len() => return None,
+                NodeKind::Subprogram => {
+                    subprograms[node.index()] = Some(node);
+                    break;
+                }
+                NodeKind::Location => metadata
+                    .field(node, Field::InlinedAt)
+                    .reference()
+                    .or(metadata.field(node, Field::Scope).reference())?,
+                NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
+                    metadata.field(node, Field::Scope).reference()?
+                }
+                _ => return None,
+            };
+        }
+        let found = subprograms[node.index()];
+        for passed in path {
+            subprograms[passed.index()] = found;
+        }
+        found
+    }
+
+    /// Inlining it would leave the callee's locations with nothing to point back to.
+    #[inline]
+    pub(super) fn call_without_location(&mut self, body: &Body, inst: InstId, callee: Value) {
+        let Some(callee) = callee.as_global().filter(|_| self.debug.subprogram.is_some()) else {
+            return;
+        };
+        let global = &self.module.globals[callee];
+        let is_inlinable =
+            global.body().is_some() && !matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce);
+        if is_inlinable && self.subprogram_of_function(callee).is_some() {
+            self.note_broken_at(
+                Error::new(ErrorKind::Parse, "a call that can be inlined needs a location"),
+                body,
+                inst,
+            );
+        }
+    }
+
+    pub(super) fn debug_record(
+        &mut self,
+        body: &Body,
+        inst: InstId,
+        record: &DebugRecord,
+    ) -> Result<()> {
+        self.legal_record(record)?;
+        if let Err(error) = self.check_record(body, inst, record) {
+            self.note_broken_at(error, body, inst);
+        }
+        Ok(())
+    }
+
+    fn check_record(&mut self, body: &Body, inst: InstId, record: &DebugRecord) -> Result<()> {
+        let metadata = &self.module.metadata;
+        let is_label = record.kind == DebugKind::Label;
+        self.require_kind(
+            record.variable,
+            if is_label { NodeKind::Label } else { NodeKind::LocalVariable },
+        )?;
+        if let DebugKind::Assign { id, address_expression } = record.kind {
+            self.require_kind(id, NodeKind::AssignId)?;
+            self.require_kind(address_expression, NodeKind::Expression)?;
+        }
+        if let Some(expression) = record.expression {
+            self.require_kind(expression, NodeKind::Expression)?;
+            if metadata.slots(expression).len() >= 3 {
+                self.fragment(record.variable, expression)?;
+            }
+        }
+        for node in body.operands(inst).iter().filter_map(|operand| operand.as_metadata()) {
+            require!(
+                metadata.kind_of(node) == Some(NodeKind::Tuple) && metadata.slots(node).is_empty(),
+                "its value is a node"
+            );
+        }
+        let Some(location) = body[inst].location.map(|id| body.locations[id]) else {
+            fail!(Parse, "it has no location")
+        };
+        let own = metadata
+            .field(record.variable, Field::Scope)
+            .reference()
+            .and_then(|scope| self.subprogram_of(scope));
+        require!(
+            own == self.subprogram_of(location.scope),
+            "its variable and its location are in different subprograms"
+        );
+        let number = metadata.field(record.variable, Field::Arg).0;
+        if number != 0 && location.inlined_at.is_none() && self.debug.subprogram.is_some() {
+            let first = *self.debug.parameters.entry(number).or_insert(record.variable);
+            require!(first == record.variable, "two variables describe parameter {number}");
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn require_kind(&mut self, node: MdId, kind: NodeKind) -> Result<()> {
+        self.reach(node);
+        require!(
+            self.module.metadata.kind_of(node) == Some(kind),
+            "it lacks its `{}`",
+            kind.name()
+        );
+        Ok(())
+    }
+}

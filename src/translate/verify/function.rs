@@ -1,0 +1,318 @@
+//! The one walk over a function: its blocks, and that definitions dominate their uses.
+//!
+//! Blocks are visited after their dominators, and each instruction notes the subtree of the
+//! dominator tree in which its result can be used. So a use costs one look-up.
+
+use super::phis::Edges;
+use super::places::{at_instruction, local_name};
+use super::{Verifier, require, typing};
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::translate::model::{
+    BlockId, Body, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, Op, Subtree, TypeId, Value,
+    ValueKind,
+};
+
+/// The buffers that serve one function after another.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    /// By the index of the instruction.
+    pub definitions: Vec<Definition>,
+    pub edges: Edges,
+    in_layout: Vec<bool>,
+    operand_types: Vec<TypeId>,
+    /// The instructions whose operands need not have been visited before them.
+    deferred: Vec<InstId>,
+    blocks_with_phis: Vec<BlockId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Definition {
+    /// Where its result can be used; nowhere until it has been visited.
+    pub scope: Subtree,
+    /// `None` until it has been visited.
+    pub block: Option<BlockId>,
+}
+
+/// The function that is being checked.
+#[derive(Clone, Copy)]
+pub(super) struct Current<'m> {
+    pub id: GlobalId,
+    pub body: &'m Body,
+    pub result: TypeId,
+}
+
+impl<'m> Verifier<'m> {
+    pub(super) fn function(
+        &mut self,
+        id: GlobalId,
+        body: &'m Body,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Some(signature) = self.module.types.as_function(self.module.globals[id].value_type)
+        else {
+            return Ok(());
+        };
+        require!(
+            body.args.iter().map(|arg| &arg.ty).eq(&*signature.params),
+            "its arguments do not have the types of its parameters"
+        );
+        scratch.prepare(body)?;
+        self.enter_debug_scope(id);
+        let current = Current { id, body, result: signature.result };
+        let dominators = std::mem::take(&mut scratch.dominators);
+        let mut has_exceptions = false;
+        for block in dominators.reachable() {
+            has_exceptions |= self.block(current, block, &dominators, scratch)?;
+        }
+        if dominators.reachable().len() < body.layout.len() {
+            for &block in body.layout.iter().filter(|&&block| !dominators.is_reachable(block)) {
+                has_exceptions |= self.block(current, block, &dominators, scratch)?;
+            }
+        }
+        scratch.dominators = dominators;
+        for &inst in &scratch.deferred {
+            let mut used = body.operands(inst).iter().filter_map(|operand| operand.as_inst());
+            if used.any(|used| scratch.definitions[used.index()].block.is_none()) {
+                let error = Error::new(ErrorKind::Parse, "an operand is not in the function");
+                return Err(at_instruction(error, body, inst));
+            }
+        }
+        for position in 0..scratch.blocks_with_phis.len() {
+            super::phis::check(body, scratch.blocks_with_phis[position], scratch)?;
+        }
+        if has_exceptions {
+            self.exception_handling(current, scratch)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the block has a part in exception handling.
+    fn block(
+        &mut self,
+        current: Current<'m>,
+        block: BlockId,
+        dominators: &Dominators,
+        scratch: &mut Scratch,
+    ) -> Result<bool> {
+        let body = current.body;
+        let insts = body.insts_of(block);
+        let scope = dominators.subtree(block);
+        let phi_count = insts.iter().take_while(|&&inst| matches!(body[inst].op, Op::Phi)).count();
+        if phi_count > 0 {
+            scratch.blocks_with_phis.push(block);
+        }
+        for (position, &inst) in insts.iter().enumerate() {
+            let is_deferred = position < phi_count || scope.len == 0;
+            let place = Place { block, position, phi_count, scope, is_deferred };
+            if let Err(error) = self.visit(current, inst, &place, scratch) {
+                return Err(at_instruction(error, body, inst));
+            }
+        }
+        let last = insts[insts.len() - 1];
+        if let Op::Invoke(_) = body[last].op {
+            scratch.definitions[last.index()].scope =
+                scope_of_edge(block, &scratch.cfg, dominators);
+        }
+        let unwinds =
+            matches!(body[last].op, Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet);
+        Ok(unwinds || body[insts[phi_count]].op.is_pad())
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        current: Current<'m>,
+        id: InstId,
+        place: &Place,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let body = current.body;
+        let inst = &body[id];
+        let operands = body.operands(id);
+        let is_deferred = place.is_deferred || matches!(inst.op, Op::Debug(_));
+        if is_deferred {
+            scratch.deferred.push(id);
+        }
+        scratch.operand_types.clear();
+        for (position, &operand) in operands.iter().enumerate() {
+            let ty = match operand.kind() {
+                ValueKind::Inst(used) => {
+                    let dominates = is_deferred
+                        || scratch.definitions[used.index()].scope.contains(place.scope.start);
+                    // LLVM lets `metadata` wrap a value that is not defined yet.
+                    if !dominates && !self.is_wrapped(inst, position) {
+                        return Err(not_dominated(body, operand));
+                    }
+                    body[used].ty
+                }
+                ValueKind::Arg(index) => body.args[index as usize].ty,
+                ValueKind::Block(_) => TypeId::LABEL,
+                ValueKind::Metadata(node) => {
+                    self.reach(node);
+                    TypeId::METADATA
+                }
+                ValueKind::Const(_) | ValueKind::Global(_) => {
+                    self.constant_operand(body, id, position, operand)?
+                }
+            };
+            scratch.operand_types.push(ty);
+        }
+        let definition = &mut scratch.definitions[id.index()];
+        require!(definition.block.is_none(), "it stands in two places");
+        *definition = Definition { scope: place.scope, block: Some(place.block) };
+        self.ty(inst.ty)?;
+        typing::check(
+            self.module,
+            self.era.first,
+            body,
+            id,
+            current.result,
+            &scratch.operand_types,
+        )?;
+        self.instruction(current, id, place, &scratch.operand_types)?;
+        if !inst.flags.is_empty() {
+            self.legal_flags(inst.op, inst.ty, inst.flags)?;
+        }
+        if inst.attachments.is_some() {
+            self.attachments(body, id)?;
+        }
+        if let Some(location) = inst.location {
+            self.location(body, id, &body.locations[location]);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn constant_operand(
+        &mut self,
+        body: &Body,
+        user: InstId,
+        position: usize,
+        value: Value,
+    ) -> Result<TypeId> {
+        let known = match value.as_const() {
+            Some(id) => self.constants[id.index()],
+            None => value.as_global().and_then(|id| self.globals[id.index()]),
+        };
+        match known {
+            Some(ty) => Ok(ty),
+            None => self.unusual_operand(body, user, position, value),
+        }
+    }
+
+    /// A constant at its first use, an intrinsic, or inline assembly.
+    #[inline(never)]
+    fn unusual_operand(
+        &mut self,
+        body: &Body,
+        user: InstId,
+        position: usize,
+        value: Value,
+    ) -> Result<TypeId> {
+        let module = self.module;
+        let call = body[user].op.as_call();
+        if let (Some(call), 0, Some(ConstKind::InlineAsm(asm))) =
+            (call, position, module.constants.kind_of(value))
+        {
+            require!(
+                asm.function_type == call.function_type,
+                "inline assembly is called with another type than its own"
+            );
+            return Ok(module.type_of_constant(value));
+        }
+        if let Some(global) = value.as_global().map(|id| &module.globals[id])
+            && global.is_intrinsic()
+        {
+            let may_be_in_bundle = call.is_some_and(|call| call.bundles.is_some());
+            let is_described =
+                matches!(body[user].op, Op::Debug(_)) || self.is_wrapped(&body[user], position);
+            require!(
+                call.is_some() && position == 0 || may_be_in_bundle || is_described,
+                "{} can only be called",
+                global.display_name()
+            );
+        }
+        self.constant(value)
+    }
+
+    /// Whether an operand is the argument for a parameter of type `metadata`.
+    #[cold]
+    fn is_wrapped(&self, inst: &Inst, position: usize) -> bool {
+        let signature =
+            inst.op.as_call().and_then(|call| self.module.types.as_function(call.function_type));
+        signature.is_some_and(|it| {
+            position > 0 && it.params.get(position - 1) == Some(&TypeId::METADATA)
+        })
+    }
+}
+
+/// Where an instruction stands.
+pub(super) struct Place {
+    pub block: BlockId,
+    pub position: usize,
+    pub phi_count: usize,
+    scope: Subtree,
+    /// Whether it is a phi or cannot be reached.
+    is_deferred: bool,
+}
+
+impl Scratch {
+    /// Checks the shape of the blocks, which the analyses rely on, and runs those.
+    fn prepare(&mut self, body: &Body) -> Result<()> {
+        self.in_layout.clear();
+        self.in_layout.resize(body.blocks.len(), false);
+        for &block in &body.layout {
+            let is_repeated = std::mem::replace(&mut self.in_layout[block.index()], true);
+            let ends = body.terminator(block).is_some_and(|last| body[last].op.is_terminator());
+            require!(
+                ends && !is_repeated,
+                "{} has no terminator, or stands twice",
+                local_name(body, block.into())
+            );
+        }
+        self.cfg.compute(body);
+        for block in body.blocks.ids().filter(|block| !self.in_layout[block.index()]) {
+            require!(
+                self.cfg.predecessors(block).is_empty(),
+                "a branch leads to a block that is not in the function"
+            );
+        }
+        let Some(entry) = self.cfg.entry() else { fail!(Parse, "it has no block") };
+        if let Some(branch) =
+            self.cfg.predecessors(entry).first().and_then(|&from| body.terminator(from))
+        {
+            return Err(at_instruction(
+                Error::new(ErrorKind::Parse, "it leads to the entry block"),
+                body,
+                branch,
+            ));
+        }
+        self.dominators.compute(&self.cfg);
+        self.definitions.clear();
+        self.definitions.resize(body.insts.len(), Definition::default());
+        self.deferred.clear();
+        self.blocks_with_phis.clear();
+        self.edges.reset(body);
+        Ok(())
+    }
+}
+
+/// The blocks that can only be reached by the first edge out of `from`.
+fn scope_of_edge(from: BlockId, cfg: &Cfg, dominators: &Dominators) -> Subtree {
+    let to = cfg.successors(from)[0];
+    let mut entries =
+        cfg.predecessors(to).iter().filter(|&&other| !dominators.dominates(to, other));
+    // Many invokes can share a block, so the search ends at the second way in.
+    if entries.next() == Some(&from) && entries.next().is_none() {
+        dominators.subtree(to)
+    } else {
+        Subtree::default()
+    }
+}
+
+#[cold]
+pub(super) fn not_dominated(body: &Body, used: Value) -> Error {
+    Error::new(ErrorKind::Parse, format!("{} does not dominate this use", local_name(body, used)))
+}
