@@ -1,9 +1,10 @@
-//! Any bytes are refused or converted, and bitcode that comes out passes the reader's checks.
+//! Any bytes are refused or converted. The module is valid after each pass, and so is bitcode that
+//! comes out when it is read again.
 //! The last two bytes, which are padding to the reader, choose the options.
 
 #![no_main]
 
-use llvm_compat::translate::{Dialect, Format, Options, convert, internals};
+use llvm_compat::translate::{Dialect, Format, Options, internals};
 use llvm_compat::{ErrorKind, Pointers};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -22,7 +23,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if switch(4) && switch(5) {
         options = options.signatures(bytes);
     }
-    let Ok(output) = convert(bytes, &options) else { return };
+    let output = match internals::convert_checked(bytes, &options) {
+        Ok(output) => output,
+        Err(error) => {
+            return assert_ne!(error.kind(), ErrorKind::Internal, "for {options:?}: {error}");
+        }
+    };
     if !as_text && let Err(error) = internals::read(&output) {
         assert_eq!(error.kind(), ErrorKind::LimitExceeded, "the output for {options:?}: {error}");
     }

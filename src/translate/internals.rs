@@ -9,11 +9,19 @@ use super::{Options, Output, pipeline, text, verify};
 use crate::error::{Result, fail};
 use crate::translate::catalog::Release;
 use crate::translate::dialect::Dialect;
+use crate::translate::report::Report;
 use crate::translate::rewrite::Losses;
 
 /// Reads and checks a module.
 pub fn read(bitcode: &[u8]) -> Result<()> {
     super::validate(bitcode)
+}
+
+/// As [`read`], and gives what reading dropped, such as invalid debug info.
+pub fn verify(bitcode: &[u8]) -> Result<Report> {
+    let mut losses = Losses::default();
+    pipeline::load(bitcode, &mut losses)?;
+    Ok(losses.into_report())
 }
 
 /// Reads a module and writes it with no stage between, so the dialect must have all that it holds.

@@ -52,7 +52,10 @@ fn ends_well(damaged: &[u8], options: &Options) -> Verdict {
             _ => Ok(()),
         };
     }
-    match convert(damaged, options) {
+    match internals::convert_checked(damaged, options) {
+        Err(error) if error.kind() == ErrorKind::Internal => {
+            Err(format!("for {options:?}: {error}"))
+        }
         Ok(output) if output.starts_with(b"BC") => {
             internals::read(&output).map_err(|error| format!("for {options:?} came {error}"))
         }

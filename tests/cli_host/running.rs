@@ -77,7 +77,7 @@ fn each_sample_keeps_its_status_on_its_way_through_the_host() {
         ("wide-field-old", 24),
     ];
     for (name, status) in samples {
-        let sample = project_path(&format!("tests/lowering/samples/{name}.ll"));
+        let sample = project_path(&format!("tests/cases/samples/{name}.ll"));
         let ran = output(scratch.command("run").arg(&sample));
         assert_eq!(ran.status.code(), Some(status), "{name}: {ran:?}");
         for release in [7, 22] {

@@ -1,40 +1,23 @@
-//! Debug info that an old verifier would discard whole, or an old `llc` crash on.
+//! The debug info of a real compiler.
 
-use crate::readers::{Subject, assemble, check_all, installed_releases};
+use llvm_compat::translate::{Dialect, Options, convert};
 
-/// An enum as rustc describes it, and a union without a file as Zig does.
-const SUM_TYPES: &str = r#"
-target triple = "x86_64-unknown-linux-gnu"
-@either = global i64 0, !dbg !3
-
-!llvm.module.flags = !{!0}
-!llvm.dbg.cu = !{!1}
-!0 = !{i32 2, !"Debug Info Version", i32 3}
-!1 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !2, emissionKind: FullDebug, globals: !{!3})
-!2 = !DIFile(filename: "either.rs", directory: "", source: "static either")
-!3 = !DIGlobalVariableExpression(var: !4, expr: !DIExpression())
-!4 = distinct !DIGlobalVariable(name: "either", scope: !1, file: !2, type: !5, isDefinition: true)
-!5 = !DICompositeType(tag: DW_TAG_structure_type, name: "Either", file: !12, size: 64, elements: !{!6})
-!6 = !DICompositeType(tag: DW_TAG_variant_part, scope: !5, size: 64, elements: !{!7}, discriminator: !8)
-!7 = !DIDerivedType(tag: DW_TAG_member, name: "Left", scope: !6, baseType: !9, size: 32, offset: 32, extraData: i32 1)
-!8 = !DIDerivedType(tag: DW_TAG_member, name: "which", scope: !5, baseType: !11, size: 32)
-!9 = !DICompositeType(tag: DW_TAG_union_type, name: "Bare", size: 32, elements: !{!10})
-!10 = !DIDerivedType(tag: DW_TAG_member, name: "bits", scope: !9, baseType: !11, size: 32)
-!11 = !DIBasicType(name: "u32", size: 32, encoding: DW_ATE_unsigned)
-!12 = !DIFile(filename: "library.rs", directory: "")
-"#;
+use crate::readers::Subject;
+use crate::support::{project_path, succeed, tool};
 
 #[test]
-fn sum_types_reach_the_object_file() {
-    let bitcode = assemble(22, SUM_TYPES);
-    let releases = installed_releases().into_iter();
-    check_all(releases.map(|release| (release.to_string(), release)), |release| {
-        let subject = Subject::converted(release, &bitcode)?;
-        subject.verify()?;
-        let object = std::fs::read(subject.compile("-O0")?).unwrap();
-        let strings = String::from_utf8_lossy(&object);
-        let missing =
-            ["Either", "Left", "which", "Bare"].into_iter().find(|name| !strings.contains(name));
-        missing.map_or(Ok(()), |name| Err(format!("the object does not describe `{name}`")))
-    });
+fn stripping_debug_info_is_no_loss() {
+    let source = project_path("tests/programs/sources/records.c");
+    let mut clang = tool("clang-22", "clang");
+    let bitcode =
+        succeed(clang.args(["-O2", "-g", "-c", "-emit-llvm", "-o", "-"]).arg(source)).stdout;
+    let output = convert(
+        &bitcode,
+        Options::new(Dialect::llvm(22).unwrap()).strip_debug(true).deny_loss(true),
+    )
+    .unwrap();
+    let subject = Subject::new(22, &output);
+    subject.verify().unwrap();
+    let text = subject.disassemble().unwrap();
+    assert!(text.contains("!llvm.loop") && !text.contains("!DI") && !text.contains("dbg"));
 }

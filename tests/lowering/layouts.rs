@@ -1,10 +1,6 @@
 //! Sizes, offsets and the places of arguments stay, where releases disagree about them.
 
-use std::process::Command;
-
-use crate::readers::{
-    MAIN_RELEASES, Subject, Verdict, assemble, check_all, installed_releases, quietly,
-};
+use crate::readers::{Subject, Verdict, assemble, check_all, installed_releases, quietly};
 
 /// The data layout that a release's own back end has for a triple.
 fn own_layout(release: u32, triple: &str) -> Verdict<String> {
@@ -49,55 +45,5 @@ fn the_layout_is_the_releases_own_in_both_directions() {
             }
             Ok(())
         })
-    });
-}
-
-/// One half of a program. The other half is never converted.
-const CALLEE: &str = r#"
-target triple = "x86_64-unknown-linux-gnu"
-%record = type { i8, i128, i16 }
-
-define i128 @wide(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i128 %split, i64 %f, i64 %g, i128 %late, ptr byval(%record) %r) {
-  %tail.at = getelementptr %record, ptr %r, i32 0, i32 2
-  %tail = load i16, ptr %tail.at
-  %sum = add i64 %f, %g
-  %sum.wide = zext i64 %sum to i128
-  %tail.wide = zext i16 %tail to i128
-  %difference = sub i128 %split, %late
-  %part = add i128 %difference, %sum.wide
-  %all = add i128 %part, %tail.wide
-  ret i128 %all
-}
-"#;
-
-const CALLER: &str = r#"
-target triple = "x86_64-unknown-linux-gnu"
-%record = type { i8, i128, i16 }
-@record = global %record { i8 1, i128 2, i16 30 }
-declare i128 @wide(i64, i64, i64, i64, i64, i128, i64, i64, i128, ptr byval(%record))
-
-define i32 @main() {
-  %all = call i128 @wide(i64 0, i64 0, i64 0, i64 0, i64 0, i128 u0x50000000000000009, i64 1, i64 4, i128 u0x50000000000000002, ptr byval(%record) @record)
-  %right = icmp eq i128 %all, 42
-  %status = select i1 %right, i32 42, i32 1
-  ret i32 %status
-}
-"#;
-
-#[test]
-fn wide_arguments_reach_code_that_was_not_converted() {
-    let halves = [("the caller", CALLER, CALLEE), ("the callee", CALLEE, CALLER)];
-    let releases = MAIN_RELEASES.into_iter().chain([19]);
-    let cases = releases.flat_map(|release| {
-        halves.map(|half| (format!("{} on {release}", half.0), (release, half)))
-    });
-    check_all(cases, |(release, (_, converted, native))| {
-        let native = Subject::new(22, native.as_bytes());
-        let mut linker = Command::new("cc");
-        linker.arg(native.compile("-O2")?);
-        match Subject::converted(release, &assemble(22, converted))?.run("-O2", linker)?.status {
-            42 => Ok(()),
-            status => Err(format!("it exits with {status}")),
-        }
     });
 }

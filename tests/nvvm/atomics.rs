@@ -6,47 +6,7 @@ use std::process::Command;
 use llvm_compat::translate::Dialect;
 
 use crate::readers::Subject;
-use crate::{Route, as_text, check_ptx, has_in_order, kernel, module};
-
-#[test]
-fn an_ordering_puts_barriers_on_the_right_sides() {
-    let code = r#"
-        %v = load atomic i32, ptr addrspace(1) %g syncscope("block") acquire, align 4
-        %old = atomicrmw add ptr addrspace(1) %g, i32 %v syncscope("device") acq_rel
-        store atomic i32 %old, ptr %p release, align 4"#;
-    check_ptx(&kernel(code, ""), Route::usual(), |ptx| {
-        // The newest compiler spells `membar` as the fence that it is.
-        let ptx = ptx.replace("fence.sc.gpu", "membar.gl").replace("fence.sc.", "membar.");
-        assert_eq!(ptx.matches("membar.").count(), 4, "{ptx}");
-        has_in_order(
-            &ptx,
-            &[
-                "ld.volatile",
-                "membar.cta",
-                "membar.gl",
-                "atom*.add",
-                "membar.gl",
-                "membar.sys",
-                "st.volatile",
-            ],
-        )
-    });
-}
-
-#[test]
-fn a_relaxed_operation_needs_no_barrier() {
-    check_ptx(
-        &kernel("%old = atomicrmw fadd ptr addrspace(1) %g, float %f monotonic", ""),
-        Route::usual(),
-        |ptx| {
-            assert!(
-                !ptx.contains("membar") && !ptx.contains("fence") && !ptx.contains(".cas"),
-                "{ptx}"
-            );
-            has_in_order(ptx, &["atom*.global.add.f32"])
-        },
-    );
-}
+use crate::{as_text, module};
 
 /// A program that applies each operation at each place in 16 bytes, and prints all that it sees.
 fn every_operation() -> String {

@@ -7,13 +7,13 @@ mod atomics;
 mod cuda;
 mod intrinsics;
 mod matrices;
-mod modules;
+
 mod numbers;
 
 use self::support::{corpus, readers};
 use llvm_compat::translate::{Dialect, Format, Options, Output, convert};
-use readers::{Verdict, assemble, check_all, full_run};
-use support::nvvm::Nvvm;
+use readers::{Verdict, assemble, check_all};
+use support::nvvm::Route;
 
 /// A module as LLVM 22 makes it for NVPTX.
 fn module(source: &str) -> Vec<u8> {
@@ -36,54 +36,6 @@ fn as_text(bitcode: &[u8], dialect: Dialect) -> llvm_compat::Result<Output> {
     convert(bitcode, Options::new(dialect).format(Format::Text))
 }
 
-/// One way of getting a module compiled.
-#[derive(Clone, Copy)]
-struct Route {
-    nvvm: Nvvm,
-    architecture: u32,
-    format: Format,
-}
-
-impl Route {
-    fn all() -> Vec<Self> {
-        let mut routes = Vec::new();
-        for nvvm in [Nvvm::CUDA_9_2].into_iter().chain(Nvvm::MODERN) {
-            for &architecture in nvvm.architectures {
-                let bitcode = nvvm.dialect.supports_bitcode().then_some(Format::Bitcode);
-                routes.extend(bitcode.into_iter().chain([Format::Text]).map(|format| Self {
-                    nvvm,
-                    architecture,
-                    format,
-                }));
-            }
-        }
-        routes
-    }
-
-    /// All in a full run, and else one through each of the libraries' compilers.
-    fn usual() -> Vec<Self> {
-        let is_quick = |route: &Self| match route.architecture {
-            90 => false,
-            100 => route.format == Format::Text,
-            _ => {
-                route.nvvm != Nvvm::CUDA_13
-                    && (route.format == Format::Bitcode || route.is_legacy())
-            }
-        };
-        Self::all().into_iter().filter(|route| full_run() || is_quick(route)).collect()
-    }
-
-    fn is_legacy(self) -> bool {
-        self.nvvm == Nvvm::CUDA_9_2
-    }
-
-    fn ptx(self, bitcode: &[u8]) -> Verdict<String> {
-        let options = Options::new(self.nvvm.dialect).format(self.format);
-        let converted = convert(bitcode, options).map_err(|error| error.to_string())?;
-        self.nvvm.try_compile(&converted, self.architecture)
-    }
-}
-
 /// Compiles the module by each route, and has `check` look at the PTX.
 #[track_caller]
 fn check_ptx(
@@ -91,10 +43,7 @@ fn check_ptx(
     routes: impl IntoIterator<Item = Route>,
     check: impl Fn(&str) -> Verdict + Sync,
 ) {
-    let name = |route: Route| {
-        format!("{}, compute_{}, {:?}", route.nvvm, route.architecture, route.format)
-    };
-    check_all(routes.into_iter().map(|route| (name(route), route)), |route| {
+    check_all(routes.into_iter().map(|route| (route.to_string(), route)), |route| {
         check(&route.ptx(bitcode)?)
     });
 }

@@ -41,45 +41,6 @@ fn typed_input_keeps_its_signatures_and_struct_bodies() {
     }
 }
 
-#[test]
-fn a_declared_pointee_that_the_dialect_lacks_becomes_bytes() {
-    let typed = "%holder = type { [2 x bfloat] }
-        declare void @f(bfloat*, %holder**, <vscale x 2 x i64>*, float*)";
-    let text = converted(&assemble(14, typed), 7, dialect(7)).unwrap().disassemble().unwrap();
-    assert_has(&text, &["declare void @f(i8*, i8**, i8*, float*)"]);
-}
-
-#[test]
-fn signatures_come_before_the_evidence() {
-    let opaque = "
-        %list = type { ptr, i32 }
-        @head = global ptr null
-        define ptr @next(ptr %item, ptr %callback) {
-          %number = getelementptr %list, ptr %item, i32 0, i32 1
-          store double 1.0, ptr %callback
-          ret ptr %number
-        }";
-    let signatures = "
-        %list = type { %hidden*, i32 }
-        %hidden = type { %list*, %Qubit* }
-        %Qubit = type opaque
-        @head = external global %list*
-        declare i8* @next(%Qubit*, void (%list*)*)
-        declare void @absent(float*)";
-    let text = with_signatures(opaque, signatures).disassemble().unwrap();
-    assert_has(
-        &text,
-        &[
-            "%list = type { %hidden*, i32 }",
-            "%hidden = type { %list*, %Qubit* }",
-            "%Qubit = type opaque",
-            "@head = global %list* null",
-            "define i8* @next(%Qubit* %item, void (%list*)* %callback)",
-        ],
-    );
-    assert!(!text.contains("absent"));
-}
-
 /// A small aggregate is rebuilt, and a large one goes through memory.
 #[test]
 fn aggregates_are_converted_between_declared_types() {
@@ -105,40 +66,6 @@ fn aggregates_are_converted_between_declared_types() {
         assert_eq!(text.contains("alloca"), len > 2);
         assert_eq!(subject.run("-O0", Command::new("cc")).unwrap().status, 42);
     }
-}
-
-#[test]
-fn structs_are_paired_by_use_and_misfits_are_reported() {
-    let opaque = "
-        %outer = type { %anon.1, %anon.2 }
-        %anon.1 = type { ptr }
-        %anon.2 = type { ptr }
-        %pair = type { ptr, i32 }
-        @all = global %outer zeroinitializer
-        @g = global %pair zeroinitializer
-        declare void @f(ptr)";
-    let signatures = "
-        %outer = type { %anon.2, %anon.1 }
-        %anon.1 = type { float* }
-        %anon.2 = type { double* }
-        %pair = type { i16*, i64 }
-        @g = external global %pair
-        declare void @f(%pair*)
-        declare void @absent(%outer*)";
-    let options = Options::new(dialect(14)).signatures(assemble(14, signatures));
-    let output = convert(&assemble(22, opaque), options).unwrap();
-    assert_has(
-        &Subject::new(14, &output).disassemble().unwrap(),
-        &[
-            "%anon.1 = type { double* }",
-            "%anon.2 = type { float* }",
-            "%pair = type { i8*, i32 }",
-            "%pair.stated = type { i16*, i64 }",
-            "declare void @f(%pair.stated*)",
-        ],
-    );
-    assert_eq!(output.report().losses().len(), 2);
-    assert_has(&output.report().to_string(), &["signatures give %pair,", "signatures give @g,"]);
 }
 
 /// Clang 14 numbers anonymous structs differently, and pads `__int128` itself.

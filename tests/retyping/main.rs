@@ -5,7 +5,7 @@ mod support;
 
 mod casts;
 mod declared;
-mod modules;
+mod programs;
 mod random;
 mod scale;
 

@@ -4,10 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::process::Command;
 
-use llvm_compat::ErrorKind;
-use llvm_compat::translate::{Dialect, convert};
-
-use crate::readers::{Subject, assemble, assemble_unverified};
+use crate::readers::{Subject, assemble};
 use crate::support::project_path;
 use crate::{ITEMS, assert_computes, build};
 
@@ -107,58 +104,4 @@ fn control_flows_as_on_the_cpu() {
 #[test]
 fn memory_changes_as_on_the_cpu() {
     assert_same_under_pocl("memory.ll");
-}
-
-#[test]
-fn what_cannot_be_rewritten_is_refused_by_name() {
-    let within = |body: &str| {
-        format!("{SPIR}\ndefine void @bad(i32 %x, ptr addrspace(1) %p) {{\n{body}\nret void }}")
-    };
-    let beside = |line: &str| format!("{SPIR}\n{line}");
-    let cases = [
-        ("target triple = \"x86_64-pc-linux\"".to_owned(), "triple is `x86_64-pc-linux`"),
-        (within("zext i32 %x to i128"), "in function @bad: the type `i128`"),
-        (within("load <5 x i32>, ptr addrspace(1) %p"), "the type `<5 x i32>`"),
-        (within("load <8 x i1>, ptr addrspace(1) %p"), "`<8 x i1>` in memory"),
-        (within("load atomic i8, ptr addrspace(1) %p acquire, align 1"), "atomic access of `i8`"),
-        (within("alloca i32, i32 %x"), "an `alloca` of variable size"),
-        (
-            within("br label %a\na: alloca i8\nbr i1 0, label %a, label %b\nb:"),
-            "`alloca` in a loop",
-        ),
-        (within("alloca { fp128 }"), "the type `fp128`"),
-        (within("addrspacecast ptr addrspace(1) %p to ptr"), "from address space 1 to 0"),
-        (
-            within("store ptr blockaddress(@bad, %a), ptr addrspace(1) %p\nret void\na:"),
-            "a `blockaddress`",
-        ),
-        (within("call void null()"), "an indirect call"),
-        (within("call void asm \"\", \"\"()"), "inline assembly"),
-        (within("call void @llvm.trap()"), "`llvm.trap`"),
-        (beside("@g = global i32 0"), "in @g: a global variable in address space 0"),
-        (beside("declare void @f(target(\"spirv.Other\"))"), "target("),
-    ];
-    for (text, message) in cases {
-        let error = convert(&assemble(22, &text), Dialect::SPIR).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-        assert!(error.message().contains(message), "{error}");
-    }
-}
-
-#[test]
-fn a_value_from_an_unreachable_block_is_an_error() {
-    let text = format!(
-        "{SPIR}
-        define i32 @bad(i32 %x) {{
-          br label %end
-        dead:
-          %lost = add i32 %x, 1
-          br label %end
-        end:
-          ret i32 %lost
-        }}"
-    );
-    let error = convert(&assemble_unverified(22, &text), Dialect::SPIR).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Verify);
-    assert!(error.message().contains("@bad: a value from an unreachable block"), "{error}");
 }

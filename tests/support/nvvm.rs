@@ -5,8 +5,9 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::{fmt, fs};
 
-use llvm_compat::translate::Dialect;
+use llvm_compat::translate::{Dialect, Format, Options, convert};
 
+use super::readers::{Verdict, full_run};
 use super::{c_program, output, tool, tool_prefix};
 
 /// A release of libNVVM.
@@ -120,4 +121,58 @@ fn run(command: &mut Command) -> Result<String, String> {
 fn driver() -> &'static PathBuf {
     static DRIVER: OnceLock<PathBuf> = OnceLock::new();
     DRIVER.get_or_init(|| c_program("nvvm_compile", &["-ldl"]))
+}
+
+/// One way of getting a module compiled.
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub nvvm: Nvvm,
+    pub architecture: u32,
+    pub format: Format,
+}
+
+impl Route {
+    pub fn all() -> Vec<Self> {
+        let mut routes = Vec::new();
+        for nvvm in [Nvvm::CUDA_9_2].into_iter().chain(Nvvm::MODERN) {
+            for &architecture in nvvm.architectures {
+                let bitcode = nvvm.dialect.supports_bitcode().then_some(Format::Bitcode);
+                routes.extend(bitcode.into_iter().chain([Format::Text]).map(|format| Self {
+                    nvvm,
+                    architecture,
+                    format,
+                }));
+            }
+        }
+        routes
+    }
+
+    /// All in a full run, and else one through each of the libraries' compilers.
+    pub fn usual() -> Vec<Self> {
+        let is_quick = |route: &Self| match route.architecture {
+            90 => false,
+            100 => route.format == Format::Text,
+            _ => {
+                route.nvvm != Nvvm::CUDA_13
+                    && (route.format == Format::Bitcode || route.is_legacy())
+            }
+        };
+        Self::all().into_iter().filter(|route| full_run() || is_quick(route)).collect()
+    }
+
+    pub fn is_legacy(self) -> bool {
+        self.nvvm == Nvvm::CUDA_9_2
+    }
+
+    pub fn ptx(self, bitcode: &[u8]) -> Verdict<String> {
+        let options = Options::new(self.nvvm.dialect).format(self.format);
+        let converted = convert(bitcode, options).map_err(|error| error.to_string())?;
+        self.nvvm.try_compile(&converted, self.architecture)
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, compute_{}, {:?}", self.nvvm, self.architecture, self.format)
+    }
 }

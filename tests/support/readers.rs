@@ -98,10 +98,14 @@ impl Subject {
         let dialect = Dialect::llvm(release).unwrap();
         let converted = convert(bitcode, Options::new(dialect).pointers(pointers));
         let subject = Self::new(release, &converted.map_err(|error| error.message().to_owned())?);
+        Ok(subject.in_mode(dialect, pointers))
+    }
+
+    /// For a module of `dialect` whose pointers may not be its default ones.
+    pub fn in_mode(self, dialect: Dialect, pointers: Pointers) -> Self {
         let option =
             if pointers == Pointers::Typed { "-opaque-pointers=0" } else { "-opaque-pointers" };
-        let mode_option = (pointers != dialect.default_pointers()).then_some(option);
-        Ok(Self { mode_option, ..subject })
+        Self { mode_option: (pointers != dialect.default_pointers()).then_some(option), ..self }
     }
 
     pub fn path(&self) -> &Path {

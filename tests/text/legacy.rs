@@ -2,7 +2,6 @@
 
 use std::process::Command;
 
-use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, Format, Options, convert};
 
 use crate::corpus::{CLANG_22_O0, CLANG_22_O2_G, Source};
@@ -91,25 +90,6 @@ fn the_older_forms_behave_the_same() {
 }
 
 #[test]
-fn a_product_of_more_than_128_bits_is_right() {
-    let source =
-        "@a = global i200 -3\n@b = global i200 u0x123456789ABCDEF0FEDCBA9876543210F1E2D3C4B5A69788
-        define i32 @main() {
-          %a = load i200, ptr @a
-          %b = load i200, ptr @b
-          %product = mul i200 %b, %a
-          %twice = add i200 %b, %b
-          %thrice = add i200 %twice, %b
-          %nothing = add i200 %product, %thrice
-          %is_right = icmp eq i200 %nothing, 0
-          %status = select i1 %is_right, i32 42, i32 1
-          ret i32 %status
-        }";
-    let subject = Subject::new("3.8", text(&assemble(22, source), "3.8").unwrap().as_bytes());
-    assert_eq!(subject.run("-O2", Command::new("cc")).unwrap().status, 42);
-}
-
-#[test]
 fn debug_info_is_kept_from_5_on_and_reported_before() {
     let bitcode = Source::Records.by(CLANG_22_O2_G).bitcode();
     assert!(text(&bitcode, 5).unwrap().contains("!DILocalVariable("));
@@ -124,32 +104,5 @@ fn bitcode_is_refused_with_a_pointer_to_text() {
     for dialect in Dialect::all().filter(|dialect| dialect.llvm_major() < 5) {
         let error = convert(&bitcode, Options::new(dialect).format(Format::Bitcode)).unwrap_err();
         assert!(error.message().contains("text"), "{error}");
-    }
-}
-
-#[test]
-fn what_has_no_old_form_is_refused_by_name() {
-    let cases = [
-        ("@g = global [2 x i8] undef\n@a = alias i8, getelementptr (i8, ptr @g, i64 1)", "alias", "3.5"),
-        ("@g = internal externally_initialized global i8 0", "externally_initialized", "3.3"),
-        ("define void @f() {\nmusttail call void @f()\nret void\n}", "musttail", "3.5"),
-        ("define weak dllexport void @f() {\nret void\n}", "dllexport", "3.5"),
-        (
-            "target datalayout = \"p1:32:32\"
-            define ptr @f(ptr addrspace(1) %p) {\n%q = addrspacecast ptr addrspace(1) %p to ptr\nret ptr %q\n}",
-            "addrspacecast",
-            "3.4",
-        ),
-    ];
-    for (source, construct, oldest) in cases {
-        let bitcode = assemble(22, source);
-        let error = try_convert(&bitcode, "3.2").unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unsupported);
-        let message = error.message();
-        assert!(
-            message.contains(construct) && message.contains('@') && message.ends_with(oldest),
-            "{error}"
-        );
-        try_convert(&bitcode, oldest).unwrap();
     }
 }

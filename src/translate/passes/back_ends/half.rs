@@ -7,8 +7,8 @@ use crate::translate::dialect::Target;
 use crate::translate::model::BinaryOp::{Add, And, FMul, LShr, Or, Shl, Sub};
 use crate::translate::model::Predicate::{Sgt, Slt, Uge, Ugt, Ult};
 use crate::translate::model::{
-    Block, Body, CastOp, FloatKind, Function, Global, GlobalKind, Linkage, Module, Op, TypeId,
-    Types, Value, Variable,
+    Body, CastOp, FloatKind, Function, Global, GlobalKind, Linkage, Module, Op, TypeId, Types,
+    Value, Variable,
 };
 use crate::translate::passes::lower::FloatFormat;
 use crate::translate::rewrite::{Builder, Editor, sweep};
@@ -130,7 +130,8 @@ fn define_conversion(
 ) -> Value {
     let mut body = Body::new(&[from]);
     let ret = body.create(Op::Ret, TypeId::VOID, &[Value::arg(0)]);
-    body.layout.push(body.blocks.push(Block { insts: vec![ret], name: None }));
+    let entry = body.add_block(&[ret]);
+    body.layout.push(entry);
     let mut editor = Editor::new(module, &mut body);
     while let Some(ret) = editor.advance() {
         let (b, argument) = (&mut Builder::new(&mut editor, target), Value::arg(0));

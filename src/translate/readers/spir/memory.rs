@@ -107,7 +107,7 @@ fn rewrite_call(b: &mut Builder) -> Result<()> {
     let &[to, source, len, volatile] = b.body.arguments(b.current()) else { return Ok(()) };
     let fills = callee == Some(ids::MEMSET);
     let moves = callee == Some(ids::MEMMOVE);
-    if !fills && !moves {
+    if !fills && !moves && callee != Some(ids::MEMCPY) {
         return Ok(());
     }
     let number = |value| b.module.constants.as_u64(value);

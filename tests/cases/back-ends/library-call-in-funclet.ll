@@ -1,0 +1,16 @@
+; A call in a funclet must name it, which an expansion cannot.
+; RUN: --to 14 --emit ll
+
+target triple = "x86_64-pc-windows-msvc"
+declare i32 @__CxxFrameHandler3(...)
+declare void @g()
+
+define void @f(double %x) personality ptr @__CxxFrameHandler3 {
+  invoke void @g() to label %done unwind label %cleanup
+cleanup:
+  %pad = cleanuppad within none []
+  %y = call double @llvm.tan.f64(double %x)
+  cleanupret from %pad unwind to caller
+done:
+  ret void
+}

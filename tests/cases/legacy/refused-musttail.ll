@@ -1,0 +1,7 @@
+; What has no old form is refused by name.
+; RUN: --to 3.2,3.5
+
+define void @f() {
+  musttail call void @f()
+  ret void
+}

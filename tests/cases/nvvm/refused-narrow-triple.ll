@@ -1,0 +1,4 @@
+; A module for another target is refused.
+; RUN: --to nvvm-legacy,nvvm-1,nvvm-2 --emit ll
+
+target triple = "nvptx-nvidia-cuda"

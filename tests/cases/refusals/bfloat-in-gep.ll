@@ -1,0 +1,9 @@
+; The refusal names the construct, its function and a dialect that takes it.
+; RUN: --to 10,11
+
+target triple = "x86_64-unknown-linux-gnu"
+
+define void @user(ptr %p) {
+  %v = getelementptr { i8, [2 x bfloat] }, ptr %p, i32 1
+  ret void
+}

@@ -1,0 +1,5 @@
+; An unknown intrinsic does no harm unless it is called.
+; RUN: --to 7
+; LACKS: future
+
+declare void @llvm.of.the.future()

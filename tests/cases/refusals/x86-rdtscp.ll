@@ -1,0 +1,9 @@
+; The refusal names the construct, its function and a dialect that takes it.
+; RUN: --to 7,8,11
+
+target triple = "x86_64-unknown-linux-gnu"
+
+define void @user(ptr %p) {
+  %v = call { i64, i32 } @llvm.x86.rdtscp()
+  ret void
+}

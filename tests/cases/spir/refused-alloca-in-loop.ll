@@ -1,0 +1,12 @@
+; What SPIR-V for OpenCL lacks, and nothing can stand for, is refused by name.
+; RUN: --to spir
+
+target triple = "spir64-unknown-unknown"
+
+define void @bad(i32 %x, ptr addrspace(1) %p) {
+  br label %a
+a: alloca i8
+  br i1 0, label %a, label %b
+b:
+  ret void
+}

@@ -1,0 +1,9 @@
+; What SPIR-V for OpenCL lacks, and nothing can stand for, is refused by name.
+; RUN: --to spir
+
+target triple = "spir64-unknown-unknown"
+
+define void @bad(i32 %x, ptr addrspace(1) %p) {
+  load <8 x i1>, ptr addrspace(1) %p
+  ret void
+}
