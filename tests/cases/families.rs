@@ -18,6 +18,8 @@ const REMOVALS: &[&str] = &[
     "the constant expression `",
     "an `i128` argument that is not in registers",
     "passing `half` to or from",
+    // The dialects before 5 drop the debug info that needs the name.
+    "@llvm.dbg.value is not the intrinsic",
 ];
 
 const NVVM: [Dialect; 3] = [Dialect::NVVM_LEGACY, Dialect::NVVM_1, Dialect::NVVM_2];

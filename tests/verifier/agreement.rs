@@ -77,7 +77,8 @@ fn llvms_verdict(bitcode: &[u8]) -> (Verdict, String) {
     let ran = output(Subject::new(22, bitcode).tool("opt").arg("-disable-output"));
     let message = String::from_utf8_lossy(&ran.stderr);
     let verdict = match ran.status.success() {
-        true if message.contains("ignoring invalid debug info") => Verdict::WithoutDebugInfo,
+        // It may go on to fail, for the nodes that named metadata keeps from being stripped.
+        _ if message.contains("ignoring invalid debug info") => Verdict::WithoutDebugInfo,
         true => Verdict::Accepted,
         false => Verdict::Rejected,
     };

@@ -94,6 +94,7 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
         (Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label, Field::Scope) => {
             LOCAL_SCOPE
         }
+        (SubrangeType, Field::Scope) => Allowed::ALL,
         (_, Field::Scope) => SCOPE.optional(),
         (_, Field::InlinedAt) => Allowed::kinds(&[Location]).optional(),
         (Subprogram, Field::Type) => Allowed::kinds(&[SubroutineType]).optional(),
@@ -104,7 +105,7 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
         (Subprogram, Field::Declaration) => Allowed::kinds(&[Subprogram]).optional(),
         (GlobalVariable, Field::Declaration) => Allowed::kinds(&[DerivedType]).optional(),
         (CompositeType, Field::Discriminator) => Allowed::kinds(&[DerivedType]).optional(),
-        (_, Field::Var) => Allowed::kinds(&[GlobalVariable]),
+        (_, Field::Var) => VARIABLE,
         (_, Field::Expr) => Allowed::kinds(&[Expression]).optional(),
         (_, Field::Entity) => DESCRIPTOR,
         (Subrange | GenericSubrange, _) => DYNAMIC,

@@ -8,8 +8,8 @@ use super::places::{at_instruction, local_name};
 use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
-    BlockId, Body, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, Op, Subtree, TypeId, Value,
-    ValueKind,
+    BlockId, Body, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, MdId, Op, Subtree, TypeId,
+    Value, ValueKind,
 };
 
 /// The buffers that serve one function after another.
@@ -149,10 +149,7 @@ impl<'m> Verifier<'m> {
                 }
                 ValueKind::Arg(index) => body.args[index as usize].ty,
                 ValueKind::Block(_) => TypeId::LABEL,
-                ValueKind::Metadata(node) => {
-                    self.reach(node);
-                    TypeId::METADATA
-                }
+                ValueKind::Metadata(node) => self.metadata_operand(node)?,
                 ValueKind::Const(_) | ValueKind::Global(_) => {
                     self.constant_operand(body, id, position, operand)?
                 }
@@ -235,6 +232,14 @@ impl<'m> Verifier<'m> {
             );
         }
         self.constant(value)
+    }
+
+    fn metadata_operand(&mut self, node: MdId) -> Result<TypeId> {
+        self.reach(node);
+        if let Some(value) = self.module.metadata.as_value(node) {
+            self.constant(value)?;
+        }
+        Ok(TypeId::METADATA)
     }
 
     /// Whether an operand is the argument for a parameter of type `metadata`.

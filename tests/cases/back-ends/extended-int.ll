@@ -1,5 +1,6 @@
 ; The caller extends an int for the C library where the convention says so.
 ; RUN: --to 14 --emit ll
+;= 14 converts
 ; HAS: i32 signext %n
 
 target triple = "s390x-unknown-linux-gnu"

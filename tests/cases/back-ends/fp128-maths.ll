@@ -1,5 +1,6 @@
 ; Maths on fp128 calls its own functions, not those of long double.
 ; RUN: --to 14,17
+;= 14,17 converts
 ; EXIT: 56 -O1
 
 target triple = "x86_64-unknown-linux-gnu"

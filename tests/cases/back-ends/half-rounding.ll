@@ -1,5 +1,6 @@
 ; A half is rounded after an intrinsic and inside an expansion.
 ; RUN: --to 7
+;= 7 converts
 ; EXIT: 0 -O1
 
 target triple = "x86_64-unknown-linux-gnu"

@@ -1,5 +1,6 @@
 ; A call in a funclet must name it, which an expansion cannot.
 ; RUN: --to 14 --emit ll
+;= 14 Unsupported: in function @f: `llvm.tan` in a function with funclets has no form in the dialect; the oldest dialect that has it is 19
 
 target triple = "x86_64-pc-windows-msvc"
 declare i32 @__CxxFrameHandler3(...)

@@ -1,5 +1,6 @@
 ; The runtime library of a 32-bit target cannot divide 128 bits.
 ; RUN: --to 14 --emit ll
+;= 14 converts
 ; LACKS: udiv
 
 target triple = "i686-unknown-linux-gnu"

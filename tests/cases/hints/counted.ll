@@ -1,5 +1,18 @@
 ; Hints are dropped and counted, what has an older spelling gets it, and no llc warns.
 ; RUN: --to 7
+;= 7 converts
+;= 7 loses attribute `noundef` (2)
+;= 7 loses attribute `probe-stack` (1)
+;= 7 loses attribute `range` (1)
+;= 7 loses attribute `target-cpu` (1)
+;= 7 loses flag `disjoint` (1)
+;= 7 loses flag `nneg` (1)
+;= 7 loses flag `nuw` (1)
+;= 7 loses flag `samesign` (1)
+;= 7 loses metadata `noundef` (1)
+;= 7 loses operand bundles of `llvm.assume` (1)
+;= 7 loses part of the attribute `target-features` (1)
+;= 7 loses the origin of branch weights (1)
 ; HAS: nocapture %p
 ; HAS: argmemonly readonly uwtable
 ; HAS: getelementptr inbounds
@@ -11,8 +24,23 @@
 ; HAS: i32 7, !"PIC Level"
 ; HAS: !{!"branch_weights", i32 9, i32 1}
 ; RUN: --to 7..13,14,15,16,17,18,19,20,21,22
+;= 7..22 converts
+;= 7..10 loses attribute `noundef` (2)
+;= 7..10 loses attribute `probe-stack` (1)
+;= 7..18 loses attribute `range` (1)
+;= 7..11 loses attribute `target-cpu` (1)
+;= 7..17 loses flag `disjoint` (1)
+;= 7..17 loses flag `nneg` (1)
+;= 7..18 loses flag `nuw` (1)
+;= 7..19 loses flag `samesign` (1)
+;= 7..11 loses metadata `noundef` (1)
+;= 7..11 loses operand bundles of `llvm.assume` (1)
+;= 7..13 loses part of the attribute `target-features` (1)
+;= 7..18 loses the origin of branch weights (1)
 ; COMPILES: -O2
 ; RUN: --to 19,22 --deny-loss
+;= 19 Loss: the dialect would lose these hints: flag `samesign` (1)
+;= 22 converts
 
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -1,5 +1,6 @@
 ; A module without a target keeps its sizes.
 ; RUN: --to 14
+;= 14 converts
 ; EXIT: 32 -O1
 
 define i32 @main() {

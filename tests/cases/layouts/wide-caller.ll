@@ -1,5 +1,6 @@
 ; Wide arguments keep their places, so this links with a callee that was not converted.
 ; RUN: --to 5,7,11,14,17,19
+;= 5,7,11,14,17,19 converts
 ; EXIT: 42 -O2 with wide-callee.ll
 
 target triple = "x86_64-unknown-linux-gnu"

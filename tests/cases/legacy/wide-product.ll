@@ -1,5 +1,6 @@
 ; A product of more than 128 bits is right.
 ; RUN: --to 3.8
+;= 3.8 converts
 ; EXIT: 42 -O2
 
 @a = global i200 -3

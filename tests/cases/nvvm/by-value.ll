@@ -1,5 +1,6 @@
 ; Arguments by value keep their size and alignment.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; THEN: .align 1 .b8 k_param_0[3]
 ; THEN: .align 16 .b8 k_param_1[16]

@@ -1,5 +1,6 @@
 ; An intrinsic on half whose name has a digit is expanded.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; THEN: .entry k(
 ; THEN: st.

@@ -1,9 +1,15 @@
 ; A legacy kernel calls intrinsics with inline attributes.
 ; RUN: --to nvvm-legacy
+;= nvvm-legacy converts
+;= nvvm-legacy loses fast-math flags (1)
+;= nvvm-legacy loses flag `nuw` (1)
 ; THEN: call i32 @llvm.nvvm.read.ptx.sreg.tid.x() nounwind readnone
 ; THEN: tail call float @llvm.sqrt.f32(float %f) nounwind
 ; LACKS: #
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
+;= nvvm-legacy loses fast-math flags (1)
+;= nvvm-legacy..nvvm-2 loses flag `nuw` (1)
 ; LOOK: ptx
 ; HAS: .entry k(
 ; HAS: %tid.x

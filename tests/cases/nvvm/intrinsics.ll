@@ -1,5 +1,7 @@
 ; Each intrinsic that is renamed, inlined or expanded comes out as the instruction that it means.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
+;= nvvm-1,nvvm-2 loses attribute `inaccessiblememonly` (1)
 ; LOOK: ptx
 ; HAS: bar.sync %r
 ; HAS: bar.sync 2, 64;

@@ -1,5 +1,7 @@
 ; A hint that libNVVM lacks is dropped, although LLVM 7 has it.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
+;= nvvm-legacy..nvvm-2 loses call of the intrinsic `launder.invariant.group` (1)
 ; LOOK: ptx
 ; THEN: .entry k(
 ; THEN: st.

@@ -1,5 +1,6 @@
 ; No field moves with the layout.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; HAS: st.global[..]+32]
 ; HAS: st.global[..]+160]

@@ -1,5 +1,6 @@
 ; A masked load is expanded, since libNVVM lacks it although LLVM 7 has it.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; THEN: .entry k(
 ; THEN: st.

@@ -1,5 +1,6 @@
 ; The intrinsics of newer GPUs come out as the instructions that they mean.
 ; RUN: --to nvvm-1,nvvm-2
+;= nvvm-1,nvvm-2 converts
 ; LOOK: ptx 90
 ; HAS: redux.sync.min.u32
 ; HAS: redux.sync.xor.b32

@@ -1,6 +1,8 @@
 ; Kernels of older producers keep their annotations.
 ; RUN: --from 7 --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; RUN: --from 14 --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; THEN: .entry k(
 ; THEN: .maxntid 64

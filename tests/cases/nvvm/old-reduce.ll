@@ -1,5 +1,6 @@
 ; A reduction of half under its old name is expanded.
 ; RUN: --from 11 --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; THEN: .entry k(
 ; THEN: st.

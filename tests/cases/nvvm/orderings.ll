@@ -1,5 +1,6 @@
 ; An ordering puts barriers on the right sides.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; COUNT: 4 membar.
 ; THEN: ld.volatile

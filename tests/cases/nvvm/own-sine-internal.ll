@@ -1,5 +1,6 @@
 ; A stand-in for libdevice does not come to call itself.
 ; RUN: --to nvvm-2 --emit ll
+;= nvvm-2 converts
 ; HAS: declare float @__nv_sinf(float)
 
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"

@@ -1,4 +1,5 @@
 ; A module for another target is refused.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2 --emit ll
+;= nvvm-legacy..nvvm-2 Unsupported: the dialect needs a module for `nvptx64-nvidia-cuda`, and this one has no target triple
 
 @g = global i8 0

@@ -1,5 +1,6 @@
 ; A relaxed operation needs no barrier.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
 ; LOOK: ptx
 ; LACKS: membar
 ; LACKS: fence

@@ -1,5 +1,7 @@
 ; A shared address is converted before it escapes.
 ; RUN: --to nvvm-legacy,nvvm-1,nvvm-2
+;= nvvm-legacy..nvvm-2 converts
+;= nvvm-legacy..nvvm-2 loses the zero initialiser of a shared variable (1)
 ; LOOK: ptx
 ; THEN: cvta.shared.u64
 ; THEN: st.

@@ -1,5 +1,7 @@
 ; The refusal names the construct, its function and a dialect that takes it.
 ; RUN: --to 18,19
+;= 18 Unsupported: in function @user: the calling convention `preserve_nonecc` has no form in the dialect; the oldest dialect that has it is 19
+;= 19 converts
 
 target triple = "x86_64-unknown-linux-gnu"
 

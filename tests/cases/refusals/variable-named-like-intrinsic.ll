@@ -1,6 +1,8 @@
 ; A variable is not taken for a debug intrinsic. The assembler would refuse the name.
 ; RUN: --rename llvm_dbg_value=llvm.dbg.value --to 14
+;= 14 Verify: the module's own @llvm.dbg.value is not the intrinsic of that name
 ; RUN: --rename llvm_dbg_value=llvm.dbg.value --to 14 --emit ll
+;= 14 Verify: the module's own @llvm.dbg.value is not the intrinsic of that name
 
 @llvm_dbg_value = external global i8
 

@@ -1,6 +1,7 @@
 ; Erasing renames and merges intrinsics. LLVM mends their names as it reads bitcode, so only our own
 ; text can show them.
 ; RUN: --from 11 --to 17 --emit ll
+;= 17 converts
 ; COUNT: 1 declare void @llvm.memset.
 ; HAS: @llvm.memset.p0.i64(ptr %record
 ; HAS: @llvm.invariant.start.p0(i64 1

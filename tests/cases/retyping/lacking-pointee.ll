@@ -1,5 +1,6 @@
 ; A declared pointee that the dialect lacks becomes bytes.
 ; RUN: --from 14 --to 7
+;= 7 converts
 ; HAS: declare void @f(i8*, i8**, i8*, float*)
 
 %holder = type { [2 x bfloat] }

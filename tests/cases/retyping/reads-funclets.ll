@@ -1,5 +1,6 @@
 ; No cast can stand in the block of a `catchswitch`, yet its phis are used as other types.
 ; RUN: --to 14
+;= 14 converts
 ; FILECHECK: the CHECK lines below
 
 target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128"

@@ -1,5 +1,6 @@
 ; Constant byte offsets become fields, or elements of what is accessed there.
 ; RUN: --to 14
+;= 14 converts
 ; FILECHECK: the CHECK lines below
 
 target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128"

@@ -1,8 +1,11 @@
 ; Structs and arrays of pointers as values, whose fields see conflicting evidence.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 21 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 21 -O0
 ; LACKS: bitcast ptr
 

@@ -1,9 +1,12 @@
 ; Calls that fix a pointee or forbid a cast: byval, sret, musttail, swifterror, inline assembly, and
 ; a call whose type is not its callee's.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 31 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 31 -O0
 ; LACKS: bitcast ptr
 

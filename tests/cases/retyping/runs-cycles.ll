@@ -1,8 +1,11 @@
 ; Pointers that lead to themselves, blocks out of order, and code that is never reached.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 3 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 3 -O0
 ; LACKS: bitcast ptr
 

@@ -1,9 +1,12 @@
 ; Results of `invoke` that need a cast: in a phi of the next block, where that block has another
 ; predecessor, and where it is a loop header.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 42 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 42 -O0
 ; LACKS: bitcast ptr
 

@@ -1,8 +1,11 @@
 ; Aliases, an ifunc, prefix data, block addresses, cyclic initialisers and LLVM's own lists.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 63 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 63 -O0
 ; LACKS: bitcast ptr
 

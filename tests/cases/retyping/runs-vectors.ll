@@ -1,8 +1,11 @@
 ; Vectors of pointers in every instruction that takes them, and the masked intrinsics.
 ; RUN: --to 5..16 --pointers typed
+;= 5..16 converts
 ; RUN: --through 7 --to 14
+;= 14 converts
 ; EXIT: 46 -O0
 ; RUN: --through 7 --to 17
+;= 17 converts
 ; EXIT: 46 -O0
 ; LACKS: bitcast ptr
 

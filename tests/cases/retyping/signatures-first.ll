@@ -1,5 +1,6 @@
 ; Signatures come before the evidence.
 ; RUN: --to 14 --signatures signatures/first.ll
+;= 14 converts
 ; HAS: %list = type { %hidden*, i32 }
 ; HAS: %hidden = type { %list*, %Qubit* }
 ; HAS: %Qubit = type opaque

@@ -1,5 +1,8 @@
 ; Structs are paired by their use, and those that do not fit are reported.
 ; RUN: --to 14 --signatures signatures/misfits.ll
+;= 14 converts
+;= 14 loses the type that the signatures give %pair, which differs in more than pointees (1)
+;= 14 loses the type that the signatures give @g, which differs in more than pointees (1)
 ; HAS: %anon.1 = type { double* }
 ; HAS: %anon.2 = type { float* }
 ; HAS: %pair = type { i8*, i32 }

@@ -1,7 +1,11 @@
 ; Analysis tools find their markers by these calls.
 ; RUN: --to 5,11,14,15,16,17,18,19,20,21,22
+;= 5,11,14..22 converts
+;= 5,11 loses the arguments of an annotation (1)
 ; RUN: --to 14,15 --pointers opaque
+;= 14,15 converts
 ; RUN: --to 16 --pointers typed
+;= 16 converts
 ; COMPILES: -O0
 ; COUNT: 3 call [..]annotation
 

@@ -1,6 +1,8 @@
 ; A label of asm goto is reached in both forms.
 ; RUN: --to 11,14,15
+;= 11,14,15 converts
 ; RUN: --through 14 --to 17
+;= 17 converts
 ; EXIT: 2 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

@@ -1,5 +1,6 @@
 ; Were freeze simply removed, the optimiser would fold the difference to undef.
 ; RUN: --to 7
+;= 7 converts
 ; EXIT: 1 opt -O2
 
 define i32 @main() {

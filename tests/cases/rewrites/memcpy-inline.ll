@@ -1,5 +1,6 @@
 ; Before LLVM 19 the length of memcpy.inline must be a constant, so only the other call stays.
 ; RUN: --to 11,14,18
+;= 11,14,18 converts
 ; COUNT: 1 call void @llvm.memcpy.inline
 ; EXIT: 9 -O0 -O2
 

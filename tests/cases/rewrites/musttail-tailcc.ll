@@ -1,5 +1,6 @@
 ; Guaranteed tail calls stay so. Fifty million calls deep, others would overflow the stack.
 ; RUN: --to 11,14
+;= 11,14 converts
 ; EXIT: 7 -O0 -O2
 
 define tailcc i32 @count(ptr align 8 %p, i32 %left) {

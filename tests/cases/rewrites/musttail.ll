@@ -1,5 +1,7 @@
 ; Guaranteed tail calls stay so. Fifty million calls deep, others would overflow the stack.
 ; RUN: --to 5,7,11
+;= 5,7,11 converts
+;= 5,7 loses attribute `align` (2)
 ; EXIT: 7 -O0 -O2
 
 define ccc i32 @count(ptr align 8 %p, i32 %left) {

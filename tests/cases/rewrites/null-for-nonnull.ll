@@ -1,6 +1,8 @@
 ; Passing null for nonnull is harmless while the callee ignores it, so the test for null must
 ; survive an old optimiser.
 ; RUN: --to 5..22
+;= 5..22 converts
+;= 5..12 loses attribute `nonnull` (1)
 ; EXIT: 1 opt -O2
 
 @nothing = global ptr null

@@ -1,6 +1,7 @@
 ; Pointers inside constants: a byte offset into a global, a cycle, a function table, and a thread-
 ; local read through its intrinsic.
 ; RUN: --to 5..22
+;= 5..22 converts
 ; EXIT: 37 -O0 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

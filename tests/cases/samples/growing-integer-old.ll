@@ -1,5 +1,6 @@
 ; Written for LLVM 14, where an i192 takes 24 bytes; from LLVM 18 on it takes 32.
 ; RUN: --from 14 --to 5..22
+;= 5..22 converts
 ; EXIT: 9 -O0 -O2
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128"

@@ -1,6 +1,7 @@
 ; An old LLVM parses an unknown llvm.* name as an ordinary external function, so this verifies there
 ; and fails only at link time unless the calls are expanded.
 ; RUN: --to 5..22
+;= 5..22 converts
 ; EXIT: 42 -O0 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

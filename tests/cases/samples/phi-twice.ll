@@ -1,5 +1,6 @@
 ; Two edges from one block must bring a phi the same value, so a cast made for one serves both.
 ; RUN: --to 5..22
+;= 5..22 converts
 ; EXIT: 5 -O0 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

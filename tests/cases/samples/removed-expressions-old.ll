@@ -1,6 +1,7 @@
 ; Written for LLVM 14, with constant expressions that later releases removed, in a phi and in a
 ; vector too, and with intrinsics in forms that they replaced.
 ; RUN: --from 14 --to 5..22
+;= 5..22 converts
 ; EXIT: 12 -O0 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

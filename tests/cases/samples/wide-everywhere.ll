@@ -1,6 +1,7 @@
 ; Types whose layout changed with i128's alignment, in each place where a type describes memory.
 ; Every check compares with a byte offset.
 ; RUN: --to 5..22
+;= 5..22 converts
 ; EXIT: 63 -O0 -O2
 
 target triple = "x86_64-unknown-linux-gnu"

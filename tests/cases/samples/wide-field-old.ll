@@ -1,6 +1,7 @@
 ; The reverse of wide-field.ll: written for LLVM 17 or older, where field 2 is at byte 24. LLVM 18
 ; and later rewrite the layout as they load it.
 ; RUN: --from 17 --to 5..22
+;= 5..22 converts
 ; EXIT: 24 -O0 -O2
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128"

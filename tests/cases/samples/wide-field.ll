@@ -1,6 +1,7 @@
 ; x86-64 aligns i128 to 16 bytes from LLVM 18 on and to 8 before, and llc replaces a module's layout
 ; with its own. Field 2 is at byte 32 here and must stay there.
 ; RUN: --to 5..22
+;= 5..22 converts
 ; EXIT: 32 -O0 -O2
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -1,5 +1,6 @@
 ; What SPIR-V for OpenCL lacks, and nothing can stand for, is refused by name.
 ; RUN: --to spir
+;= spir Unsupported: in function @bad: a `blockaddress` has no form in the dialect; SPIR-V for OpenCL lacks it
 
 target triple = "spir64-unknown-unknown"
 
