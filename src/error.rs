@@ -41,9 +41,9 @@ pub enum ErrorKind {
     Backend,
     /// The process holds another LLVM than the one this crate was built against.
     HostConflict,
-/// The translator made an invalid module of a valid one. That is a fault of this crate, and
-/// nothing was written.
-Internal,
+    /// The translator made an invalid module of a valid one. That is a fault of this crate, and
+    /// nothing was written.
+    Internal,
 }
 
 /// A failure: its [kind](Error::kind), a [message](Error::message) in the user's terms, and the

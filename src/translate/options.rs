@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Dialect;
-use super::declared::Declarations;
 use crate::Pointers;
 use crate::error::{Result, fail};
+use crate::translate::declared::Declarations;
+use crate::translate::dialect::Dialect;
 
 /// The encoding of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

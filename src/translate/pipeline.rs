@@ -250,7 +250,7 @@ impl Conversion<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::translate::Dialect;
+    use crate::translate::dialect::Dialect;
 
     #[test]
     fn each_name_in_a_profile_is_that_of_one_pass() {

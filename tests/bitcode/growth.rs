@@ -1,6 +1,6 @@
 //! Small modules that would make a later stage recurse, loop or grow without end.
 
-use llvm_compat::ErrorKind::{self, LimitExceeded, Parse, Verify};
+use llvm_compat::ErrorKind::{self, LimitExceeded, Parse};
 use llvm_compat::translate::{Format, Options, convert};
 
 use crate::built::*;
@@ -43,7 +43,7 @@ fn an_intrinsic_with_the_wrong_signature_is_not_expanded() {
         ("llvm.vector.deinterleave2.v1i8", "{ <1 x i8>, <1 x i8> }", &["<1 x i8>"]),
     ];
     for (name, result, params) in signatures {
-        assert_refused(&calling(name, result, params, 1), llvm(7), Verify, "in function @f");
+        assert_refused(&calling(name, result, params, 1), llvm(7), Parse, "cannot have the type");
     }
 }
 

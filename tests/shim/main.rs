@@ -2,15 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
-#[path = "../support/corpus.rs"]
-mod corpus;
-#[path = "../support/mentions.rs"]
-mod mentions;
 #[path = "../downstream/project.rs"]
 #[allow(dead_code)] // The downstream tests use the rest.
 mod project;
-#[path = "../support/readers.rs"]
-mod readers;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -21,3 +15,5 @@ mod linking;
 mod pairs;
 mod registry;
 mod tools;
+
+use self::support::{corpus, mentions, readers};

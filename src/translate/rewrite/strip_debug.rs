@@ -3,30 +3,46 @@
 use super::flags;
 use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::module_flags::{
-    ASSIGNMENT_TRACKING_FLAG, DEBUG_INFO_VERSION, DWARF_VERSION,
+    ASSIGNMENT_TRACKING_FLAG, DEBUG_INFO_VERSION, DWARF_VERSION, MODULE_FLAGS,
 };
-use crate::translate::model::{Body, MdId, MetadataTable, Module, Op, Slot};
+use crate::translate::model::{Body, FastSet, MdId, MdKindId, MetadataTable, Module, Op, Slot};
 
-/// Says whether there was any.
+/// Says whether there was any. It may be invalid.
 pub(crate) fn strip_debug_info(module: &mut Module) -> bool {
     flags::remove(module, &[DEBUG_INFO_VERSION, DWARF_VERSION, ASSIGNMENT_TRACKING_FLAG]);
     let metadata = &mut module.metadata;
-    if !metadata.ids().any(|id| is_debug_node(metadata, id)) {
-        return false;
-    }
+    let has_nodes = metadata.ids().any(|id| is_debug_node(metadata, id));
     metadata
         .named
         .retain(|named| !named.name.starts_with(b"llvm.dbg.") && named.name != b"llvm.gcov");
+    for global in module.globals.items_mut() {
+        global.attachments.retain(|attachment| {
+            attachment.kind != MdKindId::DBG && !is_debug_node(metadata, attachment.node)
+        });
+        if let Some(body) = global.body_mut()
+            && (has_nodes || !body.locations.is_empty() || !body.debug_records.is_empty())
+        {
+            strip_body(body, metadata);
+        }
+    }
+    if has_nodes {
+        strip_nodes(metadata);
+    }
+    has_nodes
+}
+
+fn strip_nodes(metadata: &mut MetadataTable) {
     for position in 0..metadata.named.len() {
         let mut nodes = std::mem::take(&mut metadata.named[position].nodes);
         nodes.retain(|&node| !is_debug_node(metadata, node));
         metadata.named[position].nodes = nodes;
     }
-    // Such as the locations among the properties of a loop.
+    // Such as the locations among the properties of a loop. A module flag must keep its length.
+    let module_flags: FastSet<_> = metadata.named(MODULE_FLAGS).iter().copied().collect();
     for id in metadata.ids() {
         let is_debug =
             |element: Option<MdId>| element.is_some_and(|id| is_debug_node(metadata, id));
-        if metadata.elements(id).any(is_debug) {
+        if metadata.elements(id).any(is_debug) && !module_flags.contains(&id) {
             let kept: Vec<Slot> = metadata
                 .elements(id)
                 .filter(|&element| !is_debug(element))
@@ -35,13 +51,13 @@ pub(crate) fn strip_debug_info(module: &mut Module) -> bool {
             metadata.set_slots(id, &kept);
         }
     }
-    for global in module.globals.items_mut() {
-        global.attachments.retain(|attachment| !is_debug_node(metadata, attachment.node));
-        if let Some(body) = global.body_mut() {
-            strip_body(body, metadata);
+    // For what still refers to one, such as the argument of a call.
+    let empty = metadata.make_node(NodeKind::Tuple, false, []);
+    for id in metadata.ids() {
+        if is_debug_node(metadata, id) {
+            metadata.set(id, empty);
         }
     }
-    true
 }
 
 fn strip_body(body: &mut Body, metadata: &MetadataTable) {

@@ -138,6 +138,11 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
     (single, Allowed::ALL)
 }
 
+/// Whether a type can have the node for its scope.
+pub(crate) fn is_scope(metadata: &MetadataTable, node: Option<MdId>) -> bool {
+    allowed(NodeKind::DerivedType, Field::Scope).0.admits(metadata, node)
+}
+
 /// A field that holds a reference.
 #[derive(Clone, Copy)]
 struct Reference {
@@ -307,6 +312,12 @@ impl Verifier<'_> {
                     .and_then(|count| self.module.as_i64(metadata.as_value(count)?));
                 require!(count.is_none_or(|count| count >= -1), "its count is negative");
             }
+            NodeKind::GenericSubrange => require!(
+                has(Field::LowerBound)
+                    && has(Field::Stride)
+                    && !(has(Field::Count) && has(Field::UpperBound)),
+                "it needs a lower bound and a stride, and cannot have both a count and an upper bound"
+            ),
             NodeKind::GlobalVariable => {
                 require!(has(Field::Type) || !has(Field::IsDefinition), "it has no type")
             }

@@ -36,6 +36,7 @@ pub(crate) mod typing;
 
 pub(crate) use attributes::fits_type;
 pub(crate) use calls::is_immediate;
+pub(crate) use debug_nodes::is_scope;
 pub(crate) use lacking_types::LackingTypes;
 pub(crate) use types::*;
 

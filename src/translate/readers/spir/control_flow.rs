@@ -27,6 +27,7 @@ fn merge_parallel_edges(body: &mut Body) {
             if edges.len() > 1 && phis(body, edges[0]).next().is_some() {
                 let branch = body.create(Op::Br, TypeId::VOID, &[edges[0].into()]);
                 let detour = body.blocks.push(Block { insts: vec![branch], name: None });
+                body.layout.push(detour);
                 detours.insert((from, edges[0]), detour);
             }
         }

@@ -5,6 +5,7 @@ use crate::translate::catalog::{Field, NodeKind, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{FastSet, MdId, MetadataTable, Module, Slot, TypeId};
 use crate::translate::rewrite::Losses;
+use crate::translate::verify::is_scope;
 
 /// A value of a field, the releases that have it, and the nearest value that all have.
 const NEWER_VALUES: &[(NodeKind, Field, u64, Releases, u64)] = &[
@@ -237,7 +238,13 @@ impl Node<'_> {
         let (older, fixed): (_, &[_]) = match kind {
             NodeKind::GenericSubrange => (NodeKind::Subrange, &[]),
             NodeKind::CommonBlock => (NodeKind::Namespace, &[]),
-            NodeKind::SubrangeType => (NodeKind::DerivedType, &[(Field::Tag, tag::TYPEDEF)]),
+            NodeKind::SubrangeType => {
+                // LLVM lets it have any node for a scope, unlike a typedef.
+                if !is_scope(&self.module.metadata, self.get(Field::Scope).reference()) {
+                    self.degrade(Field::Scope, Slot(0));
+                }
+                (NodeKind::DerivedType, &[(Field::Tag, tag::TYPEDEF)])
+            }
             NodeKind::FixedPointType | NodeKind::StringType => (
                 NodeKind::BasicType,
                 &[(Field::Tag, tag::BASE_TYPE), (Field::Encoding, UNSIGNED_ENCODING)],
@@ -283,7 +290,7 @@ impl Node<'_> {
         {
             let bounds = self.constant(Field::UpperBound).zip(self.constant(Field::LowerBound));
             let count = bounds.and_then(|(upper, lower)| upper.checked_sub(lower)?.checked_add(1));
-            let count = self.bound(count.unwrap_or(UNKNOWN_COUNT));
+            let count = self.bound(count.map_or(UNKNOWN_COUNT, |count| count.max(0)));
             self.set(Field::Count, count);
         }
     }
