@@ -131,14 +131,21 @@ LLVMBool readModule(LLVMContextRef context, MemoryBuffer &given, LLVMModuleRef *
   StringRef bytes = given.getBuffer();
   bool isLaterText = guest() > host && !isBitcode(bytes.bytes_begin(), bytes.bytes_end());
   if (isLaterText)
-    input.converted = MemoryBuffer::getMemBufferCopy(withFacades(bytes), given.getBufferIdentifier());
+    input.converted = MemoryBuffer::getMemBufferCopy(hostText(bytes), given.getBufferIdentifier());
   else if (!input.converted)
     input.converted = MemoryBuffer::getMemBuffer(given.getMemBufferRef(), false);
-  if (ORIGINAL(LLVMParseIRInContext)(context, wrap(input.converted.release()), module, message))
-    return true;
-  if (isLaterText)
+  bool failed =
+      ORIGINAL(LLVMParseIRInContext)(context, wrap(input.converted.release()), module, message);
+  if (isLaterText && !failed) {
     lowerFacades(*unwrap(*module));
-  return false;
+  } else if (isLaterText && message) {
+    char *cause = *message;
+    *message = newMessage(cause + ("This program runs on LLVM " + Twine(host)) +
+                          ". If the text is in a later syntax, assemble it with its own release; "
+                          "`llvm-compat convert` rewrites such bitcode.\n");
+    LLVMDisposeMessage(cause);
+  }
+  return failed;
 }
 
 } // namespace

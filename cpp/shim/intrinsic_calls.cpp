@@ -237,6 +237,32 @@ Value *buildCall(Builder &builder, FunctionType *type, Value *callee, ArrayRef<V
   return builder.CreateCall(type, callee, arguments, bundles, name);
 }
 
+void rebuildCall(CallInst &old, Function &facade) {
+  Builder builder(&old);
+  SmallVector<OperandBundleDef, 1> bundles;
+  old.getOperandBundlesAsDefs(bundles);
+  SmallVector<Value *, 6> arguments(old.args());
+  CallInst *call = callIntrinsic(builder, old.getFunctionType(), facade, arguments, bundles);
+  if (!call)
+    return;
+  for (unsigned index = 0; index < arguments.size(); ++index)
+    noteCallAttribute(*call, index + 1, old.getParamAttr(index, Attribute::Alignment));
+  if (!old.getType()->isVoidTy()) {
+    call->takeName(&old);
+    old.replaceAllUsesWith(call);
+  }
+  old.eraseFromParent();
+}
+
+// For a module whose text was read with facades in it.
+void lowerFacades(Module &module) {
+  for (Function &function : module)
+    if (isFacade(&function))
+      for (User *user : make_early_inc_range(function.users()))
+        if (auto *call = dyn_cast<CallInst>(user))
+          rebuildCall(*call, function);
+}
+
 // The index of the attributes of the argument that 22 removed, or 0.
 unsigned removedArgument(CallBase &call) {
   Function *callee = call.getCalledFunction();

@@ -161,10 +161,9 @@ bool wantsRecords(const Module &module);
 // emit.cpp
 void markFunctions(Module &module);
 
-// intrinsic_calls.cpp, intrinsic_text.cpp and intrinsics.cpp
+// intrinsic_calls.cpp and intrinsics.cpp
 Value *buildCall(Builder &builder, FunctionType *type, Value *callee, ArrayRef<Value *> arguments,
                  ArrayRef<OperandBundleDef> bundles, const char *name);
-std::string withFacades(StringRef text);
 void lowerFacades(Module &module);
 bool mapCallAttribute(CallBase &call, unsigned &index);
 void noteCallAttribute(CallBase &call, unsigned index, Attribute attribute);
@@ -174,6 +173,9 @@ Function *addFunction(Module &module, StringRef name, FunctionType *type);
 // kinds.cpp
 AtomicRMWInst::BinOp hostAtomicOperation(const char *function, unsigned number);
 void setScope(Instruction &instruction, SyncScope::ID scope);
+
+// later_text.cpp
+std::string hostText(StringRef text);
 
 // metadata_kinds.cpp
 unsigned hostMetadataKind(LLVMContext &context, unsigned kind);

@@ -148,15 +148,8 @@ fn bpf_linker_links() {
 #[ignore = "slow: `ci/test --full shim-tools`"]
 fn wasker_compiles_webassembly() {
     let folder = scratch("wasker");
-    // Its build script downloads an LLVM unless this folder exists.
-    fs::create_dir_all(folder.join(".wasker/clang+llvm-15.0.0-x86_64-linux-gnu-rhel-8.4")).unwrap();
-    let home = std::env::home_dir().unwrap();
     let printed = same_on(15, &[22, 23], |pair| {
-        let mut build = install(pair, "wasker", "0.1.1");
-        for (variable, name) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
-            build.env(variable, std::env::var_os(variable).unwrap_or(home.join(name).into()));
-        }
-        succeed(build.env("HOME", &folder));
+        succeed(&mut install(pair, "wasker", "0.2.2"));
         succeed(installed("wasker").arg(input("squares.wat")));
         assert!(!fs::read_to_string(folder.join("wasm.ll")).unwrap().contains("alloca"));
         let mut link = Command::new("cc");

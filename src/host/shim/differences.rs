@@ -28,7 +28,7 @@ const DIFFERENCES: &[Difference] = &[
     always(
         "written IR",
         "Text, bitcode, objects and messages are the host's, and so are the optimiser's choices. \
-         Text that is read must be in a syntax that the host has.",
+         Text of a later release loses the hints that the host lacks; other new syntax is an error.",
     ),
     always("own C++", "A crate's own C++ sees the host's headers. It is not adapted."),
     always(

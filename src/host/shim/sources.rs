@@ -26,7 +26,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "shim/intrinsics.cpp",
     "shim/intrinsic_calls.cpp",
     "shim/intrinsic_substitutes.cpp",
-    "shim/intrinsic_text.cpp",
+    "shim/later_text.cpp",
     "shim/kinds.cpp",
     "shim/metadata_kinds.cpp",
     "shim/operands.cpp",

@@ -142,10 +142,14 @@ impl<'m> Verifier<'m> {
         // A fork or a development build may be ahead of its number.
         let reader = last.next_major().min(Release::NEWEST.max(last));
         // The table only says that its result is a vector.
-let counts_without_integers = intrinsic.newest_form() == ids::STEPVECTOR && types.int_bits(types.scalar(signature.result)).is_none();
-require!(has_signature(types, intrinsic, signature, reader) && !counts_without_integers,
- "`{intrinsic}` cannot have the type `{}`", types.display(global.value_type));
-if intrinsic.arity(first) != Some(signature.params.len())
+        let counts_without_integers = intrinsic.newest_form() == ids::STEPVECTOR
+            && types.int_bits(types.scalar(signature.result)).is_none();
+        require!(
+            has_signature(types, intrinsic, signature, reader) && !counts_without_integers,
+            "`{intrinsic}` cannot have the type `{}`",
+            types.display(global.value_type)
+        );
+        if intrinsic.arity(first) != Some(signature.params.len())
             || intrinsic.arity(last) != intrinsic.arity(first)
         {
             return Ok(Vec::new());

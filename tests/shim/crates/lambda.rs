@@ -7,8 +7,8 @@ fn magnitude(arguments: &[i64]) -> i64 {
 }
 
 fn main() {
-    let builder = IntEvalContextBuilder::new().add_variable("a".into(), 4);
-    let context = builder.add_function("abs".into(), magnitude).build();
+    let mut builder = IntEvalContextBuilder::new();
+    let context = builder.add_variable("a".into(), 4).add_function("abs".into(), magnitude).build();
     for text in ["a * a + abs(2 - a * 5)", "(a - 30) / 2"] {
         let compiled = context.jit_compile(text).unwrap().eval();
         println!("{compiled} {}", context.bytecode_compile(text).unwrap().eval());
