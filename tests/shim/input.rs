@@ -15,7 +15,13 @@ fn copier(pair: Pair, name: &str) -> impl Fn(&Path) -> Command + use<> {
     let (prefix, program) = (pair.prefix(), scratch("copy").join(name));
     let mut link = Command::new("c++");
     link.args(["-x", "c"]).arg(project_path("tests/shim/crates/copy.c")).arg("-o").arg(&program);
-    succeed(link.arg("-I").arg(prefix.join("include")).arg("-L").arg(prefix.join("lib")).args(["-w", "-lLLVM"]));
+    succeed(
+        link.arg("-I")
+            .arg(prefix.join("include"))
+            .arg("-L")
+            .arg(prefix.join("lib"))
+            .args(["-w", "-lLLVM"]),
+    );
     move |file| {
         let mut copy = Command::new(&program);
         copy.arg(file).arg(file.with_extension("copy"));
@@ -29,13 +35,22 @@ fn later_text_and_bitcode_still_run() {
         let on = pair(22, host);
         let copy = copier(on, "later");
         let programs = from_every_clang([Source::Records, Source::Extensions, Source::Classes]);
-        let programs = programs.into_iter().filter(|program| program.producer.compiler == "clang-22");
-        let forms = programs.flat_map(|program| ["ll", "bc"].map(|form| (format!("{program}.{form} on {host}"), (program, form))));
+        let programs =
+            programs.into_iter().filter(|program| program.producer.compiler == "clang-22");
+        let forms = programs.flat_map(|program| {
+            ["ll", "bc"].map(|form| (format!("{program}.{form} on {host}"), (program, form)))
+        });
         check_all(forms, |(program, form)| {
             let folder = tempfile::tempdir().unwrap();
             let file = folder.path().join("module").with_extension(form);
             let mut rewrite = tool("llvm-22", "opt");
-            succeed(rewrite.args((form == "ll").then_some("-S")).arg(program.path()).arg("-o").arg(&file));
+            succeed(
+                rewrite
+                    .args((form == "ll").then_some("-S"))
+                    .arg(program.path())
+                    .arg("-o")
+                    .arg(&file),
+            );
             quietly(&mut copy(&file))?;
             let copied = Subject::new(host, &std::fs::read(file.with_extension("copy")).unwrap());
             copied.prints("-O1", program.linker(), &program.native_output())
@@ -51,6 +66,9 @@ fn what_cannot_be_read_names_the_converter() {
     std::fs::write(&text, "@g = global ptr ptrauth (ptr @g, i32 0)").unwrap();
     succeed(tool("llvm-22", "llvm-as").arg(&text));
     for file in [text, bitcode] {
-        assert_mentions(&errors_of(&mut copy(&file)), &["runs on LLVM 15", "`llvm-compat convert", "ptrauth"]);
+        assert_mentions(
+            &errors_of(&mut copy(&file)),
+            &["runs on LLVM 15", "`llvm-compat convert", "ptrauth"],
+        );
     }
 }

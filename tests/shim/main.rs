@@ -11,6 +11,7 @@ mod support;
 mod command;
 mod functions;
 mod inkwell;
+mod input;
 mod linking;
 mod pairs;
 mod registry;
