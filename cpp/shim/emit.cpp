@@ -1,5 +1,5 @@
-// Marks on functions that a host only understands in IR that it reads. They are brought to its
-// form before passes and code generation.
+// What a module needs before passes and code generation: the marks on its functions in the host's
+// form, and the layout that it states.
 
 #include "shim.h"
 
@@ -82,18 +82,40 @@ void markFunctions(Module &module) {
   markKernels(module);
 }
 
+// Emitting gives the module the machine's layout. Several targets align `i128` more from some
+// release on, so that would move the fields of a module which states the guest's layout.
+class StatedAlignment {
+  struct Machine : TargetMachine {
+    DataLayout &layout() { return const_cast<DataLayout &>(DL); }
+  };
+  DataLayout &layout;
+  DataLayout own = layout;
+
+public:
+  StatedAlignment(LLVMTargetMachineRef machine, Module &module)
+      : layout(reinterpret_cast<Machine *>(machine)->layout()) {
+    Type *wide = Type::getInt128Ty(module.getContext());
+    Align stated = module.getDataLayout().getABITypeAlign(wide);
+    if (!module.getDataLayout().isDefault() && stated != own.getABITypeAlign(wide))
+      layout = DataLayout(own.getStringRepresentation() + "-i128:" + utostr(stated.value() * 8));
+  }
+  ~StatedAlignment() { layout = own; }
+};
+
 } // namespace
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile, 20, 21, 23)(
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile)(
     LLVMTargetMachineRef machine, Module *module, const char *path, LLVMCodeGenFileType type,
     char **error) {
   markFunctions(*module);
+  StatedAlignment alignment(machine, *module);
   return ORIGINAL(LLVMTargetMachineEmitToFile)(machine, wrap(module), path, type, error);
 }
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer, 20, 21, 23)(
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer)(
     LLVMTargetMachineRef machine, Module *module, LLVMCodeGenFileType type, char **error,
     LLVMMemoryBufferRef *out) {
   markFunctions(*module);
+  StatedAlignment alignment(machine, *module);
   return ORIGINAL(LLVMTargetMachineEmitToMemoryBuffer)(machine, wrap(module), type, error, out);
 }

@@ -21,7 +21,7 @@ Lowering asItIs, upgraded, coroutineEnd, debugRecord, lifetimeMarker, maskedAcce
     vectorSplice, vectorSplat;
 // intrinsic_substitutes.cpp
 Lowering alwaysTrue, firstArgument, fractionAndExponent, fractionAndWhole, fromMathLibrary, nothing,
-    orderedNumber, sineAndCosine, threeWayComparison;
+    orderedLanes, orderedNumber, sineAndCosine, threeWayComparison;
 
 // Whether the form is the one before its release, or the one from it on.
 enum Side { Before, From };
@@ -58,6 +58,11 @@ constexpr Form forms[] = {
     {Before, 17, "dbg.addr", "void metadata metadata metadata", debugRecord},
     {From, 17, "frexp", "both 0", fractionAndExponent},
     {From, 17, "ldexp", "0 0 1", fromMathLibrary},
+    // Earlier hosts have these two, but cannot generate code for them on x86.
+    {From, 17, "maximum", "0 0 0", orderedNumber},
+    {From, 17, "minimum", "0 0 0", orderedNumber},
+    {From, 17, "vector.reduce.fmaximum", "lane 0", orderedLanes},
+    {From, 17, "vector.reduce.fminimum", "lane 0", orderedLanes},
     {Before, 17, "vp.abs", "0 0 mask i32 i1", poisonFlagMoved},
     {From, 17, "vp.abs", "0 0 i1 mask i32", poisonFlagMoved},
     {Before, 17, "vp.ctlz", "0 0 mask i32 i1", poisonFlagMoved},

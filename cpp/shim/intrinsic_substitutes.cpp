@@ -40,19 +40,22 @@ Value *callLibrary(GuestCall &call, SmallVector<Value *, 2> arguments) {
   return isNarrow ? builder.CreateFPTrunc(result, number) : result;
 }
 
+unsigned countLanes(GuestCall &call, Type *type) {
+  if (auto *vector = dyn_cast<FixedVectorType>(type))
+    return vector->getNumElements();
+  lc_stop("LLVMBuildCall2",
+          ("the host has no llvm." + call.name + " for scalable vectors").str().c_str());
+}
+
 // Calls `scalar` with the arguments' lanes in turn, and gathers its results.
 template <typename Scalar>
 SmallVector<Value *, 2> byLanes(GuestCall &call, ArrayRef<Type *> types, Scalar scalar) {
   if (!types[0]->isVectorTy())
     return scalar(SmallVector<Value *, 2>(call.arguments.begin(), call.arguments.end()));
-  auto *vector = dyn_cast<FixedVectorType>(types[0]);
-  if (!vector)
-    lc_stop("LLVMBuildCall2",
-            ("the host has no llvm." + call.name + " for scalable vectors").str().c_str());
   SmallVector<Value *, 2> results;
   for (Type *type : types)
     results.push_back(PoisonValue::get(type));
-  for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
+  for (unsigned lane = 0; lane < countLanes(call, types[0]); ++lane) {
     SmallVector<Value *, 2> arguments;
     for (Value *argument : call.arguments)
       arguments.push_back(argument->getType()->isVectorTy()
@@ -109,19 +112,30 @@ Value *sineAndCosine(GuestCall &call) {
   return structOf(call, sine, call.builder.CreateUnaryIntrinsic(Intrinsic::cos, call.arguments[0]));
 }
 
-// Unlike `minnum`, these pass over a signalling NaN too, and take -0 to be less than 0.
-Value *orderedNumber(GuestCall &call) {
+// These take -0 to be less than 0. Those that end in `num` pass over a NaN, and the others give it.
+Value *ordered(GuestCall &call, Value *left, Value *right) {
   Builder &builder = call.builder;
-  Value *left = call.arguments[0], *right = call.arguments[1];
-  bool isLeast = call.name == "minimumnum";
+  bool isLeast = call.name.contains("minimum");
   Type *bits = call.result->getWithNewType(builder.getIntNTy(call.result->getScalarSizeInBits()));
   Value *isNegative =
       builder.CreateICmpSLT(builder.CreateBitCast(left, bits), Constant::getNullValue(bits));
   Value *wins = isLeast ? builder.CreateFCmpOLT(left, right) : builder.CreateFCmpOGT(left, right);
   wins = builder.CreateSelect(builder.CreateFCmpOEQ(left, right),
                               isLeast ? isNegative : builder.CreateNot(isNegative), wins);
-  wins = builder.CreateOr(wins, builder.CreateFCmpUNO(right, right));
+  Value *tested = call.name.contains("mumnum") ? right : left;
+  wins = builder.CreateOr(wins, builder.CreateFCmpUNO(tested, tested));
   return builder.CreateSelect(wins, left, right);
+}
+
+Value *orderedNumber(GuestCall &call) { return ordered(call, call.arguments[0], call.arguments[1]); }
+
+Value *orderedLanes(GuestCall &call) {
+  Value *vector = call.arguments[0], *result = nullptr;
+  for (unsigned index = 0; index < countLanes(call, vector->getType()); ++index) {
+    Value *lane = call.builder.CreateExtractElement(vector, index);
+    result = result ? ordered(call, result, lane) : lane;
+  }
+  return result;
 }
 
 Value *threeWayComparison(GuestCall &call) {

@@ -8,8 +8,8 @@ namespace {
 class TextRewriter {
   StringRef rest;
   std::string out;
-  // The last keyword that was no flag.
-  StringRef opcode;
+  // The last keyword that was no flag, and the last kind of debug node.
+  StringRef opcode, node;
   SmallVector<StringRef, 4> recordKinds;
 
   static bool isOneOf(StringRef word, StringRef words) { return is_contained(split(words, ' '), word); }
@@ -123,6 +123,22 @@ class TextRewriter {
       out += word == "ptrtoaddr" && host < 22 ? "ptrtoint" : word;
   }
 
+  // Leaves out a field of a debug node that the host lacks. None is the first of its node.
+  void writeField(StringRef name) {
+    constexpr std::pair<const char *, unsigned> laterFields[] = {
+        {"num_extra_inhabitants specification", 20},
+        {"atomGroup atomRank coroSuspendIdx enumKind isArtificial keyInstructions", 21},
+        {"dataSize", 22}};
+    auto isLacking = [&](auto row) { return host < row.second && isOneOf(name, row.first); };
+    bool isLabelsColumn = name == "column" && node == "!DILabel" && host < 21;
+    if (StringRef(out).take_back(2) != ", " || !(isLabelsColumn || any_of(laterFields, isLacking))) {
+      out += name;
+      return;
+    }
+    out.resize(out.size() - 2);
+    rest = rest.substr(rest.find_first_of(",)"));
+  }
+
   // A record has the arguments of the intrinsic, and then the location.
   void writeRecord(StringRef kind) {
     auto entries = takeList(rest);
@@ -133,9 +149,8 @@ class TextRewriter {
     }
     if (!is_contained(recordKinds, kind))
       recordKinds.push_back(kind);
-    out += ("call void @llvm.dbg." + kind + "(metadata " + join(entries, ", metadata ") +
-            "), !dbg " + location)
-               .str();
+    std::string arguments = TextRewriter().rewrite(join(entries, ", metadata "));
+    out += ("call void @llvm.dbg." + kind + "(metadata " + arguments + "), !dbg " + location).str();
   }
 
   // The parser would take an intrinsic for its own form, and crashes on some. An older form stays.
@@ -156,10 +171,11 @@ public:
         writeGlobal(token);
       else if (host < 19 && token.consume_front("#dbg_"))
         writeRecord(token);
-      else if (isAlpha(token[0]) && !hasPrefix(rest, ":"))
-        writeKeyword(token);
+      else if (isAlpha(token[0]))
+        hasPrefix(rest, ":") ? writeField(token) : writeKeyword(token);
       else
         out += token;
+      node = hasPrefix(token, "!DI") ? token : node;
     }
     for (StringRef kind : recordKinds) {
       std::vector<StringRef> parameters(kind == "label" ? 1 : kind == "assign" ? 6 : 3, "metadata");

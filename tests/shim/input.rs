@@ -7,14 +7,14 @@ use crate::corpus::{Source, from_every_clang};
 use crate::mentions::assert_mentions;
 use crate::pairs::{Pair, pair, scratch};
 use crate::project::{cases, errors_of};
-use crate::readers::{Subject, check_all, quietly};
+use crate::readers::{check_all, quietly};
 use crate::support::{project_path, succeed, tool};
 
-/// A program that reads a module, and writes it as bitcode.
-fn copier(pair: Pair, name: &str) -> impl Fn(&Path) -> Command + use<> {
-    let (prefix, program) = (pair.prefix(), scratch("copy").join(name));
+/// A program that reads a module, and compiles it.
+fn compiler(pair: Pair, name: &str) -> impl Fn(&Path) -> Command + use<> {
+    let (prefix, program) = (pair.prefix(), scratch("compile").join(name));
     let mut link = Command::new("c++");
-    link.args(["-x", "c"]).arg(project_path("tests/shim/crates/copy.c")).arg("-o").arg(&program);
+    link.args(["-x", "c"]).arg(project_path("tests/shim/crates/compile.c")).arg("-o").arg(&program);
     succeed(
         link.arg("-I")
             .arg(prefix.join("include"))
@@ -23,9 +23,9 @@ fn copier(pair: Pair, name: &str) -> impl Fn(&Path) -> Command + use<> {
             .args(["-w", "-lLLVM"]),
     );
     move |file| {
-        let mut copy = Command::new(&program);
-        copy.arg(file).arg(file.with_extension("copy"));
-        copy
+        let mut compile = Command::new(&program);
+        compile.arg(file).arg(file.with_extension("o"));
+        compile
     }
 }
 
@@ -33,7 +33,7 @@ fn copier(pair: Pair, name: &str) -> impl Fn(&Path) -> Command + use<> {
 fn later_text_and_bitcode_still_run() {
     for host in cases(&[15], &[16, 17, 18, 19, 20, 21]) {
         let on = pair(22, host);
-        let copy = copier(on, "later");
+        let compile = compiler(on, "later");
         let programs = from_every_clang([Source::Records, Source::Extensions, Source::Classes]);
         let programs =
             programs.into_iter().filter(|program| program.producer.compiler == "clang-22");
@@ -51,9 +51,11 @@ fn later_text_and_bitcode_still_run() {
                     .arg("-o")
                     .arg(&file),
             );
-            quietly(&mut copy(&file))?;
-            let copied = Subject::new(host, &std::fs::read(file.with_extension("copy")).unwrap());
-            copied.prints("-O1", program.linker(), &program.native_output())
+            quietly(&mut compile(&file))?;
+            let linked = folder.path().join("program");
+            quietly(program.linker().arg(file.with_extension("o")).arg("-o").arg(&linked))?;
+            let printed = quietly(&mut Command::new(linked))?;
+            if printed == program.native_output() { Ok(()) } else { Err(printed) }
         });
     }
 }
@@ -61,13 +63,13 @@ fn later_text_and_bitcode_still_run() {
 #[test]
 fn what_cannot_be_read_names_the_converter() {
     let (on, folder) = (pair(22, 15), tempfile::tempdir().unwrap());
-    let copy = copier(on, "refused");
+    let compile = compiler(on, "refused");
     let (text, bitcode) = (folder.path().join("later.ll"), folder.path().join("later.bc"));
     std::fs::write(&text, "@g = global ptr ptrauth (ptr @g, i32 0)").unwrap();
     succeed(tool("llvm-22", "llvm-as").arg(&text));
     for file in [text, bitcode] {
         assert_mentions(
-            &errors_of(&mut copy(&file)),
+            &errors_of(&mut compile(&file)),
             &["runs on LLVM 15", "`llvm-compat convert", "ptrauth"],
         );
     }

@@ -56,12 +56,14 @@ const DIFFERENCES: &[Difference] = &[
     older_guest(
         18,
         "i128",
-        "On x86 the host aligns `i128` to 16 bytes, not 8, which moves the fields of structs.",
+        "On x86 the host aligns `i128` to 16 bytes, not 8, which moves the fields of structs unless \
+         the module states the guest's data layout.",
     ),
     newer_guest(
         18,
         "i128",
-        "On x86 the host aligns `i128` to 8 bytes, not 16, which moves the fields of structs.",
+        "On x86 the host aligns `i128` to 8 bytes, not 16, which moves the fields of structs unless \
+         the module states the guest's data layout.",
     ),
     newer_guest(
         18,

@@ -46,3 +46,14 @@ CASE(writingObjects) {
   SHOW(LLVMBinaryGetType(LLVMCreateBinary(object, context, &error)));
   SHOW(LLVMCreateBinary(bufferOf("no object"), context, &error) == nullptr);
 }
+
+// From 18 x86 aligns `i128` to 16 bytes.
+CASE(statedLayoutIsKept) {
+  LLVMTargetMachineRef machine = machineFor("x86_64-unknown-linux-gnu");
+  LLVMSetDataLayout(module, GUEST < 18 ? "e-m:e-i64:64-f80:128-n8:16:32:64-S128"
+                                       : "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128");
+  Type fields[] = {i8, LLVMInt128TypeInContext(context)};
+  define("f", i64);
+  LLVMBuildRet(builder, LLVMSizeOf(LLVMStructTypeInContext(context, fields, 2, false)));
+  SHOW(contains(assembly(machine), "$24")), SHOW(contains(assembly(machine), "$32"));
+}

@@ -181,6 +181,11 @@ CASE(laterMathematics) {
   compute("ldexp", {f64, i32}, {half, integer(i32, -3)});
   compute("ldexp", {LLVMTypeOf(pair), LLVMVectorType(i32, 2)}, {pair, vectorOf({integer(i32, 2), integer(i32, 5)})});
   compute("frexp", {f32, i32}, {real(f32, 24)});
+  for (string name : {"minimum", "maximum"}) {
+    for (double other : {2.0, -0.0, double(NAN)})
+      compute(name.c_str(), {f64}, {real(f64, 0), real(f64, other)});
+    compute(("vector.reduce.f" + name).c_str(), {LLVMTypeOf(pair)}, {pair});
+  }
 #if GUEST >= 18
   compute("exp10", {f64}, {half});
 #endif
