@@ -105,7 +105,8 @@ impl Run {
             };
             run.flags.push((flag.to_owned(), value.to_owned()));
         }
-        for item in run.flag("--to").unwrap().to_owned().split(',') {
+        let list = run.flag("--to").unwrap().to_owned();
+        for item in list.split(',') {
             let (first, last) = item.split_once("..").unwrap_or((item, item));
             let [first, last] = [first, last].map(|name| name.parse::<Dialect>().unwrap());
             let between = Dialect::all().skip_while(|&it| it != first).take_while(|&it| it != last);

@@ -303,8 +303,9 @@ impl Verifier<'_> {
                 );
             }
             NodeKind::Subrange => {
+                let has_both = has(Field::Count) && has(Field::UpperBound);
                 require!(
-                    !(has(Field::Count) && has(Field::UpperBound)) || !self.holds(releases!(11)),
+                    !has_both || !self.holds(releases!(11)),
                     "it has both a count and an upper bound"
                 );
                 let count = get(Field::Count)

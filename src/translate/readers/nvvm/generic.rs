@@ -171,7 +171,7 @@ impl Maths {
         let by_type = |float, double| if ty == TypeId::FLOAT { float } else { double };
         match self {
             Self::Libdevice(name) => {
-                b.call_named(&format!("__nv_{name}{}", by_type("f", "")), ty, arguments)
+                b.call_named(format!("__nv_{name}{}", by_type("f", "")), ty, arguments)
             }
             Self::Instruction(name) => {
                 ptx::intrinsic(b, &format!("{name}.{}", by_type("f", "d")), ty, arguments)

@@ -12,7 +12,7 @@ use crate::translate::rewrite::Builder;
 
 /// Calls `llvm.nvvm.NAME`. libNVVM knows the attributes of its own intrinsics.
 pub(super) fn intrinsic(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Value {
-    b.call_named(&format!("llvm.nvvm.{name}"), result, arguments)
+    b.call_named(format!("llvm.nvvm.{name}"), result, arguments)
 }
 
 #[derive(Clone, Copy)]
