@@ -37,7 +37,8 @@ fn a_procedural_macro_works_or_names_the_clash_with_rustc() {
 
     let mut linked_in = project.build_on(22);
     assert_eq!(stdout(&mut project.program(linked_in.env("LLVM_COMPAT_LINK", "static"))), "42");
-    for major in cases(&[17], &[14, 20, 21, 22, 23]).into_iter().filter(|&major| major != clashing)
+    for major in
+        cases(&[], &[14, 17, 20, 21, 22, 23]).into_iter().filter(|&major| major != clashing)
     {
         assert_eq!(stdout(&mut project.program(&mut project.build_on(major))), "42");
     }
@@ -51,8 +52,8 @@ fn a_static_library_links_into_c_with_the_libraries_that_rustc_prints() {
     let system =
         stdout(Command::new(tool_prefix("system-llvm").join("bin/llvm-config")).arg("--prefix"));
     let (conda, system) = (host(22), system.trim_end().into());
-    let quick = [(&conda, "shared"), (&system, "shared")];
-    for (prefix, link) in cases(&quick, &[(&system, "static"), (&host(17), "static")]) {
+    let slow = [(&system, "shared"), (&system, "static"), (&host(17), "static")];
+    for (prefix, link) in cases(&[(&conda, "shared")], &slow) {
         let mut build = project.cargo("rustc");
         build.env("LLVM_COMPAT_PREFIX", prefix).env("LLVM_COMPAT_LINK", link);
         build.args(["--package", "library", "--", "--print", "native-static-libs"]);
