@@ -287,7 +287,8 @@ EXPORT LLVMAttributeRef SHIM(LLVMCreateEnumAttribute)(LLVMContext *context, unsi
   StringRef name = guestAttributeName(kind);
   if (name == "hybrid_patchable" && host < 19)
     lc_stop("LLVMCreateEnumAttribute", "the host has no `hybrid_patchable`");
-  return wrap(guestAttribute(*context, name, value));
+  // Those with no number come first. Old hosts take a stray one for another attribute.
+  return wrap(guestAttribute(*context, name, kind < guestAttributeKind("byref") ? 0 : value));
 }
 
 EXPORT LLVMAttributeRef SHIM(LLVMCreateTypeAttribute)(LLVMContext *context, unsigned kind,

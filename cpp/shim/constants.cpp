@@ -92,3 +92,45 @@ Constant *required(const char *function, Constant *folded) {
 }
 
 } // namespace
+
+// The guest's builder gives a constant for constant operands, and code may count on that.
+
+#define FOLDING_BUILDER(function, opcode, noUnsignedWrap, noSignedWrap)                            \
+  EXPORT Value *function(Builder *builder, Value *left, Value *right, const char *name) {          \
+    if (isa<Constant>(left) && isa<Constant>(right))                                               \
+      if (Value *folded =                                                                          \
+              foldBinary(Instruction::opcode, cast<Constant>(left), cast<Constant>(right)))        \
+        return folded;                                                                             \
+    return builder->Create##opcode(left, right, name, noUnsignedWrap, noSignedWrap);               \
+  }
+
+FOLDING_BUILDER(SHIM(LLVMBuildMul, <21), Mul, false, false)
+FOLDING_BUILDER(SHIM(LLVMBuildNSWMul, <21), Mul, false, true)
+FOLDING_BUILDER(SHIM(LLVMBuildNUWMul, <21), Mul, true, false)
+FOLDING_BUILDER(SHIM(LLVMBuildShl, <19), Shl, false, false)
+
+EXPORT Value *SHIM(LLVMBuildIntCast2, <18)(Builder *builder, Value *value, Type *type,
+                                           LLVMBool isSigned, const char *name) {
+  if (auto *constant = dyn_cast<Constant>(value))
+    if (Value *folded = foldCast(CastInst::getCastOpcode(value, isSigned, type, isSigned), constant, type))
+      return folded;
+  return builder->CreateIntCast(value, type, isSigned, name);
+}
+
+EXPORT Value *SHIM(LLVMBuildSExt, <18)(Builder *builder, Value *value, Type *type, const char *name) {
+  return isa<ConstantExpr>(value) ? lc_shim_LLVMBuildIntCast2(builder, value, type, true, name)
+                                  : builder->CreateSExt(value, type, name);
+}
+
+EXPORT Value *SHIM(LLVMBuildZExt, <18)(Builder *builder, Value *value, Type *type, const char *name) {
+  return isa<ConstantExpr>(value) ? lc_shim_LLVMBuildIntCast2(builder, value, type, false, name)
+                                  : builder->CreateZExt(value, type, name);
+}
+
+EXPORT void SHIM(LLVMSetInitializer, <15, <16, <17, <18, <19, <21)(GlobalVariable *global,
+                                                                   Value *value) {
+  if (isa_and_nonnull<Instruction>(value))
+    lc_stop(THIS_FUNCTION, "the value is an instruction, since the host has no constant expression "
+                           "for what was built");
+  global->setInitializer(cast_or_null<Constant>(value));
+}

@@ -5,12 +5,12 @@
 namespace {
 
 // DWARF's code for a member of the guest's `LLVMDWARFSourceLanguage`. That enum lists the standard
-// languages which the release knows in the order of their codes, and then three of vendors.
+// languages which the release knows, mostly in the order of their codes, and then three of vendors.
 unsigned languageCode(unsigned member) {
   constexpr struct {
     unsigned first, last, release;
   } runs[] = {{0x01, 0x25, 14}, {0x26, 0x28, 16}, {0x2a, 0x2f, 16},     {0x30, 0x32, 19},
-              {0x33, 0x33, 17}, {0x34, 0x39, 19}, {0x3d, 0x3d, 20},     {0x40, 0x42, 19},
+              {0x33, 0x33, 17}, {0x34, 0x39, 19}, {0x40, 0x42, 19},     {0x3d, 0x3d, 20},
               {0x8001, 0x8001, 14}, {0x8e57, 0x8e57, 14}, {0xb000, 0xb000, 14}};
   for (auto [first, last, release] : runs) {
     if (release > guest())
@@ -22,12 +22,21 @@ unsigned languageCode(unsigned member) {
   lc_stop("LLVMDIBuilderCreateCompileUnit", "the guest has no language with this number");
 }
 
-// An instruction for a guest that expects the call of a debug intrinsic. It has no code.
+// An instruction for a guest that expects the call of a debug intrinsic.
 Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DILocation *location) {
-  auto *call = CallInst::Create(compat::declareIntrinsic(block->getModule(), Intrinsic::donothing, {}));
-  call->setDebugLoc(location);
-  compat::insert(call, block, before ? before->getIterator() : block->end());
-  return call;
+  Builder builder(block, before ? before->getIterator() : block->end());
+  builder.SetCurrentDebugLocation(location);
+  return buildPlaceholder(builder);
+}
+
+// From 21 only an address can be declared, and no earlier back end made anything of another value.
+void describeVariable(DIBuilder &builder, bool declares, Value *value, DILocalVariable *variable,
+                      DIExpression *expression, const DILocation *location, Instruction *before) {
+  auto position = compat::debugPosition(before);
+  if (declares && value->getType()->isIntOrPtrTy())
+    builder.insertDeclare(value, variable, expression, location, position);
+  else
+    builder.insertDbgValueIntrinsic(value, variable, expression, location, position);
 }
 
 // LLVM 19 and 20 let a module have calls of debug intrinsics in place of records. Other hosts have

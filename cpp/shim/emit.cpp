@@ -76,7 +76,35 @@ void markKernels(Module &module) {
         annotateKernelBounds(function);
 }
 
+// Before 19, flags of the module protect the branches of its functions on Arm, and an attribute
+// says "true" or "false". From 19 only attributes do, by being there.
+void markBranchProtection(Function &function) {
+  auto isSet = [&](StringRef flag) {
+    auto *value = mdconst::dyn_extract_or_null<ConstantInt>(function.getParent()->getModuleFlag(flag));
+    return value && !value->isZero();
+  };
+  for (const char *key :
+       {"branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"}) {
+    Attribute own = function.getFnAttribute(key);
+    if (own.isValid() ? guest() >= 19 || own.getValueAsString() != "false" : guest() < 19 && isSet(key))
+      function.addFnAttr(key, host < 19 ? "true" : "");
+    else if (own.isValid())
+      function.removeFnAttr(key);
+  }
+  if (guest() >= 19 || !isSet("sign-return-address"))
+    return;
+  if (!function.hasFnAttribute("sign-return-address"))
+    function.addFnAttr("sign-return-address", isSet("sign-return-address-all") ? "all" : "non-leaf");
+  if (!function.hasFnAttribute("sign-return-address-key"))
+    function.addFnAttr("sign-return-address-key",
+                       isSet("sign-return-address-with-bkey") ? "b_key" : "a_key");
+}
+
 void markFunctions(Module &module) {
+  if ((guest() < 19) != (host < 19))
+    for (Function &function : module)
+      if (!function.isDeclaration())
+        markBranchProtection(function);
   markCoroutines(module);
   markDenormals(module);
   markKernels(module);
@@ -102,6 +130,19 @@ public:
   ~StatedAlignment() { layout = own; }
 };
 
+// The call would become an undefined symbol. Only SPIR-V passes such calls on to its reader.
+bool callsAbsentIntrinsic(Module &module, char **error) {
+  if (hasPrefix(compat::tripleOf(module), "spir"))
+    return false;
+  for (Function &function : module)
+    if (function.isIntrinsic() && !function.getIntrinsicID() && !function.use_empty()) {
+      *error = newMessage(function.getName() + " of LLVM " + Twine(guest()) +
+                          " is no intrinsic of the host, LLVM " + Twine(host));
+      return true;
+    }
+  return false;
+}
+
 } // namespace
 
 EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile)(
@@ -109,7 +150,8 @@ EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile)(
     char **error) {
   markFunctions(*module);
   StatedAlignment alignment(machine, *module);
-  return ORIGINAL(LLVMTargetMachineEmitToFile)(machine, wrap(module), path, type, error);
+  return callsAbsentIntrinsic(*module, error) ||
+         ORIGINAL(LLVMTargetMachineEmitToFile)(machine, wrap(module), path, type, error);
 }
 
 EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer)(
@@ -117,5 +159,6 @@ EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer)(
     LLVMMemoryBufferRef *out) {
   markFunctions(*module);
   StatedAlignment alignment(machine, *module);
-  return ORIGINAL(LLVMTargetMachineEmitToMemoryBuffer)(machine, wrap(module), type, error, out);
+  return callsAbsentIntrinsic(*module, error) ||
+         ORIGINAL(LLVMTargetMachineEmitToMemoryBuffer)(machine, wrap(module), type, error, out);
 }

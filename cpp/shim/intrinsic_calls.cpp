@@ -17,11 +17,15 @@ Function *declareOnHost(Module &module, StringRef name, FunctionType *type) {
   return compat::declareIntrinsic(&module, id, overloads);
 }
 
-CallInst *callHost(GuestCall &call, StringRef name) {
+FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments) {
   SmallVector<Type *, 6> types;
-  for (Value *argument : call.arguments)
+  for (Value *argument : arguments)
     types.push_back(argument->getType());
-  Function *callee = declareOnHost(call.module, name, FunctionType::get(call.result, types, false));
+  return FunctionType::get(result, types, false);
+}
+
+CallInst *callHost(GuestCall &call, StringRef name) {
+  Function *callee = declareOnHost(call.module, name, typeOfCall(call.result, call.arguments));
   // Some counts became wider.
   for (auto [argument, parameter] : zip(call.arguments, callee->args()))
     if (argument->getType()->isIntegerTy() && parameter.getType()->isIntegerTy())
@@ -34,11 +38,8 @@ Value *asItIs(GuestCall &call) { return callHost(call, hostName(renamedIntrinsic
 // Has the host rewrite the call as it would in an old file. The old declaration is in a module of
 // its own, since the new one may have its name.
 Value *upgraded(GuestCall &call) {
-  SmallVector<Type *, 6> types;
-  for (Value *argument : call.arguments)
-    types.push_back(argument->getType());
   Module scratch("", call.module.getContext());
-  Function *old = Function::Create(FunctionType::get(call.result, types, false),
+  Function *old = Function::Create(typeOfCall(call.result, call.arguments),
                                    Function::ExternalLinkage, call.fullName, scratch);
   WeakTrackingVH result = call.builder.CreateCall(old, call.arguments, call.bundles);
   // Some rewrites replace the result only if it is used.
@@ -52,6 +53,13 @@ Value *upgraded(GuestCall &call) {
   Value *value = user->getOperand(0);
   user->deleteValue();
   return value;
+}
+
+Value *patchpoint(GuestCall &call) {
+  ArrayRef<Type *> fixed = typeOfCall(call.result, call.arguments)->params().take_front(4);
+  Function *callee = declareOnHost(call.module, "experimental.patchpoint",
+                                   FunctionType::get(call.result, fixed, true));
+  return call.builder.CreateCall(callee, call.arguments, call.bundles);
 }
 
 // A token for results came in 18. In 22 the result went, which told a resumed part from the first.
@@ -80,12 +88,10 @@ Value *debugRecord(GuestCall &call) {
   if (!location || location->getScope()->getSubprogram() != scope->getSubprogram())
     location = DILocation::get(scope->getContext(), label ? label->getLine() : variable->getLine(),
                                0, scope);
-  CallInst *placeholder =
-      call.builder.CreateCall(compat::declareIntrinsic(&call.module, Intrinsic::donothing, {}));
-  auto position = compat::debugPosition(placeholder);
+  CallInst *placeholder = buildPlaceholder(call.builder);
   DIBuilder builder(call.module);
   if (label) {
-    builder.insertLabel(label, location, position);
+    builder.insertLabel(label, location, compat::debugPosition(placeholder));
     return placeholder;
   }
   auto *wrapper = dyn_cast<ValueAsMetadata>(operand(0));
@@ -93,10 +99,8 @@ Value *debugRecord(GuestCall &call) {
   auto *expression = cast<DIExpression>(operand(2));
   if (call.name == "dbg.addr")
     expression = DIExpression::append(expression, {dwarf::DW_OP_deref});
-  if (call.name == "dbg.declare")
-    builder.insertDeclare(value, variable, expression, location, position);
-  else
-    builder.insertDbgValueIntrinsic(value, variable, expression, location, position);
+  describeVariable(builder, call.name == "dbg.declare", value, variable, expression, location,
+                   placeholder);
   return placeholder;
 }
 
@@ -159,6 +163,8 @@ Value *vectorSplat(GuestCall &call) {
                                         call.arguments[0]);
 }
 
+constexpr StringLiteral identityPrefix = "llvm_compat_identity_";
+
 // A function that gives back its argument, and that any inliner removes.
 Function *identityFor(Function &caller, Type *type) {
   // How vectors are passed depends on the features.
@@ -166,7 +172,7 @@ Function *identityFor(Function &caller, Type *type) {
                            caller.getFnAttribute("target-features")};
   Module &module = *caller.getParent();
   for (unsigned number = 0;; ++number) {
-    std::string name = "llvm_compat_identity_" + std::to_string(number);
+    std::string name = (identityPrefix + Twine(number)).str();
     Function *identity = module.getFunction(name);
     if (identity && identity->getReturnType() == type &&
         identity->getFnAttribute("target-cpu") == processor[0] &&
@@ -196,7 +202,7 @@ CallInst *lowerCall(Builder &builder, Function &callee, const Form *form, Type *
   call.arguments.append(arguments.begin(), arguments.end());
   Value *value = (form ? form->lower : upgraded)(call);
   if (!value)
-    return builder.CreateCall(compat::declareIntrinsic(&module, Intrinsic::donothing, {}));
+    return buildPlaceholder(builder);
   if (isa<CallInst>(value) && !is_contained(arguments, value))
     return cast<CallInst>(value);
   return builder.CreateCall(identityFor(*builder.GetInsertBlock()->getParent(), result), value);
@@ -209,16 +215,30 @@ bool fits(FunctionType *type, ArrayRef<Value *> arguments) {
          std::equal(type->param_begin(), type->param_end(), arguments.begin(), hasType);
 }
 
+// Whether the name is in a family of later intrinsics. Those of a target may be meant for another
+// reader of the IR, such as libNVVM.
+bool isOfLlvmItself(StringRef name) {
+  constexpr const char *families =
+      "alloc allow clmul cond convert coro experimental get instrprof loop looptrap masked pdep pext "
+      "preserve protected ptrauth readsteadycounter reloc reset set sincospi stackaddress "
+      "structured type vector vp";
+  return is_contained(split(families, ' '), name.drop_front(5).split('.').first);
+}
+
 // Null if the call is the host's to build.
 LLVM_ATTRIBUTE_NOINLINE CallInst *callIntrinsic(Builder &builder, FunctionType *type,
                                                 Function &callee, ArrayRef<Value *> arguments,
                                                 ArrayRef<OperandBundleDef> bundles) {
+  if (!callee.getIntrinsicID() && guest() > host && isOfLlvmItself(callee.getName()))
+    lc_stop("LLVMBuildCall2", ("the host has no " + callee.getName()).str().c_str());
   // A module that was read has the host's declaration, which the guest calls in its own way.
   if (!isFacade(&callee) && type == callee.getFunctionType() && fits(type, arguments))
     return nullptr;
   const Form *form = formOf(callee);
   // The verifier tells of arguments that do not fit.
-  if (isFacade(&callee) ? !fits(callee.getFunctionType(), arguments) : !form)
+  if (isFacade(&callee) ? !fits(callee.getFunctionType(), arguments)
+                        : !form && !needsUpgrade(callee.getName(),
+                                                 typeOfCall(type->getReturnType(), arguments)))
     return nullptr;
   if (form && !takes(*form, arguments.size()))
     return nullptr;
@@ -276,12 +296,16 @@ unsigned removedArgument(CallBase &call) {
 bool mapCallAttribute(CallBase &call, unsigned &index) {
   if (index == AttributeList::FunctionIndex)
     return true;
+  Function *callee = call.getCalledFunction();
+  bool isPlaceholder = isa<AssumeInst>(call) && isa<Constant>(call.getArgOperand(0));
+  if (index != 0 && (isPlaceholder || (callee && hasPrefix(callee->getName(), identityPrefix))))
+    return false;
   unsigned removed = removedArgument(call);
   if (removed && index == removed && guest() < 22)
     return false;
   if (removed && index >= removed)
     index += guest() < 22 ? -1 : 1;
-  return index <= call.arg_size() || call.getIntrinsicID() != Intrinsic::donothing;
+  return true;
 }
 
 // From 22 the alignment of a masked access is an attribute of its address.

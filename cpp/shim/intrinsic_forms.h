@@ -17,8 +17,8 @@ struct GuestCall {
 using Lowering = Value *(GuestCall &call);
 
 // intrinsic_calls.cpp
-Lowering asItIs, upgraded, coroutineEnd, debugRecord, lifetimeMarker, maskedAccess, poisonFlagMoved,
-    vectorSplice, vectorSplat;
+Lowering asItIs, upgraded, coroutineEnd, debugRecord, lifetimeMarker, maskedAccess, patchpoint,
+    poisonFlagMoved, vectorSplice, vectorSplat;
 // intrinsic_substitutes.cpp
 Lowering alwaysTrue, firstArgument, fractionAndExponent, fractionAndWhole, fromMathLibrary, nothing,
     orderedLanes, orderedNumber, sineAndCosine, threeWayComparison;
@@ -95,6 +95,7 @@ constexpr Form forms[] = {
     {Before, 19, "dbg.value", "void metadata metadata metadata", debugRecord},
     {Before, 19, "eh.typeid.for", "i32 ptr", asItIs},
     {From, 19, "eh.typeid.for", "i32 0", asItIs},
+    {Before, 19, "experimental.patchpoint.i64", "i64 i64 i32 ptr i32 ...", patchpoint},
     {Before, 19, "experimental.vector.deinterleave2", "halves 0", asItIs},
     {Before, 19, "experimental.vector.interleave2", "0 half half", asItIs},
     {Before, 19, "experimental.vector.reverse", "0 0", asItIs},

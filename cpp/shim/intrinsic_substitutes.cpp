@@ -29,8 +29,9 @@ Value *callLibrary(GuestCall &call, SmallVector<Value *, 2> arguments) {
       argument = builder.CreateFPExt(argument, builder.getFloatTy());
     types.push_back(argument->getType());
   }
+  // The first byte is no part of the symbol, and leaves the name free for the guest.
   FunctionCallee function = call.module.getOrInsertFunction(
-      (call.name + suffix).str(), FunctionType::get(types[0], types, false));
+      ("\1" + call.name + suffix).str(), FunctionType::get(types[0], types, false));
   CallInst *result = builder.CreateCall(function, arguments);
   result->setDoesNotThrow();
   if (types.back()->isIntegerTy())

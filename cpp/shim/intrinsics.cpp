@@ -43,9 +43,14 @@ const Form *findForm(StringRef name) {
   return own && Intrinsic::getBaseName(own).size() > strlen("llvm.") + longest ? nullptr : found;
 }
 
+std::string &lastMissingName() {
+  static thread_local std::string name = "intrinsic with the number 0";
+  return name;
+}
+
 const Form *formWithId(unsigned id) {
   if (id == 0)
-    lc_stop("LLVMLookupIntrinsicID", "the host has no intrinsic of a name that the program uses");
+    lc_stop("LLVMLookupIntrinsicID", ("the host has no " + lastMissingName()).c_str());
   return id >= firstFormId ? &forms[id - firstFormId] : nullptr;
 }
 
@@ -136,6 +141,25 @@ Function *findFunction(Module &module, StringRef name) {
   return module.getFunction(name);
 }
 
+// The optimiser would free a facade as unused, while the guest still holds it.
+class FacadesSetAside {
+  Module &module;
+  SmallVector<Function *, 8> facades;
+
+public:
+  explicit FacadesSetAside(Module &module) : module(module) {
+    for (Function &function : make_early_inc_range(module))
+      if (isFacade(&function) && function.use_empty()) {
+        function.removeFromParent();
+        facades.push_back(&function);
+      }
+  }
+  ~FacadesSetAside() {
+    for (Function *facade : facades)
+      module.getFunctionList().push_back(facade);
+  }
+};
+
 // A string that lives as long as the context.
 const char *keptString(LLVMContext &context, StringRef text) {
   return MDString::get(context, text)->getString().data();
@@ -182,7 +206,10 @@ EXPORT const char *SHIM(LLVMGetValueName)(Value *value) {
 EXPORT unsigned SHIM(LLVMLookupIntrinsicID)(const char *name, size_t length) {
   if (const Form *form = findForm({name, length}))
     return firstFormId + (form - forms);
-  return hasPrefix({name, length}, "llvm.") ? compat::lookupIntrinsic({name, length}) : 0;
+  unsigned id = hasPrefix({name, length}, "llvm.") ? compat::lookupIntrinsic({name, length}) : 0;
+  if (id == 0)
+    lastMissingName().assign(name, length);
+  return id;
 }
 
 EXPORT unsigned SHIM(LLVMGetIntrinsicID)(Value *value) {

@@ -85,6 +85,8 @@ EXPORT unsigned SHIM(LLVMGetTypeKind, <16, >=20, <23)(LLVMTypeRef type) {
 
 EXPORT unsigned SHIM(LLVMGetValueKind, <16, <19, 23)(LLVMValueRef value) {
   unsigned kind = ORIGINAL(LLVMGetValueKind)(value);
+  if (guest() < 23 && isWholeSplat(unwrap(value)))
+    return LLVMIsNull(value) ? LLVMConstantAggregateZeroValueKind : LLVMConstantDataVectorValueKind;
   if (guest() >= 23 && host < 23)
     return kind + (kind > integerValue);
   if (guest() < 23 && host >= 23)

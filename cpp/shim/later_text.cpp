@@ -11,6 +11,8 @@ class TextRewriter {
   // The last keyword that was no flag, and the last kind of debug node.
   StringRef opcode, node;
   SmallVector<StringRef, 4> recordKinds;
+  // Text that has facades was printed through the shim, and has the host's forms beside them.
+  bool isOwnOutput = false;
 
   static bool isOneOf(StringRef word, StringRef words) { return is_contained(split(words, ' '), word); }
 
@@ -157,7 +159,7 @@ class TextRewriter {
   void writeGlobal(StringRef token) {
     StringRef arguments = rest;
     const Form *form = findForm(token.drop_front());
-    if (form && takes(*form, takeList(arguments).size()))
+    if (form && !isOwnOutput && takes(*form, takeList(arguments).size()))
       out += "@" + facadeName(token.drop_front());
     else
       out += token;
@@ -165,12 +167,15 @@ class TextRewriter {
 
 public:
   std::string rewrite(StringRef text) {
+    isOwnOutput = text.contains(("@" + facadePrefix).str());
     for (rest = text; !rest.empty();) {
       StringRef token = takeToken();
       if (token[0] == '@')
         writeGlobal(token);
       else if (host < 19 && token.consume_front("#dbg_"))
         writeRecord(token);
+      else if (host < 16 && token == "!DIAssignID" && rest.consume_front("()"))
+        out += "!{}";
       else if (isAlpha(token[0]))
         hasPrefix(rest, ":") ? writeField(token) : writeKeyword(token);
       else

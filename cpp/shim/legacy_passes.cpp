@@ -112,3 +112,8 @@ void addCoroutinePass(legacy::PassManagerBase &manager, StringRef name) {
 }
 
 } // namespace
+
+EXPORT LLVMBool SHIM(LLVMRunPassManager)(legacy::PassManager *manager, Module *module) {
+  FacadesSetAside facades(*module);
+  return manager->run(*module);
+}

@@ -42,6 +42,13 @@ LLVMValueRef guestOperand(Value *wrapper, DIType *type, unsigned index) {
   return nullptr;
 }
 
+// The address of a block had its function and the block, from 21 the block, and from 23 neither.
+SmallVector<Value *, 2> guestOperands(BlockAddress &address) {
+  SmallVector<Value *, 2> operands = {address.getFunction(), address.getBasicBlock()};
+  operands.erase(operands.begin(), operands.begin() + (guest() >= 21) + (guest() >= 23));
+  return operands;
+}
+
 SwitchInst *switchThatDiffers(Value *value) {
   return (guest() < 22) != (host < 22) ? dyn_cast<SwitchInst>(value) : nullptr;
 }
@@ -65,7 +72,9 @@ unsigned hostIndex(Value *user, unsigned index) {
 
 } // namespace
 
-EXPORT int SHIM(LLVMGetNumOperands, 20, 21, 22)(Value *user) {
+EXPORT int SHIM(LLVMGetNumOperands, 20, 21, 22, 23)(Value *user) {
+  if (auto *address = dyn_cast<BlockAddress>(user))
+    return guestOperands(*address).size();
   if (DIType *type = debugTypeIn(user))
     return guestOperandCount(type);
   if (SwitchInst *choice = switchThatDiffers(user))
@@ -74,6 +83,8 @@ EXPORT int SHIM(LLVMGetNumOperands, 20, 21, 22)(Value *user) {
 }
 
 EXPORT LLVMValueRef SHIM(LLVMGetOperand, 20, 21, 22, 23)(Value *user, unsigned index) {
+  if (auto *address = dyn_cast<BlockAddress>(user))
+    return wrap(guestOperands(*address)[index]);
   if (DIType *type = debugTypeIn(user))
     return guestOperand(user, type, index);
   if (isCaseValue(user, index))

@@ -7,6 +7,11 @@
 
 namespace {
 
+// A pass that changed nothing may still give up an analysis by name. None names this one.
+bool hasChanged(const PreservedAnalyses &kept) {
+  return !kept.getChecker<VerifierAnalysis>().preserved();
+}
+
 // The managers that a pipeline runs with.
 struct PassRunner {
   PassOptions options;
@@ -64,7 +69,7 @@ struct PassRunner {
   // These give whether anything may have changed.
   bool run(FunctionPassManager &passes, Function &function) {
     markForSize(function);
-    bool changed = !passes.run(function, functions).areAllPreserved();
+    bool changed = hasChanged(passes.run(function, functions));
     functions.clear();
     return changed;
   }
@@ -79,7 +84,7 @@ struct PassRunner {
     if (marks)
       for (Function &function : module)
         function.addFnAttr(threshold, std::to_string(options.inlinerThreshold));
-    bool changed = !passes.run(module, modules).areAllPreserved();
+    bool changed = hasChanged(passes.run(module, modules));
     modules.clear();
     if (marks)
       for (Function &function : module)
@@ -103,6 +108,7 @@ LLVMErrorRef runPasses(Unit &unit, StringRef pipeline, TargetMachine *machine,
 
 EXPORT LLVMErrorRef SHIM(LLVMRunPasses)(Module *module, const char *pipeline,
                                         TargetMachine *machine, PassOptions *options) {
+  FacadesSetAside facades(*module);
   return runPasses<ModulePassManager>(*module, pipeline, machine, *options);
 }
 

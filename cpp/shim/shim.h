@@ -145,6 +145,17 @@ inline StringRef hostName(ArrayRef<Renaming> renamings, StringRef name) {
   return renamed(renamings, name, guest(), host);
 }
 
+// From 23 a vector of equal lanes can be a constant of its lane's class.
+inline bool isWholeSplat(Value *value) {
+  return isa_and_nonnull<ConstantInt, ConstantFP, ConstantPointerNull>(value) &&
+         value->getType()->isVectorTy();
+}
+
+// A call that does nothing, and that every back end and the interpreter take.
+inline CallInst *buildPlaceholder(Builder &builder) {
+  return builder.CreateAssumption(builder.getTrue());
+}
+
 // attributes.cpp
 Attribute standIn(LLVMContext &context, StringRef name, StringRef value);
 StringRef guestAttributeName(unsigned kind);
@@ -155,6 +166,8 @@ Constant *foldCast(unsigned opcode, Constant *value, Type *type);
 Constant *required(const char *function, Constant *folded);
 
 // debug_info.cpp
+void describeVariable(DIBuilder &builder, bool declares, Value *value, DILocalVariable *variable,
+                      DIExpression *expression, const DILocation *location, Instruction *before);
 Instruction *insertPlaceholder(BasicBlock *block, Instruction *before, const DILocation *location);
 bool wantsRecords(const Module &module);
 

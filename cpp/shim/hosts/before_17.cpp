@@ -2,6 +2,7 @@
 
 #include "../shim.h"
 
+#include "llvm-c/Analysis.h"
 #include "llvm-c/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -23,6 +24,26 @@ std::unique_ptr<LLVMContext> newTypedContext() {
   return context;
 }
 
+// Until its builder is finalised, a subprogram has a temporary list of the nodes that it retains,
+// which the verifier rejects. From 17 it has none.
+template <typename Functions, typename Verify>
+LLVMBool verifyUnfinished(Functions &&functions, Verify verify) {
+  constexpr unsigned retainedNodes = 7;
+  SmallVector<std::pair<DISubprogram *, MDNode *>, 8> hidden;
+  for (Function &function : functions) {
+    DISubprogram *scope = function.getSubprogram();
+    auto *list = scope ? dyn_cast_or_null<MDNode>(scope->getRawRetainedNodes()) : nullptr;
+    if (list && list->isTemporary()) {
+      hidden.emplace_back(scope, list);
+      scope->replaceOperandWith(retainedNodes, nullptr);
+    }
+  }
+  LLVMBool failed = verify();
+  for (auto [scope, list] : hidden)
+    scope->replaceOperandWith(retainedNodes, list);
+  return failed;
+}
+
 // Many functions use the global context without asking for it.
 __attribute__((constructor)) void typeGlobalContext() {
   if (guest() < 15)
@@ -35,6 +56,17 @@ EXPORT LLVMContext *SHIM(LLVMContextCreate, <15)() { return newTypedContext().re
 
 EXPORT orc::ThreadSafeContext *SHIM(LLVMOrcCreateNewThreadSafeContext, <15)() {
   return new orc::ThreadSafeContext(newTypedContext());
+}
+
+EXPORT LLVMBool SHIM(LLVMVerifyFunction)(Function *function, LLVMVerifierFailureAction action) {
+  return verifyUnfinished(make_range(function, function + 1),
+                          [=] { return ORIGINAL(LLVMVerifyFunction)(wrap(function), action); });
+}
+
+EXPORT LLVMBool SHIM(LLVMVerifyModule)(Module *module, LLVMVerifierFailureAction action,
+                                       char **message) {
+  return verifyUnfinished(*module,
+                          [=] { return ORIGINAL(LLVMVerifyModule)(wrap(module), action, message); });
 }
 
 EXPORT Type *SHIM(LLVMArrayType2)(Type *element, uint64_t length) {

@@ -176,3 +176,32 @@ EXPORT LLVMErrorRef SHIM(LLVMOrcLLJITEnableDebugSupport)(orc::LLJIT *jit) {
   layer->registerJITEventListener(*JITEventListener::createGDBRegistrationListener());
   return nullptr;
 }
+
+// The host's own put their helpers at the end of the block, wherever the builder is.
+
+EXPORT Value *SHIM(LLVMBuildArrayMalloc)(Builder *builder, Type *type, Value *count,
+                                         const char *name) {
+  Type *number = builder->getInt32Ty();
+  Value *size = builder->CreateTrunc(ConstantExpr::getSizeOf(type), number);
+  if (count)
+    size = builder->CreateMul(builder->CreateIntCast(count, number, false), size, "mallocsize");
+  FunctionCallee function =
+      builder->GetInsertBlock()->getModule()->getOrInsertFunction("malloc", builder->getPtrTy(), number);
+  if (auto *declared = dyn_cast<Function>(function.getCallee()))
+    declared->setReturnDoesNotAlias();
+  CallInst *call = builder->CreateCall(function, size, name);
+  call->setTailCall();
+  return call;
+}
+
+EXPORT Value *SHIM(LLVMBuildMalloc)(Builder *builder, Type *type, const char *name) {
+  return lc_shim_LLVMBuildArrayMalloc(builder, type, nullptr, name);
+}
+
+EXPORT Value *SHIM(LLVMBuildFree)(Builder *builder, Value *address) {
+  Module *module = builder->GetInsertBlock()->getModule();
+  CallInst *call = builder->CreateCall(
+      module->getOrInsertFunction("free", builder->getVoidTy(), builder->getPtrTy()), address);
+  call->setTailCall();
+  return call;
+}

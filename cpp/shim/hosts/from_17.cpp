@@ -2,9 +2,12 @@
 
 #include "../shim.h"
 
+#include "llvm-c/LLJIT.h"
+#include "llvm-c/OrcEE.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/PassRegistry.h"
@@ -22,6 +25,25 @@ EXPORT void SHIM(LLVMContextSetOpaquePointers)(LLVMContext *, LLVMBool opaque) {
   if (!opaque)
     lc_stop(THIS_FUNCTION, "the host has no typed pointers; use LLVM 15 or 16 as the host, or move "
                            "the crate to opaque pointers");
+}
+
+EXPORT LLVMTypeRef SHIM(LLVMGetElementType)(Type *type) {
+  if (type->isPointerTy())
+    lc_stop(THIS_FUNCTION, "the host has no typed pointers");
+  return ORIGINAL(LLVMGetElementType)(wrap(type));
+}
+
+// The guest's JIT links with RuntimeDyld. Code may cast the layer to that, or need its reach.
+EXPORT LLVMErrorRef SHIM(LLVMOrcCreateLLJIT, <17, <18)(LLVMOrcLLJITRef *out,
+                                                       LLVMOrcLLJITBuilderRef builder) {
+  builder = builder ? builder : LLVMOrcCreateLLJITBuilder();
+  auto create = [](void *, LLVMOrcExecutionSessionRef session, const char *) {
+    return LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+  };
+  if (Triple(sys::getProcessTriple()).isX86() &&
+      !reinterpret_cast<orc::LLJITBuilder *>(builder)->CreateObjectLinkingLayer)
+    LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create, nullptr);
+  return ORIGINAL(LLVMOrcCreateLLJIT)(out, builder);
 }
 
 EXPORT Constant *SHIM(LLVMConstSelect)(Constant *condition, Constant *chosen, Constant *other) {

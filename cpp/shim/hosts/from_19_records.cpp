@@ -17,22 +17,19 @@ Instruction *beforeTerminator(BasicBlock *block) {
 
 } // namespace
 
-#define INSERT_CALL(function, insert, Position, block, before)                                     \
+#define INSERT_CALL(function, declares, Position, block, before)                                   \
   EXPORT Instruction *function(DIBuilder *builder, Value *value, DILocalVariable *variable,        \
                                DIExpression *expression, DILocation *location, Position *where) {  \
     Instruction *placeholder = insertPlaceholder(block, before, location);                         \
-    builder->insert(value, variable, expression, location, compat::debugPosition(placeholder));    \
+    describeVariable(*builder, declares, value, variable, expression, location, placeholder);      \
     return placeholder;                                                                            \
   }
 
-INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueAtEnd), insertDbgValueIntrinsic, BasicBlock, where,
-            nullptr)
-INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueBefore), insertDbgValueIntrinsic, Instruction,
-            where->getParent(), where)
-INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareAtEnd), insertDeclare, BasicBlock, where,
+INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueAtEnd), false, BasicBlock, where, nullptr)
+INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueBefore), false, Instruction, where->getParent(), where)
+INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareAtEnd), true, BasicBlock, where,
             beforeTerminator(where))
-INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareBefore), insertDeclare, Instruction, where->getParent(),
-            where)
+INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareBefore), true, Instruction, where->getParent(), where)
 
 EXPORT DbgRecord *SHIM(LLVMDIBuilderInsertLabelAtEnd, >=20)(DIBuilder *, DILabel *label,
                                                             DILocation *location,

@@ -53,3 +53,38 @@ void registerLostPasses(PassBuilder &builder) {
 EXPORT Constant *SHIM(LLVMConstInt)(Type *type, uint64_t number, LLVMBool isSigned) {
   return ConstantInt::get(type, number, isSigned, /*ImplicitTrunc=*/true);
 }
+
+#define SCALAR_TEST(function, Class)                                                               \
+  EXPORT Value *function(Value *value) {                                                           \
+    return isa_and_nonnull<Class>(value) && !isWholeSplat(value) ? value : nullptr;                \
+  }
+
+#define VECTOR_TEST(function, Class, isZero)                                                       \
+  EXPORT Value *function(Value *value) {                                                           \
+    bool wasOne = isWholeSplat(value) && cast<Constant>(value)->isNullValue() == isZero;           \
+    return wasOne || isa_and_nonnull<Class>(value) ? value : nullptr;                              \
+  }
+
+SCALAR_TEST(SHIM(LLVMIsAConstantFP), ConstantFP)
+SCALAR_TEST(SHIM(LLVMIsAConstantInt), ConstantInt)
+SCALAR_TEST(SHIM(LLVMIsAConstantPointerNull), ConstantPointerNull)
+VECTOR_TEST(SHIM(LLVMIsAConstantAggregateZero), ConstantAggregateZero, true)
+VECTOR_TEST(SHIM(LLVMIsAConstantDataSequential), ConstantDataSequential, false)
+VECTOR_TEST(SHIM(LLVMIsAConstantDataVector), ConstantDataVector, false)
+
+EXPORT Constant *SHIM(LLVMGetElementAsConstant)(Constant *aggregate, unsigned index) {
+  return aggregate->getAggregateElement(index);
+}
+
+// The host's verifier wants every subprogram to have a type.
+EXPORT LLVMMetadataRef SHIM(LLVMDIBuilderCreateFunction)(
+    LLVMDIBuilderRef builder, LLVMMetadataRef scope, const char *name, size_t nameLength,
+    const char *symbol, size_t symbolLength, LLVMMetadataRef file, unsigned line,
+    LLVMMetadataRef type, LLVMBool isLocal, LLVMBool isDefinition, unsigned scopeLine,
+    LLVMDIFlags flags, LLVMBool isOptimized) {
+  if (!type)
+    type = LLVMDIBuilderCreateSubroutineType(builder, file, nullptr, 0, LLVMDIFlagZero);
+  return ORIGINAL(LLVMDIBuilderCreateFunction)(builder, scope, name, nameLength, symbol,
+                                               symbolLength, file, line, type, isLocal,
+                                               isDefinition, scopeLine, flags, isOptimized);
+}

@@ -35,9 +35,15 @@ const DIFFERENCES: &[Difference] = &[
         "intrinsics",
         "A call of an intrinsic that changed reads back in the host's form, and the guest's form \
          stays as an unused declaration. One that the host has no counterpart for is not found by \
-         name, and a call of it is an undefined symbol.",
+         name.",
     ),
-    always("targets", "Processors, features and `-mllvm` options are the host's."),
+    always(
+        "folding",
+        "For some operations on an address, the builder gives a constant on one release and an \
+         instruction on another.",
+    ),
+    always("targets", "Processors, features, `-mllvm` options and the operations that a back end can \
+         compile are the host's."),
     older_guest(
         16,
         "typed input",
@@ -57,25 +63,26 @@ const DIFFERENCES: &[Difference] = &[
         18,
         "i128",
         "On x86 the host aligns `i128` to 16 bytes, not 8, which moves the fields of structs unless \
-         the module states the guest's data layout.",
+         the module states the guest's data layout. A call may pass it otherwise too.",
     ),
     newer_guest(
         18,
         "i128",
         "On x86 the host aligns `i128` to 8 bytes, not 16, which moves the fields of structs unless \
-         the module states the guest's data layout.",
+         the module states the guest's data layout. A call may pass it otherwise too.",
     ),
     newer_guest(
         18,
         "hints",
-        "Flags and attributes that the host lacks read back, but do not reach the optimiser or \
-         written IR. Passes and parameters that only optimise are skipped if the host lacks them.",
+        "Flags and attributes that the host lacks read back, but do not reach the optimiser; such \
+         an attribute is written as a string that starts with `llvm-compat.`. Passes and parameters that only optimise are skipped if the host lacks them.",
     ),
     older_guest(
         19,
         "debug intrinsics",
-        "Variables are described by debug records. The instruction that stands for a new one calls \
-         `llvm.donothing`, and IR that is read has no `llvm.dbg.*` calls.",
+        "Variables are described by debug records. The instruction that stands for a new one is \
+         `llvm.assume(true)`; erasing or moving it leaves the record. IR that is read has no \
+         `llvm.dbg.*` calls.",
     ),
     newer_guest(19, "getelementptr flags", "`nusw` without `inbounds`, and `nuw`, are dropped."),
     older_guest(20, "x86_mmx", "The type is `<1 x i64>`."),

@@ -66,7 +66,7 @@ const LIMITS: &[Limit] = &[
         guests: 15..=16,
         hosts: from(17),
         effect: Effect::MayStop,
-        functions: "LLVMContextSetOpaquePointers",
+        functions: "LLVMContextSetOpaquePointers LLVMGetElementType",
         reason: "the host has no typed pointers; a crate that asks for them needs LLVM 15 or 16",
     },
     Limit {
@@ -158,18 +158,32 @@ const LIMITS: &[Limit] = &[
     Limit {
         guests: from(0),
         hosts: from(0),
+        effect: Effect::MayFail,
+        functions: "LLVMTargetMachineEmitToFile LLVMTargetMachineEmitToMemoryBuffer",
+        reason: "the module may call an intrinsic that the host has no counterpart for",
+    },
+    Limit {
+        guests: before(21),
+        hosts: from(15),
+        effect: Effect::MayStop,
+        functions: "LLVMSetInitializer",
+        reason: "where the host has lost a constant expression, its builder gives an instruction",
+    },
+    Limit {
+        guests: from(0),
+        hosts: from(0),
         effect: Effect::MayStop,
         functions: "LLVMLookupIntrinsicID",
         reason: "it gives 0 for an intrinsic that the host has no counterpart for, and a program \
                  that goes on to declare that stops",
     },
     Limit {
-        guests: from(17),
-        hosts: before(22),
+        guests: from(16),
+        hosts: before(23),
         effect: Effect::MayStop,
         functions: "LLVMBuildCall2",
-        reason: "where the host lacks an intrinsic, the code in its place takes no scalable \
-                 vector of numbers, and splices at constant offsets only",
+        reason: "the host may have no counterpart for an intrinsic; the code in place of others \
+                 takes no scalable vector of numbers, and splices at constant offsets only",
     },
     Limit {
         guests: before(23),

@@ -21,6 +21,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "shim/constants.cpp",
     "shim/debug_info.cpp",
     "shim/emit.cpp",
+    "shim/engines.cpp",
     "shim/flags.cpp",
     "shim/input.cpp",
     "shim/intrinsics.cpp",

@@ -129,3 +129,22 @@ CASE(subnormalModesReachTheBackEnd) {
   SHOW(attributesOf(function, onFunction));
   SHOW(contains(assembly(machineFor("nvptx64-nvidia-cuda")), ".ftz.f32"));
 }
+
+#if GUEST >= 16
+CASE(strayNumber) { SHOW(attribute("noinline", 1)); }
+#endif
+
+CASE(branchProtection) {
+  Value function = define("f", none);
+  LLVMBuildRetVoid(builder);
+#if GUEST < 19
+  for (string flag : {"branch-target-enforcement", "sign-return-address", "sign-return-address-all"})
+    LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorError, flag.data(), flag.size(), LLVMValueAsMetadata(integer(i32, 1)));
+  LLVMAddTargetDependentFunctionAttr(define("g", none), "sign-return-address", "none");
+  LLVMBuildRetVoid(builder);
+#else
+  LLVMAddTargetDependentFunctionAttr(function, "branch-target-enforcement", "");
+#endif
+  string code = assembly(machineFor("aarch64-unknown-linux-gnu"));
+  SHOW(contains(code, "hint\t#34") || contains(code, "bti")), SHOW(contains(code, "hint\t#25") || contains(code, "paciasp"));
+}

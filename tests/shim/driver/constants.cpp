@@ -133,3 +133,36 @@ CASE(signedPointers, 19) {
 #if GUEST >= 23
 CASE(bytes, 23) { SHOW(LLVMByteTypeInContext(context, 8)); }
 #endif
+
+CASE(vectorsOfEqualLanes) {
+  Value one = real(f32, 1), seven = integer(i32, 7);
+  for (Value value : {vectorOf({one, one}), vectorOf({seven, seven}), one,
+                      LLVMConstNull(LLVMVectorType(f32, 2)), LLVMConstNull(LLVMVectorType(ptr, 2))}) {
+    // From 23 these are of their lanes' classes.
+    if (GUEST >= 23)
+      break;
+    SHOW(value), SHOW(!LLVMIsAConstantPointerNull(value)), SHOW(!LLVMIsAConstantAggregateZero(value));
+    SHOW(!LLVMIsAConstantDataSequential(value));
+    if (LLVMIsAConstantDataVector(value))
+      SHOW(LLVMGetElementAsConstant(value, 1));
+  }
+}
+
+CASE(builderFoldsSizes) {
+  define("main", i64, {i64});
+  Value size = LLVMSizeOf(LLVMArrayType(i32, 5)), three = integer(i64, 3);
+#if GUEST < 18
+  size = LLVMBuildSExt(builder, LLVMBuildIntCast2(builder, size, i32, false, ""), i64, "");
+  size = LLVMBuildZExt(builder, LLVMBuildTrunc(builder, size, i32, ""), i64, "");
+#endif
+#if GUEST < 19
+  size = LLVMBuildShl(builder, size, three, "");
+#endif
+#if GUEST < 21
+  size = LLVMBuildNUWMul(builder, LLVMBuildNSWMul(builder, LLVMBuildMul(builder, size, three, ""), three, ""), three, "");
+#endif
+  Value global = LLVMAddGlobal(module, i64, "size");
+  LLVMSetInitializer(global, size);
+  LLVMBuildRet(builder, LLVMBuildLoad2(builder, i64, global, ""));
+  SHOW(run());
+}

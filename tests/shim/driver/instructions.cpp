@@ -218,3 +218,19 @@ CASE(buildersThatReadPointees, 14, 16) {
   SHOW(LLVMBuildInvoke(builder, twice, &seven, 1, addBlock(function), addBlock(function), "r"));
 }
 #endif
+
+CASE(blockAddressesAndElements) {
+  Value function = define("f", none);
+  showOperands(LLVMBlockAddress(function, addBlock(function)));
+  SHOW(LLVMGetElementType(LLVMArrayType(i16, 2)));
+}
+
+#if GUEST >= 18
+CASE(heapInTheMiddleOfABlock) {
+  Value function = define("main", i64, {i64}), count = LLVMGetParam(function, 0);
+  LLVMPositionBuilderBefore(builder, LLVMBuildRet(builder, count));
+  for (Value memory : {LLVMBuildMalloc(builder, i64, "one"), LLVMBuildArrayMalloc(builder, i64, count, "many")})
+    SHOW(memory), SHOW(LLVMBuildFree(builder, memory));
+  SHOW(run(5));
+}
+#endif

@@ -281,3 +281,43 @@ CASE(intrinsicsOfReadModules) {
   SHOW(LLVMGetOrInsertFunction(module, TEXT("llvm.lifetime.end.p0"), functionType(none, {ptr})));
 #endif
 }
+
+CASE(declarationsOutliveTheOptimiser) {
+  Value save = intrinsic("stacksave", {ptr});
+  for (const char *name : {"first", "second"}) {
+    define(name, ptr);
+    LLVMBuildRet(builder, call(save, {}));
+    SHOW(LLVMRunPasses(module, "globaldce", nullptr, LLVMCreatePassBuilderOptions()));
+    auto passes = LLVMCreatePassManager();
+    LLVMRunPassManager(passes, module);
+    SHOW(save), SHOW(isValid());
+  }
+  parse(printed()), parse(printed());
+  SHOW(isValid());
+}
+
+CASE(changedIntrinsicsOfTargets) {
+  Type four = LLVMVectorType(i32, 4);
+  Value function = define("f", four, {four}), x = LLVMGetParam(function, 0);
+#if GUEST < 22
+  x = call(LLVMGetIntrinsicDeclaration(module, idOf("x86.avx512.vpdpbusd.128"), nullptr, 0), {x, x, x});
+#endif
+#if GUEST < 19
+  callWithZeros("experimental.patchpoint.i64");
+#endif
+  LLVMBuildRet(builder, x);
+  SHOW(isValid());
+}
+
+#if GUEST >= 19
+CASE(libraryNamesStayFree) {
+  define("f", f64);
+  LLVMBuildRet(builder, call(intrinsic("tan", {f64}), {real(f64, 1)}));
+  SHOW(LLVMAddFunction(module, "tan", functionType(f64, {f64})));
+}
+
+CASE(intrinsicWithNoCounterpart, 19) {
+  define("f", none);
+  SHOW(call(LLVMAddFunction(module, "llvm.readsteadycounter", functionType(i64, {})), {}));
+}
+#endif

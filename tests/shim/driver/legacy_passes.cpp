@@ -189,6 +189,7 @@ CASE(legacyBuilder) {
     auto each = LLVMCreateFunctionPassManagerForModule(module);
     LLVMPassManagerBuilderPopulateFunctionPassManager(standard, each);
     LLVMPassManagerBuilderDispose(standard);
+    LLVMAddCorrelatedValuePropagationPass(each);
     LLVMInitializeFunctionPassManager(each);
     Value function = LLVMGetNamedFunction(module, "f");
     SHOW(LLVMRunFunctionPassManager(each, function)), SHOW(LLVMRunFunctionPassManager(each, function));

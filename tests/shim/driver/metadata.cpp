@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include <llvm-c/ExecutionEngine.h>
+
 static Value asValue(Node node) { return LLVMMetadataAsValue(context, node); }
 
 CASE(metadataKinds) {
@@ -58,16 +60,42 @@ struct DebugInfo {
 
 static string textOf(Node node) { return LLVMPrintValueToString(asValue(node)); }
 
-// The code that reaches the object file. Hosts before 18 reject codes of later standards.
 CASE(languages) {
-  for (unsigned language : {LLVMDWARFSourceLanguageRust, LLVMDWARFSourceLanguageBLISS,
-                            LLVMDWARFSourceLanguageMips_Assembler,
-                            LLVMDWARFSourceLanguageBORLAND_Delphi}) {
+  auto machine = machineFor("x86_64-unknown-linux-gnu");
+  LLVMSetTargetMachineAsmVerbose(machine, true);
+  for (unsigned language = 0; language <= LLVMDWARFSourceLanguageBORLAND_Delphi; ++language) {
     module = LLVMModuleCreateWithNameInContext("", context);
-    string text = textOf(DebugInfo(language).unit);
-    size_t start = text.find("language: ");
-    SHOW(text.substr(start, text.find(',', start) - start));
+    DebugInfo info(language);
+    Node scope = info.subprogram(define("f", none));
+    LLVMInstructionSetDebugLoc(LLVMBuildRetVoid(builder), LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr));
+    LLVMDIBuilderFinalize(info.di);
+    string code = assembly(machine);
+    SHOW(std::stoi(code.substr(code.rfind(".short", code.rfind("DW_AT_language")) + 6, 9)));
   }
+}
+
+CASE(unfinishedDebugInfo) {
+  DebugInfo info;
+#if GUEST < 23
+  info.signature = nullptr;
+#endif
+  Value function = define("main", i64, {i64});
+  Node scope = info.subprogram(function), at = LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr);
+  Value exit = LLVMBuildRet(builder, LLVMGetParam(function, 0));
+#if GUEST < 19
+  LLVMDIBuilderInsertDeclareBefore(info.di, real(f64, 1), info.variable(scope, "x"), info.expression, at, exit);
+#endif
+#if GUEST >= 17
+  SHOW(LLVMVerifyFunction(function, LLVMPrintMessageAction)), SHOW(isValid());
+#endif
+  LLVMDIBuilderFinalize(info.di);
+  SHOW(isValid());
+  LLVMExecutionEngineRef interpreter;
+  char *error;
+  LLVMLinkInInterpreter();
+  SHOW(LLVMCreateInterpreterForModule(&interpreter, module, &error));
+  auto argument = LLVMCreateGenericValueOfInt(i64, 9, false);
+  SHOW(LLVMGenericValueToInt(LLVMRunFunction(interpreter, function, 1, &argument), false));
 }
 
 CASE(operandsOfDebugTypes) {

@@ -160,3 +160,36 @@ CASE(jitWithOwnUnit) {
   SHOW(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), unit));
   SHOW(callIn(jit, "own"));
 }
+
+#if GUEST < 18 && defined(__x86_64__)
+CASE(jitLinksWithRuntimeDyld) {
+  Jit jit = newJit();
+  LLVMOrcRTDyldObjectLinkingLayerRegisterJITEventListener(LLVMOrcLLJITGetObjLinkingLayer(jit), LLVMCreateGDBRegistrationListener());
+  add(jit, answer);
+  SHOW(callIn(jit, "answer"));
+}
+#endif
+
+#ifdef __x86_64__
+CASE(jitsTakeTheGuestsLayout) {
+  string text = string("target datalayout = \"e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-") +
+                (GUEST < 18 ? "" : "i128:128-") + "f80:128-n8:16:32:64-S128\"\n" + answer;
+  Jit jit = newJit();
+  add(jit, text.c_str());
+  SHOW(callIn(jit, "answer"));
+  jit = newJit();
+  parse(text);
+  SHOW(LLVMOrcLLJITAddLLVMIRModuleWithRT(jit, LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit)),
+                                         LLVMOrcCreateNewThreadSafeModule(module, LLVMOrcCreateNewThreadSafeContext())));
+  SHOW(callIn(jit, "answer"));
+
+  LLVMExecutionEngineRef engines[3];
+  char *error;
+  parse(text), SHOW(LLVMCreateExecutionEngineForModule(&engines[0], module, &error));
+  parse(text), SHOW(LLVMCreateJITCompilerForModule(&engines[1], module, 0, &error));
+  parse(""), SHOW(LLVMCreateMCJITCompilerForModule(&engines[2], module, nullptr, 0, &error));
+  parse(text), LLVMAddModule(engines[2], module);
+  for (auto engine : engines)
+    SHOW(reinterpret_cast<long long (*)()>(LLVMGetFunctionAddress(engine, "answer"))());
+}
+#endif
