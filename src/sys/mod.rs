@@ -29,9 +29,10 @@ pub(crate) use llvm_sys::prelude::*;
 pub(crate) use llvm_sys::{comdat, debuginfo, linker, orc2, support, target, target_machine};
 pub(crate) use originals::{
     LLVMConstInt, LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
-    LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction, LLVMGetNextInstruction,
-    LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction, LLVMGetValueName2,
-    LLVMOrcCreateLLJIT, LLVMPassBuilderOptionsSetSLPVectorization, LLVMRunPasses, LLVMSetOperand,
+    LLVMGetElementType, LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction,
+    LLVMGetNextInstruction, LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction,
+    LLVMGetValueName2, LLVMIsAConstantInt, LLVMOrcCreateLLJIT,
+    LLVMPassBuilderOptionsSetSLPVectorization, LLVMRunPasses, LLVMSetInitializer, LLVMSetOperand,
 };
 
 use crate::error::{Error, ErrorKind, Result};

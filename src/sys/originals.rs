@@ -41,6 +41,7 @@ macro_rules! originals {
 originals! {
     core::LLVMConstInt(ty: LLVMTypeRef, number: u64, is_signed: LLVMBool) -> LLVMValueRef;
     core::LLVMContextCreate() -> LLVMContextRef;
+    core::LLVMGetElementType(ty: LLVMTypeRef) -> LLVMTypeRef;
     core::LLVMGetFirstInstruction(block: LLVMBasicBlockRef) -> LLVMValueRef;
     core::LLVMGetIntrinsicID(function: LLVMValueRef) -> c_uint;
     core::LLVMGetLastInstruction(block: LLVMBasicBlockRef) -> LLVMValueRef;
@@ -49,6 +50,8 @@ originals! {
     core::LLVMGetOperand(user: LLVMValueRef, index: c_uint) -> LLVMValueRef;
     core::LLVMGetPreviousInstruction(instruction: LLVMValueRef) -> LLVMValueRef;
     core::LLVMGetValueName2(value: LLVMValueRef, length: *mut usize) -> *const c_char;
+    core::LLVMIsAConstantInt(value: LLVMValueRef) -> LLVMValueRef;
+    core::LLVMSetInitializer(global: LLVMValueRef, value: LLVMValueRef);
     core::LLVMSetOperand(user: LLVMValueRef, index: c_uint, value: LLVMValueRef);
     lljit::LLVMOrcCreateLLJIT(jit: *mut LLVMOrcLLJITRef, builder: LLVMOrcLLJITBuilderRef)
         -> LLVMErrorRef;

@@ -42,8 +42,11 @@ const DIFFERENCES: &[Difference] = &[
         "For some operations on an address, the builder gives a constant on one release and an \
          instruction on another.",
     ),
-    always("targets", "Processors, features, `-mllvm` options and the operations that a back end can \
-         compile are the host's."),
+    always(
+        "targets",
+        "Processors, features, `-mllvm` options and the operations that a back end can \
+         compile are the host's.",
+    ),
     older_guest(
         16,
         "typed input",
