@@ -34,8 +34,7 @@ EXPORT LLVMTypeRef SHIM(LLVMGetElementType)(Type *type) {
 }
 
 // The guest's JIT links with RuntimeDyld. Code may cast the layer to that, or need its reach.
-EXPORT LLVMErrorRef SHIM(LLVMOrcCreateLLJIT, <17, <18)(LLVMOrcLLJITRef *out,
-                                                       LLVMOrcLLJITBuilderRef builder) {
+EXPORT LLVMErrorRef SHIM(LLVMOrcCreateLLJIT)(LLVMOrcLLJITRef *out, LLVMOrcLLJITBuilderRef builder) {
   builder = builder ? builder : LLVMOrcCreateLLJITBuilder();
   auto create = [](void *, LLVMOrcExecutionSessionRef session, const char *) {
     return LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);

@@ -62,7 +62,7 @@ static string textOf(Node node) { return LLVMPrintValueToString(asValue(node)); 
 
 CASE(languages) {
   auto machine = machineFor("x86_64-unknown-linux-gnu");
-  LLVMSetTargetMachineAsmVerbose(machine, true);
+  LLVMSetTargetMachineAsmVerbosity(machine, true);
   for (unsigned language = 0; language <= LLVMDWARFSourceLanguageBORLAND_Delphi; ++language) {
     module = LLVMModuleCreateWithNameInContext("", context);
     DebugInfo info(language);

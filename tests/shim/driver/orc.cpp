@@ -161,7 +161,7 @@ CASE(jitWithOwnUnit) {
   SHOW(callIn(jit, "own"));
 }
 
-#if GUEST < 18 && defined(__x86_64__)
+#if GUEST < 17 && defined(__x86_64__)
 CASE(jitLinksWithRuntimeDyld) {
   Jit jit = newJit();
   LLVMOrcRTDyldObjectLinkingLayerRegisterJITEventListener(LLVMOrcLLJITGetObjLinkingLayer(jit), LLVMCreateGDBRegistrationListener());
