@@ -128,6 +128,45 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
     }
 }
 
+/// Something that only some ids have. It takes no room beyond the last id that has been given one.
+#[derive(Clone, Debug)]
+pub(crate) struct Sparse<I, T>(Arena<I, Option<T>>);
+
+impl<I, T> Default for Sparse<I, T> {
+    fn default() -> Self {
+        Self(Arena::default())
+    }
+}
+
+impl<I: Id, T: Copy> Sparse<I, T> {
+    #[inline]
+    pub fn get(&self, id: I) -> Option<T> {
+        *self.0.get(id)?
+    }
+
+    #[inline]
+    pub fn set(&mut self, id: I, item: Option<T>) {
+        match self.0.items.get_mut(id.index()) {
+            Some(place) => *place = item,
+            None if item.is_some() => self.append(id, item),
+            None => {}
+        }
+    }
+
+    /// Makes room for the first `len` ids, which is quicker than growing for each.
+    pub fn cover(&mut self, len: usize) {
+        self.0.items.resize(self.0.len().max(len), None);
+    }
+
+    #[inline]
+    fn append(&mut self, id: I, item: Option<T>) {
+        if self.0.len() < id.index() {
+            self.cover(id.index());
+        }
+        self.0.push(item);
+    }
+}
+
 /// A run of items in a pool.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {

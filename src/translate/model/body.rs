@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::{
     Arena, Attachment, Bundle, DebugRecord, DebugRecordId, Flags, Inst, InstId, Lists, MdId, Op,
-    Span, TypeId, Value, id_type,
+    Span, Sparse, TypeId, Value, id_type,
 };
 
 id_type!(BlockId);
@@ -23,6 +23,12 @@ pub(crate) struct Body {
     pub layout: Vec<BlockId>,
     pub blocks: Arena<BlockId, Block>,
     pub insts: Arena<InstId, Inst>,
+    /// The instructions of all blocks. No two blocks share a span.
+    pub order_pool: Vec<InstId>,
+    pub inst_names: Sparse<InstId, NameId>,
+    pub inst_locations: Sparse<InstId, LocationId>,
+    /// All metadata but the debug location.
+    pub inst_attachments: Sparse<InstId, AttachmentsId>,
     /// The operands of all instructions. No two instructions share a span.
     pub operand_pool: Vec<Value>,
     /// Names are hints and may repeat.
@@ -40,10 +46,10 @@ pub(crate) struct Arg {
     pub name: Option<NameId>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Block {
-    /// Phis first, one terminator last.
-    pub insts: Vec<InstId>,
+    /// See [`Body::insts_of`].
+    pub insts: Span,
     pub name: Option<NameId>,
 }
 
@@ -85,26 +91,55 @@ impl Body {
     #[inline]
     pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let operands = Span::append(&mut self.operand_pool, operands);
-        self.insts.push(Inst {
-            op,
-            flags: Flags::NONE,
-            ty,
-            operands,
-            name: None,
-            location: None,
-            attachments: None,
-        })
+        self.insts.push(Inst { op, flags: Flags::NONE, ty, operands })
     }
 
     /// Makes a block that is not in the layout yet.
     pub fn add_block(&mut self, insts: &[InstId]) -> BlockId {
-        self.blocks.push(Block { insts: insts.to_vec(), name: None })
+        self.blocks.push(Block { insts: Span::append(&mut self.order_pool, insts), name: None })
     }
 
     /// Phis first, one terminator last.
     #[inline]
     pub fn insts_of(&self, block: BlockId) -> &[InstId] {
-        &self.blocks[block].insts
+        &self.order_pool[self.blocks[block].insts.range()]
+    }
+
+    /// Gives a block any number of new instructions.
+    pub fn set_insts(&mut self, block: BlockId, insts: &[InstId]) {
+        self.blocks[block].insts = Span::append(&mut self.order_pool, insts);
+    }
+
+    /// Copies the block, so it is for a few calls on each.
+    pub fn insert(&mut self, block: BlockId, position: usize, insts: &[InstId]) {
+        if !insts.is_empty() {
+            let (before, after) = self.insts_of(block).split_at(position);
+            self.set_insts(block, &[before, insts, after].concat());
+        }
+    }
+
+    /// Takes the instructions out of a block for which `keep`, called once for each, says no.
+    pub fn retain_insts(&mut self, block: BlockId, mut keep: impl FnMut(InstId, &Inst) -> bool) {
+        let span = &mut self.blocks[block].insts;
+        let order = &mut self.order_pool[span.range()];
+        span.len = 0;
+        for position in 0..order.len() {
+            if keep(order[position], &self.insts[order[position]]) {
+                order[span.len as usize] = order[position];
+                span.len += 1;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn location_of(&self, inst: InstId) -> Option<&Location> {
+        self.inst_locations.get(inst).map(|location| &self.locations[location])
+    }
+
+    /// Gives `inst` the location of `other`.
+    #[inline]
+    pub fn copy_location(&mut self, inst: InstId, other: InstId) {
+        self.inst_locations.set(inst, self.inst_locations.get(other));
     }
 
     /// The first instruction of a block that is no phi.
@@ -114,7 +149,7 @@ impl Body {
 
     /// The instructions that are in a block, in order.
     pub fn inst_ids(&self) -> impl Iterator<Item = InstId> {
-        self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
+        self.layout.iter().flat_map(|&block| self.insts_of(block).iter().copied())
     }
 
     #[inline]
@@ -175,26 +210,29 @@ impl Body {
         self.operands(phi).chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
     }
 
+    #[inline]
     pub fn terminator(&self, block: BlockId) -> Option<InstId> {
-        self.blocks[block].insts.last().copied()
+        self.insts_of(block).last().copied()
     }
 
     /// One for each edge, so a block may repeat.
+    #[inline]
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let operands = self.terminator(block).map_or(&[][..], |inst| self.operands(inst));
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
     pub fn name_of(&self, inst: InstId) -> Option<NameId> {
-        self[inst].name
+        self.inst_names.get(inst)
     }
 
+    #[inline]
     pub fn attachments_of(&self, inst: InstId) -> &[Attachment] {
-        self.attachments.get(self.insts[inst].attachments)
+        self.attachments.get(self.inst_attachments.get(inst))
     }
 
     pub fn set_attachments(&mut self, inst: InstId, attachments: &[Attachment]) {
-        self.insts[inst].attachments = self.attachments.push_some(attachments);
+        self.inst_attachments.set(inst, self.attachments.push_some(attachments));
     }
 
     /// Drops the attachments for which `keep`, called once for each, says no.

@@ -2,10 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use super::{
-    AttachmentsId, AttrListId, BundlesId, IndicesId, LocationId, MdId, NameId, Span, TypeId,
-    id_type,
-};
+use super::{AttrListId, BundlesId, IndicesId, MdId, Span, TypeId, id_type};
 use crate::translate::catalog::coded_enum;
 
 id_type!(InstId);
@@ -24,6 +21,7 @@ impl SyncScope {
     pub const SYSTEM: Self = Self::new(1);
 }
 
+/// Its name, location and attachments are in tables of the [`Body`](super::Body).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Inst {
     pub op: Op,
@@ -32,11 +30,9 @@ pub(crate) struct Inst {
     pub ty: TypeId,
     /// See [`Op`] for the order, and [`Body::operands`](super::Body::operands).
     pub operands: Span,
-    pub name: Option<NameId>,
-    pub location: Option<LocationId>,
-    /// All metadata but the debug location.
-    pub attachments: Option<AttachmentsId>,
 }
+
+const _: () = assert!(size_of::<Inst>() == 36);
 
 /// What an instruction or constant expression does. Each variant lists its operands; blocks are
 /// operands like any other.
@@ -251,6 +247,7 @@ impl Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+
 pub(crate) struct Call {
     pub function_type: TypeId,
     pub attributes: AttrListId,
@@ -344,6 +341,12 @@ impl Align {
 pub(crate) struct Flags(u16);
 
 impl Flags {
+    /// For telling sets apart; the bits have no meaning outside.
+    #[inline]
+    pub fn bits(self) -> u16 {
+        self.0
+    }
+
     pub const NONE: Self = Self(0);
     pub const NUW: Self = Self(1);
     pub const NSW: Self = Self(1 << 1);

@@ -6,13 +6,12 @@
 //! edits, and rewrites it in one sweep with an `Editor`.
 
 mod arena;
-
 mod attributes;
 mod body;
+mod by_value;
 mod cfg;
 mod constants;
 mod dominators;
-
 mod globals;
 mod instructions;
 mod layout;
@@ -20,27 +19,23 @@ pub(crate) mod limits;
 mod mangling;
 mod metadata;
 mod module;
-
 mod signatures;
 mod types;
 mod value;
 
 pub(crate) use arena::*;
-
 pub(crate) use attributes::*;
 pub(crate) use body::*;
+pub(crate) use by_value::*;
+pub(crate) use cfg::*;
 pub(crate) use constants::*;
-
+pub(crate) use dominators::*;
 pub(crate) use globals::*;
 pub(crate) use instructions::*;
 pub(crate) use layout::*;
 pub(crate) use mangling::*;
 pub(crate) use metadata::*;
 pub(crate) use module::*;
-
+pub(crate) use signatures::*;
 pub(crate) use types::*;
 pub(crate) use value::*;
-
-pub(crate) use cfg::*;
-pub(crate) use dominators::*;
-pub(crate) use signatures::*;

@@ -13,6 +13,8 @@
 //! New instructions go before the current one, take its debug location, and are not visited. The
 //! sweep must run to its end, unless the conversion fails.
 
+use std::ops::Range;
+
 use crate::translate::model::{
     Access, Align, BinaryOp, Block, BlockId, Body, Call, CastOp, GlobalId, InstId, LocationId,
     Module, Op, Predicate, TypeId, Value, mangle,
@@ -27,11 +29,14 @@ pub(crate) struct Editor<'a> {
     unvisited_blocks: std::vec::IntoIter<BlockId>,
     /// The block whose instructions are being visited, and the one that they now go to.
     blocks: Option<(BlockId, BlockId)>,
-    unvisited: Vec<InstId>,
-    visited: usize,
-    /// From here on, those that were visited and kept are not in their block yet. Most blocks are
-    /// never changed, and get their list back as it is.
+    /// What is left of that block, as places in the body's pool.
+    unvisited: Range<usize>,
+    /// From this place on, those that were visited and kept are not in `edited` yet. Most blocks are never
+    /// changed, and keep their span.
     placed: usize,
+    /// The new instructions of the block that they go to, and whether it has been changed at all.
+    edited: Vec<InstId>,
+    is_edited: bool,
     current: InstId,
     /// Whether the current instruction is still to be put in its block.
     pending: bool,
@@ -55,9 +60,10 @@ impl<'a> Editor<'a> {
             location: None,
             unvisited_blocks: layout.into_iter(),
             blocks: None,
-            unvisited: Vec::new(),
-            visited: 0,
+            unvisited: 0..0,
             placed: 0,
+            edited: Vec::new(),
+            is_edited: false,
             current: InstId::new(0),
             pending: false,
             replacements: Vec::new(),
@@ -72,13 +78,13 @@ impl<'a> Editor<'a> {
     #[inline(always)]
     pub fn advance(&mut self) -> Option<InstId> {
         self.keep();
-        while self.visited == self.unvisited.len() {
+        while self.unvisited.is_empty() {
             self.enter_next_block()?;
         }
-        self.current = self.unvisited[self.visited];
-        self.visited += 1;
+        self.current = self.body.order_pool[self.unvisited.start];
+        self.unvisited.start += 1;
         self.pending = true;
-        self.location = self.body[self.current].location;
+        self.location = self.body.inst_locations.get(self.current);
         if !self.replacements.is_empty() {
             self.resolve_operands();
         }
@@ -91,34 +97,38 @@ impl<'a> Editor<'a> {
         }
     }
 
+    #[inline]
     fn enter_next_block(&mut self) -> Option<()> {
-        if let Some((head, tail)) = self.blocks {
-            if self.placed == 0 && self.body.blocks[tail].insts.is_empty() {
-                self.body.blocks[tail].insts = std::mem::take(&mut self.unvisited);
-            } else {
-                self.place_kept();
-            }
-            self.tails.extend((head != tail).then_some((head, tail)));
+        if self.is_edited {
+            self.finish_block();
+            self.is_edited = false;
+            self.tails.extend(self.blocks.filter(|(head, tail)| head != tail));
         }
-        self.unvisited.clear();
-        (self.blocks, self.visited, self.placed) = (None, 0, 0);
         let Some(block) = self.unvisited_blocks.next() else {
             self.complete();
             return None;
         };
-        self.unvisited = std::mem::take(&mut self.body.blocks[block].insts);
+        self.unvisited = self.body.blocks[block].insts.range();
+        self.placed = self.unvisited.start;
         self.body.layout.push(block);
         self.blocks = Some((block, block));
         Some(())
     }
 
+    fn finish_block(&mut self) {
+        self.place_kept();
+        self.body.set_insts(self.block(), &self.edited);
+        self.edited.clear();
+    }
+
     fn complete(&mut self) {
+        self.blocks = None;
         let mut replacements = std::mem::take(&mut self.replacements);
         if !replacements.is_empty() {
             self.body.map_operands(|operand| resolve(&mut replacements, operand));
         }
         if let Some(&entry) = self.body.layout.first() {
-            self.body.blocks[entry].insts.splice(0..0, self.entry_allocas.drain(..));
+            self.body.insert(entry, 0, &std::mem::take(&mut self.entry_allocas));
         }
         if !self.tails.is_empty() {
             self.mend_phis();
@@ -170,7 +180,7 @@ impl<'a> Editor<'a> {
     /// Drops the current instruction, which must have no uses.
     pub fn remove(&mut self) {
         self.place_kept();
-        (self.pending, self.placed) = (false, self.visited);
+        (self.pending, self.placed) = (false, self.unvisited.start);
     }
 
     /// Drops the current instruction and has all its uses, earlier ones too, use `value`. An
@@ -187,7 +197,8 @@ impl<'a> Editor<'a> {
         }
         self.replacements[self.current.index()] = Some(value);
         if let Some(inst) = value.as_inst() {
-            self.body[inst].name = self.body[inst].name.or(self.body[self.current].name);
+            let names = &mut self.body.inst_names;
+            names.set(inst, names.get(inst).or(names.get(self.current)));
         }
     }
 
@@ -200,26 +211,22 @@ impl<'a> Editor<'a> {
     /// current instruction and the rest of its old block move along, and the phis of that block's
     /// successors are mended at the end.
     pub fn continue_in(&mut self, block: BlockId) {
-        self.place_kept();
+        self.finish_block();
         self.body.layout.push(block);
         self.blocks = self.blocks.map(|(head, _)| (head, block));
     }
 
     fn place_kept(&mut self) {
-        let (block, end) = (self.block(), self.visited - usize::from(self.pending));
-        let insts = &mut self.body.blocks[block].insts;
-        if self.placed == 0 && self.blocks.is_some_and(|(head, tail)| head == tail) {
-            insts.reserve(self.unvisited.len());
-        }
-        insts.extend_from_slice(&self.unvisited[self.placed..end]);
+        let end = self.unvisited.start - usize::from(self.pending);
+        self.edited.extend_from_slice(&self.body.order_pool[self.placed..end]);
         self.placed = end;
+        self.is_edited = true;
     }
 
     #[inline]
     fn place(&mut self, inst: InstId) {
         self.place_kept();
-        let block = self.block();
-        self.body.blocks[block].insts.push(inst);
+        self.edited.push(inst);
     }
 }
 
@@ -242,7 +249,7 @@ impl Editor<'_> {
     #[inline]
     pub fn emit_inst(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let inst = self.body.create(op, ty, operands);
-        self.body[inst].location = self.location;
+        self.body.inst_locations.set(inst, self.location);
         self.module.instructions_made += 1;
         if op == Op::Phi && self.body[self.current].op != Op::Phi {
             self.joins.push(inst);
@@ -262,7 +269,7 @@ impl Editor<'_> {
         let operands = self.body.operands(self.current).to_vec();
         let copy = self.emit_inst(original.op, original.ty, &operands);
         self.body[copy].flags = original.flags;
-        self.body[copy].attachments = original.attachments;
+        self.body.inst_attachments.set(copy, self.body.inst_attachments.get(self.current));
         copy
     }
 

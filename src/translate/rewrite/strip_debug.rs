@@ -5,7 +5,9 @@ use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::module_flags::{
     ASSIGNMENT_TRACKING_FLAG, DEBUG_INFO_VERSION, DWARF_VERSION, MODULE_FLAGS,
 };
-use crate::translate::model::{Body, FastSet, MdId, MdKindId, MetadataTable, Module, Op, Slot};
+use crate::translate::model::{
+    Body, FastSet, MdId, MdKindId, MetadataTable, Module, Op, Slot, Sparse,
+};
 
 /// Says whether there was any. It may be invalid.
 pub(crate) fn strip_debug_info(module: &mut Module) -> bool {
@@ -61,11 +63,11 @@ fn strip_nodes(metadata: &mut MetadataTable) {
 }
 
 fn strip_body(body: &mut Body, metadata: &MetadataTable) {
-    for block in body.blocks.items_mut() {
-        block.insts.retain(|&inst| !matches!(body.insts[inst].op, Op::Debug(_)));
+    for block in body.blocks.ids() {
+        body.retain_insts(block, |_, inst| !matches!(inst.op, Op::Debug(_)));
     }
+    body.inst_locations = Sparse::default();
     for inst in body.insts.ids() {
-        body[inst].location = None;
         body.retain_attachments(inst, |attachment| !is_debug_node(metadata, attachment.node));
     }
 }

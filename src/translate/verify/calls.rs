@@ -69,9 +69,7 @@ impl<'m> Verifier<'m> {
             } else {
                 require!(!matches!(body[id].op, Op::CallBr(_)), "it needs inline assembly");
             }
-            if body[id].location.is_none() {
-                self.call_without_location(body, id, callee);
-            }
+            self.call_location(body, id);
         }
         self.attributes(call.attributes, call.function_type, &types[..count], user)?;
         if call.bundles.is_some() {
@@ -93,12 +91,15 @@ impl<'m> Verifier<'m> {
     ) -> Result<()> {
         let module = self.module;
         let global = &module.globals[callee];
-        if !self.intrinsics.contains_key(&callee) {
-            let immediates = self.intrinsic_declaration(global, signature)?;
-            self.intrinsics.insert(callee, immediates);
-        }
+        let immediates = match self.intrinsics.get(&callee) {
+            Some(known) => known,
+            None => {
+                let immediates = self.intrinsic_declaration(global, signature)?;
+                self.intrinsics.entry(callee).or_insert(immediates)
+            }
+        };
         let arguments = body.arguments(id);
-        for &param in &self.intrinsics[&callee] {
+        for &param in immediates {
             require!(
                 arguments.get(param).is_none_or(|&it| is_immediate(module, it)),
                 "argument {} of {} must be a constant",

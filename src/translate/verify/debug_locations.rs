@@ -7,7 +7,7 @@ use crate::translate::catalog::{Field, NodeKind, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
-    MdId, MdKindId, Module, Node, Value,
+    MdId, MdKindId, Module, Node,
 };
 
 pub(super) struct DebugState {
@@ -126,7 +126,7 @@ impl Verifier<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn location(&mut self, body: &Body, inst: InstId, location: &Location) {
         let key = Some((location.scope, location.inlined_at));
         if self.debug.last != key {
@@ -137,6 +137,7 @@ impl Verifier<'_> {
         }
     }
 
+    #[inline(never)]
     fn new_location(&mut self, location: &Location) -> Result<()> {
         self.reach(location.scope);
         let mut outermost = self.subprogram_of(location.scope);
@@ -205,12 +206,16 @@ impl Verifier<'_> {
         found
     }
 
-    /// Inlining it would leave the callee's locations with nothing to point back to.
     #[inline]
-    pub(super) fn call_without_location(&mut self, body: &Body, inst: InstId, callee: Value) {
-        let Some(callee) = callee.as_global().filter(|_| self.debug.subprogram.is_some()) else {
-            return;
-        };
+    pub(super) fn call_location(&mut self, body: &Body, inst: InstId) {
+        if self.debug.subprogram.is_some() && body.location_of(inst).is_none() {
+            self.call_without_location(body, inst);
+        }
+    }
+
+    /// Inlining it would leave the callee's locations with nothing to point back to.
+    fn call_without_location(&mut self, body: &Body, inst: InstId) {
+        let Some(callee) = body.operands(inst)[0].as_global() else { return };
         let global = &self.module.globals[callee];
         let is_inlinable =
             global.body().is_some() && !matches!(global.linkage, Linkage::Weak | Linkage::LinkOnce);
@@ -259,9 +264,7 @@ impl Verifier<'_> {
                 "its value is a node"
             );
         }
-        let Some(location) = body[inst].location.map(|id| body.locations[id]) else {
-            fail!(Parse, "it has no location")
-        };
+        let Some(location) = body.location_of(inst) else { fail!(Parse, "it has no location") };
         let own = metadata
             .field(record.variable, Field::Scope)
             .reference()

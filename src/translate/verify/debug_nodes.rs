@@ -170,6 +170,7 @@ impl Verifier<'_> {
         let metadata = &self.module.metadata;
         let references: Vec<_> = NodeKind::ALL.iter().map(|&kind| self.references(kind)).collect();
         let mut lists = FastSet::default();
+        let mut is_legal = [false; NodeKind::ALL.len()];
         let listed: FastSet<_> = metadata.named(b"llvm.dbg.cu").iter().copied().collect();
         if listed.iter().any(|&unit| metadata.kind_of(unit) != Some(NodeKind::CompileUnit)) {
             self.note_broken(Error::new(
@@ -190,8 +191,10 @@ impl Verifier<'_> {
             if kind == NodeKind::Tuple {
                 continue;
             }
-            self.legal(Capability::DebugInfo)?;
-            self.legal_in(kind.releases(), kind.name())?;
+            if !std::mem::replace(&mut is_legal[kind as usize], true) {
+                self.legal(Capability::DebugInfo)?;
+                self.legal_in(kind.releases(), kind.name())?;
+            }
             let mut outcome = self
                 .fields(slots, &references[kind as usize], &mut lists)
                 .and_then(|()| self.node(id, kind));
@@ -255,7 +258,8 @@ impl Verifier<'_> {
 
     fn node(&mut self, id: MdId, kind: NodeKind) -> Result<()> {
         let metadata = &self.module.metadata;
-        let get = |field| metadata.field(id, field);
+        let slots = metadata.slots(id);
+        let get = |field| kind.position(field).map_or(Slot(0), |position| slots[position]);
         let has = |field| get(field) != Slot(0);
         if let tags @ [_, ..] = tags(kind)
             && self.holds(releases!(3.2, 22))
@@ -267,7 +271,7 @@ impl Verifier<'_> {
             );
         }
         match kind {
-            NodeKind::Expression => self.expression(metadata.slots(id))?,
+            NodeKind::Expression => self.expression(slots)?,
             NodeKind::Subprogram => self.subprogram(id)?,
             NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
                 let scope = get(Field::Scope).reference();

@@ -3,13 +3,14 @@
 //! Blocks are visited after their dominators, and each instruction notes the subtree of the
 //! dominator tree in which its result can be used. So a use costs one look-up.
 
+use super::forms::{Form, Passed};
 use super::phis::Edges;
 use super::places::{at_instruction, local_name};
 use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
-    BlockId, Body, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, MdId, Op, Subtree, TypeId,
-    Value, ValueKind,
+    BlockId, Body, ByValue, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, MdId, Module, Op,
+    Subtree, TypeId, Value, ValueKind,
 };
 
 /// The buffers that serve one function after another.
@@ -17,22 +18,34 @@ use crate::translate::model::{
 pub(super) struct Scratch {
     pub cfg: Cfg,
     pub dominators: Dominators,
-    /// By the index of the instruction.
-    pub definitions: Vec<Definition>,
+    pub definitions: ByValue<Definition>,
+    passed: Passed,
     pub edges: Edges,
     in_layout: Vec<bool>,
     operand_types: Vec<TypeId>,
-    /// The instructions whose operands need not have been visited before them.
+    /// Apart from phis, the instructions whose operands need not have been visited before them.
     deferred: Vec<InstId>,
     blocks_with_phis: Vec<BlockId>,
 }
 
+/// What is known of a value: nothing until it has been checked.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Definition {
-    /// Where its result can be used; nowhere until it has been visited.
+    pub ty: Option<TypeId>,
+    /// Where it can be used.
     pub scope: Subtree,
-    /// `None` until it has been visited.
-    pub block: Option<BlockId>,
+}
+
+impl Definition {
+    fn everywhere(ty: TypeId) -> Self {
+        Self { ty: Some(ty), scope: Subtree { start: 0, len: u32::MAX } }
+    }
+
+    /// Its type, if it can be used in the block at `position` in the dominator tree.
+    #[inline(always)]
+    pub fn type_at(&self, position: u32) -> Option<TypeId> {
+        self.ty.filter(|_| self.scope.contains(position))
+    }
 }
 
 /// The function that is being checked.
@@ -74,13 +87,13 @@ impl<'m> Verifier<'m> {
         scratch.dominators = dominators;
         for &inst in &scratch.deferred {
             let mut used = body.operands(inst).iter().filter_map(|operand| operand.as_inst());
-            if used.any(|used| scratch.definitions[used.index()].block.is_none()) {
+            if used.any(|used| scratch.definitions.get(used).ty.is_none()) {
                 let error = Error::new(ErrorKind::Parse, "an operand is not in the function");
                 return Err(at_instruction(error, body, inst));
             }
         }
         for position in 0..scratch.blocks_with_phis.len() {
-            super::phis::check(body, scratch.blocks_with_phis[position], scratch)?;
+            self.phis(body, scratch.blocks_with_phis[position], scratch)?;
         }
         if has_exceptions {
             self.exception_handling(current, scratch)?;
@@ -99,28 +112,80 @@ impl<'m> Verifier<'m> {
         let body = current.body;
         let insts = body.insts_of(block);
         let scope = dominators.subtree(block);
-        let phi_count = insts.iter().take_while(|&&inst| matches!(body[inst].op, Op::Phi)).count();
+        let mut phi_count = 0;
+        let mut has_exceptions = false;
+        for (position, &id) in insts.iter().enumerate() {
+            let inst = &body[id];
+            let is_in_place = match inst.op {
+                Op::Phi if phi_count == position => {
+                    phi_count += 1;
+                    true
+                }
+                Op::Phi => false,
+                Op::Br | Op::CondBr => position + 1 == insts.len(),
+                _ => true,
+            };
+            let form = Form::of(
+                &self.module.types,
+                &scratch.definitions,
+                inst,
+                body.operands(id),
+                scope.start,
+            )
+            .filter(|_| is_in_place && scope.len > 0);
+            if form.is_some_and(|form| scratch.passed.contains(form)) {
+                if let Op::Call(_) = inst.op {
+                    self.call_location(body, id);
+                }
+            } else {
+                let place = Place { block, position, phi_count, scope };
+                self.visit(current, id, &place, scratch)
+                    .map_err(|error| at_instruction(error, body, id))?;
+                if let Some(form) = form {
+                    scratch.passed.insert(form);
+                }
+                has_exceptions |= inst.op.is_pad()
+                    || matches!(
+                        inst.op,
+                        Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet
+                    );
+            }
+            self.define(body, id, Definition { ty: Some(inst.ty), scope }, scratch)
+                .map_err(|error| at_instruction(error, body, id))?;
+        }
         if phi_count > 0 {
             scratch.blocks_with_phis.push(block);
         }
-        for (position, &inst) in insts.iter().enumerate() {
-            let is_deferred = position < phi_count || scope.len == 0;
-            let place = Place { block, position, phi_count, scope, is_deferred };
-            if let Err(error) = self.visit(current, inst, &place, scratch) {
-                return Err(at_instruction(error, body, inst));
-            }
+        if has_exceptions
+            && let Some(&last) = insts.last()
+            && let Op::Invoke(_) = body[last].op
+        {
+            let scope = scope_of_edge(block, &scratch.cfg, dominators);
+            scratch.definitions.set(last, Definition { ty: Some(body[last].ty), scope });
         }
-        let last = insts[insts.len() - 1];
-        if let Op::Invoke(_) = body[last].op {
-            scratch.definitions[last.index()].scope =
-                scope_of_edge(block, &scratch.cfg, dominators);
-        }
-        let unwinds =
-            matches!(body[last].op, Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet);
-        Ok(unwinds || body[insts[phi_count]].op.is_pad())
+        Ok(has_exceptions)
     }
 
+    /// What is left to do for an instruction whose form has passed.
     #[inline(always)]
+    fn define(
+        &mut self,
+        body: &Body,
+        id: InstId,
+        definition: Definition,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        require!(scratch.definitions.set(id, definition).ty.is_none(), "it stands in two places");
+        if body.inst_attachments.get(id).is_some() {
+            self.attachments(body, id)?;
+        }
+        if let Some(location) = body.location_of(id) {
+            self.location(body, id, location);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
     fn visit(
         &mut self,
         current: Current<'m>,
@@ -131,34 +196,16 @@ impl<'m> Verifier<'m> {
         let body = current.body;
         let inst = &body[id];
         let operands = body.operands(id);
-        let is_deferred = place.is_deferred || matches!(inst.op, Op::Debug(_));
-        if is_deferred {
-            scratch.deferred.push(id);
-        }
         scratch.operand_types.clear();
         for (position, &operand) in operands.iter().enumerate() {
-            let ty = match operand.kind() {
-                ValueKind::Inst(used) => {
-                    let dominates = is_deferred
-                        || scratch.definitions[used.index()].scope.contains(place.scope.start);
-                    // LLVM lets `metadata` wrap a value that is not defined yet.
-                    if !dominates && !self.is_wrapped(inst, position) {
-                        return Err(not_dominated(body, operand));
-                    }
-                    body[used].ty
-                }
-                ValueKind::Arg(index) => body.args[index as usize].ty,
-                ValueKind::Block(_) => TypeId::LABEL,
-                ValueKind::Metadata(node) => self.metadata_operand(node)?,
-                ValueKind::Const(_) | ValueKind::Global(_) => {
-                    self.constant_operand(body, id, position, operand)?
-                }
+            let known =
+                scratch.definitions.find(operand).and_then(|it| it.type_at(place.scope.start));
+            let ty = match known {
+                Some(ty) => ty,
+                None => self.other_operand(body, id, position, place, scratch)?,
             };
             scratch.operand_types.push(ty);
         }
-        let definition = &mut scratch.definitions[id.index()];
-        require!(definition.block.is_none(), "it stands in two places");
-        *definition = Definition { scope: place.scope, block: Some(place.block) };
         self.ty(inst.ty)?;
         typing::check(
             self.module,
@@ -172,35 +219,58 @@ impl<'m> Verifier<'m> {
         if !inst.flags.is_empty() {
             self.legal_flags(inst.op, inst.ty, inst.flags)?;
         }
-        if inst.attachments.is_some() {
-            self.attachments(body, id)?;
-        }
-        if let Some(location) = inst.location {
-            self.location(body, id, &body.locations[location]);
-        }
         Ok(())
     }
 
-    #[inline]
-    fn constant_operand(
+    /// Checks an operand that is not known to be usable here, and gives its type.
+    fn other_operand(
         &mut self,
         body: &Body,
         user: InstId,
         position: usize,
-        value: Value,
+        place: &Place,
+        scratch: &mut Scratch,
     ) -> Result<TypeId> {
-        let known = match value.as_const() {
-            Some(id) => self.constants[id.index()],
-            None => value.as_global().and_then(|id| self.globals[id.index()]),
-        };
-        match known {
-            Some(ty) => Ok(ty),
-            None => self.unusual_operand(body, user, position, value),
+        let operand = body.operands(user)[position];
+        match operand.kind() {
+            ValueKind::Inst(used) => {
+                if place.scope.len == 0 || matches!(body[user].op, Op::Debug(_)) {
+                    if scratch.deferred.last() != Some(&user) {
+                        scratch.deferred.push(user);
+                    }
+                // LLVM lets `metadata` wrap a value that is not defined yet.
+                } else if place.position >= place.phi_count
+                    && !self.is_wrapped(&body[user], position)
+                {
+                    return Err(not_dominated(body, operand));
+                }
+                Ok(body[used].ty)
+            }
+            ValueKind::Arg(index) => Ok(body.args[index as usize].ty),
+            ValueKind::Block(_) => Ok(TypeId::LABEL),
+            ValueKind::Metadata(node) => self.metadata_operand(node),
+            ValueKind::Const(_) | ValueKind::Global(_) => {
+                self.constant_operand(body, user, position, scratch)
+            }
         }
     }
 
+    pub(super) fn constant_operand(
+        &mut self,
+        body: &Body,
+        user: InstId,
+        position: usize,
+        scratch: &mut Scratch,
+    ) -> Result<TypeId> {
+        let value = body.operands(user)[position];
+        let ty = self.unusual_operand(body, user, position, value)?;
+        if self.known_constant(value).is_some() {
+            scratch.definitions.set(value, Definition::everywhere(ty));
+        }
+        Ok(ty)
+    }
+
     /// A constant at its first use, an intrinsic, or inline assembly.
-    #[inline(never)]
     fn unusual_operand(
         &mut self,
         body: &Body,
@@ -257,13 +327,20 @@ impl<'m> Verifier<'m> {
 pub(super) struct Place {
     pub block: BlockId,
     pub position: usize,
+    /// How many phis the block starts with, as far as this instruction.
     pub phi_count: usize,
     scope: Subtree,
-    /// Whether it is a phi or cannot be reached.
-    is_deferred: bool,
 }
 
 impl Scratch {
+    pub fn new(module: &Module) -> Self {
+        Self {
+            definitions: ByValue::without_metadata(module, Definition::default()),
+            passed: Passed::new(module),
+            ..Self::default()
+        }
+    }
+
     /// Checks the shape of the blocks, which the analyses rely on, and runs those.
     fn prepare(&mut self, body: &Body) -> Result<()> {
         self.in_layout.clear();
@@ -295,8 +372,10 @@ impl Scratch {
             ));
         }
         self.dominators.compute(&self.cfg);
-        self.definitions.clear();
-        self.definitions.resize(body.insts.len(), Definition::default());
+        self.definitions.enter(body, Definition::default());
+        for (index, arg) in body.args.iter().enumerate() {
+            self.definitions.set(Value::arg(index), Definition::everywhere(arg.ty));
+        }
         self.deferred.clear();
         self.blocks_with_phis.clear();
         self.edges.reset(body);

@@ -23,6 +23,7 @@ mod calls;
 mod debug_locations;
 mod debug_nodes;
 mod exceptions;
+mod forms;
 mod function;
 mod instructions;
 mod lacking_types;
@@ -144,7 +145,7 @@ impl<'m> Verifier<'m> {
 
     fn run(mut self) -> Result<Findings> {
         let module = self.module;
-        let mut scratch = Scratch::default();
+        let mut scratch = Scratch::new(module);
         for (id, global) in module.live_globals() {
             self.symbol(id, global).map_err(|error| module.blame(error, id))?;
         }

@@ -2,9 +2,9 @@
 
 use super::function::{Scratch, not_dominated};
 use super::places::{at_instruction, local_name};
-use super::require;
-use crate::error::Result;
-use crate::translate::model::{BlockId, Body, InstId, Op, Value};
+use super::{Verifier, require, typing};
+use crate::error::{Result, fail};
+use crate::translate::model::{BlockId, Body, InstId, Op, TypeId, Value};
 
 /// The edges from each block, by its index, into the block whose phis are being checked.
 #[derive(Default)]
@@ -25,20 +25,50 @@ impl Edges {
     }
 }
 
-pub(super) fn check(body: &Body, block: BlockId, scratch: &mut Scratch) -> Result<()> {
-    for from in scratch.cfg.predecessors(block) {
-        let edge = &mut scratch.edges.0[from.index()];
-        let earlier = if edge.to == Some(block) { edge.count } else { 0 };
-        *edge = Edge { to: Some(block), count: earlier + 1, named: None };
+impl Verifier<'_> {
+    /// Runs when every instruction of the function has been visited.
+    pub(super) fn phis(
+        &mut self,
+        body: &Body,
+        block: BlockId,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        for from in scratch.cfg.predecessors(block) {
+            let edge = &mut scratch.edges.0[from.index()];
+            let earlier = if edge.to == Some(block) { edge.count } else { 0 };
+            *edge = Edge { to: Some(block), count: earlier + 1, named: None };
+        }
+        for &phi in
+            body.insts_of(block).iter().take_while(|&&inst| matches!(body[inst].op, Op::Phi))
+        {
+            self.phi_types(body, phi, scratch)
+                .and_then(|()| check_edges(body, block, phi, scratch))
+                .map_err(|error| at_instruction(error, body, phi))?;
+        }
+        Ok(())
     }
-    for &phi in body.insts_of(block).iter().take_while(|&&inst| matches!(body[inst].op, Op::Phi)) {
-        check_phi(body, block, phi, scratch).map_err(|error| at_instruction(error, body, phi))?;
+
+    #[inline]
+    fn phi_types(&mut self, body: &Body, phi: InstId, scratch: &mut Scratch) -> Result<()> {
+        for (pair, operands) in body.operands(phi).chunks_exact(2).enumerate() {
+            let value = operands[0];
+            let ty = match scratch.definitions.find(value).and_then(|definition| definition.ty) {
+                Some(ty) => ty,
+                None if value.is_constant() => {
+                    self.constant_operand(body, phi, 2 * pair, scratch)?
+                }
+                None => fail!(Parse, "an operand is no value of the function"),
+            };
+            if ty != body[phi].ty {
+                return Err(typing::misfit(self.module, "phi", body[phi].ty, &[ty, TypeId::LABEL]));
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 #[inline]
-fn check_phi(body: &Body, block: BlockId, phi: InstId, scratch: &mut Scratch) -> Result<()> {
+fn check_edges(body: &Body, block: BlockId, phi: InstId, scratch: &mut Scratch) -> Result<()> {
     let edges = scratch.cfg.predecessors(block).len();
     let entries = body.operands(phi).len() / 2;
     require!(entries == edges, "it has {entries} entries for {edges} edges into its block");
@@ -63,7 +93,7 @@ fn check_phi(body: &Body, block: BlockId, phi: InstId, scratch: &mut Scratch) ->
         let end = scratch.dominators.subtree(from);
         if let Some(used) = value.as_inst()
             && end.len > 0
-            && !scratch.definitions[used.index()].scope.contains(end.start)
+            && !scratch.definitions.get(used).scope.contains(end.start)
         {
             // The result of an `invoke` exists on its first edge.
             let is_own_edge =

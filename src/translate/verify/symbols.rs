@@ -226,13 +226,18 @@ impl Verifier<'_> {
     /// Checks a constant or a global that is used as a value, and gives its type.
     #[inline]
     pub(super) fn constant(&mut self, value: Value) -> Result<TypeId> {
-        let known = match value.as_const() {
-            Some(id) => self.constants[id.index()],
-            None => value.as_global().and_then(|id| self.globals[id.index()]),
-        };
-        match known {
+        match self.known_constant(value) {
             Some(ty) => Ok(ty),
             None => self.new_constant(value),
+        }
+    }
+
+    /// The type of a constant or global that has been checked and may stand anywhere.
+    #[inline]
+    pub(super) fn known_constant(&self, value: Value) -> Option<TypeId> {
+        match value.as_const() {
+            Some(id) => self.constants[id.index()],
+            None => self.globals[value.as_global()?.index()],
         }
     }
 

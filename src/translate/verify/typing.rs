@@ -22,7 +22,7 @@ pub(crate) fn is_plain_operand(module: &Module, value: Value) -> bool {
 }
 
 #[cold]
-fn misfit(module: &Module, what: &str, ty: TypeId, operands: &[TypeId]) -> Error {
+pub(super) fn misfit(module: &Module, what: &str, ty: TypeId, operands: &[TypeId]) -> Error {
     const SHOWN: usize = 6;
     let shown: Vec<_> =
         operands.iter().take(SHOWN).map(|&ty| module.types.display(ty).to_string()).collect();

@@ -77,7 +77,7 @@ impl FunctionReader<'_, '_> {
         if self.scratch.order.is_empty() {
             return Err(damaged("a debug location comes after the function's names"));
         }
-        self.body[inst].location = self.last_location;
+        self.body.inst_locations.set(inst, self.last_location);
         Ok(())
     }
 
@@ -127,7 +127,7 @@ impl FunctionReader<'_, '_> {
             self.make_record(kind, variable, self.reader.node(expression)?, arg_list)?
         };
         let inst = self.create(op, Flags::NONE, TypeId::VOID, start);
-        self.body[inst].location = location;
+        self.body.inst_locations.set(inst, location);
         let Some(place) = self.scratch.order.last_mut() else {
             return Err(damaged("a debug record comes before any instruction"));
         };

@@ -170,21 +170,26 @@ impl FunctionReader<'_, '_> {
 
     /// Makes blocks of the instructions so far, which must end with the last terminator.
     fn fill_blocks(&mut self) -> Result<()> {
-        let Body { insts, blocks, debug_records, layout, .. } = &mut self.body;
+        let Body { insts, blocks, debug_records, layout, order_pool, inst_locations, .. } =
+            &mut self.body;
         let order = &mut self.scratch.order;
         if !debug_records.is_empty() {
             // LLVM too discards a debug intrinsic that has no location.
             let before = order.len();
             order.retain(|&id| {
-                insts[id].location.is_some() || !matches!(insts[id].op, Op::Debug(_))
+                inst_locations.get(id).is_some() || !matches!(insts[id].op, Op::Debug(_))
             });
             self.reader.report.add("debug record with no location", (before - order.len()) as u64);
         }
         let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
         blocks.items_mut().reserve_exact(order.len().min(self.block_count as usize));
+        let mut start = order_pool.len() as u32;
         for run in order.split_inclusive(is_terminator) {
-            blocks.push(Block { insts: run.to_vec(), name: None });
+            let insts = Span { start, len: run.len() as u32 };
+            blocks.push(Block { insts, name: None });
+            start += insts.len;
         }
+        order_pool.extend_from_slice(order);
         if blocks.len() as u64 != self.block_count
             || blocks.is_empty()
             || !order.last().is_none_or(is_terminator)
@@ -199,6 +204,9 @@ impl FunctionReader<'_, '_> {
     fn read_annotations(&mut self, id: u32, record: &mut Vec<u64>) -> Result<()> {
         if id == block::VALUE_NAMES {
             self.fill_blocks()?;
+            self.body.inst_names.cover(self.body.insts.len());
+        } else {
+            self.body.inst_attachments.cover(self.body.insts.len());
         }
         self.reader.stream.enter()?;
         while let Some(code) = self.reader.stream.next_record(record)? {
@@ -227,7 +235,7 @@ impl FunctionReader<'_, '_> {
             _ => look_up(&self.reader.tables.values, number, "value number")?.value,
         };
         match value.kind() {
-            ValueKind::Inst(inst) => self.body[inst].name = name,
+            ValueKind::Inst(inst) => self.body.inst_names.set(inst, name),
             ValueKind::Arg(index) => self.body.args[index as usize].name = name,
             ValueKind::Block(block) => self.body.blocks[block].name = name,
             _ => return Err(damaged("a function gives a name to a constant")),
@@ -327,7 +335,7 @@ impl FunctionReader<'_, '_> {
     #[inline(always)]
     pub fn create(&mut self, op: Op, flags: Flags, ty: TypeId, start: usize) -> InstId {
         let operands = Span::since(start, &self.body.operand_pool);
-        let inst = Inst { op, flags, ty, operands, name: None, location: None, attachments: None };
+        let inst = Inst { op, flags, ty, operands };
         self.body.insts.push(inst)
     }
 }

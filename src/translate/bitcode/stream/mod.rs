@@ -2,11 +2,13 @@
 //! nothing of IR.
 
 mod reader;
+mod run;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub(crate) use reader::{BitReader, Bits, Entry};
+pub(crate) use run::Run;
 pub(crate) use writer::{AbbrevId, BitWriter};
 
 /// How an abbreviation stores one operand. Its first operand is the record's code.

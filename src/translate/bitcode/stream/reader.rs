@@ -15,6 +15,9 @@ const MAX_LITERALS: usize = 32;
 /// A record is held as 64-bit numbers, so this is 2 GiB.
 const MAX_OPERANDS: u64 = 1 << 28;
 
+/// The least number of bits that [`Bits::peek`] gives.
+const PEEKED: u32 = 57;
+
 /// A scalar [`Encoding`] in a form that one run of code reads, whichever it is.
 #[derive(Clone, Copy)]
 struct Field {
@@ -23,6 +26,8 @@ struct Field {
     /// A first chunk from this value up is not the number itself.
     plain_below: u64,
     width: u32,
+    /// For a number in chunks, the highest bit of each chunk that one peek gives whole.
+    more_bits: u64,
 }
 
 impl Field {
@@ -33,7 +38,9 @@ impl Field {
             Encoding::Vbr(width) => (0, width, 1 << (width - 1)),
             _ => (0, width::CHAR6, 0),
         };
-        Self { literal, mask: ((1_u64 << width) - 1) as u32, plain_below, width }
+        let chunks = if let Encoding::Vbr(_) = encoding { PEEKED / width } else { 0 };
+        let more_bits = (0..chunks).fold(0, |all, chunk| all | plain_below << (chunk * width));
+        Self { literal, mask: ((1_u64 << width) - 1) as u32, plain_below, width, more_bits }
     }
 }
 
@@ -50,7 +57,6 @@ impl<'a> Bits<'a> {
         Self { bytes, position: 0 }
     }
 
-    /// At least 57 bits.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let at = self.position / 8;
@@ -112,15 +118,33 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     fn field(&mut self, field: &Field) -> u64 {
-        let chunk = self.peek() & u64::from(field.mask);
-        self.position += field.width as usize;
+        let mut word = self.peek();
+        let chunk = word & u64::from(field.mask);
         if chunk < field.plain_below {
-            chunk | field.literal
-        } else if field.plain_below > 0 {
-            self.later_chunks(chunk, field.width)
-        } else {
-            CHAR6_ALPHABET[chunk as usize % CHAR6_ALPHABET.len()].into()
+            self.position += field.width as usize;
+            return chunk | field.literal;
         }
+        let ends = !word & field.more_bits;
+        if ends == 0 {
+            self.position += field.width as usize;
+            return match field.plain_below {
+                0 => CHAR6_ALPHABET[chunk as usize % CHAR6_ALPHABET.len()].into(),
+                _ => self.later_chunks(chunk, field.width),
+            };
+        }
+        self.position += ends.trailing_zeros() as usize + 1;
+        word &= (ends ^ (ends - 1)) & !field.more_bits;
+        // Closes the gap that each chunk's highest bit leaves.
+        let mut payload = field.plain_below - 1;
+        let mut value = word & payload;
+        word ^= value;
+        while word != 0 {
+            word >>= 1;
+            payload <<= field.width - 1;
+            value |= word & payload;
+            word &= !payload;
+        }
+        value
     }
 
     #[inline(always)]
@@ -140,6 +164,16 @@ impl<'a> Bits<'a> {
         }
         Ok(count as usize)
     }
+}
+
+/// Makes `operands` this long without clearing it, since each is about to be overwritten.
+#[inline(always)]
+fn blank(operands: &mut Vec<u64>, len: usize) -> &mut [u64] {
+    operands.truncate(len);
+    while operands.len() < len {
+        operands.push(0);
+    }
+    operands
 }
 
 #[cold]
@@ -319,13 +353,12 @@ impl<'a> BitReader<'a> {
     fn read_record(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<u32> {
         // A copy stays in registers.
         let (mut bits, end) = (self.bits, self.scope.end);
-        operands.clear();
         let code;
         if id == builtin::UNABBREVIATED {
             code = bits.vbr(width::OPERAND);
             let count = bits.count(width::OPERAND, width::OPERAND, end)?;
-            for _ in 0..count {
-                operands.push(bits.operand());
+            for operand in blank(operands, count) {
+                *operand = bits.operand();
             }
         } else {
             let index = self.scope.first_abbrev + (id - builtin::COUNT) as usize;
@@ -336,15 +369,16 @@ impl<'a> BitReader<'a> {
                 fail!(Parse, "a record uses abbreviation {id}, which is malformed");
             };
             code = bits.field(first);
-            for field in scalars {
-                operands.push(bits.field(field));
+            for (operand, field) in blank(operands, scalars.len()).iter_mut().zip(scalars) {
+                *operand = bits.field(field);
             }
             match abbrev.tail {
                 Tail::None => {}
                 Tail::Array => {
                     let element = self.fields[abbrev.scalars.end];
-                    for _ in 0..bits.count(width::OPERAND, element.width, end)? {
-                        operands.push(bits.field(&element));
+                    let count = bits.count(width::OPERAND, element.width, end)?;
+                    for operand in &mut blank(operands, scalars.len() + count)[scalars.len()..] {
+                        *operand = bits.field(&element);
                     }
                 }
                 Tail::Blob => {

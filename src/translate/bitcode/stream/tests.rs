@@ -105,3 +105,23 @@ fn a_count_past_the_block_is_refused_before_anything_is_allocated() {
     assert!(reader.next(&mut operands).unwrap_err().message().contains("more operands"));
     assert_eq!(operands.capacity(), 0);
 }
+
+#[test]
+fn a_run_has_the_bits_of_its_fields_written_one_by_one() {
+    fn check<const WIDTH: u32>(value: u64) {
+        let mut expected = BitWriter::new(&[]);
+        expected.vbr(value, WIDTH);
+        let mut actual = BitWriter::new(&[]);
+        let chunks = (value | 1).ilog2() / (WIDTH - 1) + 1;
+        let fits = actual.runs([Run::default().vbr::<WIDTH>(value)], std::iter::empty()).is_some();
+        assert_eq!(fits, chunks <= 8 && chunks * WIDTH <= 56, "{value:#x} in chunks of {WIDTH}");
+        assert!(!fits || actual.finish() == expected.finish(), "{value:#x} in chunks of {WIDTH}");
+    }
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..2000 {
+        let value = rng.u64(..) >> rng.u32(..64);
+        for check in [check::<3>, check::<4>, check::<6>, check::<7>, check::<8>, check::<10>] {
+            check(value);
+        }
+    }
+}

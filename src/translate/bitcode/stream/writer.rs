@@ -1,6 +1,7 @@
 //! Writes a bitstream. A record that does not fit its abbreviation is written without one, so an
 //! abbreviation can only ever change the size.
 
+use super::run::{Run, WIDEST_RUN};
 use super::{BLOCK_INFO, CHAR6_ALPHABET, Encoding, SET_BLOCK_ID, builtin, encoding_code, width};
 
 const WORD_BYTES: usize = size_of::<u32>();
@@ -17,8 +18,7 @@ const CHAR6_CODES: [u8; 256] = {
 
 /// The most that one operand takes, in the narrowest chunks, with the word that is stored past it.
 const OPERAND_BYTES: usize = 24;
-/// The bits that fit a word beside those of an unfinished byte.
-const WIDEST_STEP: u32 = 56;
+
 /// The operands of a long record for which room is made at once.
 const BATCH: usize = 1024;
 
@@ -31,7 +31,14 @@ pub(crate) struct AbbrevId {
     element: Option<Field>,
 }
 
-/// A scalar [`Encoding`] in a form that one run of code writes, as long as one chunk is enough.
+impl AbbrevId {
+    /// How a record in it starts, in a block whose ids have this width.
+    pub fn start(&self, id_width: u32) -> Run {
+        Run::default().fixed(self.id, id_width)
+    }
+}
+
+/// A scalar [`Encoding`] in a form that one piece of code writes, as long as one chunk is enough.
 #[derive(Clone, Copy, Debug)]
 struct Field {
     encoding: Encoding,
@@ -72,6 +79,23 @@ impl Cursor {
         self.len %= 8;
     }
 
+    /// Says whether the run is short enough.
+    #[inline(always)]
+    fn run(&mut self, bytes: &mut [u8], run: Run) -> bool {
+        let fits = run.len <= WIDEST_RUN;
+        if fits {
+            self.fixed(bytes, run.bits, run.len);
+        }
+        fits
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, bytes: &mut [u8], value: u64) {
+        if !self.run(bytes, Run::default().vbr::<{ width::OPERAND }>(value)) {
+            self.field(bytes, value, &Field::OPERAND);
+        }
+    }
+
     /// Says whether the field can hold the value.
     #[inline(always)]
     fn field(&mut self, bytes: &mut [u8], mut value: u64, field: &Field) -> bool {
@@ -85,7 +109,7 @@ impl Cursor {
                         joined |= (value & (more - 1) | more) << len;
                         value >>= width - 1;
                         len += width;
-                        if len + width > WIDEST_STEP {
+                        if len + width > WIDEST_RUN {
                             self.fixed(
                                 bytes,
                                 std::mem::take(&mut joined),
@@ -154,9 +178,14 @@ impl BitWriter {
     fn room(&mut self, at: usize, operands: usize) -> &mut [u8] {
         let needed = at + (operands + 3) * OPERAND_BYTES;
         if self.bytes.len() < needed {
-            self.bytes.resize(needed + BATCH, 0);
+            self.grow(needed);
         }
         &mut self.bytes
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        self.bytes.resize(needed + BATCH, 0);
     }
 
     fn fixed(&mut self, value: u64, width: u32) {
@@ -249,8 +278,35 @@ impl BitWriter {
         let (mut cursor, id_width) = (self.cursor, self.scope.id_width);
         let bytes = self.room(cursor.at, 0);
         cursor.fixed(bytes, builtin::UNABBREVIATED, id_width);
-        cursor.field(bytes, code.into(), &Field::OPERAND);
-        self.cursor = self.array(cursor, operands, Field::OPERAND).unwrap_or(cursor);
+        cursor.operand(bytes, code.into());
+        cursor.operand(bytes, operands.len() as u64);
+        for batch in operands.chunks(BATCH) {
+            let bytes = self.room(cursor.at, batch.len());
+            for &operand in batch {
+                cursor.operand(bytes, operand);
+            }
+        }
+        self.cursor = cursor;
+    }
+
+    /// A record that the caller has laid out as its abbreviation has it: `head`, and a run for each of
+    /// `rest`. `None`, with nothing written, if one is too long or missing.
+    #[inline(always)]
+    pub fn runs<const N: usize>(
+        &mut self,
+        head: [Run; N],
+        rest: impl ExactSizeIterator<Item = Option<Run>>,
+    ) -> Option<()> {
+        let mut cursor = self.cursor;
+        let bytes = self.room(cursor.at, N + rest.len());
+        for run in head {
+            cursor.run(bytes, run).then_some(())?;
+        }
+        for run in rest {
+            cursor.run(bytes, run?).then_some(())?;
+        }
+        self.cursor = cursor;
+        Some(())
     }
 
     /// A record in the first of `abbrevs` that fits it.

@@ -1,21 +1,46 @@
 //! The abbreviations for the records that make up most of a file.
 
+use super::ID_WIDTH;
 use crate::translate::bitcode::records::codes::{block, constant, function, single, types};
-use crate::translate::bitcode::stream::{AbbrevId, BitWriter, Encoding};
+use crate::translate::bitcode::stream::{AbbrevId, BitWriter, Encoding, Run};
 
 /// Holds the calling convention of a call and the marks beside it.
-const CALL_BITS: u32 = 17;
+pub(super) const CALL_BITS: u32 = 17;
+// The widths of chunks. An operand is usually near, unless it is a constant, as a right one or a callee often is.
+pub(super) const NEAR: u32 = 6;
+pub(super) const FAR: u32 = 8;
+pub(super) const LABEL: u32 = 8;
 
-/// By block and record code, in the order in which they are tried.
+/// How the records of the commonest instructions start, for `common`, which knows their fields.
 #[derive(Default)]
-pub(super) struct Abbrevs(Vec<Vec<Vec<AbbrevId>>>);
+pub(super) struct Starts {
+    pub load: Run,
+    pub store: Run,
+    pub gep: Run,
+    pub cast: Run,
+    pub binary: Run,
+    pub binary_with_flags: Run,
+    pub cmp: Run,
+    pub cond_br: Run,
+    pub br: Run,
+    pub call: Run,
+    pub phi: Run,
+    pub location: Run,
+}
+
+#[derive(Default)]
+pub(super) struct Abbrevs {
+    /// By block and record code, in the order in which they are tried.
+    ids: Vec<Vec<Vec<AbbrevId>>>,
+    pub starts: Starts,
+    pub type_width: u32,
+}
 
 impl Abbrevs {
     pub fn define(stream: &mut BitWriter, type_count: usize) -> Self {
         use Encoding::{Array, Char6, Fixed, Vbr};
-        let ty = Fixed(type_count.max(1).ilog2() + 1);
-        // An operand is usually near, unless it is a constant, as a right one or a callee often is.
-        let (near, far, label) = (Vbr(6), Vbr(8), Vbr(8));
+        let type_width = type_count.max(1).ilog2() + 1;
+        let (ty, near, far, label) = (Fixed(type_width), Vbr(NEAR), Vbr(FAR), Vbr(LABEL));
         // A block has room for twelve.
         let table: &[(u32, u32, &[Encoding])] = &[
             (block::FUNCTION, function::LOAD, &[near, ty, Vbr(4), Fixed(1)]),
@@ -43,19 +68,38 @@ impl Abbrevs {
             (block::TYPES, types::NAME, &[Array, Char6]),
             (block::TYPES, types::NAME, &[Array, Fixed(8)]),
         ];
-        let mut abbrevs = Self::default();
+        let mut abbrevs = Self { type_width, ..Self::default() };
         stream.enter_block_info();
         for &(block, code, encodings) in table {
-            entry(entry(&mut abbrevs.0, block), code)
+            entry(entry(&mut abbrevs.ids, block), code)
                 .push(stream.define_for(block, code, encodings));
         }
         stream.leave();
+        let start =
+            |code, choice: usize| abbrevs.get(block::FUNCTION, code)[choice].start(ID_WIDTH);
+        abbrevs.starts = Starts {
+            load: start(function::LOAD, 0),
+            store: start(function::STORE, 0),
+            gep: start(function::GEP, 0),
+            cast: start(function::CAST, 0),
+            binary: start(function::BINARY, 0),
+            binary_with_flags: start(function::BINARY, 1),
+            cmp: start(function::CMP, 0),
+            cond_br: start(function::BR, 0),
+            br: start(function::BR, 1),
+            call: start(function::CALL, 0),
+            phi: start(function::PHI, 0),
+            location: start(function::LOCATION, 0),
+        };
         abbrevs
     }
 
     #[inline]
     pub fn get(&self, block: u32, code: u32) -> &[AbbrevId] {
-        self.0.get(block as usize).and_then(|codes| codes.get(code as usize)).map_or(&[], |ids| ids)
+        self.ids
+            .get(block as usize)
+            .and_then(|codes| codes.get(code as usize))
+            .map_or(&[], |ids| ids)
     }
 }
 

@@ -33,9 +33,13 @@ impl<'m> FunctionWriter<'_, 'm> {
         }
         let [scope, inlined_at] = [Some(location.scope), location.inlined_at]
             .map(|id| writer.numbers.optional_metadata(id));
-        writer
-            .record
-            .extend([location.line, location.column.into(), scope, inlined_at].map(u64::from));
+        let fields = [location.line, location.column.into(), scope, inlined_at].map(u64::from);
+        let is_common = !location.implicit
+            && (location.atom_group == 0 || !writer.dialect.has(Record::SourceAtoms));
+        if is_common && writer.write_common_location(fields).is_some() {
+            return;
+        }
+        writer.record.extend(fields);
         if location.atom_group != 0 && writer.dialect.has(Record::SourceAtoms) {
             writer.record.extend(
                 [location.implicit.into(), location.atom_group, location.atom_rank.into()]
@@ -78,10 +82,10 @@ impl<'m> FunctionWriter<'_, 'm> {
 
     fn prepare_record(&mut self, id: InstId, record: &DebugRecord) -> Result<()> {
         if self.has_debug_records() {
-            let Some(location) = self.body[id].location else {
+            let Some(&location) = self.body.location_of(id) else {
                 fail!(Verify, "a debug record has no location")
             };
-            let node = self.location_node(self.body.locations[location])?;
+            let node = self.location_node(location)?;
             self.scratch.local_metadata.push_back(node);
         }
         let (values, address) = split_operands(self.body, id, record.kind);
@@ -194,7 +198,7 @@ impl<'m> FunctionWriter<'_, 'm> {
         self.writer.emit(code);
     }
 
-    pub fn describe_debug_call(&mut self, id: InstId, record: DebugRecordId) -> Result<u32> {
+    pub fn write_debug_call(&mut self, id: InstId, record: DebugRecordId) -> Result<()> {
         let record = &self.body.debug_records[record];
         let (values, address) = split_operands(self.body, id, record.kind);
         let intrinsic = self.intrinsic(record.kind)?;
@@ -218,7 +222,13 @@ impl<'m> FunctionWriter<'_, 'm> {
                 .into_iter()
                 .for_each(|value| self.push_metadata_argument(value));
         }
-        Ok(code::CALL)
+        let record = std::mem::take(&mut self.writer.record);
+        if self.writer.write_common_debug_call(&record[2..]).is_none() {
+            self.writer.stream.record(code::CALL, &record);
+        }
+        self.writer.record = record;
+        self.writer.record.clear();
+        Ok(())
     }
 
     fn intrinsic(&mut self, kind: DebugKind) -> Result<GlobalId> {

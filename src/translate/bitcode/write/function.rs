@@ -88,7 +88,7 @@ impl FunctionWriter<'_, '_> {
         }
         for (number, &block) in (0..).zip(&body.layout) {
             numbers.values.set(block, number);
-            for &id in &body.blocks[block].insts {
+            for &id in body.insts_of(block) {
                 numbers.values.set(id, next);
                 next += u32::from(body[id].ty != TypeId::VOID);
             }
@@ -99,7 +99,7 @@ impl FunctionWriter<'_, '_> {
         let (body, as_records, mut count) = (self.body, self.has_debug_records(), 0);
         self.scratch.attached.clear();
         for &block in &body.layout {
-            let insts = &body.blocks[block].insts;
+            let insts = body.insts_of(block);
             let mut records_from = 0;
             for (position, &id) in insts.iter().enumerate() {
                 let inst = &body[id];
@@ -108,17 +108,17 @@ impl FunctionWriter<'_, '_> {
                 }
                 self.write_instruction(id)?;
                 self.next_value += u32::from(inst.ty != TypeId::VOID);
-                if let Some(location) = inst.location {
-                    self.write_location(body.locations[location]);
+                if let Some(&location) = body.location_of(id) {
+                    self.write_location(location);
                 }
-                if inst.attachments.is_some() {
+                if body.inst_attachments.get(id).is_some() {
                     self.scratch.attached.push((count, id));
                 }
                 count += 1;
                 // A record follows the instruction that it stands before.
-                insts[records_from..position]
-                    .iter()
-                    .for_each(|&record| self.write_debug_record(record));
+                for earlier in records_from..position {
+                    self.write_debug_record(insts[earlier]);
+                }
                 records_from = position + 1;
             }
         }
@@ -136,10 +136,9 @@ impl FunctionWriter<'_, '_> {
         }
         for &block in &body.layout {
             self.write_name(single::BLOCK_NAME, self.number(block.into()), body.blocks[block].name);
-            for &inst in
-                body.blocks[block].insts.iter().filter(|&&inst| body[inst].ty != TypeId::VOID)
+            for &inst in body.insts_of(block).iter().filter(|&&inst| body[inst].ty != TypeId::VOID)
             {
-                self.write_name(single::VALUE_NAME, self.number(inst.into()), body[inst].name);
+                self.write_name(single::VALUE_NAME, self.number(inst.into()), body.name_of(inst));
             }
         }
         self.writer.stream.leave();

@@ -15,11 +15,31 @@ pub(super) fn bits(conditions: &[(bool, u64)]) -> u64 {
     conditions.iter().fold(0, |all, &(holds, bit)| if holds { all | bit } else { all })
 }
 
+/// The field of a call that holds its convention.
+#[inline]
+pub(super) fn call_marks(call: &Call) -> u64 {
+    let tail = bits(&[
+        (matches!(call.tail, Tail::May | Tail::Must), bit::TAIL),
+        (call.tail == Tail::Must, bit::MUST_TAIL),
+        (call.tail == Tail::Never, bit::NO_TAIL),
+    ]);
+    u64::from(call.convention) << bit::CONVENTION_SHIFT | bit::EXPLICIT_TYPE | tail
+}
+
 impl FunctionWriter<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn write_instruction(&mut self, id: InstId) -> Result<()> {
         let inst = &self.body[id];
         let flags = self.writer.flag_bits(&inst.op, inst.flags);
+        match self.write_common(inst, self.body.operands(id), flags) {
+            Some(()) => Ok(()),
+            None => self.write_any(id, flags),
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&mut self, id: InstId, flags: u64) -> Result<()> {
+        let inst = &self.body[id];
         let code = match (&inst.op, self.body.operands(id)) {
             (&Op::Gep { source }, operands) => {
                 self.writer.push(flags);
@@ -47,7 +67,7 @@ impl FunctionWriter<'_, '_> {
                 self.push_value(condition);
                 code::BR
             }
-            (&Op::Debug(record), _) => self.describe_debug_call(id, record)?,
+            (&Op::Debug(record), _) => return self.write_debug_call(id, record),
             (_, operands) => {
                 let code = self.describe_with_flags(inst, operands)?;
                 self.writer.record.extend((flags != 0).then_some(flags));
@@ -284,19 +304,12 @@ impl FunctionWriter<'_, '_> {
         flags: u64,
         targets: &[Value],
     ) -> u32 {
-        let convention = u64::from(call.convention);
         if let Op::Invoke(_) = op {
-            self.writer.push(convention | bit::INVOKE_EXPLICIT_TYPE);
+            self.writer.push(u64::from(call.convention) | bit::INVOKE_EXPLICIT_TYPE);
             self.push_absolute(targets);
             return code::INVOKE;
         }
-        let marks = bits(&[
-            (matches!(call.tail, Tail::May | Tail::Must), bit::TAIL),
-            (call.tail == Tail::Must, bit::MUST_TAIL),
-            (call.tail == Tail::Never, bit::NO_TAIL),
-            (flags != 0, bit::HAS_FLAGS),
-        ]);
-        self.writer.push(convention << bit::CONVENTION_SHIFT | bit::EXPLICIT_TYPE | marks);
+        self.writer.push(call_marks(call) | bits(&[(flags != 0, bit::HAS_FLAGS)]));
         self.writer.record.extend((flags != 0).then_some(flags));
         let Some((&default, indirect)) = targets.split_first() else { return code::CALL };
         self.push_absolute(&[default]);

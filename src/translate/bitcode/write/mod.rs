@@ -6,6 +6,7 @@
 
 mod abbrevs;
 mod attributes;
+mod common;
 mod constants;
 mod debug;
 mod function;

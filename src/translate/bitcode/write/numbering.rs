@@ -5,56 +5,12 @@ use crate::error::{Result, fail};
 use crate::translate::catalog::{NodeKind, Sort};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{
-    Attachment, AttrListId, Attribute, BlockId, Body, ConstId, ConstKind, DebugKind, DebugRecord,
-    Global, GlobalId, Id, InstId, Location, MdId, Metadata, Module, Node, Op, TypeId, Value,
-    ValueKind,
+    Attachment, AttrListId, Attribute, Body, ByValue, ConstId, ConstKind, DebugKind, DebugRecord,
+    Global, Id, InstId, Location, MdId, Metadata, Module, Node, Op, TypeId, Value, ValueKind,
 };
 
 /// The number of what is not written.
 const UNUSED: u32 = u32::MAX;
-
-/// Something for each value, whatever its sort, in one table, so that a look-up needs no branch.
-/// What belongs to the present function comes last.
-#[derive(Default)]
-pub(super) struct ByValue<T> {
-    starts: [usize; Value::SORTS],
-    items: Vec<T>,
-    module_len: usize,
-}
-
-impl<T: Copy> ByValue<T> {
-    fn new(module: &Module, blank: T) -> Self {
-        let mut table = Self { starts: [0; Value::SORTS], items: Vec::new(), module_len: 0 };
-        table.add_sort(GlobalId::new(0).into(), module.globals.len(), blank);
-        table.add_sort(ConstId::new(0).into(), module.constants.len(), blank);
-        table.add_sort(MdId::new(0).into(), module.metadata.len(), blank);
-        Self { module_len: table.items.len(), ..table }
-    }
-
-    pub fn enter(&mut self, body: &Body, blank: T) {
-        self.items.truncate(self.module_len);
-        self.add_sort(Value::arg(0), body.args.len(), blank);
-        self.add_sort(BlockId::new(0).into(), body.blocks.len(), blank);
-        self.add_sort(InstId::new(0).into(), body.insts.len(), blank);
-    }
-
-    fn add_sort(&mut self, first: Value, count: usize, blank: T) {
-        self.starts[first.sort_and_index().0] = self.items.len();
-        self.items.resize(self.items.len() + count, blank);
-    }
-
-    #[inline(always)]
-    pub fn get(&self, value: impl Into<Value>) -> T {
-        let (sort, index) = value.into().sort_and_index();
-        self.items[self.starts[sort] + index]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, value: impl Into<Value>, item: T) {
-        let (sort, index) = value.into().sort_and_index();
-        self.items[self.starts[sort] + index] = item;
-    }
-}
 
 /// Each `_order` lists things as the file has them.
 #[derive(Default)]
@@ -103,8 +59,12 @@ impl Numbering {
         numbers.values = ByValue::new(module, UNUSED);
         let constants = numbers.constant_order.iter().map(|&id| Value::from(id));
         let values = globals.iter().map(|&id| id.into()).chain(constants);
-        (0..).zip(values).for_each(|(number, value)| numbers.values.set(value, number));
-        (0..).zip(&numbers.metadata_order).for_each(|(number, &id)| numbers.values.set(id, number));
+        for (number, value) in (0..).zip(values) {
+            numbers.values.set(value, number);
+        }
+        for (number, &id) in (0..).zip(&numbers.metadata_order) {
+            numbers.values.set(id, number);
+        }
         numbers.attribute_lists =
             positions(&numbers.attribute_list_order, module.attributes.list_count());
         numbers.value_count = (globals.len() + numbers.constant_order.len()) as u32;
@@ -241,7 +201,7 @@ impl<'m> Uses<'m> {
         if let Some(body) = global.body() {
             self.seen_values.enter(body, true);
             for &block in &body.layout {
-                for &inst in &body.blocks[block].insts {
+                for &inst in body.insts_of(block) {
                     self.instruction(body, inst);
                 }
             }
@@ -270,12 +230,11 @@ impl<'m> Uses<'m> {
             Op::Debug(record) => self.debug_record(&body.debug_records[record]),
             _ => {}
         }
-        if let Some(location) = inst.location {
-            let Location { scope, inlined_at, .. } = body.locations[location];
+        if let Some(&Location { scope, inlined_at, .. }) = body.location_of(id) {
             self.metadata(scope);
             inlined_at.into_iter().for_each(|node| self.metadata(node));
         }
-        self.attachments(body.attachments.get(inst.attachments));
+        self.attachments(body.attachments_of(id));
         self.values(body.operands(id).iter().copied());
     }
 

@@ -37,7 +37,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
             Op::Load(_) if result_is => {
                 let load = b.emit_copy();
                 b.body[load].ty = b.int_type_for(inst.ty);
-                b.body[load].attachments = None;
+                b.body.set_attachments(load, &[]);
                 state_alignment(b, load, inst.ty);
                 let value = if packs {
                     b.reinterpret(load.into(), inst.ty)

@@ -277,6 +277,7 @@ impl Passing<'_> {
             let forced = self.plan_call(module, body, inst)?;
             calls.extend((!forced.is_empty()).then_some((inst, forced)));
         }
+        let mut loads = Vec::new();
         for &index in forced {
             let load = body.create(Op::Load(Access::plain(Some(WIDE))), self.wide, &[]);
             body.map_operands(
@@ -284,8 +285,10 @@ impl Passing<'_> {
             );
             body.set_operands(load, &[Value::arg(index)]);
             body.args[index].ty = TypeId::PTR;
-            body.blocks[body.layout[0]].insts.insert(0, load);
+            loads.push(load);
         }
+        loads.reverse();
+        body.insert(body.layout[0], 0, &loads);
         if !calls.is_empty() {
             self.rewrite_calls(
                 &mut Builder::new(&mut Editor::new(module, body), self.target),

@@ -58,7 +58,7 @@ fn load_or_store(b: &mut Builder) {
     }
     let load = b.emit_copy();
     b.body[load].ty = b.int_type_for(inst.ty);
-    b.body[load].attachments = None;
+    b.body.set_attachments(load, &[]);
     let value = b.reinterpret(load.into(), inst.ty);
     b.replace(value);
 }

@@ -36,7 +36,7 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
         Op::Load(_) if needs_integer(b, ty) => {
             let load = b.emit_copy();
             b.body[load].ty = b.int_type_for(ty);
-            b.body[load].attachments = None;
+            b.body.set_attachments(load, &[]);
             let value = b.reinterpret(load.into(), ty);
             b.replace(value);
             return Ok(Fate::Gone);

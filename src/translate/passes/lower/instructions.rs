@@ -52,7 +52,7 @@ impl Lowering<'_> {
             if !flags.is_empty() {
                 b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, self.losses);
             }
-            if b.body[inst].attachments.is_some() {
+            if b.body.inst_attachments.get(inst).is_some() {
                 self.attachments.lower(b, inst, self.losses);
             }
         }

@@ -47,7 +47,7 @@ impl BodyRewriter<'_, '_> {
     fn add(&mut self, place: Place, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let inst = self.body.create(op, ty, operands);
         if let Place::Before(neighbour) | Place::After(neighbour) = place {
-            self.body[inst].location = self.body[neighbour].location;
+            self.body.copy_location(inst, neighbour);
         }
         self.additions.push((place, inst));
         inst

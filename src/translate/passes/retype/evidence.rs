@@ -88,17 +88,26 @@ struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    #[inline]
+    #[inline(always)]
     fn term(&self, value: Value) -> Term {
+        match value.as_inst() {
+            Some(inst) => {
+                Term { ty: self.body[inst].ty, first: self.variables.of_inst(self.function, inst) }
+            }
+            None => self.other_term(value),
+        }
+    }
+
+    #[inline(never)]
+    fn other_term(&self, value: Value) -> Term {
         let ty = self.module.type_of(self.body, value);
         let first = match value.kind() {
-            ValueKind::Inst(inst) => self.variables.of_inst(self.function, inst),
             ValueKind::Arg(index) => {
                 self.signature_part(1 + index as usize).map_or(Var::RAW, |term| term.first)
             }
             ValueKind::Const(id) => self.variables.constants[id],
             ValueKind::Global(id) => self.variables.globals[id].0,
-            ValueKind::Block(_) | ValueKind::Metadata(_) => Var::RAW,
+            _ => Var::RAW,
         };
         Term { ty, first }
     }
@@ -174,25 +183,28 @@ impl<'a> Gatherer<'a> {
                 .is_some_and(|last| matches!(body[last].op, Op::CatchSwitch { .. }))
             {
                 for block in body.successors(block).chain([block]) {
-                    let phis = body.blocks[block]
-                        .insts
-                        .iter()
-                        .take_while(|&&inst| body[inst].op == Op::Phi);
+                    let phis =
+                        body.insts_of(block).iter().take_while(|&&inst| body[inst].op == Op::Phi);
                     phis.for_each(|phi| self.variables.insts[start + phi.index()] = Var::RAW);
                 }
             }
         }
-        for inst in body.inst_ids() {
-            let result =
-                Term { ty: body[inst].ty, first: self.variables.insts[start + inst.index()] };
-            match body[inst].op.as_call() {
-                Some(call) => self.call(call, result, body.operands(inst)[0], body.arguments(inst)),
-                None => self.operation(body[inst].op, result, body.operands(inst)),
+        for &block in &body.layout {
+            for &id in body.insts_of(block) {
+                let inst = &body[id];
+                if matches!(inst.op, Op::Br | Op::CondBr | Op::Binary(_) | Op::Debug(_)) {
+                    continue;
+                }
+                let result = Term { ty: inst.ty, first: self.variables.insts[start + id.index()] };
+                match inst.op.as_call() {
+                    Some(call) => self.call(call, result, body.operands(id)[0], body.arguments(id)),
+                    None => self.operation(inst.op, result, body.operands(id)),
+                }
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, op: Op, result: Term, operands: &[Value]) {
         let member_at = |this: &Self, term: Term, path| {
             this.body.indices[path]
@@ -217,6 +229,7 @@ impl<'a> Gatherer<'a> {
             }
             (Op::Ret, &[value]) => self.flow(value, self.signature_part(0)),
             (Op::Cmp(_), &[left, right]) => self.flow(left, self.term(right)),
+            (Op::Phi | Op::Select, _) if result.first == Var::RAW => {}
             (Op::ExtractValue(path), &[whole]) => {
                 if let Some(member) = member_at(self, self.term(whole), path) {
                     self.graph.flow(member, result);

@@ -21,6 +21,8 @@ pub(super) struct Facts {
     pub weight: u32,
     /// The longest chain of pointers in its spelling.
     pub depth: u8,
+    /// Whether it is an aggregate or has a pointer in its spelling.
+    pub may_hold_pointers: bool,
     /// The typed pointer to it in address space 0, once it has been asked for.
     pointer: Option<TypeId>,
 }
@@ -56,12 +58,17 @@ impl TypeFacts {
     }
 
     /// The pointer, or vector of pointers, that is `like` but for its pointee.
-    #[inline]
+    #[inline(always)]
     pub fn repoint(&mut self, types: &mut Types, like: TypeId, pointee: TypeId) -> TypeId {
-        let is_plain = self[like].erased == TypeId::PTR;
-        if let Some(known) = self[pointee].pointer.filter(|_| is_plain) {
-            return known;
+        match self[pointee].pointer {
+            Some(known) if self[like].erased == TypeId::PTR => known,
+            _ => self.make_pointer(types, like, pointee),
         }
+    }
+
+    #[inline(never)]
+    fn make_pointer(&mut self, types: &mut Types, like: TypeId, pointee: TypeId) -> TypeId {
+        let is_plain = self[like].erased == TypeId::PTR;
         let pointer = types.pointer_to(pointee, types.address_space(like).unwrap_or(0));
         let ty = types.with_scalar(like, pointer);
         self.update(types);
@@ -73,8 +80,15 @@ impl TypeFacts {
 
     #[cold]
     fn derive(&self, types: &mut Types, id: TypeId) -> Facts {
-        let mut facts =
-            Facts { slots: 0, erased: id, filled: id, weight: 1, depth: 0, pointer: None };
+        let mut facts = Facts {
+            slots: 0,
+            erased: id,
+            filled: id,
+            weight: 1,
+            depth: 0,
+            may_hold_pointers: types.is_aggregate(id),
+            pointer: None,
+        };
         let ty = types[id].clone();
         if ty.is_identified_struct() || matches!(ty, Type::Target(_)) {
             return facts;
@@ -98,6 +112,7 @@ impl TypeFacts {
             }
             _ => {}
         }
+        facts.may_hold_pointers |= facts.depth > 0;
         if matches!(ty, Type::Struct(_)) && facts.slots > MAX_SLOTS {
             facts.slots = 0;
         }
@@ -108,5 +123,5 @@ impl TypeFacts {
 /// What a typed pointer, or each of a vector of them, points to; `i8` for anything else.
 #[inline]
 pub(super) fn pointee_of(types: &Types, pointer: TypeId) -> TypeId {
-    types.pointee(types.scalar(pointer)).unwrap_or(TypeId::I8)
+    types.pointee(pointer).or_else(|| types.pointee(types.scalar(pointer))).unwrap_or(TypeId::I8)
 }

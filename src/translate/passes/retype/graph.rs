@@ -322,7 +322,13 @@ impl Graph {
     /// A value passes between two terms with as many slots.
     #[inline]
     pub fn flow(&mut self, a: Term, b: Term) {
-        if a.first != b.first && self.affords(self.facts[a.ty].slots) {
+        if a.first == b.first {
+            return;
+        }
+        let count = self.facts[a.ty].slots;
+        if count == 1 && a.ty == b.ty && a.first != Var::RAW && b.first != Var::RAW {
+            self.tie(a.first, b.first);
+        } else if self.affords(count) {
             self.slots(a).zip(self.slots(b)).for_each(|(a, b)| self.tie(a, b));
         }
     }

@@ -9,7 +9,7 @@ use super::placement;
 use super::placement::Place;
 use super::rewrite::Rewriter;
 use crate::translate::model::{
-    Arena, BlockId, Body, FastMap, FastSet, GlobalId, InstId, Op, Span, Type, TypeId, Value,
+    Arena, BlockId, Body, FastMap, FastSet, GlobalId, Inst, InstId, Op, Span, Type, TypeId, Value,
 };
 
 pub(super) struct BodyRewriter<'r, 'a> {
@@ -80,17 +80,19 @@ enum Visit {
 
 impl BodyRewriter<'_, '_> {
     fn block(&mut self, block: BlockId, phis: &mut Vec<InstId>) {
-        for index in 0..self.body.blocks[block].insts.len() {
-            let inst = self.body.blocks[block].insts[index];
+        for at in self.body.blocks[block].insts.range() {
+            let inst = self.body.order_pool[at];
             self.user = inst;
-            match self.body[inst].op {
+            let op = self.body[inst].op;
+            match op {
                 Op::Phi => {
                     self.body[inst].ty = self.planned(inst);
                     phis.push(inst);
                 }
                 Op::Br => {}
                 Op::Debug(_) | Op::CondBr | Op::Binary(_) => self.keep_operands(inst),
-                op => {
+                Op::Load(_) if self.loads_what_is_there(inst) => {}
+                _ => {
                     if matches!(op, Op::CatchSwitch { .. } | Op::CallBr(_)) {
                         self.cramped.extend(placement::cramped(self.body, block));
                     }
@@ -128,21 +130,41 @@ impl BodyRewriter<'_, '_> {
     }
 
     /// Makes an operand have the typed type `wanted`.
-    #[inline]
+    #[inline(always)]
     pub fn convert_operand(&mut self, inst: InstId, index: usize, wanted: TypeId) {
         let operand = self.operand(inst, index);
         if operand.as_inst().is_none_or(|definition| self.body[definition].ty != wanted) {
-            self.body.operands_mut(inst)[index] = self.convert(operand, wanted);
+            self.replace_operand(inst, index, wanted);
         }
     }
 
+    #[inline(never)]
+    fn replace_operand(&mut self, inst: InstId, index: usize, wanted: TypeId) {
+        self.body.operands_mut(inst)[index] = self.convert(self.operand(inst, index), wanted);
+    }
+
     /// Makes a pointer operand point to `pointee`.
-    #[inline]
+    #[inline(always)]
     pub fn repoint_operand(&mut self, inst: InstId, index: usize, pointee: TypeId) {
         let wanted = self.rewriter.repoint(self.operand_type(inst, index), pointee);
         self.convert_operand(inst, index, wanted);
     }
 
+    /// Types the commonest load, which needs no cast, and says whether this is one.
+    #[inline(always)]
+    fn loads_what_is_there(&mut self, load: InstId) -> bool {
+        let Some(address) = self.operand(load, 0).as_inst() else { return false };
+        let Some(held) = self.rewriter.module.types.pointee(self.body[address].ty) else {
+            return false;
+        };
+        let fits = self.rewriter.erased(held) == self.body[load].ty;
+        if fits {
+            self.body[load].ty = held;
+        }
+        fits
+    }
+
+    #[inline(always)]
     fn keep_operands(&mut self, inst: InstId) {
         for operand in self.body.operands_mut(inst) {
             *operand = self.rewriter.natural(*operand);
@@ -152,24 +174,19 @@ impl BodyRewriter<'_, '_> {
     /// Gives every operand a typed type, and says whether the instruction involves any pointer.
     #[inline]
     fn prepare_operands(&mut self, inst: InstId) -> bool {
-        let involves_pointers = |this: &Self, ty: TypeId| {
-            this.rewriter.graph.facts[ty].depth > 0 || this.rewriter.module.types.is_aggregate(ty)
-        };
-        let mut any = involves_pointers(self, self.body[inst].ty);
-        for at in self.body[inst].operands.range() {
-            let operand = self.body.operand_pool[at];
-            let ty = match operand.as_inst() {
-                Some(definition) => self.body[definition].ty,
-                None => {
-                    self.body.operand_pool[at] = self.rewriter.natural(operand);
-                    self.type_of(self.body.operand_pool[at])
-                }
-            };
-            if involves_pointers(self, ty) {
-                any = true;
-                if self.rewriter.filled(ty) != ty {
-                    self.body.operand_pool[at] = self.not_yet_defined(ty);
-                }
+        let Inst { ty, operands, .. } = self.body[inst];
+        let mut any = self.rewriter.graph.facts[ty].may_hold_pointers;
+        for at in operands.range() {
+            let mut operand = self.body.operand_pool[at];
+            if operand.as_const().is_some() {
+                operand = self.rewriter.natural(operand);
+                self.body.operand_pool[at] = operand;
+            }
+            let ty = self.type_of(operand);
+            let facts = &self.rewriter.graph.facts[ty];
+            any |= facts.may_hold_pointers;
+            if facts.filled != ty {
+                self.body.operand_pool[at] = self.not_yet_defined(ty);
             }
         }
         any

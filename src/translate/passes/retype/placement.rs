@@ -1,6 +1,6 @@
 //! Puts new instructions into their blocks, all in one sweep.
 
-use crate::translate::model::{Block, BlockId, Body, FastMap, FastSet, InstId, Op, TypeId};
+use crate::translate::model::{Arena, BlockId, Body, FastMap, FastSet, InstId, Op, Span, TypeId};
 
 /// Where a new instruction goes.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Place {
 /// The instructions with no one place after them that dominates their uses: the phis before a
 /// `catchswitch`, which allows nothing else in its block, and a `callbr`.
 pub(super) fn cramped(body: &Body, block: BlockId) -> &[InstId] {
-    let insts = &body.blocks[block].insts;
+    let insts = body.insts_of(block);
     match insts.last().map(|&last| body[last].op) {
         Some(Op::CatchSwitch { .. }) => insts,
         Some(Op::CallBr(_)) => &insts[insts.len() - 1..],
@@ -57,6 +57,12 @@ impl<'a> Additions<'a> {
         Self { all, first, next }
     }
 
+    #[inline(always)]
+    fn has_none_beside(&self, inst: InstId) -> bool {
+        let before = Place::Before(inst).key();
+        self.first[before..before + 2] == [Self::END; 2]
+    }
+
     #[inline]
     fn append(&self, place: Place, insts: &mut Vec<InstId>) {
         let mut index = self.first[place.key()];
@@ -72,11 +78,18 @@ pub(super) fn insert(body: &mut Body, additions: &[(Place, InstId)]) {
         return;
     }
     let additions = Additions::new(body, additions);
-    let (mut merged, mut held, mut on_edges) = (Vec::new(), Vec::new(), Vec::new());
+    let mut merged = Vec::with_capacity(body.order_pool.len() + additions.all.len());
+    let mut spans = Arena::filled(body.blocks.len(), Span::default());
+    let (mut held, mut on_edges) = (Vec::new(), Vec::new());
+    let mut start = 0;
     additions.append(Place::Stack, &mut merged);
     additions.append(Place::Entry, &mut held);
     for &block in &body.layout {
-        for &inst in &body.blocks[block].insts {
+        for &inst in body.insts_of(block) {
+            if held.is_empty() && additions.has_none_beside(inst) {
+                merged.push(inst);
+                continue;
+            }
             if !belongs_to_head(&body.insts[inst].op) {
                 merged.append(&mut held);
             }
@@ -87,11 +100,13 @@ pub(super) fn insert(body: &mut Body, additions: &[(Place, InstId)]) {
         if !held.is_empty() {
             on_edges.push((block, std::mem::take(&mut held)));
         }
-        if merged.len() != body.blocks[block].insts.len() {
-            body.blocks[block].insts.clone_from(&merged);
-        }
-        merged.clear();
+        spans[block] = Span::since(start, &merged);
+        start = merged.len();
     }
+    for (block, &span) in spans.iter() {
+        body.blocks[block].insts = span;
+    }
+    body.order_pool = merged;
     if !on_edges.is_empty() {
         insert_on_edges(body, on_edges);
     }
@@ -116,15 +131,15 @@ fn insert_on_edges(body: &mut Body, on_edges: Vec<(BlockId, Vec<InstId>)>) {
             continue;
         };
         let starts_with_phi =
-            body.blocks[to].insts.first().is_some_and(|&first| body[first].op == Op::Phi);
+            body.insts_of(to).first().is_some_and(|&first| body[first].op == Op::Phi);
         if edges_into[to.index()] == 1 && !starts_with_phi {
-            body.blocks[to].insts.splice(0..0, insts);
+            body.insert(to, 0, &insts);
             continue;
         }
         let branch = body.create(Op::Br, TypeId::VOID, &[to.into()]);
-        body[branch].location = body[last].location;
+        body.copy_location(branch, last);
         insts.push(branch);
-        let detour = body.blocks.push(Block { insts, name: None });
+        let detour = body.add_block(&insts);
         body.operands_mut(last)
             .iter_mut()
             .find(|target| **target == to.into())
@@ -142,12 +157,8 @@ fn insert_on_edges(body: &mut Body, on_edges: Vec<(BlockId, Vec<InstId>)>) {
 
 /// Makes the phis of `block` name the detours that now lead to it.
 fn mend_phis(body: &mut Body, block: BlockId, detours: &FastMap<BlockId, (BlockId, BlockId)>) {
-    let phis: Vec<_> = body.blocks[block]
-        .insts
-        .iter()
-        .copied()
-        .take_while(|&inst| body[inst].op == Op::Phi)
-        .collect();
+    let phis: Vec<_> =
+        body.insts_of(block).iter().copied().take_while(|&inst| body[inst].op == Op::Phi).collect();
     for phi in phis {
         // A `callbr` can have more edges to the block than the one that moved.
         let mut moved = FastSet::default();

@@ -3,7 +3,7 @@
 
 use super::refusal;
 use crate::error::Result;
-use crate::translate::model::{Arena, Block, BlockId, Body, Cfg, FastMap, InstId, Op, TypeId};
+use crate::translate::model::{Arena, BlockId, Body, Cfg, FastMap, InstId, Op, TypeId};
 
 pub(crate) fn arrange(body: &mut Body) -> Result<()> {
     merge_parallel_edges(body);
@@ -13,7 +13,7 @@ pub(crate) fn arrange(body: &mut Body) -> Result<()> {
 }
 
 fn phis(body: &Body, block: BlockId) -> impl Iterator<Item = InstId> {
-    body.blocks[block].insts.iter().copied().take_while(|&inst| body[inst].op == Op::Phi)
+    body.insts_of(block).iter().copied().take_while(|&inst| body[inst].op == Op::Phi)
 }
 
 /// Sends all the edges from one block to another with phis through one new block.
@@ -26,7 +26,7 @@ fn merge_parallel_edges(body: &mut Body) {
         for edges in targets.chunk_by(PartialEq::eq) {
             if edges.len() > 1 && phis(body, edges[0]).next().is_some() {
                 let branch = body.create(Op::Br, TypeId::VOID, &[edges[0].into()]);
-                let detour = body.blocks.push(Block { insts: vec![branch], name: None });
+                let detour = body.add_block(&[branch]);
                 body.layout.push(detour);
                 detours.insert((from, edges[0]), detour);
             }
@@ -63,16 +63,19 @@ fn trim_phis(body: &mut Body) {
 fn hoist_slots(body: &mut Body) -> Result<()> {
     let repeats = blocks_on_cycles(&body.layout, &Cfg::of(body));
     let mut slots = Vec::new();
-    for &block in &body.layout {
+    for block in body.layout.clone() {
         let before = slots.len();
-        let is_slot = |inst: &mut InstId| matches!(body.insts[*inst].op, Op::Alloca { .. });
-        slots.extend(body.blocks[block].insts.extract_if(.., is_slot));
+        body.retain_insts(block, |id, inst| {
+            let is_slot = matches!(inst.op, Op::Alloca { .. });
+            slots.extend(is_slot.then_some(id));
+            !is_slot
+        });
         if repeats[block] && slots.len() > before {
             return Err(refusal("an `alloca` in a loop"));
         }
     }
     if let Some(&entry) = body.layout.first() {
-        body.blocks[entry].insts.splice(0..0, slots);
+        body.insert(entry, 0, &slots);
     }
     Ok(())
 }

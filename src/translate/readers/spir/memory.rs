@@ -187,11 +187,10 @@ pub(super) fn list_indirect_variables(module: &mut Module) -> Result<()> {
         let is_kernel =
             module.globals[id].as_function().is_some_and(|it| it.convention == SPIR_KERNEL);
         if let Some(&entry) = body.layout.first().filter(|_| is_kernel) {
-            for &variable in &variables {
-                let mention = body.create(Op::Cast(CastOp::PtrToInt), TypeId::I32, &[variable]);
-                let insts = &mut body.blocks[entry].insts;
-                insts.insert(insts.len().saturating_sub(1), mention);
-            }
+            let mention =
+                |&variable| body.create(Op::Cast(CastOp::PtrToInt), TypeId::I32, &[variable]);
+            let mentions: Vec<_> = variables.iter().map(mention).collect();
+            body.insert(entry, body.insts_of(entry).len().saturating_sub(1), &mentions);
         }
         Ok(())
     })

@@ -55,7 +55,7 @@ impl Writer<'_> {
 
         for (position, &block) in body.layout.iter().enumerate() {
             self.label(block, position == 0, cfg.predecessors(block).iter().rev().copied());
-            body.blocks[block].insts.iter().for_each(|&inst| self.instruction(inst));
+            body.insts_of(block).iter().for_each(|&inst| self.instruction(inst));
         }
     }
 
@@ -100,7 +100,7 @@ impl Writer<'_> {
         }
         put!(self, inst.op.name(), inst.flags);
         self.operands(id, inst, body.operands(id));
-        put!(self, inst.location.map(|location| (", !dbg ", &body.locations[location])));
+        put!(self, body.location_of(id).map(|location| (", !dbg ", location)));
         self.attachments(body.attachments_of(id), ", ");
         put!(self, "\n");
     }

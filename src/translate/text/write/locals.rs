@@ -108,9 +108,9 @@ impl LocalNames {
             if self.blocks[block.index()].len == 0 {
                 self.blocks[block.index()] = self.spell(hint(body, body.blocks[block].name));
             }
-            for &inst in &body.blocks[block].insts {
+            for &inst in body.insts_of(block) {
                 if body[inst].ty != TypeId::VOID {
-                    self.insts[inst.index()] = self.spell(hint(body, body[inst].name));
+                    self.insts[inst.index()] = self.spell(hint(body, body.name_of(inst)));
                 }
             }
         }

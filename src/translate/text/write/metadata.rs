@@ -155,7 +155,7 @@ impl Writer<'_> {
     /// As a record, or as the call that stood for one before.
     pub(super) fn debug_record(&mut self, inst: InstId, record: DebugRecord) {
         let body = self.body;
-        let location = body[inst].location.map(|location| &body.locations[location]);
+        let location = body.location_of(inst);
         let is_call = !self.has(Capability::DebugRecords);
         let (start, mark) =
             if is_call { ("  call void @llvm.dbg.", "metadata ") } else { ("    #dbg_", "") };
