@@ -1,4 +1,4 @@
-//! Measures `llvm-compat convert` as a whole process, beside `opt` reading and writing the same
+//! Measures `llvm-compat convert` as a whole process, and the library, beside `opt` reading and writing the same
 //! bitcode, and then how its cost grows with the input.
 //!
 //! ```sh
@@ -11,21 +11,24 @@
 mod support;
 
 mod cost;
+mod library;
 mod shapes;
 
-use self::support::corpus;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
 use self::corpus::{CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G, RUSTC_LTO, Source};
 use self::cost::{Cost, least_costs};
-use self::support::{succeed, tool};
+use self::support::{corpus, succeed, tool};
 
 const ROUNDS: usize = 5;
 
 fn main() {
     let peer: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
+    if library::serve(&peer) {
+        return;
+    }
     let scratch = tempfile::tempdir().unwrap();
     if peer != ["--growth"] {
         compare(&peer, scratch.path());
@@ -67,24 +70,28 @@ fn file_size(path: &Path) -> f64 {
 fn compare(peer: &[String], scratch: &Path) {
     let sqlite = [CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G].map(|by| Source::Sqlite.by(by));
     let (ours, theirs) = (scratch.join("ours.bc"), scratch.join("theirs.bc"));
-    println!("| Input | convert | opt | Time | Memory | opt, no use lists | Time | Size | Other |");
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!(
+        "| Input | convert | opt | Time | Memory | opt, no use lists | Time | Size | Library | Time | Other |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|---|---|");
     for program in sqlite.into_iter().chain([Source::Threads.by(RUSTC_LTO)]) {
         let input = program.path();
         let newest = || opt("llvm-22", &input, &theirs);
         let mut commands = vec![convert(&input, &ours), newest(), without_use_lists(newest())];
+        commands.push(library::command(&input, &theirs));
         commands.extend(other(peer, &input, &theirs));
         let costs = least_costs(&mut commands, ROUNDS);
-        let [convert, plain, lean] = [0, 1, 2].map(|index| costs[index]);
+        let [convert, plain, lean, library] = [0, 1, 2, 3].map(|index| costs[index]);
         succeed(&mut without_use_lists(opt("llvm-7", &ours, &theirs)));
         println!(
-            "| {program}, {:.1} MB | {convert} | {plain} | {:.2} | {:.2} | {lean} | {:.2} | {:.2} | {} |",
+            "| {program}, {:.1} MB | {convert} | {plain} | {:.2} | {:.2} | {lean} | {:.2} | {:.2} | {library} | {:.2} | {} |",
             file_size(&input) / 1e6,
             convert.seconds / plain.seconds,
             convert.bytes / plain.bytes,
             convert.seconds / lean.seconds,
             file_size(&ours) / file_size(&theirs),
-            costs.get(3).map(Cost::to_string).unwrap_or_default(),
+            library.seconds / plain.seconds,
+            costs.get(4).map(Cost::to_string).unwrap_or_default(),
         );
     }
 }

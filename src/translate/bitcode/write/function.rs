@@ -116,8 +116,8 @@ impl FunctionWriter<'_, '_> {
                 }
                 count += 1;
                 // A record follows the instruction that it stands before.
-                for earlier in records_from..position {
-                    self.write_debug_record(insts[earlier]);
+                for &record in &insts[records_from..position] {
+                    self.write_debug_record(record);
                 }
                 records_from = position + 1;
             }
