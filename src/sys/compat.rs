@@ -47,6 +47,10 @@ pub(crate) const JIT_NEEDS_OLD_LINKER: bool =
 pub(crate) const JIT_KEEPS_SECTIONS_NEAR: bool =
     cfg!(all(llvm_at_least_17, not(windows))) && !JIT_NEEDS_OLD_LINKER;
 
+/// Whether JIT code must hold whole addresses, since its linker gets AArch64's GOT wrong.
+pub(crate) const JIT_AVOIDS_OFFSET_TABLE: bool =
+    cfg!(all(target_arch = "aarch64", target_os = "linux")) && !JIT_KEEPS_SECTIONS_NEAR;
+
 /// Whether the whole of AddressSanitizer is `asan-module`, and `asan` only a part that needs it.
 pub(crate) const ADDRESS_SANITIZER_IS_TWO_PASSES: bool = !cfg!(llvm_at_least_16);
 

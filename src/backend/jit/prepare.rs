@@ -49,9 +49,9 @@ pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Re
     inline_atomics(module)?;
     let mut absent = Vec::new();
     for symbol in shared_symbols(module) {
-        // Any other module may be far away.
+        // Any other module may be far away, which only a whole address or the GOT can reach.
         symbol.set_visibility(Visibility::Default)?;
-        symbol.set_dso_local(false);
+        symbol.set_dso_local(sys::compat::JIT_AVOIDS_OFFSET_TABLE);
         if symbol.linkage() == Linkage::ExternalWeak && !known.can_find(&object_name(symbol)) {
             absent.push(symbol.raw());
         }
