@@ -128,6 +128,15 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
     }
 }
 
+/// Reads an item from each cache line. No read waits for another, so they overlap.
+#[inline]
+pub(crate) fn touch<T: Copy>(items: &[T]) {
+    const LINE_BYTES: usize = 64;
+    for &item in items.iter().step_by((LINE_BYTES / size_of::<T>()).max(1)) {
+        std::hint::black_box(item);
+    }
+}
+
 /// Something that only some ids have. It takes no room beyond the last id that has been given one.
 #[derive(Clone, Debug)]
 pub(crate) struct Sparse<I, T>(Arena<I, Option<T>>);
@@ -151,6 +160,10 @@ impl<I: Id, T: Copy> Sparse<I, T> {
             None if item.is_some() => self.append(id, item),
             None => {}
         }
+    }
+
+    pub fn items(&self) -> &[Option<T>] {
+        self.0.items()
     }
 
     /// Makes room for the first `len` ids, which is quicker than growing for each.
@@ -212,6 +225,11 @@ impl<I: Id, T: Copy> Lists<I, T> {
     #[inline]
     pub fn push(&mut self, items: &[T]) -> I {
         self.spans.push(Span::append(&mut self.items, items))
+    }
+
+    pub fn prefetch(&self) {
+        touch(self.spans.items());
+        touch(&self.items);
     }
 
     /// Stores a list unless it is empty.

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::{
     Arena, Attachment, Bundle, DebugRecord, DebugRecordId, Flags, Inst, InstId, Lists, MdId, Op,
-    Span, Sparse, TypeId, Value, id_type,
+    Span, Sparse, TypeId, Value, id_type, touch,
 };
 
 id_type!(BlockId);
@@ -92,6 +92,25 @@ impl Body {
     pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let operands = Span::append(&mut self.operand_pool, operands);
         self.insts.push(Inst { op, flags: Flags::NONE, ty, operands })
+    }
+
+    /// Loads the body into the cache, before a walk that jumps between its arrays. Those are too short
+    /// for the processor to fetch ahead, so the walk would wait for one line at a time.
+    pub fn prefetch(&self) {
+        touch(&self.order_pool);
+        touch(self.blocks.items());
+        touch(self.insts.items());
+        touch(&self.operand_pool);
+    }
+
+    /// As [`Self::prefetch`], for a walk that looks at metadata too.
+    pub fn prefetch_all(&self) {
+        self.prefetch();
+        touch(self.inst_attachments.items());
+        self.attachments.prefetch();
+        touch(self.inst_locations.items());
+        touch(self.locations.items());
+        touch(self.debug_records.items());
     }
 
     /// Makes a block that is not in the layout yet.

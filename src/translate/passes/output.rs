@@ -35,13 +35,17 @@ fn check_symbol_names(module: &Module) -> Result<()> {
 fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) -> Result<()> {
     let mut kinds: Vec<DebugKind> = Vec::new();
     for body in module.live_globals().filter_map(|(_, global)| global.body()) {
-        for inst in body.inst_ids().take_while(|_| !body.debug_records.is_empty()) {
+        let is_new = |kinds: &[DebugKind], kind: DebugKind| {
+            kinds.iter().all(|seen| std::mem::discriminant(seen) != std::mem::discriminant(&kind))
+        };
+        // The records are quicker to look through than the instructions, but include removed ones.
+        if !body.debug_records.items().iter().any(|record| is_new(&kinds, record.kind)) {
+            continue;
+        }
+        for inst in body.inst_ids() {
             let Op::Debug(record) = body[inst].op else { continue };
             let kind = body.debug_records[record].kind;
-            if !kinds
-                .iter()
-                .any(|seen| std::mem::discriminant(seen) == std::mem::discriminant(&kind))
-            {
+            if is_new(&kinds, kind) {
                 kinds.push(kind);
             }
         }

@@ -1,5 +1,6 @@
 //! Debug info against the code that it describes: attachments, locations and records.
 
+use super::debug_nodes::Class;
 use super::places::at_instruction;
 use super::{Verifier, require};
 use crate::error::{Error, ErrorKind, Result, fail};
@@ -7,13 +8,23 @@ use crate::translate::catalog::{Field, NodeKind, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
-    MdId, MdKindId, Module, Node,
+    MdId, MdKindId, MetadataTable, Module, Node,
 };
 
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub class: Class,
+    /// Whether anything leads to it.
+    pub is_reached: bool,
+}
+
 pub(super) struct DebugState {
-    /// By the index of the metadata: whether anything leads to it.
-    pub reached: Vec<bool>,
-    /// Those that have been reached and not yet checked.
+    /// By the index of the metadata. It is far smaller than the nodes, so it stays in the cache.
+    pub marks: Vec<Mark>,
+    /// The nodes are checked from the last to the first, since most refer to earlier ones. This is how
+    /// many are still ahead.
+    pub ahead: usize,
+    /// Those that were reached after their turn.
     pub waiting: Vec<MdId>,
     /// What [`Verifier::subprogram_of`] has found, by the index of the node.
     subprograms: Vec<Option<MdId>>,
@@ -31,10 +42,25 @@ pub(super) struct DebugState {
 
 impl DebugState {
     pub fn new(module: &Module) -> Self {
+        let metadata = &module.metadata;
+        let mut marks = Vec::with_capacity(metadata.len());
+        let mut subprograms: Vec<Option<MdId>> = Vec::with_capacity(metadata.len());
+        for id in metadata.ids() {
+            marks.push(Mark { class: Class::of(&metadata[id]), is_reached: false });
+            // Most scopes come after their parents.
+            let inherited =
+                enclosing(metadata, id).and_then(|parent| *subprograms.get(parent.index())?);
+            subprograms.push(if metadata.kind_of(id) == Some(NodeKind::Subprogram) {
+                Some(id)
+            } else {
+                inherited
+            });
+        }
         Self {
-            reached: vec![false; module.metadata.len()],
+            marks,
+            ahead: metadata.len(),
             waiting: Vec::new(),
-            subprograms: Vec::new(),
+            subprograms,
             path: Vec::new(),
             described: FastSet::default(),
             function: GlobalId::new(0),
@@ -44,14 +70,32 @@ impl DebugState {
         }
     }
 
+    #[inline(always)]
     fn reach(&mut self, node: MdId) {
-        if !std::mem::replace(&mut self.reached[node.index()], true) {
+        let was_reached = std::mem::replace(&mut self.marks[node.index()].is_reached, true);
+        if node.index() >= self.ahead && !was_reached {
             self.waiting.push(node);
         }
     }
 }
 
+/// The next node on the way from a location or a block to its subprogram.
+#[inline]
+fn enclosing(metadata: &MetadataTable, node: MdId) -> Option<MdId> {
+    let field = |field| metadata.field(node, field).reference();
+    match metadata.kind_of(node)? {
+        NodeKind::Location => field(Field::InlinedAt).or(field(Field::Scope)),
+        NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => field(Field::Scope),
+        _ => None,
+    }
+}
+
 impl Verifier<'_> {
+    #[inline]
+    fn is_kind(&self, node: MdId, kind: NodeKind) -> bool {
+        self.debug.marks[node.index()].class == Class::of_kind(kind)
+    }
+
     /// Notes that the module uses some metadata, which is checked at the end.
     #[inline]
     pub(super) fn reach(&mut self, node: MdId) {
@@ -144,14 +188,11 @@ impl Verifier<'_> {
         require!(outermost.is_some(), "the scope of its location is in no `DISubprogram`");
         if let Some(call) = location.inlined_at {
             self.reach(call);
-            require!(
-                self.module.metadata.kind_of(call) == Some(NodeKind::Location),
-                "its `inlinedAt` is no `DILocation`"
-            );
+            require!(self.is_kind(call, NodeKind::Location), "its `inlinedAt` is no `DILocation`");
             outermost = self.subprogram_of(call);
         } else {
             require!(
-                self.module.metadata.kind_of(location.scope) != Some(NodeKind::Location),
+                !self.is_kind(location.scope, NodeKind::Location),
                 "the scope of its location is a location"
             );
         }
@@ -179,25 +220,11 @@ impl Verifier<'_> {
         if self.findings.broken_debug_info.is_some() {
             return None;
         }
-        subprograms.resize(metadata.len(), None);
+
         path.clear();
         while subprograms[node.index()].is_none() {
             path.push(node);
-            node = match metadata.kind_of(node)? {
-                _ if path.len() > metadata.len() => return None,
-                NodeKind::Subprogram => {
-                    subprograms[node.index()] = Some(node);
-                    break;
-                }
-                NodeKind::Location => metadata
-                    .field(node, Field::InlinedAt)
-                    .reference()
-                    .or(metadata.field(node, Field::Scope).reference())?,
-                NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
-                    metadata.field(node, Field::Scope).reference()?
-                }
-                _ => return None,
-            };
+            node = enclosing(metadata, node).filter(|_| path.len() <= metadata.len())?;
         }
         let found = subprograms[node.index()];
         for passed in path {
@@ -281,14 +308,10 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn require_kind(&mut self, node: MdId, kind: NodeKind) -> Result<()> {
         self.reach(node);
-        require!(
-            self.module.metadata.kind_of(node) == Some(kind),
-            "it lacks its `{}`",
-            kind.name()
-        );
+        require!(self.is_kind(node, kind), "it lacks its `{}`", kind.name());
         Ok(())
     }
 }

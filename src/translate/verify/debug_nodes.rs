@@ -9,14 +9,38 @@ use crate::translate::model::{
     FastSet, MdId, Metadata, MetadataTable, Slot, expression_operations,
 };
 
-/// A set of kinds of node, or what else a field may hold.
+/// The kind of a node, or what else a field may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Class(u8);
+
+impl Class {
+    const NULL: Self = Self(61);
+    const STRING: Self = Self(62);
+    const CONSTANT: Self = Self(63);
+
+    #[inline]
+    pub const fn of_kind(kind: NodeKind) -> Self {
+        Self(kind as u8)
+    }
+
+    #[inline]
+    pub fn of(item: &Metadata) -> Self {
+        match item {
+            Metadata::String(_) => Self::STRING,
+            Metadata::Value(_) => Self::CONSTANT,
+            Metadata::Node(node) => Self::of_kind(node.kind),
+        }
+    }
+}
+
+/// A set of classes.
 #[derive(Clone, Copy)]
 struct Allowed(u64);
 
 impl Allowed {
-    const NULL: Self = Self(1 << 61);
-    const STRING: Self = Self(1 << 62);
-    const CONSTANT: Self = Self(1 << 63);
+    const NULL: Self = Self(1 << Class::NULL.0);
+    const STRING: Self = Self(1 << Class::STRING.0);
+    const CONSTANT: Self = Self(1 << Class::CONSTANT.0);
     const ALL: Self = Self(u64::MAX);
 
     const fn kinds(kinds: &[NodeKind]) -> Self {
@@ -38,14 +62,8 @@ impl Allowed {
     }
 
     #[inline]
-    fn admits(self, metadata: &MetadataTable, id: Option<MdId>) -> bool {
-        let bit = match id.map(|id| &metadata[id]) {
-            None => Self::NULL.0,
-            Some(Metadata::String(_)) => Self::STRING.0,
-            Some(Metadata::Value(_)) => Self::CONSTANT.0,
-            Some(Metadata::Node(node)) => 1 << node.kind as u32,
-        };
-        self.0 & bit != 0
+    fn admits(self, class: Class) -> bool {
+        self.0 >> class.0 & 1 == 1
     }
 }
 
@@ -140,7 +158,9 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
 
 /// Whether a type can have the node for its scope.
 pub(crate) fn is_scope(metadata: &MetadataTable, node: Option<MdId>) -> bool {
-    allowed(NodeKind::DerivedType, Field::Scope).0.admits(metadata, node)
+    allowed(NodeKind::DerivedType, Field::Scope)
+        .0
+        .admits(node.map_or(Class::NULL, |id| Class::of(&metadata[id])))
 }
 
 /// A field that holds a reference.
@@ -178,7 +198,7 @@ impl Verifier<'_> {
                 "!llvm.dbg.cu lists what is no `DICompileUnit`",
             ));
         }
-        while let Some(id) = self.debug.waiting.pop() {
+        while let Some(id) = self.next_reached() {
             let Some(kind) = metadata.kind_of(id) else { continue };
             let slots = metadata.slots(id);
             if kind.elements() == Some(Sort::Ref) {
@@ -208,6 +228,20 @@ impl Verifier<'_> {
         Ok(())
     }
 
+    #[inline]
+    fn next_reached(&mut self) -> Option<MdId> {
+        let debug = &mut self.debug;
+        debug.waiting.pop().or_else(|| {
+            debug.ahead = debug.marks[..debug.ahead].iter().rposition(|mark| mark.is_reached)?;
+            Some(MdId::new(debug.ahead))
+        })
+    }
+
+    #[inline(always)]
+    fn class_of(&self, id: Option<MdId>) -> Class {
+        id.map_or(Class::NULL, |id| self.debug.marks[id.index()].class)
+    }
+
     /// The fields that are written, apart from strings, which the readers check.
     fn references(&self, kind: NodeKind) -> Vec<Reference> {
         let mut references = Vec::new();
@@ -235,7 +269,7 @@ impl Verifier<'_> {
         for reference in references {
             let id = slots[reference.position].reference();
             require!(
-                reference.node.admits(metadata, id),
+                reference.node.admits(self.class_of(id)),
                 "its `{}` is of the wrong kind",
                 reference.field.name()
             );
@@ -247,7 +281,7 @@ impl Verifier<'_> {
                 require!(
                     metadata
                         .elements(id)
-                        .all(|element| reference.elements.admits(metadata, element)),
+                        .all(|element| reference.elements.admits(self.class_of(element))),
                     "an element of its `{}` is of the wrong kind",
                     reference.field.name()
                 );
@@ -276,7 +310,7 @@ impl Verifier<'_> {
             NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
                 let scope = get(Field::Scope).reference();
                 let declares = |scope| {
-                    metadata.kind_of(scope) == Some(NodeKind::Subprogram)
+                    self.class_of(Some(scope)) == Class::of_kind(NodeKind::Subprogram)
                         && !is_definition(metadata, scope)
                 };
                 require!(!scope.is_some_and(declares), "its scope is only a declaration");

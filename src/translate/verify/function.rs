@@ -71,6 +71,7 @@ impl<'m> Verifier<'m> {
             body.args.iter().map(|arg| &arg.ty).eq(&*signature.params),
             "its arguments do not have the types of its parameters"
         );
+        body.prefetch_all();
         scratch.prepare(body)?;
         self.enter_debug_scope(id);
         let current = Current { id, body, result: signature.result };

@@ -67,6 +67,7 @@ impl Writer<'_> {
 
 impl FunctionWriter<'_, '_> {
     fn write(&mut self, attachments: &[Attachment]) -> Result<()> {
+        self.body.prefetch_all();
         self.number_values();
         self.writer.stream.enter(block::FUNCTION, ID_WIDTH);
         self.writer.stream.record(code::BLOCK_COUNT, &[self.body.layout.len() as u64]);

@@ -199,6 +199,7 @@ impl<'m> Uses<'m> {
             self.attribute_list(function.attributes);
         }
         if let Some(body) = global.body() {
+            body.prefetch_all();
             self.seen_values.enter(body, true);
             for &block in &body.layout {
                 for &inst in body.insts_of(block) {

@@ -7,7 +7,7 @@ use crate::translate::catalog::{Architecture, AttrKind};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     Access, Align, AttrListId, Attribute, Body, ConstKind, Constant, FastMap, GlobalId, Inst,
-    InstId, Module, Op, Type, TypeId, Value,
+    InstId, Module, Op, Type, TypeId, Value, touch,
 };
 use crate::translate::rewrite::{Builder, Editor};
 
@@ -221,6 +221,7 @@ impl Repair<'_> {
     }
 
     fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
+        touch(body.insts.items());
         let mut splits = false;
         for inst in body.insts.ids() {
             if !self.may_change(&body[inst]) {

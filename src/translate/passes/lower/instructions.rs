@@ -24,6 +24,7 @@ impl Lowering<'_> {
         function: GlobalId,
         body: &mut Body,
     ) -> Result<()> {
+        body.prefetch_all();
         if !self.constants.all_fine() {
             self.constants.unfold(module, body);
         }

@@ -163,6 +163,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn function(&mut self, id: GlobalId, body: &'a Body) {
+        body.prefetch();
         (self.function, self.body) = (id, body);
         let start = self.variables.insts.len();
         self.variables.inst_starts[id] = start;

@@ -125,6 +125,7 @@ impl<'a> Rewriter<'a> {
 
     fn type_body(&mut self, id: GlobalId) {
         let Some(mut body) = self.module.globals[id].body_mut().map(std::mem::take) else { return };
+        body.prefetch();
         instructions::rewrite(self, id, &mut body);
         if let Some(place) = self.module.globals[id].body_mut() {
             *place = body;
