@@ -173,8 +173,8 @@ impl FunctionReader<'_, '_> {
         let Body { insts, blocks, debug_records, layout, order_pool, inst_locations, .. } =
             &mut self.body;
         let order = &mut self.scratch.order;
-        if !debug_records.is_empty() {
-            // LLVM too discards a debug intrinsic that has no location.
+        if !debug_records.is_empty() && !self.reader.tables.debug_intrinsics.is_empty() {
+            // LLVM too discards a debug intrinsic that has no location. A record without one is invalid.
             let before = order.len();
             order.retain(|&id| {
                 inst_locations.get(id).is_some() || !matches!(insts[id].op, Op::Debug(_))
