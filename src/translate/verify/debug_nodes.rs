@@ -108,11 +108,17 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
     const LIST: Allowed = Allowed::kinds(&[Tuple]).optional();
     let single = match (kind, field) {
         (CompileUnit, Field::File) => Allowed::kinds(&[File]),
+        // LLVM does not look at these.
+        (
+            ImportedEntity | Module | LexicalBlock | LexicalBlockFile | CommonBlock | SubrangeType,
+            Field::File,
+        )
+        | (SubrangeType | Module, Field::Scope) => Allowed::ALL,
         (_, Field::File) => Allowed::kinds(&[File]).optional(),
         (Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label, Field::Scope) => {
             LOCAL_SCOPE
         }
-        (SubrangeType, Field::Scope) => Allowed::ALL,
+
         (_, Field::Scope) => SCOPE.optional(),
         (_, Field::InlinedAt) => Allowed::kinds(&[Location]).optional(),
         (Subprogram, Field::Type) => Allowed::kinds(&[SubroutineType]).optional(),

@@ -131,8 +131,13 @@ impl FunctionReader<'_, '_> {
         let Some(place) = self.scratch.order.last_mut() else {
             return Err(damaged("a debug record comes before any instruction"));
         };
-        let described = std::mem::replace(place, inst);
-        self.scratch.order.push(described);
+        if self.body[*place].op == Op::Phi {
+            // Nothing can stand there, and to LLVM that is a fault of the debug info only.
+            self.reader.report.add("debug record before a `phi`", 1);
+        } else {
+            let described = std::mem::replace(place, inst);
+            self.scratch.order.push(described);
+        }
 
         fields.finish()
     }

@@ -85,5 +85,6 @@ pub(crate) fn lower(
         lowering.lower_global(module, id).map_err(|error| module.blame(error, id))?;
     }
     lowering.attributes.count_losses(lowering.losses);
+    self::debug::clear_lacking_nodes(module, target);
     Ok(())
 }

@@ -7,6 +7,7 @@ mod records;
 
 pub(crate) use self::records::DebugRecords;
 
+use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::module_flags::ASSIGNMENT_TRACKING_FLAG;
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::Module;
@@ -30,4 +31,18 @@ pub(crate) fn lower(
     let lost_expressions = expressions::lower(&mut module.metadata, target);
     nodes::lower(module, target, &lost_expressions, losses);
     DebugRecords::new(lost_expressions, target)
+}
+
+/// Runs after the records are lowered. By then only the user's own metadata can refer to the nodes
+/// that served them, and it gets an empty node instead.
+pub(super) fn clear_lacking_nodes(module: &mut Module, target: &Target) {
+    let metadata = &mut module.metadata;
+    for id in metadata.ids() {
+        if let Some(kind @ (NodeKind::AssignId | NodeKind::Label)) = metadata.kind_of(id)
+            && !target.within(kind.releases())
+        {
+            let empty = metadata.make_node(NodeKind::Tuple, true, []);
+            metadata.set(id, empty);
+        }
+    }
 }

@@ -239,9 +239,15 @@ impl Node<'_> {
             NodeKind::GenericSubrange => (NodeKind::Subrange, &[]),
             NodeKind::CommonBlock => (NodeKind::Namespace, &[]),
             NodeKind::SubrangeType => {
-                // LLVM lets it have any node for a scope, unlike a typedef.
+                // LLVM lets it have any node for its scope and its file, unlike a typedef.
                 if !is_scope(&self.module.metadata, self.get(Field::Scope).reference()) {
                     self.degrade(Field::Scope, Slot(0));
+                }
+                let file = self.get(Field::File).reference();
+                if file
+                    .is_some_and(|file| self.module.metadata.kind_of(file) != Some(NodeKind::File))
+                {
+                    self.degrade(Field::File, Slot(0));
                 }
                 (NodeKind::DerivedType, &[(Field::Tag, tag::TYPEDEF)])
             }
