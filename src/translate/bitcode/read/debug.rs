@@ -134,6 +134,9 @@ impl FunctionReader<'_, '_> {
         if self.body[*place].op == Op::Phi {
             // Nothing can stand there, and to LLVM that is a fault of the debug info only.
             self.reader.report.add("debug record before a `phi`", 1);
+        } else if location.is_none() && code == code::DEBUG_LABEL {
+            // LLVM lets that pass, though only for a label.
+            self.reader.report.add("debug record with no location", 1);
         } else {
             let described = std::mem::replace(place, inst);
             self.scratch.order.push(described);
