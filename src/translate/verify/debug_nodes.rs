@@ -143,6 +143,7 @@ const fn allowed(kind: NodeKind, field: Field) -> (Allowed, Allowed) {
         }
         (_, Field::Imports) => return (LIST, Allowed::kinds(&[ImportedEntity])),
         (_, Field::Macros | Field::Nodes) => return (LIST, Allowed::kinds(&[Macro, MacroFile])),
+        (GlobalVariable, Field::TemplateParams) => Allowed::ALL,
         (_, Field::TemplateParams) => {
             return (LIST, Allowed::kinds(&[TemplateType, TemplateValue]));
         }
