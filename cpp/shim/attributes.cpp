@@ -143,8 +143,8 @@ struct NumberedAttribute {
 
   uint64_t plainIn(unsigned side) const { return side < release ? 0 : plain; }
 };
-constexpr NumberedAttribute numberedAttributes[] = {
-    {"uwtable", 15, uint64_t(UWTableKind::Default)}, {"dead_on_return", 23, UINT64_MAX}};
+constexpr NumberedAttribute numberedAttributes[] = {{"uwtable", 15, uint64_t(UWTableKind::Default)},
+                                                    {"dead_on_return", 23, UINT64_MAX}};
 
 // Null unless it has a number in just one of guest and host.
 const NumberedAttribute *gainedNumber(StringRef name) {
@@ -219,7 +219,8 @@ AttributeList replaced(LLVMContext &context, AttributeList list, unsigned index,
     writeEffects(effects, host, add);
   } else {
     const char *uncaptured = host < 21 ? "nocapture" : "captures";
-    bool capturesDiffer = name == (host < 21 ? "captures" : "nocapture") && (guest() < 21) != (host < 21);
+    bool capturesDiffer =
+        name == (host < 21 ? "captures" : "nocapture") && (guest() < 21) != (host < 21);
     remove(name);
     if (capturesDiffer)
       remove(uncaptured);
@@ -243,7 +244,8 @@ template <typename Owner> SmallVector<Attribute, 8> attributesOf(Owner *owner, u
     return {};
   LLVMContext &context = owner->getContext();
   AttributeList list = owner->getAttributes();
-  return guestView(context, guest() < 23 ? compat::withDenormalStrings(context, list) : list, index);
+  return guestView(context, guest() < 23 ? compat::withDenormalStrings(context, list) : list,
+                   index);
 }
 
 template <typename Owner> void listAttributes(Owner *owner, unsigned index, LLVMAttributeRef *out) {
@@ -251,7 +253,8 @@ template <typename Owner> void listAttributes(Owner *owner, unsigned index, LLVM
     *out++ = wrap(attribute);
 }
 
-template <typename Owner> LLVMAttributeRef findAttribute(Owner *owner, unsigned index, unsigned kind) {
+template <typename Owner>
+LLVMAttributeRef findAttribute(Owner *owner, unsigned index, unsigned kind) {
   for (Attribute attribute : attributesOf(owner, index))
     if (kind != 0 && nameOf(attribute) == guestAttributeName(kind))
       return wrap(attribute);
@@ -353,7 +356,8 @@ EXPORT LLVMAttributeRef SHIM(LLVMGetCallSiteEnumAttribute)(CallBase *call, unsig
   return findAttribute(call, index, kind);
 }
 
-EXPORT void SHIM(LLVMRemoveEnumAttributeAtIndex)(Function *function, unsigned index, unsigned kind) {
+EXPORT void SHIM(LLVMRemoveEnumAttributeAtIndex)(Function *function, unsigned index,
+                                                 unsigned kind) {
   removeAttribute(function, index, kind);
 }
 

@@ -112,17 +112,20 @@ FOLDING_BUILDER(SHIM(LLVMBuildShl, <19), Shl, false, false)
 EXPORT Value *SHIM(LLVMBuildIntCast2, <18)(Builder *builder, Value *value, Type *type,
                                            LLVMBool isSigned, const char *name) {
   if (auto *constant = dyn_cast<Constant>(value))
-    if (Value *folded = foldCast(CastInst::getCastOpcode(value, isSigned, type, isSigned), constant, type))
+    if (Value *folded =
+            foldCast(CastInst::getCastOpcode(value, isSigned, type, isSigned), constant, type))
       return folded;
   return builder->CreateIntCast(value, type, isSigned, name);
 }
 
-EXPORT Value *SHIM(LLVMBuildSExt, <18)(Builder *builder, Value *value, Type *type, const char *name) {
+EXPORT Value *SHIM(LLVMBuildSExt, <18)(Builder *builder, Value *value, Type *type,
+                                       const char *name) {
   return isa<ConstantExpr>(value) ? lc_shim_LLVMBuildIntCast2(builder, value, type, true, name)
                                   : builder->CreateSExt(value, type, name);
 }
 
-EXPORT Value *SHIM(LLVMBuildZExt, <18)(Builder *builder, Value *value, Type *type, const char *name) {
+EXPORT Value *SHIM(LLVMBuildZExt, <18)(Builder *builder, Value *value, Type *type,
+                                       const char *name) {
   return isa<ConstantExpr>(value) ? lc_shim_LLVMBuildIntCast2(builder, value, type, false, name)
                                   : builder->CreateZExt(value, type, name);
 }

@@ -51,7 +51,9 @@ void annotateKernelBounds(Function &function) {
 void spellDenormalModes(Function &function) {
   constexpr const char *modes[] = {"ieee", "preserve-sign", "positive-zero", "dynamic"};
   unsigned bits;
-  if (function.getFnAttribute("llvm-compat.denormal_fpenv").getValueAsString().getAsInteger(10, bits))
+  if (function.getFnAttribute("llvm-compat.denormal_fpenv")
+          .getValueAsString()
+          .getAsInteger(10, bits))
     return;
   for (const char *key : {"denormal-fp-math", "denormal-fp-math-f32"}) {
     function.addFnAttr(key, modes[bits & 3] + std::string(",") + modes[bits >> 2 & 3]);
@@ -62,7 +64,8 @@ void spellDenormalModes(Function &function) {
 void markDenormals(Module &module) {
   for (Function &function : module)
     if (guest() < 23)
-      function.setAttributes(compat::withHostsDenormals(module.getContext(), function.getAttributes()));
+      function.setAttributes(
+          compat::withHostsDenormals(module.getContext(), function.getAttributes()));
     else if (host < 23)
       spellDenormalModes(function);
 }
@@ -80,13 +83,15 @@ void markKernels(Module &module) {
 // says "true" or "false". From 19 only attributes do, by being there.
 void markBranchProtection(Function &function) {
   auto isSet = [&](StringRef flag) {
-    auto *value = mdconst::dyn_extract_or_null<ConstantInt>(function.getParent()->getModuleFlag(flag));
+    auto *value =
+        mdconst::dyn_extract_or_null<ConstantInt>(function.getParent()->getModuleFlag(flag));
     return value && !value->isZero();
   };
   for (const char *key :
        {"branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"}) {
     Attribute own = function.getFnAttribute(key);
-    if (own.isValid() ? guest() >= 19 || own.getValueAsString() != "false" : guest() < 19 && isSet(key))
+    if (own.isValid() ? guest() >= 19 || own.getValueAsString() != "false"
+                      : guest() < 19 && isSet(key))
       function.addFnAttr(key, host < 19 ? "true" : "");
     else if (own.isValid())
       function.removeFnAttr(key);
@@ -94,7 +99,8 @@ void markBranchProtection(Function &function) {
   if (guest() >= 19 || !isSet("sign-return-address"))
     return;
   if (!function.hasFnAttribute("sign-return-address"))
-    function.addFnAttr("sign-return-address", isSet("sign-return-address-all") ? "all" : "non-leaf");
+    function.addFnAttr("sign-return-address",
+                       isSet("sign-return-address-all") ? "all" : "non-leaf");
   if (!function.hasFnAttribute("sign-return-address-key"))
     function.addFnAttr("sign-return-address-key",
                        isSet("sign-return-address-with-bkey") ? "b_key" : "a_key");
@@ -145,18 +151,18 @@ bool callsAbsentIntrinsic(Module &module, char **error) {
 
 } // namespace
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile)(
-    LLVMTargetMachineRef machine, Module *module, const char *path, LLVMCodeGenFileType type,
-    char **error) {
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToFile)(LLVMTargetMachineRef machine, Module *module,
+                                                  const char *path, LLVMCodeGenFileType type,
+                                                  char **error) {
   markFunctions(*module);
   StatedAlignment alignment(machine, *module);
   return callsAbsentIntrinsic(*module, error) ||
          ORIGINAL(LLVMTargetMachineEmitToFile)(machine, wrap(module), path, type, error);
 }
 
-EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer)(
-    LLVMTargetMachineRef machine, Module *module, LLVMCodeGenFileType type, char **error,
-    LLVMMemoryBufferRef *out) {
+EXPORT LLVMBool SHIM(LLVMTargetMachineEmitToMemoryBuffer)(LLVMTargetMachineRef machine,
+                                                          Module *module, LLVMCodeGenFileType type,
+                                                          char **error, LLVMMemoryBufferRef *out) {
   markFunctions(*module);
   StatedAlignment alignment(machine, *module);
   return callsAbsentIntrinsic(*module, error) ||

@@ -9,8 +9,8 @@
 
 namespace {
 
-// A JIT takes only its own data layout, and the guest's is spelled otherwise. If a field would move,
-// the module keeps its layout, and the JIT refuses it.
+// A JIT takes only its own data layout, and the guest's is spelled otherwise. If a field would
+// move, the module keeps its layout, and the JIT refuses it.
 void prepareForJit(Module &module, const DataLayout &wanted) {
   markFunctions(module);
   const DataLayout &stated = module.getDataLayout();
@@ -22,7 +22,8 @@ void prepareForJit(Module &module, const DataLayout &wanted) {
   auto staysPut = [&](StructType *type) {
     if (!type->isSized())
       return true;
-    const StructLayout *before = stated.getStructLayout(type), *after = wanted.getStructLayout(type);
+    const StructLayout *before = stated.getStructLayout(type),
+                       *after = wanted.getStructLayout(type);
     return before->getSizeInBytes() == after->getSizeInBytes() &&
            before->getMemberOffsets() == after->getMemberOffsets();
   };
@@ -31,14 +32,16 @@ void prepareForJit(Module &module, const DataLayout &wanted) {
 }
 
 void prepareForJit(LLVMOrcThreadSafeModuleRef shared, LLVMOrcLLJITRef jit) {
-  reinterpret_cast<orc::ThreadSafeModule *>(shared)->withModuleDo(
-      [=](Module &module) { prepareForJit(module, DataLayout(LLVMOrcLLJITGetDataLayoutStr(jit))); });
+  reinterpret_cast<orc::ThreadSafeModule *>(shared)->withModuleDo([=](Module &module) {
+    prepareForJit(module, DataLayout(LLVMOrcLLJITGetDataLayoutStr(jit)));
+  });
 }
 
 // An engine compiles nothing until it is asked for an address.
 LLVMBool prepareForEngine(LLVMBool failed, LLVMExecutionEngineRef *engine, Module *module) {
   if (!failed)
-    prepareForJit(*module, *reinterpret_cast<DataLayout *>(LLVMGetExecutionEngineTargetData(*engine)));
+    prepareForJit(*module,
+                  *reinterpret_cast<DataLayout *>(LLVMGetExecutionEngineTargetData(*engine)));
   return failed;
 }
 
@@ -61,8 +64,8 @@ EXPORT LLVMBool SHIM(LLVMCreateMCJITCompilerForModule)(LLVMExecutionEngineRef *e
                                                        LLVMMCJITCompilerOptions *options,
                                                        size_t size, char **error) {
   return prepareForEngine(
-      ORIGINAL(LLVMCreateMCJITCompilerForModule)(engine, wrap(module), options, size, error), engine,
-      module);
+      ORIGINAL(LLVMCreateMCJITCompilerForModule)(engine, wrap(module), options, size, error),
+      engine, module);
 }
 
 EXPORT void SHIM(LLVMAddModule)(LLVMExecutionEngineRef engine, Module *module) {
@@ -70,7 +73,8 @@ EXPORT void SHIM(LLVMAddModule)(LLVMExecutionEngineRef engine, Module *module) {
   ORIGINAL(LLVMAddModule)(engine, wrap(module));
 }
 
-EXPORT LLVMErrorRef SHIM(LLVMOrcLLJITAddLLVMIRModule)(LLVMOrcLLJITRef jit, LLVMOrcJITDylibRef library,
+EXPORT LLVMErrorRef SHIM(LLVMOrcLLJITAddLLVMIRModule)(LLVMOrcLLJITRef jit,
+                                                      LLVMOrcJITDylibRef library,
                                                       LLVMOrcThreadSafeModuleRef module) {
   prepareForJit(module, jit);
   return ORIGINAL(LLVMOrcLLJITAddLLVMIRModule)(jit, library, module);

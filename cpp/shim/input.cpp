@@ -42,8 +42,8 @@ bool runConverter(StringRef bitcode, bool typed, std::string &out) {
   int status = -1;
   auto write = [&](raw_ostream &file) { return file << bitcode, Error::success(); };
   if (!errorToBool(writeToOutput(input, write))) {
-    StringRef arguments[] = {*program,  "convert",    "-", "--to", release,
-                             "--quiet", "--pointers", typed ? "typed" : "opaque"};
+    StringRef arguments[] = {*program, "convert", "-",          "--to",
+                             release,  "--quiet", "--pointers", typed ? "typed" : "opaque"};
     compat::Maybe<StringRef> streams[] = {StringRef(input), StringRef(output), StringRef(errors)};
     status = sys::ExecuteAndWait(*program, arguments, {}, streams);
   }
@@ -86,7 +86,9 @@ struct Input {
                               << StringRef(result).trim();
   }
 
-  LLVMMemoryBufferRef orElse(MemoryBuffer *given) { return wrap(converted ? converted.get() : given); }
+  LLVMMemoryBufferRef orElse(MemoryBuffer *given) {
+    return wrap(converted ? converted.get() : given);
+  }
 };
 
 // The functions whose names end in 2 have no `message`, and report to the context's handler.

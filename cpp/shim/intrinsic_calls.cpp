@@ -115,7 +115,9 @@ Value *lifetimeMarker(GuestCall &call) {
 }
 
 // The position of the address in a masked access. Before 22 the alignment follows it.
-unsigned maskedAddress(StringRef name) { return name == "masked.store" || name == "masked.scatter"; }
+unsigned maskedAddress(StringRef name) {
+  return name == "masked.store" || name == "masked.scatter";
+}
 
 Value *maskedAccess(GuestCall &call) {
   unsigned address = maskedAddress(call.name);
@@ -236,9 +238,9 @@ LLVM_ATTRIBUTE_NOINLINE CallInst *callIntrinsic(Builder &builder, FunctionType *
     return nullptr;
   const Form *form = formOf(callee);
   // The verifier tells of arguments that do not fit.
-  if (isFacade(&callee) ? !fits(callee.getFunctionType(), arguments)
-                        : !form && !needsUpgrade(callee.getName(),
-                                                 typeOfCall(type->getReturnType(), arguments)))
+  if (isFacade(&callee)
+          ? !fits(callee.getFunctionType(), arguments)
+          : !form && !needsUpgrade(callee.getName(), typeOfCall(type->getReturnType(), arguments)))
     return nullptr;
   if (form && !takes(*form, arguments.size()))
     return nullptr;
@@ -312,8 +314,8 @@ bool mapCallAttribute(CallBase &call, unsigned &index) {
 void noteCallAttribute(CallBase &call, unsigned index, Attribute attribute) {
   if (host < 22 && attribute.hasAttribute(Attribute::Alignment) &&
       removedArgument(call) == index + 1 && index != 0)
-    call.setArgOperand(index, ConstantInt::get(call.getArgOperand(index)->getType(),
-                                               attribute.getValueAsInt()));
+    call.setArgOperand(
+        index, ConstantInt::get(call.getArgOperand(index)->getType(), attribute.getValueAsInt()));
 }
 
 } // namespace

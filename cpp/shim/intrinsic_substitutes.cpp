@@ -74,7 +74,8 @@ Value *fromMathLibrary(GuestCall &call) {
     Value *&last = arguments.back();
     // An exponent beyond an `int` has the same effect as the nearest within.
     if (Type *type = last->getType(); type->isIntegerTy() && type->getIntegerBitWidth() > 32) {
-      last = builder.CreateBinaryIntrinsic(Intrinsic::smin, last, ConstantInt::get(type, INT32_MAX));
+      last =
+          builder.CreateBinaryIntrinsic(Intrinsic::smin, last, ConstantInt::get(type, INT32_MAX));
       last = builder.CreateBinaryIntrinsic(Intrinsic::smax, last,
                                            ConstantInt::getSigned(type, INT32_MIN));
     }
@@ -100,12 +101,14 @@ Value *fractionAndExponent(GuestCall &call) {
 
 Value *fractionAndWhole(GuestCall &call) {
   Builder &builder = call.builder;
-  Value *number = call.arguments[0], *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, number);
+  Value *number = call.arguments[0],
+        *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, number);
   // Infinity minus itself would be no number.
   Value *fraction = builder.CreateSelect(builder.CreateFCmpOEQ(number, whole),
                                          Constant::getNullValue(number->getType()),
                                          builder.CreateFSub(number, whole));
-  return structOf(call, builder.CreateBinaryIntrinsic(Intrinsic::copysign, fraction, number), whole);
+  return structOf(call, builder.CreateBinaryIntrinsic(Intrinsic::copysign, fraction, number),
+                  whole);
 }
 
 Value *sineAndCosine(GuestCall &call) {
@@ -128,7 +131,9 @@ Value *ordered(GuestCall &call, Value *left, Value *right) {
   return builder.CreateSelect(wins, left, right);
 }
 
-Value *orderedNumber(GuestCall &call) { return ordered(call, call.arguments[0], call.arguments[1]); }
+Value *orderedNumber(GuestCall &call) {
+  return ordered(call, call.arguments[0], call.arguments[1]);
+}
 
 Value *orderedLanes(GuestCall &call) {
   Value *vector = call.arguments[0], *result = nullptr;

@@ -77,7 +77,8 @@ const Form *formOf(const Function &function) {
 FunctionType *formType(const Form &form, LLVMContext &context, ArrayRef<Type *> overloads) {
   auto overload = [&](unsigned index) {
     if (index >= overloads.size())
-      lc_stop("LLVMGetIntrinsicDeclaration", (Twine("too few types for llvm.") + form.name).str().c_str());
+      lc_stop("LLVMGetIntrinsicDeclaration",
+              (Twine("too few types for llvm.") + form.name).str().c_str());
     return overloads[index];
   };
   auto half = [&] { return VectorType::getHalfElementsVectorType(cast<VectorType>(overload(0))); };

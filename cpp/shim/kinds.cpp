@@ -31,10 +31,10 @@ enum : unsigned {
 
 // `LLVMAtomicRMWBinOp`, each with the first release that has a number for it.
 constexpr std::pair<const char *, unsigned> atomicOperations[] = {
-    {"xchg", 14},      {"add", 14},       {"sub", 14},       {"and", 14},      {"nand", 14},
-    {"or", 14},        {"xor", 14},       {"max", 14},       {"min", 14},      {"umax", 14},
-    {"umin", 14},      {"fadd", 14},      {"fsub", 14},      {"fmax", 15},     {"fmin", 15},
-    {"uinc_wrap", 19}, {"udec_wrap", 19}, {"usub_cond", 20}, {"usub_sat", 20}, {"fmaximum", 21},
+    {"xchg", 14},      {"add", 14},         {"sub", 14},        {"and", 14},      {"nand", 14},
+    {"or", 14},        {"xor", 14},         {"max", 14},        {"min", 14},      {"umax", 14},
+    {"umin", 14},      {"fadd", 14},        {"fsub", 14},       {"fmax", 15},     {"fmin", 15},
+    {"uinc_wrap", 19}, {"udec_wrap", 19},   {"usub_cond", 20},  {"usub_sat", 20}, {"fmaximum", 21},
     {"fminimum", 21},  {"fmaximumnum", 23}, {"fminimumnum", 23}};
 
 AtomicRMWInst::BinOp hostAtomicOperation(const char *function, unsigned number) {
@@ -135,18 +135,21 @@ EXPORT void SHIM(LLVMSetAtomicRMWBinOp, >=19, >=20, >=21, >=23)(AtomicRMWInst *i
   instruction->setOperation(hostAtomicOperation(THIS_FUNCTION, operation));
 }
 
-EXPORT Value *SHIM(LLVMBuildAtomicRMW, >=19, >=20, >=21, >=23)(
-    Builder *builder, unsigned operation, Value *pointer, Value *value, unsigned ordering,
-    LLVMBool oneThread) {
+EXPORT Value *SHIM(LLVMBuildAtomicRMW, >=19, >=20, >=21, >=23)(Builder *builder, unsigned operation,
+                                                               Value *pointer, Value *value,
+                                                               unsigned ordering,
+                                                               LLVMBool oneThread) {
   // The orderings have the same numbers in C and C++.
   return builder->CreateAtomicRMW(hostAtomicOperation(THIS_FUNCTION, operation), pointer, value,
                                   MaybeAlign(), AtomicOrdering(ordering),
                                   oneThread ? SyncScope::SingleThread : SyncScope::System);
 }
 
-EXPORT Value *SHIM(LLVMBuildAtomicRMWSyncScope, >=20, >=21, >=23)(
-    Builder *builder, unsigned operation, Value *pointer, Value *value, unsigned ordering,
-    unsigned scope) {
+EXPORT Value *SHIM(LLVMBuildAtomicRMWSyncScope, >=20, >=21, >=23)(Builder *builder,
+                                                                  unsigned operation,
+                                                                  Value *pointer, Value *value,
+                                                                  unsigned ordering,
+                                                                  unsigned scope) {
   return builder->CreateAtomicRMW(hostAtomicOperation(THIS_FUNCTION, operation), pointer, value,
                                   MaybeAlign(), AtomicOrdering(ordering), scope);
 }

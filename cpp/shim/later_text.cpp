@@ -14,7 +14,9 @@ class TextRewriter {
   // Text that has facades was printed through the shim, and has the host's forms beside them.
   bool isOwnOutput = false;
 
-  static bool isOneOf(StringRef word, StringRef words) { return is_contained(split(words, ' '), word); }
+  static bool isOneOf(StringRef word, StringRef words) {
+    return is_contained(split(words, ' '), word);
+  }
 
   // A string, a comment, a word with its sigil, or one character.
   StringRef takeToken() {
@@ -65,7 +67,9 @@ class TextRewriter {
 
   void writeMemory(ArrayRef<StringRef> entries) {
     constexpr StringRef accesses[] = {"none", "read", "write", "readwrite"};
-    auto bits = [&](StringRef access) { return unsigned(find(accesses, access.trim()) - accesses); };
+    auto bits = [&](StringRef access) {
+      return unsigned(find(accesses, access.trim()) - accesses);
+    };
     unsigned usual = entries.empty() || entries[0].contains(':') ? 0 : bits(entries[0]);
     Effects effects{usual, usual, usual, usual};
     unsigned ofTarget = 0;
@@ -109,7 +113,8 @@ class TextRewriter {
       return;
     }
     opcode = word;
-    bool isLaterHint = hostAttributeKind(word) == Attribute::None && guestAttributeKind(word) != 0 &&
+    bool isLaterHint = hostAttributeKind(word) == Attribute::None &&
+                       guestAttributeKind(word) != 0 &&
                        !isOneOf(word, "hybrid_patchable denormal_fpenv");
     if (word == "memory" && !encodesEffectsAlike())
       writeMemory(takeList(rest));
@@ -133,7 +138,8 @@ class TextRewriter {
         {"dataSize", 22}};
     auto isLacking = [&](auto row) { return host < row.second && isOneOf(name, row.first); };
     bool isLabelsColumn = name == "column" && node == "!DILabel" && host < 21;
-    if (StringRef(out).take_back(2) != ", " || !(isLabelsColumn || any_of(laterFields, isLacking))) {
+    if (StringRef(out).take_back(2) != ", " ||
+        !(isLabelsColumn || any_of(laterFields, isLacking))) {
       out += name;
       return;
     }

@@ -19,7 +19,11 @@ struct ManagerBuilder {
   }
 
   std::string pipeline(StringRef kind) const {
-    const char *name = sizeLevel >= 2 ? "z" : sizeLevel ? "s" : level >= 3 ? "3" : level == 2 ? "2" : "1";
+    const char *name = sizeLevel >= 2 ? "z"
+                       : sizeLevel    ? "s"
+                       : level >= 3   ? "3"
+                       : level == 2   ? "2"
+                                      : "1";
     return (kind + "<O" + name + ">").str();
   }
 
@@ -53,7 +57,8 @@ EXPORT void SHIM(LLVMPassManagerBuilderSetDisableUnrollLoops, <15, <17)(ManagerB
 }
 
 // These two have no effect in any guest.
-EXPORT void SHIM(LLVMPassManagerBuilderSetDisableUnitAtATime, <15, <17)(ManagerBuilder *, LLVMBool) {}
+EXPORT void SHIM(LLVMPassManagerBuilderSetDisableUnitAtATime, <15, <17)(ManagerBuilder *,
+                                                                        LLVMBool) {}
 EXPORT void SHIM(LLVMPassManagerBuilderSetDisableSimplifyLibCalls, <15, <17)(ManagerBuilder *,
                                                                              LLVMBool) {}
 
@@ -63,8 +68,8 @@ EXPORT void SHIM(LLVMPassManagerBuilderUseInlinerWithThreshold, <15, <17)(Manage
   builder->options.inlinerThreshold = std::min<unsigned>(threshold, INT_MAX);
 }
 
-EXPORT void SHIM(LLVMPassManagerBuilderAddCoroutinePassesToExtensionPoints, <15)(
-    ManagerBuilder *builder) {
+EXPORT void
+SHIM(LLVMPassManagerBuilderAddCoroutinePassesToExtensionPoints, <15)(ManagerBuilder *builder) {
   builder->lowersCoroutines = true;
 }
 
@@ -76,8 +81,9 @@ EXPORT void SHIM(LLVMPassManagerBuilderPopulateFunctionPassManager, <15, <17)(
   addFunctionPasses(*manager, "lower-expect,simplifycfg,sroa,early-cse");
 }
 
-EXPORT void SHIM(LLVMPassManagerBuilderPopulateModulePassManager, <15, <17)(
-    ManagerBuilder *builder, legacy::PassManagerBase *manager) {
+EXPORT void
+SHIM(LLVMPassManagerBuilderPopulateModulePassManager, <15, <17)(ManagerBuilder *builder,
+                                                                legacy::PassManagerBase *manager) {
   if (builder->level != 0) {
     builder->addAliasAnalyses(*manager);
     return addModulePasses(*manager, builder->pipeline("default"), builder->options);

@@ -26,9 +26,8 @@ template <typename Passes> class LegacyPipeline {
     runner = std::make_unique<PassRunner>(context, nullptr, options);
     if (auto *target = pass.getAnalysisIfAvailable<TargetTransformInfoWrapperPass>())
       runner->functions.registerPass([=] {
-        return TargetIRAnalysis([=](const Function &function) {
-          return std::move(target->getTTI(function));
-        });
+        return TargetIRAnalysis(
+            [=](const Function &function) { return std::move(target->getTTI(function)); });
       });
     if (Error error = runner->parse(passes, text))
       lc_stop("LLVMRunPassManager", toString(std::move(error)).c_str());

@@ -7,19 +7,36 @@ namespace {
 
 constexpr unsigned kindsOfEveryRelease = 31;
 // The kinds that followed, in the order of their numbers, each with its first release.
-constexpr std::pair<const char *, unsigned> laterKinds[] = {
-    {"nosanitize", 15},  {"func_sanitize", 15},    {"exclude", 15},     {"memprof", 15},
-    {"callsite", 15},    {"kcfi_type", 16},        {"pcsections", 16},  {"DIAssignID", 16},
-    {"coro.outside.frame", 18}, {"mmra", 19},      {"noalias.addrspace", 20},
-    {"callee_type", 22}, {"nofree", 22},           {"captures", 22},    {"alloc_token", 22},
-    {"implicit.ref", 22}, {"nofpclass", 23},       {"call_target", 23}, {"inline_history", 23},
-    {"elf_section_properties", 23}, {"guid", 23},  {"mem.cache_hint", 23},
-    {"block.uniformity.profile", 23}, {"callgraph", 23}};
+constexpr std::pair<const char *, unsigned> laterKinds[] = {{"nosanitize", 15},
+                                                            {"func_sanitize", 15},
+                                                            {"exclude", 15},
+                                                            {"memprof", 15},
+                                                            {"callsite", 15},
+                                                            {"kcfi_type", 16},
+                                                            {"pcsections", 16},
+                                                            {"DIAssignID", 16},
+                                                            {"coro.outside.frame", 18},
+                                                            {"mmra", 19},
+                                                            {"noalias.addrspace", 20},
+                                                            {"callee_type", 22},
+                                                            {"nofree", 22},
+                                                            {"captures", 22},
+                                                            {"alloc_token", 22},
+                                                            {"implicit.ref", 22},
+                                                            {"nofpclass", 23},
+                                                            {"call_target", 23},
+                                                            {"inline_history", 23},
+                                                            {"elf_section_properties", 23},
+                                                            {"guid", 23},
+                                                            {"mem.cache_hint", 23},
+                                                            {"block.uniformity.profile", 23},
+                                                            {"callgraph", 23}};
 // Added to the kinds of the host's own that the guest lacks, so that they are nobody else's.
 constexpr unsigned hostOnlyKinds = 1 << 24;
 
 unsigned ownKinds(unsigned release) {
-  return kindsOfEveryRelease + count_if(laterKinds, [=](auto row) { return row.second <= release; });
+  return kindsOfEveryRelease +
+         count_if(laterKinds, [=](auto row) { return row.second <= release; });
 }
 
 // A newer guest's own kinds are user's kinds to the host. These are their numbers there.

@@ -2,8 +2,8 @@
 //
 // It is compiled once for each host from 15 on; the guest is known at link time. The files here
 // are for every host. Those under hosts/ stand in for conditionals: `from_19.cpp` is compiled for
-// the hosts that have what changed in LLVM 19, and `before_19.cpp` for the others. A word may follow
-// the number.
+// the hosts that have what changed in LLVM 19, and `before_19.cpp` for the others. A word may
+// follow the number.
 //
 // SHIM(name) marks a C function, and src/host/shim/sources.rs reads these marks. A guest takes the
 // function if the file's release lies between it and the host; in a file for every host, always.
@@ -90,7 +90,9 @@ inline unsigned guest() { return lc_guest[0]; }
 
 inline bool hasPrefix(StringRef text, StringRef prefix) { return text.consume_front(prefix); }
 inline char *newMessage(const Twine &text) { return LLVMCreateMessage(text.str().c_str()); }
-inline LLVMErrorRef newError(const Twine &text) { return LLVMCreateStringError(text.str().c_str()); }
+inline LLVMErrorRef newError(const Twine &text) {
+  return LLVMCreateStringError(text.str().c_str());
+}
 
 // The flags of an instruction, such as `nsw`. The host copies and compares the bits that it gives
 // no meaning, and neither prints nor writes them. So they can hold the flags of later releases.

@@ -58,7 +58,8 @@ struct CallbackMemory : RTDyldMemoryManager {
 
 } // namespace
 
-EXPORT orc::ObjectLayer *SHIM(LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks)(
+EXPORT orc::ObjectLayer *
+SHIM(LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks)(
     orc::ExecutionSession *session, void *state, void *(*start)(void *), void (*terminate)(void *),
     LLVMMemoryManagerAllocateCodeSectionCallback allocateCode,
     LLVMMemoryManagerAllocateDataSectionCallback allocateData,

@@ -65,8 +65,8 @@ EXPORT LLVMBool SHIM(LLVMVerifyFunction)(Function *function, LLVMVerifierFailure
 
 EXPORT LLVMBool SHIM(LLVMVerifyModule)(Module *module, LLVMVerifierFailureAction action,
                                        char **message) {
-  return verifyUnfinished(*module,
-                          [=] { return ORIGINAL(LLVMVerifyModule)(wrap(module), action, message); });
+  return verifyUnfinished(
+      *module, [=] { return ORIGINAL(LLVMVerifyModule)(wrap(module), action, message); });
 }
 
 EXPORT Type *SHIM(LLVMArrayType2)(Type *element, uint64_t length) {

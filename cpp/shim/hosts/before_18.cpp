@@ -73,7 +73,8 @@ EXPORT void SHIM(LLVMSetTargetMachineGlobalISel)(TargetMachine *machine, LLVMBoo
 }
 
 EXPORT void SHIM(LLVMSetTargetMachineGlobalISelAbort)(TargetMachine *machine, unsigned mode) {
-  constexpr GlobalISelAbortMode modes[] = {GlobalISelAbortMode::Enable, GlobalISelAbortMode::Disable,
+  constexpr GlobalISelAbortMode modes[] = {GlobalISelAbortMode::Enable,
+                                           GlobalISelAbortMode::Disable,
                                            GlobalISelAbortMode::DisableWithDiag};
   machine->setGlobalISelAbort(modes[mode]);
 }
@@ -136,7 +137,8 @@ EXPORT OperandBundleDef *SHIM(LLVMGetOperandBundleAtIndex)(CallBase *call, unsig
 EXPORT Value *SHIM(LLVMBuildInvokeWithOperandBundles)(Builder *builder, FunctionType *type,
                                                       Value *callee, Value **arguments,
                                                       unsigned count, BasicBlock *normal,
-                                                      BasicBlock *unwind, OperandBundleDef **bundles,
+                                                      BasicBlock *unwind,
+                                                      OperandBundleDef **bundles,
                                                       unsigned bundleCount, const char *name) {
   return builder->CreateInvoke(type, callee, normal, unwind, ArrayRef<Value *>(arguments, count),
                                copyBundles(bundles, bundleCount), name);
@@ -185,8 +187,8 @@ EXPORT Value *SHIM(LLVMBuildArrayMalloc)(Builder *builder, Type *type, Value *co
   Value *size = builder->CreateTrunc(ConstantExpr::getSizeOf(type), number);
   if (count)
     size = builder->CreateMul(builder->CreateIntCast(count, number, false), size, "mallocsize");
-  FunctionCallee function =
-      builder->GetInsertBlock()->getModule()->getOrInsertFunction("malloc", builder->getPtrTy(), number);
+  FunctionCallee function = builder->GetInsertBlock()->getModule()->getOrInsertFunction(
+      "malloc", builder->getPtrTy(), number);
   if (auto *declared = dyn_cast<Function>(function.getCallee()))
     declared->setReturnDoesNotAlias();
   CallInst *call = builder->CreateCall(function, size, name);

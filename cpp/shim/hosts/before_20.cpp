@@ -42,9 +42,9 @@ EXPORT Value *SHIM(LLVMBuildFenceSyncScope)(Builder *builder, unsigned ordering,
 
 // Debug info
 
-EXPORT Metadata *SHIM(LLVMDIBuilderCreateLabel)(DIBuilder *builder, DIScope *scope, const char *name,
-                                                size_t length, DIFile *file, unsigned line,
-                                                LLVMBool isKept) {
+EXPORT Metadata *SHIM(LLVMDIBuilderCreateLabel)(DIBuilder *builder, DIScope *scope,
+                                                const char *name, size_t length, DIFile *file,
+                                                unsigned line, LLVMBool isKept) {
   return builder->createLabel(scope, {name, length}, file, line, isKept);
 }
 

@@ -32,7 +32,8 @@ PointerUnion<DIExpression *, DIVariable *> computed(Metadata *node) {
 } // namespace
 
 EXPORT Constant *SHIM(LLVMConstDataArray)(Type *element, const char *data, size_t size) {
-  return ConstantDataArray::getRaw({data, size}, size * 8 / element->getScalarSizeInBits(), element);
+  return ConstantDataArray::getRaw({data, size}, size * 8 / element->getScalarSizeInBits(),
+                                   element);
 }
 
 EXPORT const char *SHIM(LLVMGetRawDataValues)(ConstantDataSequential *constant, size_t *size) {
@@ -84,8 +85,8 @@ EXPORT void SHIM(LLVMReplaceArrays)(DIBuilder *builder, DICompositeType **type, 
 
 // ORC
 
-EXPORT orc::ThreadSafeContext *SHIM(LLVMOrcCreateNewThreadSafeContextFromLLVMContext)(
-    LLVMContext *context) {
+EXPORT orc::ThreadSafeContext *
+SHIM(LLVMOrcCreateNewThreadSafeContextFromLLVMContext)(LLVMContext *context) {
   return new orc::ThreadSafeContext(std::unique_ptr<LLVMContext>(context));
 }
 

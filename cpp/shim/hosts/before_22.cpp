@@ -20,10 +20,11 @@ EXPORT void SHIM(LLVMSetSwitchCaseValue)(SwitchInst *choice, unsigned index, Con
   (choice->case_begin() + (index - 1))->setValue(value);
 }
 
-EXPORT Metadata *SHIM(LLVMDIBuilderCreateFileWithChecksum)(
-    DIBuilder *builder, const char *name, size_t nameLength, const char *folder,
-    size_t folderLength, unsigned kind, const char *checksum, size_t checksumLength,
-    const char *source, size_t sourceLength) {
+EXPORT Metadata *
+SHIM(LLVMDIBuilderCreateFileWithChecksum)(DIBuilder *builder, const char *name, size_t nameLength,
+                                          const char *folder, size_t folderLength, unsigned kind,
+                                          const char *checksum, size_t checksumLength,
+                                          const char *source, size_t sourceLength) {
   compat::Maybe<StringRef> text;
   if (sourceLength != 0)
     text = StringRef(source, sourceLength);

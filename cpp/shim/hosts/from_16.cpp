@@ -59,7 +59,8 @@ EXPORT Value *SHIM(LLVMBuildLoad)(Builder *builder, Value *pointer, const char *
   return builder->CreateLoad(pointeeOf(THIS_FUNCTION, pointer), pointer, name);
 }
 
-EXPORT Value *SHIM(LLVMBuildPtrDiff)(Builder *builder, Value *left, Value *right, const char *name) {
+EXPORT Value *SHIM(LLVMBuildPtrDiff)(Builder *builder, Value *left, Value *right,
+                                     const char *name) {
   return builder->CreatePtrDiff(pointeeOf(THIS_FUNCTION, left), left, right, name);
 }
 

@@ -17,7 +17,9 @@ namespace {
 
 bool hasTypedPointers(LLVMContext &) { return false; }
 
-Type *pointeeOf(const char *function, Value *) { lc_stop(function, "the host has no typed pointers"); }
+Type *pointeeOf(const char *function, Value *) {
+  lc_stop(function, "the host has no typed pointers");
+}
 
 } // namespace
 
@@ -133,8 +135,9 @@ EXPORT void SHIM(LLVMAddInternalizePass)(legacy::PassManagerBase *manager, unsig
   addModuleChange(*manager, [=](Module &module) { return internalizeModule(module, keeps); });
 }
 
-EXPORT void SHIM(LLVMAddInternalizePassWithMustPreservePredicate)(
-    legacy::PassManagerBase *manager, void *state, LLVMBool (*ask)(const Value *, void *)) {
+EXPORT void
+SHIM(LLVMAddInternalizePassWithMustPreservePredicate)(legacy::PassManagerBase *manager, void *state,
+                                                      LLVMBool (*ask)(const Value *, void *)) {
   auto keeps = [=](const GlobalValue &global) { return ask(&global, state) != 0; };
   addModuleChange(*manager, [=](Module &module) { return internalizeModule(module, keeps); });
 }

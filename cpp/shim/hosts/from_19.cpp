@@ -48,11 +48,13 @@ public:
 BINARY_CONSTANT(SHIM(LLVMConstShl), Shl)
 
 // The predicates have the same numbers in C and C++.
-EXPORT Constant *SHIM(LLVMConstFCmp)(CmpInst::Predicate predicate, Constant *left, Constant *right) {
+EXPORT Constant *SHIM(LLVMConstFCmp)(CmpInst::Predicate predicate, Constant *left,
+                                     Constant *right) {
   return required(THIS_FUNCTION, ConstantFoldCompareInstruction(predicate, left, right));
 }
 
-EXPORT Constant *SHIM(LLVMConstICmp)(CmpInst::Predicate predicate, Constant *left, Constant *right) {
+EXPORT Constant *SHIM(LLVMConstICmp)(CmpInst::Predicate predicate, Constant *left,
+                                     Constant *right) {
   return required(THIS_FUNCTION, ConstantFoldCompareInstruction(predicate, left, right));
 }
 
@@ -74,8 +76,8 @@ EXPORT void SHIM(LLVMOrcMaterializationResponsibilityAddDependenciesForAll)(
   PendingDependencies::get().add(work, "", {pairs, count});
 }
 
-EXPORT LLVMErrorRef SHIM(LLVMOrcMaterializationResponsibilityNotifyEmitted)(
-    orc::MaterializationResponsibility *work) {
+EXPORT LLVMErrorRef
+SHIM(LLVMOrcMaterializationResponsibilityNotifyEmitted)(orc::MaterializationResponsibility *work) {
   std::vector<Dependency> dependencies = PendingDependencies::get().take(work);
   std::vector<orc::SymbolDependenceGroup> groups;
   for (const auto &[symbol, flags] : work->getSymbols()) {
@@ -90,8 +92,8 @@ EXPORT LLVMErrorRef SHIM(LLVMOrcMaterializationResponsibilityNotifyEmitted)(
   return wrap(work->notifyEmitted(groups));
 }
 
-EXPORT void SHIM(LLVMOrcDisposeMaterializationResponsibility)(
-    orc::MaterializationResponsibility *work) {
+EXPORT void
+SHIM(LLVMOrcDisposeMaterializationResponsibility)(orc::MaterializationResponsibility *work) {
   PendingDependencies::get().take(work);
   delete work;
 }

@@ -27,8 +27,7 @@ Instruction *beforeTerminator(BasicBlock *block) {
 
 INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueAtEnd), false, BasicBlock, where, nullptr)
 INSERT_CALL(SHIM(LLVMDIBuilderInsertDbgValueBefore), false, Instruction, where->getParent(), where)
-INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareAtEnd), true, BasicBlock, where,
-            beforeTerminator(where))
+INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareAtEnd), true, BasicBlock, where, beforeTerminator(where))
 INSERT_CALL(SHIM(LLVMDIBuilderInsertDeclareBefore), true, Instruction, where->getParent(), where)
 
 EXPORT DbgRecord *SHIM(LLVMDIBuilderInsertLabelAtEnd, >=20)(DIBuilder *, DILabel *label,
@@ -57,7 +56,9 @@ EXPORT DbgRecord *SHIM(LLVMGetLastDbgRecord, >=20, >=21, >=22)(Instruction *inst
                                       : nullptr;
 }
 
-EXPORT DbgRecord *SHIM(LLVMGetNextDbgRecord, >=20)(DbgRecord *record) { return recordAfter(record); }
+EXPORT DbgRecord *SHIM(LLVMGetNextDbgRecord, >=20)(DbgRecord *record) {
+  return recordAfter(record);
+}
 
 EXPORT DbgRecord *SHIM(LLVMGetPreviousDbgRecord, >=20)(DbgRecord *record) {
   auto position = record->getIterator();

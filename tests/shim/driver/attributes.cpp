@@ -138,13 +138,16 @@ CASE(branchProtection) {
   Value function = define("f", none);
   LLVMBuildRetVoid(builder);
 #if GUEST < 19
-  for (string flag : {"branch-target-enforcement", "sign-return-address", "sign-return-address-all"})
-    LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorError, flag.data(), flag.size(), LLVMValueAsMetadata(integer(i32, 1)));
+  for (string flag :
+       {"branch-target-enforcement", "sign-return-address", "sign-return-address-all"})
+    LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorError, flag.data(), flag.size(),
+                      LLVMValueAsMetadata(integer(i32, 1)));
   LLVMAddTargetDependentFunctionAttr(define("g", none), "sign-return-address", "none");
   LLVMBuildRetVoid(builder);
 #else
   LLVMAddTargetDependentFunctionAttr(function, "branch-target-enforcement", "");
 #endif
   string code = assembly(machineFor("aarch64-unknown-linux-gnu"));
-  SHOW(contains(code, "hint\t#34") || contains(code, "bti")), SHOW(contains(code, "hint\t#25") || contains(code, "paciasp"));
+  SHOW(contains(code, "hint\t#34") || contains(code, "bti")),
+      SHOW(contains(code, "hint\t#25") || contains(code, "paciasp"));
 }

@@ -4,7 +4,8 @@ CASE(constantExpressions) {
   Value a = integer(i32, -12), b = integer(i32, 3), x = real(f64, 7.5), y = real(f64, 2);
 #if GUEST < 15
   SHOW(LLVMConstUDiv(a, b)), SHOW(LLVMConstExactUDiv(b, b)), SHOW(LLVMConstURem(a, b));
-  SHOW(LLVMConstSDiv(a, b)), SHOW(LLVMConstExactSDiv(a, b)), SHOW(LLVMConstSRem(a, integer(i32, 5)));
+  SHOW(LLVMConstSDiv(a, b)), SHOW(LLVMConstExactSDiv(a, b)),
+      SHOW(LLVMConstSRem(a, integer(i32, 5)));
   SHOW(LLVMConstFAdd(x, y)), SHOW(LLVMConstFSub(x, y)), SHOW(LLVMConstFMul(x, y));
   SHOW(LLVMConstFDiv(x, y)), SHOW(LLVMConstFRem(x, y));
   Value fields[] = {a, x};
@@ -90,7 +91,8 @@ CASE(laterConstants) {
   SHOW(LLVMX86MMXTypeInContext(context) != LLVMX86MMXType());
   SHOW(LLVMABISizeOfType(LLVMCreateTargetData(""), LLVMX86MMXTypeInContext(context)));
 #else
-  SHOW(LLVMGetValueContext(elements[0]) == context), SHOW(LLVMGetBuilderContext(builder) == context);
+  SHOW(LLVMGetValueContext(elements[0]) == context),
+      SHOW(LLVMGetBuilderContext(builder) == context);
   LLVMAddGlobal(module, i8, "abc");
   SHOW(LLVMGetNamedGlobalWithLength(module, "abcd", 3));
   LLVMCantFail(nullptr);
@@ -136,12 +138,14 @@ CASE(bytes, 23) { SHOW(LLVMByteTypeInContext(context, 8)); }
 
 CASE(vectorsOfEqualLanes) {
   Value one = real(f32, 1), seven = integer(i32, 7);
-  for (Value value : {vectorOf({one, one}), vectorOf({seven, seven}), one,
-                      LLVMConstNull(LLVMVectorType(f32, 2)), LLVMConstNull(LLVMVectorType(ptr, 2))}) {
+  for (Value value :
+       {vectorOf({one, one}), vectorOf({seven, seven}), one, LLVMConstNull(LLVMVectorType(f32, 2)),
+        LLVMConstNull(LLVMVectorType(ptr, 2))}) {
     // From 23 these are of their lanes' classes.
     if (GUEST >= 23)
       break;
-    SHOW(value), SHOW(!LLVMIsAConstantPointerNull(value)), SHOW(!LLVMIsAConstantAggregateZero(value));
+    SHOW(value), SHOW(!LLVMIsAConstantPointerNull(value)),
+        SHOW(!LLVMIsAConstantAggregateZero(value));
     SHOW(!LLVMIsAConstantDataSequential(value));
     if (LLVMIsAConstantDataVector(value))
       SHOW(LLVMGetElementAsConstant(value, 1));
@@ -159,7 +163,9 @@ CASE(builderFoldsSizes) {
   size = LLVMBuildShl(builder, size, three, "");
 #endif
 #if GUEST < 21
-  size = LLVMBuildNUWMul(builder, LLVMBuildNSWMul(builder, LLVMBuildMul(builder, size, three, ""), three, ""), three, "");
+  size = LLVMBuildNUWMul(
+      builder, LLVMBuildNSWMul(builder, LLVMBuildMul(builder, size, three, ""), three, ""), three,
+      "");
 #endif
   Value global = LLVMAddGlobal(module, i64, "size");
   LLVMSetInitializer(global, size);

@@ -40,7 +40,8 @@ CASE(readingModules) {
 CASE(writingObjects) {
   parse("define i64 @main(i64 %x) { ret i64 %x }");
   char *error, path[] = "written.o";
-  SHOW(LLVMTargetMachineEmitToFile(machineFor("aarch64-unknown-linux-gnu"), module, path, LLVMObjectFile, &error));
+  SHOW(LLVMTargetMachineEmitToFile(machineFor("aarch64-unknown-linux-gnu"), module, path,
+                                   LLVMObjectFile, &error));
   LLVMMemoryBufferRef object;
   SHOW(LLVMCreateMemoryBufferWithContentsOfFile(path, &object, &error));
   SHOW(LLVMBinaryGetType(LLVMCreateBinary(object, context, &error)));

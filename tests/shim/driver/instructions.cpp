@@ -108,7 +108,8 @@ CASE(atomics) {
   SHOW(contains(printed(), "umax")), SHOW(LLVMGetOrdering(update)), SHOW(address);
 #if GUEST >= 18
   Value load = LLVMBuildLoad2(builder, i32, address, "");
-  for (Value value : {update, load, LLVMBuildFence(builder, LLVMAtomicOrderingRelease, false, "")}) {
+  for (Value value :
+       {update, load, LLVMBuildFence(builder, LLVMAtomicOrderingRelease, false, "")}) {
     SHOW(LLVMGetOrdering(value)), SHOW(LLVMIsAtomicSingleThread(value));
     LLVMSetOrdering(value, acquire), LLVMSetAtomicSingleThread(value, true);
     SHOW(LLVMGetOrdering(value)), SHOW(LLVMIsAtomicSingleThread(value));
@@ -143,13 +144,14 @@ CASE(bundlesAndAssembly) {
   LLVMOperandBundleRef bundle = LLVMCreateOperandBundle(TEXT("deopt"), &input, 1);
   auto next = addBlock(function), last = addBlock(function);
   Value site = LLVMBuildCallWithOperandBundles(builder, type, callee, nullptr, 0, &bundle, 1, "");
-  Value invoke =
-      LLVMBuildInvokeWithOperandBundles(builder, type, callee, nullptr, 0, next, last, &bundle, 1, "");
+  Value invoke = LLVMBuildInvokeWithOperandBundles(builder, type, callee, nullptr, 0, next, last,
+                                                   &bundle, 1, "");
   LLVMDisposeOperandBundle(bundle);
   size_t length;
   for (Value value : {site, invoke}) {
     bundle = LLVMGetOperandBundleAtIndex(value, 0);
-    SHOW(value), SHOW(LLVMGetNumOperandBundles(value)), SHOW(LLVMGetOperandBundleTag(bundle, &length));
+    SHOW(value), SHOW(LLVMGetNumOperandBundles(value)),
+        SHOW(LLVMGetOperandBundleTag(bundle, &length));
     SHOW(LLVMGetNumOperandBundleArgs(bundle)), SHOW(LLVMGetOperandBundleArgAtIndex(bundle, 0));
   }
   LLVMSetTailCallKind(site, LLVMTailCallKindNoTail);
@@ -204,15 +206,19 @@ CASE(buildersThatReadPointees, 14, 16) {
   i32 = LLVMInt32TypeInContext(context), i64 = LLVMInt64TypeInContext(context);
   Value global = LLVMGetNamedGlobal(module, "g"), twice = LLVMGetNamedFunction(module, "twice");
   Value path[] = {integer(i32, 0), integer(i32, 1)};
-  SHOW(LLVMTypeOf(LLVMConstGEP(global, path, 2))), SHOW(LLVMIsInBounds(LLVMConstInBoundsGEP(global, path, 2)));
+  SHOW(LLVMTypeOf(LLVMConstGEP(global, path, 2))),
+      SHOW(LLVMIsInBounds(LLVMConstInBoundsGEP(global, path, 2)));
   SHOW(LLVMAddAlias(module, LLVMTypeOf(global), global, "alias"));
-  Value function = define("main", i64, {i64}), slot = LLVMBuildAlloca(builder, LLVMGlobalGetValueType(global), "");
+  Value function = define("main", i64, {i64}),
+        slot = LLVMBuildAlloca(builder, LLVMGlobalGetValueType(global), "");
   LLVMBuildStore(builder, LLVMBuildLoad(builder, global, ""), slot);
-  Value first = LLVMBuildStructGEP(builder, slot, 0, ""), second = LLVMBuildGEP(builder, first, path + 1, 1, "");
+  Value first = LLVMBuildStructGEP(builder, slot, 0, ""),
+        second = LLVMBuildGEP(builder, first, path + 1, 1, "");
   SHOW(LLVMBuildInBoundsGEP(builder, slot, path, 2, "field"));
   Value seven = LLVMBuildLoad(builder, second, "");
   Value result = LLVMBuildZExt(builder, LLVMBuildCall(builder, twice, &seven, 1, ""), i64, "");
-  LLVMBuildRet(builder, LLVMBuildAdd(builder, result, LLVMBuildPtrDiff(builder, second, first, ""), ""));
+  LLVMBuildRet(builder,
+               LLVMBuildAdd(builder, result, LLVMBuildPtrDiff(builder, second, first, ""), ""));
   SHOW(run());
   LLVMPositionBuilderAtEnd(builder, addBlock(function));
   SHOW(LLVMBuildInvoke(builder, twice, &seven, 1, addBlock(function), addBlock(function), "r"));
@@ -229,7 +235,8 @@ CASE(blockAddressesAndElements) {
 CASE(heapInTheMiddleOfABlock) {
   Value function = define("main", i64, {i64}), count = LLVMGetParam(function, 0);
   LLVMPositionBuilderBefore(builder, LLVMBuildRet(builder, count));
-  for (Value memory : {LLVMBuildMalloc(builder, i64, "one"), LLVMBuildArrayMalloc(builder, i64, count, "many")})
+  for (Value memory :
+       {LLVMBuildMalloc(builder, i64, "one"), LLVMBuildArrayMalloc(builder, i64, count, "many")})
     SHOW(memory), SHOW(LLVMBuildFree(builder, memory));
   SHOW(run(5));
 }

@@ -29,7 +29,8 @@ static Value intrinsic(const string &name, Types types = {}) {
 static void callWithZeros(const string &name, Types types = {}) {
   Value function = intrinsic(name, types);
   Values arguments;
-  for (Value parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
+  for (Value parameter = LLVMGetFirstParam(function); parameter;
+       parameter = LLVMGetNextParam(parameter))
     arguments.push_back(LLVMTypeOf(parameter) == i32 && contains(name, "masked")
                             ? integer(i32, 1)
                             : LLVMConstNull(LLVMTypeOf(parameter)));
@@ -50,14 +51,15 @@ CASE(everyChangedIntrinsicVerifies) {
   callWithZeros("annotation", GUEST < 16 ? Types{i32} : Types{i32, ptr});
   callWithZeros("ptr.annotation", GUEST < 16 ? Types{ptr} : Types{ptr, ptr});
   callWithZeros("var.annotation", {ptr, ptr});
-  for (const char *name : {"xray.customevent", "xray.typedevent", "stacksave", "stackrestore",
-                           "eh.typeid.for", "va_start", "va_copy", "va_end", "thread.pointer",
-                           "clear_cache", "returnaddress"})
+  for (const char *name :
+       {"xray.customevent", "xray.typedevent", "stacksave", "stackrestore", "eh.typeid.for",
+        "va_start", "va_copy", "va_end", "thread.pointer", "clear_cache", "returnaddress"})
     callWithZeros(name, {ptr});
   callWithZeros(since(19, "vector.reverse"), {four});
   callWithZeros(since(20, "stepvector"), {four});
   callWithZeros("masked.load", {four, address}), callWithZeros("masked.store", {four, address});
-  callWithZeros("masked.gather", {four, addresses}), callWithZeros("masked.scatter", {four, addresses});
+  callWithZeros("masked.gather", {four, addresses}),
+      callWithZeros("masked.scatter", {four, addresses});
   for (const char *name : {"masked.expandload", "masked.compressstore"})
     callWithZeros(name, GUEST < 23 ? Types{four} : Types{four, ptr});
 #if GUEST < 23
@@ -106,13 +108,16 @@ CASE(memoryIntrinsicsRun) {
   Value bytes = LLVMBuildPointerCast(builder, slot, ptr, "");
   Values marked = GUEST < 22 ? Values{integer(i64, 32), bytes} : Values{bytes};
   // By name, as code that was written from an example of IR does.
-  Value start = LLVMAddFunction(module, GUEST < 15 ? "llvm.lifetime.start.p0i8" : "llvm.lifetime.start.p0",
-                                functionType(none, GUEST < 22 ? Types{i64, ptr} : Types{ptr}));
+  Value start =
+      LLVMAddFunction(module, GUEST < 15 ? "llvm.lifetime.start.p0i8" : "llvm.lifetime.start.p0",
+                      functionType(none, GUEST < 22 ? Types{i64, ptr} : Types{ptr}));
   Value marker = call(start, marked);
-  LLVMAddCallSiteAttribute(marker, marked.size(), LLVMCreateEnumAttribute(context, attributeKind("nonnull"), 0));
+  LLVMAddCallSiteAttribute(marker, marked.size(),
+                           LLVMCreateEnumAttribute(context, attributeKind("nonnull"), 0));
   SHOW(start), SHOW(LLVMGetCallSiteAttributeCount(marker, marked.size()));
   auto numbers = [](int base) {
-    return vectorOf({integer(i64, base), integer(i64, base + 1), integer(i64, base + 2), integer(i64, base + 3)});
+    return vectorOf({integer(i64, base), integer(i64, base + 1), integer(i64, base + 2),
+                     integer(i64, base + 3)});
   };
   LLVMBuildStore(builder, numbers(10), slot);
   Value odd = vectorOf({integer(i1, 0), integer(i1, 1), integer(i1, 0), integer(i1, 1)});
@@ -122,7 +127,8 @@ CASE(memoryIntrinsicsRun) {
   Value splice = intrinsic(since(19, "vector.splice"), {four}), left = splice;
 #else
   LLVMSetInstrParamAlignment(call(store, {numbers(20), slot, odd}), 2, 8);
-  Value splice = intrinsic("vector.splice.right", {four}), left = intrinsic("vector.splice.left", {four});
+  Value splice = intrinsic("vector.splice.right", {four}),
+        left = intrinsic("vector.splice.left", {four});
 #endif
   SHOW(contains(printed(), ", i32 8, <4 x i1>") || contains(printed(), "ptr align 8 %"));
   Value all = LLVMBuildLoad2(builder, four, slot, "");
@@ -159,7 +165,8 @@ static void compute(const char *name, Types types, Values arguments) {
   LLVMSetInstructionCallConv(result, LLVMCCallConv);
   Values parts = {result};
   if (LLVMGetTypeKind(LLVMTypeOf(result)) == LLVMStructTypeKind)
-    parts = {LLVMBuildExtractValue(builder, result, 0, ""), LLVMBuildExtractValue(builder, result, 1, "")};
+    parts = {LLVMBuildExtractValue(builder, result, 0, ""),
+             LLVMBuildExtractValue(builder, result, 1, "")};
   if (LLVMGetTypeKind(LLVMTypeOf(result)) == LLVMVectorTypeKind)
     parts = {lane(result, 0), lane(result, 1)};
   for (Value &part : parts)
@@ -167,7 +174,9 @@ static void compute(const char *name, Types types, Values arguments) {
                ? LLVMBuildSIToFP(builder, part, f64, "")
                : LLVMBuildFPCast(builder, part, f64, "");
   Value isSecond = LLVMBuildTrunc(builder, LLVMGetParam(function, 0), i1, "");
-  LLVMBuildRet(builder, LLVMBuildBitCast(builder, LLVMBuildSelect(builder, isSecond, parts.back(), parts[0], ""), i64, ""));
+  LLVMBuildRet(builder, LLVMBuildBitCast(
+                            builder, LLVMBuildSelect(builder, isSecond, parts.back(), parts[0], ""),
+                            i64, ""));
   for (unsigned index = 0; index < parts.size(); ++index) {
     long long bits = run(index);
     double number;
@@ -179,7 +188,8 @@ static void compute(const char *name, Types types, Values arguments) {
 CASE(laterMathematics) {
   Value half = real(f64, 0.5), pair = vectorOf({real(f32, 0.25), real(f32, -0.75)});
   compute("ldexp", {f64, i32}, {half, integer(i32, -3)});
-  compute("ldexp", {LLVMTypeOf(pair), LLVMVectorType(i32, 2)}, {pair, vectorOf({integer(i32, 2), integer(i32, 5)})});
+  compute("ldexp", {LLVMTypeOf(pair), LLVMVectorType(i32, 2)},
+          {pair, vectorOf({integer(i32, 2), integer(i32, 5)})});
   compute("frexp", {f32, i32}, {real(f32, 24)});
   for (string name : {"minimum", "maximum"}) {
     for (double other : {2.0, -0.0, double(NAN)})
@@ -231,19 +241,23 @@ CASE(kernels) {
 #endif
   LLVMBuildRetVoid(builder);
   string code = assembly(machineFor("nvptx64-nvidia-cuda", "sm_70"));
-  SHOW(contains(code, ".entry kernel")), SHOW(contains(code, ".maxntid 64")), SHOW(contains(code, "bar.sync"));
+  SHOW(contains(code, ".entry kernel")), SHOW(contains(code, ".maxntid 64")),
+      SHOW(contains(code, "bar.sync"));
 }
 
 // A generator that yields once: its first part stores 1, and its resumed part 2.
 CASE(coroutines) {
   parse("@state = global i64 0\n declare BYTES @malloc(i64)");
   Value state = LLVMGetNamedGlobal(module, "state"), null = LLVMConstNull(ptr), no = integer(i1, 0);
-  Value generator = define("generator", ptr), noToken = LLVMConstNull(LLVMTokenTypeInContext(context));
-  LLVMAddAttributeAtIndex(generator, LLVMAttributeFunctionIndex,
-                          GUEST < 15 ? LLVMCreateStringAttribute(context, TEXT("coroutine.presplit"), TEXT("0"))
-                                     : LLVMCreateEnumAttribute(context, attributeKind("presplitcoroutine"), 0));
+  Value generator = define("generator", ptr),
+        noToken = LLVMConstNull(LLVMTokenTypeInContext(context));
+  LLVMAddAttributeAtIndex(
+      generator, LLVMAttributeFunctionIndex,
+      GUEST < 15 ? LLVMCreateStringAttribute(context, TEXT("coroutine.presplit"), TEXT("0"))
+                 : LLVMCreateEnumAttribute(context, attributeKind("presplitcoroutine"), 0));
   Value id = call(intrinsic("coro.id"), {integer(i32, 0), null, null, null});
-  Value memory = call(LLVMGetNamedFunction(module, "malloc"), {call(intrinsic("coro.size", {i64}), {})});
+  Value memory =
+      call(LLVMGetNamedFunction(module, "malloc"), {call(intrinsic("coro.size", {i64}), {})});
   Value handle = call(intrinsic("coro.begin"), {id, memory});
   auto resumed = addBlock(generator), out = addBlock(generator);
   for (int step : {1, 2}) {
@@ -257,7 +271,9 @@ CASE(coroutines) {
   define("main", i64, {i64});
   call(intrinsic("coro.resume"), {call(generator, {})});
   LLVMBuildRet(builder, LLVMBuildLoad2(builder, i64, state, ""));
-  SHOW(LLVMRunPasses(module, GUEST < 15 ? "function(coro-early),cgscc(coro-split),function(coro-cleanup)" : "default<O0>",
+  SHOW(LLVMRunPasses(module,
+                     GUEST < 15 ? "function(coro-early),cgscc(coro-split),function(coro-cleanup)"
+                                : "default<O0>",
                      nullptr, LLVMCreatePassBuilderOptions()));
   SHOW(run());
 }
@@ -271,7 +287,8 @@ CASE(intrinsicsOfReadModules) {
   Value slot = instructionAt("main", 0), callee = LLVMGetCalledValue(instructionAt("main", 1));
   SHOW(LLVMGetIntrinsicID(callee) == idOf("lifetime.start"));
   LLVMPositionBuilderBefore(builder, instructionAt("main", 2));
-  call(LLVMGetNamedFunction(module, name.c_str()), GUEST < 22 ? Values{integer(i64, 1), slot} : Values{slot});
+  call(LLVMGetNamedFunction(module, name.c_str()),
+       GUEST < 22 ? Values{integer(i64, 1), slot} : Values{slot});
   SHOW(run(4));
 #if GUEST >= 20
   SHOW(LLVMGetNamedFunctionWithLength(module, "mainly", 4));
@@ -300,7 +317,8 @@ CASE(changedIntrinsicsOfTargets) {
   Type four = LLVMVectorType(i32, 4);
   Value function = define("f", four, {four}), x = LLVMGetParam(function, 0);
 #if GUEST < 22
-  x = call(LLVMGetIntrinsicDeclaration(module, idOf("x86.avx512.vpdpbusd.128"), nullptr, 0), {x, x, x});
+  x = call(LLVMGetIntrinsicDeclaration(module, idOf("x86.avx512.vpdpbusd.128"), nullptr, 0),
+           {x, x, x});
 #endif
 #if GUEST < 19
   callWithZeros("experimental.patchpoint.i64");

@@ -78,8 +78,9 @@ string describe(LLVMAttributeRef attribute) {
   string kind = "kind " + describe(LLVMGetEnumAttributeKind(attribute));
   if (LLVMIsEnumAttribute(attribute))
     return kind + " = " + describe(LLVMGetEnumAttributeValue(attribute));
-  return LLVMIsTypeAttribute(attribute) ? kind + " " + describe(LLVMGetTypeAttributeValue(attribute))
-                                        : kind;
+  return LLVMIsTypeAttribute(attribute)
+             ? kind + " " + describe(LLVMGetTypeAttributeValue(attribute))
+             : kind;
 }
 
 string describe(LLVMErrorRef error) {
@@ -173,7 +174,8 @@ long long run(long long argument) {
   char *error;
   if (LLVMCreateMCJITCompilerForModule(&engine, LLVMCloneModule(module), nullptr, 0, &error))
     fail(error);
-  return reinterpret_cast<long long (*)(long long)>(LLVMGetFunctionAddress(engine, "main"))(argument);
+  return reinterpret_cast<long long (*)(long long)>(LLVMGetFunctionAddress(engine, "main"))(
+      argument);
 }
 
 int main(int count, char **arguments) {

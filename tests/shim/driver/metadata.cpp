@@ -38,9 +38,9 @@ struct DebugInfo {
   Node expression = LLVMDIBuilderCreateExpression(di, nullptr, 0);
 
   explicit DebugInfo(unsigned language = LLVMDWARFSourceLanguageC) {
-    unit = LLVMDIBuilderCreateCompileUnit(di, LLVMDWARFSourceLanguage(language), file, TEXT("driver"),
-                                          false, TEXT(""), 0, TEXT(""), LLVMDWARFEmissionFull, 0,
-                                          false, false, TEXT(""), TEXT(""));
+    unit = LLVMDIBuilderCreateCompileUnit(
+        di, LLVMDWARFSourceLanguage(language), file, TEXT("driver"), false, TEXT(""), 0, TEXT(""),
+        LLVMDWARFEmissionFull, 0, false, false, TEXT(""), TEXT(""));
     LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorWarning, TEXT("Debug Info Version"),
                       LLVMValueAsMetadata(integer(i32, 3)));
   }
@@ -67,7 +67,8 @@ CASE(languages) {
     module = LLVMModuleCreateWithNameInContext("", context);
     DebugInfo info(language);
     Node scope = info.subprogram(define("f", none));
-    LLVMInstructionSetDebugLoc(LLVMBuildRetVoid(builder), LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr));
+    LLVMInstructionSetDebugLoc(LLVMBuildRetVoid(builder),
+                               LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr));
     LLVMDIBuilderFinalize(info.di);
     string code = assembly(machine);
     SHOW(std::stoi(code.substr(code.rfind(".short", code.rfind("DW_AT_language")) + 6, 9)));
@@ -80,10 +81,12 @@ CASE(unfinishedDebugInfo) {
   info.signature = nullptr;
 #endif
   Value function = define("main", i64, {i64});
-  Node scope = info.subprogram(function), at = LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr);
+  Node scope = info.subprogram(function),
+       at = LLVMDIBuilderCreateDebugLocation(context, 1, 1, scope, nullptr);
   Value exit = LLVMBuildRet(builder, LLVMGetParam(function, 0));
 #if GUEST < 19
-  LLVMDIBuilderInsertDeclareBefore(info.di, real(f64, 1), info.variable(scope, "x"), info.expression, at, exit);
+  LLVMDIBuilderInsertDeclareBefore(info.di, real(f64, 1), info.variable(scope, "x"),
+                                   info.expression, at, exit);
 #endif
 #if GUEST >= 17
   SHOW(LLVMVerifyFunction(function, LLVMPrintMessageAction)), SHOW(isValid());
@@ -102,9 +105,9 @@ CASE(operandsOfDebugTypes) {
   DebugInfo info;
   Node member = LLVMDIBuilderCreateMemberType(info.di, info.file, TEXT("field"), info.file, 1, 32,
                                               32, 64, LLVMDIFlagZero, info.number);
-  Node record = LLVMDIBuilderCreateStructType(info.di, info.file, TEXT("record"), info.file, 1, 128,
-                                              32, LLVMDIFlagZero, nullptr, &member, 1, 0, nullptr,
-                                              TEXT("id"));
+  Node record =
+      LLVMDIBuilderCreateStructType(info.di, info.file, TEXT("record"), info.file, 1, 128, 32,
+                                    LLVMDIFlagZero, nullptr, &member, 1, 0, nullptr, TEXT("id"));
   for (Node node : {info.number, member, record, info.signature}) {
     Values operands(LLVMGetMDNodeNumOperands(asValue(node)));
     LLVMGetMDNodeOperands(asValue(node), operands.data());
@@ -117,7 +120,8 @@ CASE(operandsOfDebugTypes) {
   }
 #if GUEST >= 17
   SHOW(LLVMGetDINodeTag(member));
-  LLVMReplaceMDNodeOperandWith(asValue(member), 2, LLVMMDStringInContext2(context, TEXT("renamed")));
+  LLVMReplaceMDNodeOperandWith(asValue(member), 2,
+                               LLVMMDStringInContext2(context, TEXT("renamed")));
   LLVMReplaceMDNodeOperandWith(asValue(member), GUEST < 21 ? 3 : 5, nullptr);
   SHOW(contains(textOf(member), "renamed")), SHOW(contains(textOf(member), "baseType: null"));
   SHOW(LLVMIsAValueAsMetadata(asValue(member)) != nullptr);
@@ -136,21 +140,24 @@ CASE(laterDebugTypes) {
 #endif
 #if GUEST >= 21
   uint64_t words[] = {5, 1};
-  SHOW(contains(textOf(LLVMDIBuilderCreateEnumeratorOfArbitraryPrecision(di, TEXT("big"), 128, words, true)),
-                "value: 18446744073709551621"));
-  SHOW(LLVMGetDINodeTag(LLVMDIBuilderCreateSetType(di, info.file, TEXT("set"), info.file, 1, 8, 8, info.number)));
+  SHOW(contains(
+      textOf(LLVMDIBuilderCreateEnumeratorOfArbitraryPrecision(di, TEXT("big"), 128, words, true)),
+      "value: 18446744073709551621"));
+  SHOW(LLVMGetDINodeTag(
+      LLVMDIBuilderCreateSetType(di, info.file, TEXT("set"), info.file, 1, 8, 8, info.number)));
   size_t length;
-  SHOW(LLVMDITypeGetName(LLVMDIBuilderCreateSubrangeType(di, info.file, TEXT("digit"), 1, info.file, 32, 32,
-                                                         LLVMDIFlagZero, info.number, nullptr,
-                                                         nullptr, nullptr, nullptr),
+  SHOW(LLVMDITypeGetName(LLVMDIBuilderCreateSubrangeType(di, info.file, TEXT("digit"), 1, info.file,
+                                                         32, 32, LLVMDIFlagZero, info.number,
+                                                         nullptr, nullptr, nullptr, nullptr),
                          &length));
   Node range = LLVMDIBuilderGetOrCreateSubrange(di, 0, 4);
-  Node array = LLVMDIBuilderCreateDynamicArrayType(di, info.file, TEXT("array"), 1, info.file, 128, 32,
-                                                   info.number, &range, 1, info.expression, nullptr,
-                                                   nullptr, nullptr, nullptr);
+  Node array = LLVMDIBuilderCreateDynamicArrayType(di, info.file, TEXT("array"), 1, info.file, 128,
+                                                   32, info.number, &range, 1, info.expression,
+                                                   nullptr, nullptr, nullptr, nullptr);
   SHOW(LLVMGetDINodeTag(array)), SHOW(contains(textOf(array), "dataLocation: !DIExpression()"));
-  Node record = LLVMDIBuilderCreateStructType(di, info.file, TEXT("record"), info.file, 1, 8, 8,
-                                              LLVMDIFlagZero, nullptr, nullptr, 0, 0, nullptr, TEXT(""));
+  Node record =
+      LLVMDIBuilderCreateStructType(di, info.file, TEXT("record"), info.file, 1, 8, 8,
+                                    LLVMDIFlagZero, nullptr, nullptr, 0, 0, nullptr, TEXT(""));
   LLVMReplaceArrays(di, &record, &array, 1);
   SHOW(LLVMGetMDNodeNumOperands(LLVMGetOperand(asValue(record), 6)));
   Node scope = info.subprogram(define("f", none));
@@ -159,8 +166,9 @@ CASE(laterDebugTypes) {
   SHOW(LLVMGetOperand(asValue(scope), 4) == asValue(other));
 #endif
 #if GUEST >= 22
-  string file = textOf(LLVMDIBuilderCreateFileWithChecksum(
-      di, TEXT("b.c"), TEXT("/"), CSK_MD5, TEXT("0123456789abcdef0123456789abcdef"), TEXT("int b;")));
+  string file = textOf(LLVMDIBuilderCreateFileWithChecksum(di, TEXT("b.c"), TEXT("/"), CSK_MD5,
+                                                           TEXT("0123456789abcdef0123456789abcdef"),
+                                                           TEXT("int b;")));
   SHOW(file.substr(file.find("!DIFile")));
   Value global = LLVMAddGlobal(module, i32, "g");
   LLVMGlobalAddDebugInfo(global, LLVMDIBuilderCreateGlobalVariableExpression(
@@ -198,10 +206,12 @@ CASE(variablesReachTheObjectFile) {
   Value byHand = LLVMGetNamedFunction(module, "llvm.dbg.value");
   if (!byHand)
     byHand = LLVMAddFunction(module, "llvm.dbg.value", functionType(none, {node, node, node}));
-  SHOW(call(byHand, {asValue(LLVMValueAsMetadata(argument)), asValue(named("epsilon")), asValue(empty)}));
+  SHOW(call(byHand,
+            {asValue(LLVMValueAsMetadata(argument)), asValue(named("epsilon")), asValue(empty)}));
 #else
   auto first = LLVMDIBuilderInsertDeclareRecordBefore(di, slot, named("alpha"), empty, at, store);
-  auto second = LLVMDIBuilderInsertDbgValueRecordBefore(di, argument, named("beta"), empty, at, store);
+  auto second =
+      LLVMDIBuilderInsertDbgValueRecordBefore(di, argument, named("beta"), empty, at, store);
   LLVMDIBuilderInsertDeclareRecordAtEnd(di, other, named("gamma"), empty, at, block);
   LLVMDIBuilderInsertDbgValueRecordAtEnd(di, argument, named("delta"), empty, at, block);
   SHOW(LLVMGetLastInstruction(block)), SHOW(LLVMGetPreviousInstruction(store));
@@ -237,7 +247,8 @@ CASE(variablesReachTheObjectFile) {
   LLVMBuildAdd(builder, argument, argument, "late");
   string text = printed();
   size_t record = std::min(text.find("#dbg_declare"), text.find("@llvm.dbg.declare"));
-  SHOW(text.find("%early") < record), SHOW(text.find("%soon") < record), SHOW(text.find("%late") < record);
+  SHOW(text.find("%early") < record), SHOW(text.find("%soon") < record),
+      SHOW(text.find("%late") < record);
 #endif
   LLVMDIBuilderFinalize(di);
   SHOW(exit), SHOW(countInstructions()), SHOW(isValid());

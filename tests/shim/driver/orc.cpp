@@ -30,7 +30,8 @@ static void add(Jit jit, const char *text) {
   auto shared = LLVMOrcCreateNewThreadSafeContextFromLLVMContext(context = LLVMContextCreate());
 #endif
   parse(text);
-  SHOW(LLVMOrcLLJITAddLLVMIRModule(jit, LLVMOrcLLJITGetMainJITDylib(jit), LLVMOrcCreateNewThreadSafeModule(module, shared)));
+  SHOW(LLVMOrcLLJITAddLLVMIRModule(jit, LLVMOrcLLJITGetMainJITDylib(jit),
+                                   LLVMOrcCreateNewThreadSafeModule(module, shared)));
 }
 
 static long long callIn(Jit jit, const char *name) {
@@ -53,19 +54,23 @@ CASE(jitRuns) {
 #if GUEST < 15
   LLVMOrcJITDylibAddGenerator(library, LLVMOrcCreateCustomCAPIDefinitionGenerator(asked, nullptr));
 #else
-  LLVMOrcJITDylibAddGenerator(library, LLVMOrcCreateCustomCAPIDefinitionGenerator(asked, nullptr, nullptr));
+  LLVMOrcJITDylibAddGenerator(library,
+                              LLVMOrcCreateCustomCAPIDefinitionGenerator(asked, nullptr, nullptr));
 #endif
   add(jit, answer);
   SHOW(callIn(jit, "answer")), SHOW(callIn(jit, "absent"));
 #if GUEST >= 17
-  add(jit, "declare i64 @labs(i64)\n define i64 @size() { %r = call i64 @labs(i64 -6) nobuiltin  ret i64 %r }");
+  add(jit,
+      "declare i64 @labs(i64)\n define i64 @size() { %r = call i64 @labs(i64 -6) nobuiltin  ret i64 %r }");
   SHOW(callIn(jit, "size"));
 #endif
   LLVMOrcDefinitionGeneratorRef archive;
 #if GUEST < 17
-  SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(&archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a", nullptr));
+  SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(
+      &archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a", nullptr));
 #elif GUEST >= 21
-  SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(&archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a"));
+  SHOW(LLVMOrcCreateStaticLibrarySearchGeneratorForPath(
+      &archive, LLVMOrcLLJITGetObjLinkingLayer(jit), "absent.a"));
 #endif
   SHOW(LLVMOrcDisposeLLJIT(jit));
 }
@@ -76,10 +81,12 @@ CASE(jitTakesObjects) {
   parse(answer);
   LLVMMemoryBufferRef object;
   char *error;
-  LLVMTargetMachineEmitToMemoryBuffer(machineFor(LLVMOrcLLJITGetTripleString(jit)), module, LLVMObjectFile, &error, &object);
+  LLVMTargetMachineEmitToMemoryBuffer(machineFor(LLVMOrcLLJITGetTripleString(jit)), module,
+                                      LLVMObjectFile, &error, &object);
   auto tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
   SHOW(LLVMOrcObjectLayerAddObjectFileWithRT(LLVMOrcLLJITGetObjLinkingLayer(jit), tracker, object));
-  SHOW(callIn(jit, "answer")), SHOW(LLVMOrcResourceTrackerRemove(tracker)), SHOW(callIn(jit, "answer"));
+  SHOW(callIn(jit, "answer")), SHOW(LLVMOrcResourceTrackerRemove(tracker)),
+      SHOW(callIn(jit, "answer"));
 }
 #endif
 
@@ -95,7 +102,8 @@ CASE(jitWithDebugSupport) {
 
 #if GUEST >= 16
 static uint8_t *pages(uintptr_t size) {
-  return static_cast<uint8_t *>(mmap(nullptr, size + 1, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  return static_cast<uint8_t *>(mmap(nullptr, size + 1, PROT_READ | PROT_WRITE | PROT_EXEC,
+                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 
 CASE(jitWithOwnMemory) {
@@ -104,7 +112,9 @@ CASE(jitWithOwnMemory) {
         session, nullptr, [](void *) { return show("memory", "started"), (void *)nullptr; },
         [](void *) { show("memory", "terminated"); },
         [](void *, uintptr_t size, unsigned, unsigned, const char *) { return pages(size); },
-        [](void *, uintptr_t size, unsigned, unsigned, const char *, LLVMBool) { return pages(size); },
+        [](void *, uintptr_t size, unsigned, unsigned, const char *, LLVMBool) {
+          return pages(size);
+        },
         [](void *, char **) { return show("memory", "finalized"), 0; },
         [](void *) { show("memory", "destroyed"); });
   });
@@ -115,13 +125,16 @@ CASE(jitWithOwnMemory) {
 
 #if GUEST >= 22
 CASE(laterLinkingLayers) {
-  for (Jit jit : {newJit([](void *, Session session, const char *) {
-         Layer layer;
-         SHOW(LLVMOrcCreateObjectLinkingLayerWithInProcessMemoryManager(&layer, session));
-         return layer;
-       }), newJit([](void *, Session session, const char *) {
-         return LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManagerReserveAlloc(session, true);
-       })}) {
+  for (Jit jit :
+       {newJit([](void *, Session session, const char *) {
+          Layer layer;
+          SHOW(LLVMOrcCreateObjectLinkingLayerWithInProcessMemoryManager(&layer, session));
+          return layer;
+        }),
+        newJit([](void *, Session session, const char *) {
+          return LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManagerReserveAlloc(session,
+                                                                                           true);
+        })}) {
     add(jit, answer);
     SHOW(callIn(jit, "answer"));
   }
@@ -155,8 +168,10 @@ CASE(jitWithOwnUnit) {
   Jit jit = newJit();
   add(jit, answer);
   SHOW(callIn(jit, "answer"));
-  LLVMOrcCSymbolFlagsMapPair symbol = {LLVMOrcLLJITMangleAndIntern(jit, "own"), {LLVMJITSymbolGenericFlagsExported, 0}};
-  auto unit = LLVMOrcCreateCustomMaterializationUnit("unit", jit, &symbol, 1, nullptr, materialize, nullptr, [](void *) {});
+  LLVMOrcCSymbolFlagsMapPair symbol = {LLVMOrcLLJITMangleAndIntern(jit, "own"),
+                                       {LLVMJITSymbolGenericFlagsExported, 0}};
+  auto unit = LLVMOrcCreateCustomMaterializationUnit("unit", jit, &symbol, 1, nullptr, materialize,
+                                                     nullptr, [](void *) {});
   SHOW(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), unit));
   SHOW(callIn(jit, "own"));
 }
@@ -164,7 +179,8 @@ CASE(jitWithOwnUnit) {
 #if GUEST < 17 && defined(__x86_64__)
 CASE(jitLinksWithRuntimeDyld) {
   Jit jit = newJit();
-  LLVMOrcRTDyldObjectLinkingLayerRegisterJITEventListener(LLVMOrcLLJITGetObjLinkingLayer(jit), LLVMCreateGDBRegistrationListener());
+  LLVMOrcRTDyldObjectLinkingLayerRegisterJITEventListener(LLVMOrcLLJITGetObjLinkingLayer(jit),
+                                                          LLVMCreateGDBRegistrationListener());
   add(jit, answer);
   SHOW(callIn(jit, "answer"));
 }
@@ -179,8 +195,9 @@ CASE(jitsTakeTheGuestsLayout) {
   SHOW(callIn(jit, "answer"));
   jit = newJit();
   parse(text);
-  SHOW(LLVMOrcLLJITAddLLVMIRModuleWithRT(jit, LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit)),
-                                         LLVMOrcCreateNewThreadSafeModule(module, LLVMOrcCreateNewThreadSafeContext())));
+  SHOW(LLVMOrcLLJITAddLLVMIRModuleWithRT(
+      jit, LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit)),
+      LLVMOrcCreateNewThreadSafeModule(module, LLVMOrcCreateNewThreadSafeContext())));
   SHOW(callIn(jit, "answer"));
 
   LLVMExecutionEngineRef engines[3];

@@ -23,7 +23,8 @@ static const char *const program = R"(
 
 static void showPipeline(const char *pipeline, const char *word) {
   parse(program);
-  show(pipeline, describe(LLVMRunPasses(module, pipeline, nullptr, LLVMCreatePassBuilderOptions())));
+  show(pipeline,
+       describe(LLVMRunPasses(module, pipeline, nullptr, LLVMCreatePassBuilderOptions())));
   SHOW(contains(printed(), word)), SHOW(run(3));
 }
 
@@ -31,7 +32,9 @@ CASE(pipelines) {
   showPipeline("default<O2>", "@square");
   showPipeline("function(mem2reg,instcombine),globaldce", "alloca");
   showPipeline(GUEST < 19 ? "lowerswitch" : "lower-switch", "switch");
-  showPipeline(GUEST < 19 ? "function(flattencfg,loweratomic)" : "function(flatten-cfg,lower-atomic)", "switch");
+  showPipeline(GUEST < 19 ? "function(flattencfg,loweratomic)"
+                          : "function(flatten-cfg,lower-atomic)",
+               "switch");
   showPipeline(GUEST < 23 ? "gvn<no-pre>" : "gvn<no-scalar-pre>", "switch");
   showPipeline("no-such-pass", "alloca"), showPipeline("function(sroa", "alloca");
   showPipeline("simplifycfg<no-such-parameter>", "alloca");
@@ -39,10 +42,14 @@ CASE(pipelines) {
   showPipeline("function(sroa<modify-cfg>),ipsccp<no-func-spec>", "alloca");
 #endif
 #if GUEST >= 17
-  showPipeline("function(move-auto-init,instcombine<max-iterations=5>,loop(loop-rotate<no-header-duplication>))", "alloca");
+  showPipeline(
+      "function(move-auto-init,instcombine<max-iterations=5>,loop(loop-rotate<no-header-duplication>))",
+      "alloca");
 #endif
 #if GUEST >= 18
-  showPipeline("function(infer-alignment,instcombine<no-verify-fixpoint>,simplifycfg<speculate-blocks>)", "alloca");
+  showPipeline(
+      "function(infer-alignment,instcombine<no-verify-fixpoint>,simplifycfg<speculate-blocks>)",
+      "alloca");
 #endif
 #if GUEST < 19
   showPipeline("function(loop(loop-reroll))", "alloca");
@@ -89,7 +96,8 @@ CASE(passOptions) {
     string body;
     for (int step = 0; step < 60; ++step)
       body += "store volatile i32 1, PTR %p\n";
-    parse("define void @big(PTR %p) {" + body + "ret void }\n"
+    parse("define void @big(PTR %p) {" + body +
+          "ret void }\n"
           "define void @f(PTR %p) { call void @big(PTR %p)  ret void }");
     LLVMPassBuilderOptionsSetMergeFunctions(options, false);
     LLVMPassBuilderOptionsSetInlinerThreshold(options, threshold);
@@ -99,8 +107,9 @@ CASE(passOptions) {
 #endif
 #if GUEST >= 20
   for (const char *analyses : {"tbaa", "basic-aa", "no-such-aa"}) {
-    parse("define i32 @f(PTR noalias %p, PTR noalias %q) { store i32 1, PTR %p  store i32 2, PTR %q\n"
-          "%x = load i32, PTR %p  ret i32 %x }");
+    parse(
+        "define i32 @f(PTR noalias %p, PTR noalias %q) { store i32 1, PTR %p  store i32 2, PTR %q\n"
+        "%x = load i32, PTR %p  ret i32 %x }");
     LLVMPassBuilderOptionsSetAAPipeline(options, analyses);
     SHOW(LLVMRunPassesOnFunction(LLVMGetNamedFunction(module, "f"), "gvn", nullptr, options));
     SHOW(contains(printed(), "ret i32 1"));
@@ -111,8 +120,9 @@ CASE(passOptions) {
 
 #if GUEST >= 18
 CASE(machineOptions) {
-  parse("@g = external global i64\n"
-        "define double @f(double %x) { store i64 1, ptr @g  %y = fadd double %x, %x  ret double %y }");
+  parse(
+      "@g = external global i64\n"
+      "define double @f(double %x) { store i64 1, ptr @g  %y = fadd double %x, %x  ret double %y }");
   const char *triple = "riscv64-unknown-linux-gnu";
   for (bool isHard : {false, true}) {
     auto options = LLVMCreateTargetMachineOptions();
@@ -122,10 +132,12 @@ CASE(machineOptions) {
     LLVMTargetMachineOptionsSetCodeGenOptLevel(options, LLVMCodeGenLevelLess);
     LLVMTargetMachineOptionsSetRelocMode(options, isHard ? LLVMRelocPIC : LLVMRelocStatic);
     LLVMTargetMachineOptionsSetCodeModel(options, LLVMCodeModelSmall);
-    auto machine = LLVMCreateTargetMachineWithOptions(LLVMGetTargetMachineTarget(machineFor(triple)), triple, options);
+    auto machine = LLVMCreateTargetMachineWithOptions(
+        LLVMGetTargetMachineTarget(machineFor(triple)), triple, options);
     LLVMDisposeTargetMachineOptions(options);
     string code = assembly(machine);
-    SHOW(LLVMGetTargetMachineCPU(machine)), SHOW(contains(code, "fmv.d.x")), SHOW(contains(code, "got_pcrel"));
+    SHOW(LLVMGetTargetMachineCPU(machine)), SHOW(contains(code, "fmv.d.x")),
+        SHOW(contains(code, "got_pcrel"));
   }
   auto machine = machineFor("aarch64-unknown-linux-gnu");
   LLVMSetTargetMachineFastISel(machine, false), LLVMSetTargetMachineGlobalISel(machine, true);
