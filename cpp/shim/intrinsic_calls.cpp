@@ -221,8 +221,8 @@ bool fits(FunctionType *type, ArrayRef<Value *> arguments) {
 // reader of the IR, such as libNVVM.
 bool isOfLlvmItself(StringRef name) {
   constexpr const char *families =
-      "alloc allow clmul cond convert coro experimental get instrprof loop looptrap masked pdep pext "
-      "preserve protected ptrauth readsteadycounter reloc reset set sincospi stackaddress "
+      "alloc allow clmul cond convert coro experimental get instrprof loop looptrap masked pdep "
+      "pext preserve protected ptrauth readsteadycounter reloc reset set sincospi stackaddress "
       "structured type vector vp";
   return is_contained(split(families, ' '), name.drop_front(5).split('.').first);
 }
