@@ -155,6 +155,9 @@ constexpr Form forms[] = {
     {From, 22, "masked.scatter", "void 0 1 mask", maskedAccess},
     {Before, 22, "masked.store", "void 0 1 i32 mask", maskedAccess},
     {From, 22, "masked.store", "void 0 1 mask", maskedAccess},
+    // LLVM 20 and 21 have these two, but give a zero the wrong sign on x86.
+    {From, 22, "maximumnum", "0 0 0", orderedNumber},
+    {From, 22, "minimumnum", "0 0 0", orderedNumber},
     {Before, 22, "nvvm.barrier0.and", "i32 i32", upgraded},
     {Before, 22, "nvvm.barrier0.or", "i32 i32", upgraded},
     {Before, 22, "nvvm.barrier0.popc", "i32 i32", upgraded},
