@@ -31,6 +31,12 @@ const EXCEPTIONS: &[Exception] = &[
     expects_text_directive("test_write_target_machine_to_file"),
     expects_text_directive("test_write_target_machine_to_memory_buffer"),
     Exception {
+        test: "test_default_triple",
+        applies: |pair| pair.guest == 14,
+        reason: "it compares printed text: the triple that the host was built with, whose vendor \
+                 in our builds is `conda` from 15",
+    },
+    Exception {
         test: "test_get_next_use",
         applies: |pair| pair.guest < 21 && pair.host >= 21,
         reason: "the host's C++ keeps no list of the uses of a number",
