@@ -105,7 +105,10 @@ fn the_command_takes_the_guest_from_the_project() {
         assert_eq!(stdout(&mut program), AS_ON_18);
         assert_eq!(call_library(&project, "debug"), AS_ON_18);
         assert!(needed_llvm(&program).unwrap().starts_with(host(major).to_str().unwrap()));
-        assert_mentions(&stdout(program.env("BITCODE", later_bitcode())), &["2 functions"]);
+        // On its own release the guest gets no help with later input.
+        if major != 18 {
+            assert_mentions(&stdout(program.env("BITCODE", later_bitcode())), &["2 functions"]);
+        }
     }
 }
 
