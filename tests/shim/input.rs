@@ -51,7 +51,12 @@ fn later_text_and_bitcode_still_run() {
                     .arg("-o")
                     .arg(&file),
             );
-            quietly(&mut compile(&file))?;
+            let errors = String::from_utf8(succeed(&mut compile(&file)).stderr).unwrap();
+            // Before 18 a host rejects how later text describes a C++ class, and says so.
+            let may_drop = form == "ll" && host < 18 && program.source == Source::Classes;
+            if !(errors.is_empty() || may_drop && errors.contains("ignoring invalid debug info")) {
+                return Err(errors);
+            }
             let linked = folder.path().join("program");
             quietly(program.linker().arg(file.with_extension("o")).arg("-o").arg(&linked))?;
             let printed = quietly(&mut Command::new(linked))?;
