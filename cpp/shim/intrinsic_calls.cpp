@@ -224,7 +224,7 @@ bool isOfLlvmItself(StringRef name) {
       "alloc allow clmul cond convert coro experimental get instrprof loop looptrap masked pdep "
       "pext preserve protected ptrauth readsteadycounter reloc reset set sincospi stackaddress "
       "structured type vector vp";
-  return is_contained(split(families, ' '), name.drop_front(5).split('.').first);
+  return isOneOf(name.drop_front(5).split('.').first, families);
 }
 
 // Null if the call is the host's to build.

@@ -16,7 +16,7 @@ constexpr StringLiteral facadePrefix = "llvm.guest.";
 // The number of an intrinsic with a form is this plus the form's index.
 constexpr unsigned firstFormId = 1 << 24;
 
-bool isOverloaded(const Form &form) { return is_contained(split(form.signature, ' '), "0"); }
+bool isOverloaded(const Form &form) { return isOneOf("0", form.signature); }
 
 bool takes(const Form &form, size_t count) {
   StringRef signature = form.signature;
@@ -121,7 +121,7 @@ std::string formName(const Form &form, ArrayRef<Type *> overloads) {
 // Whether the host would rewrite this intrinsic of a target if it read it from a file.
 bool needsUpgrade(StringRef name, FunctionType *type) {
   StringRef target = name.drop_front(5).split('.').first;
-  if (guest() > host || !is_contained(split("aarch64 amdgcn arm nvvm riscv wasm x86", ' '), target))
+  if (guest() > host || !isOneOf(target, "aarch64 amdgcn arm nvvm riscv wasm x86"))
     return false;
   Module scratch("", type->getContext());
   Function *replacement = nullptr;

@@ -14,10 +14,6 @@ class TextRewriter {
   // Text that has facades was printed through the shim, and has the host's forms beside them.
   bool isOwnOutput = false;
 
-  static bool isOneOf(StringRef word, StringRef words) {
-    return is_contained(split(words, ' '), word);
-  }
-
   // A string, a comment, a word with its sigil, or one character.
   StringRef takeToken() {
     auto endsWord = [](char next) { return !isAlnum(next) && !StringRef("_.$-").contains(next); };

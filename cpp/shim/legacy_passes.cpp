@@ -12,35 +12,31 @@ namespace {
 
 // A pipeline that sees the analyses which the guest added to the legacy manager.
 template <typename Passes> class LegacyPipeline {
-  std::string text;
-  PassOptions options;
-  std::unique_ptr<PassRunner> runner;
+  PassRunner runner;
   Passes passes;
 
-  void prepare(Pass &pass, LLVMContext &context) {
+  static PassOptions withAliasAnalyses(Pass &pass, PassOptions options) {
     options.aliasAnalyses = "basic-aa";
     if (pass.getAnalysisIfAvailable<ScopedNoAliasAAWrapperPass>())
       options.aliasAnalyses += ",scoped-noalias-aa";
     if (pass.getAnalysisIfAvailable<TypeBasedAAWrapperPass>())
       options.aliasAnalyses += ",tbaa";
-    runner = std::make_unique<PassRunner>(context, nullptr, options);
-    if (auto *target = pass.getAnalysisIfAvailable<TargetTransformInfoWrapperPass>())
-      runner->functions.registerPass([=] {
-        return TargetIRAnalysis(
-            [=](const Function &function) { return std::move(target->getTTI(function)); });
-      });
-    if (Error error = runner->parse(passes, text))
-      lc_stop("LLVMRunPassManager", toString(std::move(error)).c_str());
+    return options;
   }
 
 public:
-  LegacyPipeline(StringRef text, PassOptions options) : text(text), options(std::move(options)) {}
-
-  template <typename Unit> bool run(Pass &pass, Unit &unit) {
-    if (!runner)
-      prepare(pass, unit.getContext());
-    return runner->run(passes, unit);
+  LegacyPipeline(Pass &pass, LLVMContext &context, StringRef text, const PassOptions &options = {})
+      : runner(context, nullptr, withAliasAnalyses(pass, options)) {
+    if (auto *target = pass.getAnalysisIfAvailable<TargetTransformInfoWrapperPass>())
+      runner.functions.registerPass([=] {
+        return TargetIRAnalysis(
+            [=](const Function &function) { return std::move(target->getTTI(function)); });
+      });
+    if (Error error = runner.parse(passes, text))
+      lc_stop("LLVMRunPassManager", toString(std::move(error)).c_str());
   }
+
+  template <typename Unit> bool run(Unit &unit) { return runner.run(passes, unit); }
 };
 
 template <typename Base, typename Unit> struct LegacyPass : Base {
@@ -72,8 +68,9 @@ struct FunctionPipeline : FunctionPass {
   bool doFinalization(Module &) override { return pipeline.reset(), false; }
   bool runOnFunction(Function &function) override {
     if (!pipeline)
-      pipeline = std::make_unique<LegacyPipeline<FunctionPassManager>>(text, PassOptions());
-    return pipeline->run(*this, function);
+      pipeline =
+          std::make_unique<LegacyPipeline<FunctionPassManager>>(*this, function.getContext(), text);
+    return pipeline->run(function);
   }
 };
 
@@ -83,7 +80,7 @@ void addFunctionPasses(legacy::PassManagerBase &manager, StringRef text) {
 
 void addModulePasses(legacy::PassManagerBase &manager, StringRef text, PassOptions options) {
   manager.add(new OnModule([text = text.str(), options](Pass &pass, Module &module) {
-    return LegacyPipeline<ModulePassManager>(text, options).run(pass, module);
+    return LegacyPipeline<ModulePassManager>(pass, module.getContext(), text, options).run(module);
   }));
 }
 
@@ -106,7 +103,8 @@ void addCoroutinePass(legacy::PassManagerBase &manager, StringRef name) {
       return call && hasPrefix(call->getCalledFunction()->getName(), "llvm.coro.");
     };
     return any_of(function, [=](BasicBlock &block) { return any_of(block, isOfCoroutines); }) &&
-           LegacyPipeline<ModulePassManager>(name, {}).run(pass, *function.getParent());
+           LegacyPipeline<ModulePassManager>(pass, function.getContext(), name)
+               .run(*function.getParent());
   }));
 }
 

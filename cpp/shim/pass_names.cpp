@@ -33,9 +33,10 @@ struct Words {
   const char *owner, *words;
   unsigned first, last = anyRelease;
 
-  bool has(StringRef word) const { return is_contained(split(words, ' '), word); }
   bool isIn(unsigned release) const { return first <= release && release <= last; }
-  bool isOnlyInGuest(StringRef word) const { return isIn(guest()) && !isIn(host) && has(word); }
+  bool isOnlyInGuest(StringRef word) const {
+    return isIn(guest()) && !isIn(host) && isOneOf(word, words);
+  }
 };
 
 // Passes that only optimise, or whose work another has taken over, by the pass that stands in.

@@ -89,6 +89,10 @@ constexpr unsigned anyRelease = ~0u;
 inline unsigned guest() { return lc_guest[0]; }
 
 inline bool hasPrefix(StringRef text, StringRef prefix) { return text.consume_front(prefix); }
+// `words` are separated by spaces.
+inline bool isOneOf(StringRef word, StringRef words) {
+  return is_contained(split(words, ' '), word);
+}
 inline char *newMessage(const Twine &text) { return LLVMCreateMessage(text.str().c_str()); }
 inline LLVMErrorRef newError(const Twine &text) {
   return LLVMCreateStringError(text.str().c_str());
