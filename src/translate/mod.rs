@@ -49,7 +49,7 @@ pub(crate) use bitcode::read::{check_kind, is_bitcode};
 pub use dialect::Dialect;
 pub use model::limits::MAX_INPUT_BYTES;
 pub use options::{Format, Options};
-pub use report::{Loss, Output, Report};
+pub use report::{Loss, LossClass, Output, Report};
 
 /// Rewrites `bitcode` for a dialect, keeping its behaviour. The same input and options always
 /// give the same bytes.
@@ -58,8 +58,8 @@ pub use report::{Loss, Output, Report};
 ///
 /// | [`ErrorKind`](crate::ErrorKind) | Cause |
 /// |---|---|
-/// | `Unsupported` | A construct has no faithful form in the dialect. The message names it, its function and the oldest dialect that has it. |
-/// | `Loss` | A hint would be dropped, and [`Options::deny_loss`] is set. |
+/// | `Unsupported` | A construct has no faithful form in the dialect. The message has a line for each such construct, with its function and the oldest dialect that has it. |
+/// | `Loss` | Something would be dropped that [`Options::deny`] or [`Options::deny_loss`] forbids. |
 /// | `NeedsHost` | The input is text, or bitcode older than LLVM 5. |
 /// | `Parse` | The input is no module, is damaged, or breaks a rule of the IR. The message names the function and the instruction. |
 /// | `LimitExceeded` | The input is too large or nested too deeply. |

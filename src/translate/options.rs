@@ -7,6 +7,7 @@ use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::translate::declared::Declarations;
 use crate::translate::dialect::Dialect;
+use crate::translate::report::{Loss, LossClass, Report};
 
 /// The encoding of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +40,8 @@ pub struct Options {
     pub(crate) signatures: Option<Arc<[u8]>>,
     pub(crate) declarations: Declarations,
     pub(crate) strip_debug: bool,
-    pub(crate) deny_loss: bool,
+    deny_loss: bool,
+    denied: Vec<LossClass>,
 }
 
 impl Options {
@@ -54,6 +56,7 @@ impl Options {
             declarations: Declarations::default(),
             strip_debug: false,
             deny_loss: false,
+            denied: Vec::new(),
         }
     }
 
@@ -98,9 +101,15 @@ impl Options {
     }
 
     /// Makes the conversion fail, with [`ErrorKind::Loss`](crate::ErrorKind::Loss), rather than
-    /// drop a hint.
+    /// drop anything.
     pub fn deny_loss(self, deny_loss: bool) -> Self {
         Self { deny_loss, ..self }
+    }
+
+    /// The same for one class of loss. Each call adds a class.
+    pub fn deny(mut self, class: LossClass) -> Self {
+        self.denied.push(class);
+        self
     }
 
     /// Hands over the pointees that a front end declared.
@@ -133,6 +142,17 @@ impl Options {
         }
         Ok(())
     }
+
+    /// Refuses the losses that are denied.
+    pub(crate) fn check_losses(&self, report: &Report) -> Result<()> {
+        let is_denied = |loss: &&Loss| self.deny_loss || self.denied.contains(&loss.class());
+        let denied: Vec<_> =
+            report.losses().iter().filter(is_denied).map(Loss::to_string).collect();
+        if !denied.is_empty() {
+            fail!(Loss, "dialect {} would lose: {}", self.dialect, denied.join(", "));
+        }
+        Ok(())
+    }
 }
 
 impl From<Dialect> for Options {
@@ -155,6 +175,7 @@ impl fmt::Debug for Options {
             .field("pointers", &self.pointers)
             .field("strip_debug", &self.strip_debug)
             .field("deny_loss", &self.deny_loss)
+            .field("denied", &self.denied)
             .finish_non_exhaustive()
     }
 }

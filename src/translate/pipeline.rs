@@ -6,9 +6,9 @@ use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
 use super::readers::{nvvm, spir};
-use super::report::{Loss, Output, Report};
+use super::report::{LossClass, Output, Report};
 use super::{bitcode, text, verify, *};
-use crate::error::{Error, ErrorKind, Result, fail};
+use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::DataLayout;
 use crate::translate::rewrite::{
@@ -74,8 +74,7 @@ const PASSES: &[Pass] = passes! {
     "spir-handles" InProfile => |c|
         spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
 
-    "layout" Always => |c|
-        (c.target, c.source_layout) = layout::lower(&mut c.module, c.options.dialect)?;
+    "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
@@ -139,18 +138,19 @@ pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> 
         debug_records: DebugRecords::default(),
         losses,
     };
-    for pass in PASSES {
+    for (index, pass) in PASSES.iter().enumerate() {
         if conversion.needs(pass) {
-            (pass.run)(&mut conversion)?;
+            let outcome = (pass.run)(&mut conversion);
+            if !conversion.target.refusals().is_empty() {
+                return Err(conversion.list_refusals(outcome, &PASSES[index + 1..]));
+            }
+            outcome?;
             observe(pass.name, &conversion.module)?;
         }
     }
     conversion.check_result()?;
     let report = conversion.losses.into_report();
-    if options.deny_loss && !report.is_empty() {
-        let losses: Vec<_> = report.losses().iter().map(Loss::to_string).collect();
-        fail!(Loss, "dialect {} would lose these hints: {}", options.dialect, losses.join(", "));
-    }
+    options.check_losses(&report)?;
     Ok(Output { bytes: write(&conversion.module, options)?, report })
 }
 
@@ -170,7 +170,8 @@ pub(super) fn load(bitcode: &[u8], losses: &mut Losses) -> Result<Module> {
     }
     if let Some(fault) = findings.broken_debug_info {
         strip_debug_info(&mut module);
-        losses.add_named(format!("debug info, which is invalid: {}", fault.message()), 1);
+        let kind = format!("debug info, which is invalid: {}", fault.message());
+        losses.add_named_as(LossClass::DebugInfo, kind, 1);
     }
     Ok(module)
 }
@@ -205,6 +206,27 @@ impl Conversion<'_> {
         }
     }
 
+    /// Runs the passes that are left only to hear what else they refuse. They rely on a valid
+    /// module, which a rewrite that was given up half way may not leave.
+    #[cold]
+    fn list_refusals(&mut self, mut outcome: Result<()>, left: &[Pass]) -> Error {
+        for pass in left.iter().take_while(|pass| !matches!(pass.when, When::TypedOutput)) {
+            if !self.needs(pass) {
+                continue;
+            }
+            let dialect = self.options.dialect;
+            if outcome.is_err() || verify::check_in_progress(&self.module, dialect).is_err() {
+                break;
+            }
+            outcome = (pass.run)(self);
+        }
+        let mut refusals = std::mem::take(&mut *self.target.refusals());
+        if let Some(error) = outcome.err().filter(|error| error.kind() == ErrorKind::Unsupported) {
+            refusals.add(&self.module, None, error);
+        }
+        refusals.into_error()
+    }
+
     /// Broken debug info costs the user that, and not the whole module.
     fn check_result(&mut self) -> Result<()> {
         let checked = verify::check_output(&self.module, self.options.dialect);
@@ -212,7 +234,8 @@ impl Conversion<'_> {
         if let Some(fault) = findings.broken_debug_info.take() {
             strip_debug_info(&mut self.module);
             let error = our_fault(fault, "conversion");
-            self.losses.add_named(format!("debug info: {}", error.message()), 1);
+            let kind = format!("debug info: {}", error.message());
+            self.losses.add_named_as(LossClass::DebugInfo, kind, 1);
         }
         findings.deny().map_err(|error| our_fault(error, "conversion"))
     }

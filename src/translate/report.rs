@@ -1,7 +1,9 @@
-//! What a conversion gives back: the bytes, and an account of the hints that it dropped.
+//! What a conversion gives back: the bytes, and an account of what it dropped.
 
 use std::fmt;
 use std::ops::Deref;
+
+pub use crate::translate::catalog::LossClass;
 
 /// A converted module. It dereferences to its bytes.
 ///
@@ -35,7 +37,7 @@ impl Output {
         self.bytes
     }
 
-    /// The hints that were dropped.
+    /// What was dropped.
     pub fn report(&self) -> &Report {
         &self.report
     }
@@ -62,8 +64,8 @@ impl fmt::Debug for Output {
     }
 }
 
-/// The hints that a conversion dropped because the dialect lacks them. The program behaves the
-/// same without them, but may optimise or debug less well.
+/// What a conversion dropped because the dialect lacks it. The program gives the same results
+/// without; each loss's [class](LossClass) says what it costs.
 ///
 /// `Display` gives a line for each kind.
 ///
@@ -88,7 +90,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// One entry for each kind of hint, sorted by kind.
+    /// One entry for each kind, sorted by kind.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
     }
@@ -98,12 +100,14 @@ impl Report {
         self.losses.is_empty()
     }
 
-    /// Counts dropped hints. It searches by name, so a hot loop adds up first.
-    pub(crate) fn add(&mut self, kind: impl AsRef<str>, count: u64) {
+    /// Counts what was dropped. It searches by name, so a hot loop adds up first.
+    pub(crate) fn add(&mut self, class: LossClass, kind: impl AsRef<str>, count: u64) {
         let kind = kind.as_ref();
         match self.losses.binary_search_by(|loss| loss.kind.as_str().cmp(kind)) {
             Ok(at) => self.losses[at].count += count,
-            Err(at) if count > 0 => self.losses.insert(at, Loss { kind: kind.to_owned(), count }),
+            Err(at) if count > 0 => {
+                self.losses.insert(at, Loss { class, kind: kind.to_owned(), count })
+            }
             Err(_) => {}
         }
     }
@@ -118,14 +122,20 @@ impl fmt::Display for Report {
     }
 }
 
-/// One kind of dropped hint.
+/// One kind of thing that was dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loss {
+    class: LossClass,
     kind: String,
     count: u64,
 }
 
 impl Loss {
+    /// What it costs.
+    pub fn class(&self) -> LossClass {
+        self.class
+    }
+
     /// What was dropped, such as ``attribute `noundef` ``.
     pub fn kind(&self) -> &str {
         &self.kind

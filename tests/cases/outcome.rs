@@ -3,7 +3,7 @@
 use std::{env, fs};
 
 use llvm_compat::ErrorKind;
-use llvm_compat::translate::Dialect;
+use llvm_compat::translate::{Dialect, LossClass};
 
 use crate::case::{Case, OUTCOME, Run};
 use crate::support::readers::Verdict;
@@ -39,16 +39,19 @@ pub fn compare_or_bless(case: &Case) -> Verdict {
 fn describe(case: &Case, run: &Run) -> Verdict<String> {
     let mut events: Vec<(String, Vec<Dialect>)> = Vec::new();
     for &dialect in &run.dialects {
-        let happened = match run.convert(case, dialect) {
+        let happened: Vec<_> = match run.convert(case, dialect) {
             Err(error) if error.kind() == ErrorKind::Internal => {
                 return Err(format!("for {dialect}: {error}"));
             }
             Err(error) => {
                 let message = error.message().replace(&format!("dialect {dialect}"), "the dialect");
-                vec![format!("{:?}: {message}", error.kind())]
+                message.lines().map(|line| format!("{:?}: {line}", error.kind())).collect()
             }
             Ok(output) => {
-                let losses = output.report().losses().iter().map(|loss| format!("loses {loss}"));
+                let losses = output.report().losses().iter().map(|loss| match loss.class() {
+                    LossClass::Hint => format!("loses {loss}"),
+                    class => format!("loses {class}: {loss}"),
+                });
                 ["converts".to_owned()].into_iter().chain(losses).collect()
             }
         };

@@ -58,20 +58,38 @@ fn signatures_come_from_a_typed_file() {
 }
 
 #[test]
-fn dropped_hints_are_listed_unless_quiet_and_refused_on_request() {
+fn dropped_hints_are_summed_up_unless_quiet_and_refused_on_request() {
     let scratch = Scratch::new();
     scratch.assemble("llvm-22", &ANSWER.replace("%pair* %p) {", "%pair* noundef %p) {"), "in.bc");
     let errors = |options| {
         let result = succeed(&mut scratch.command(&format!("convert in.bc -o out.bc {options}")));
         String::from_utf8(result.stderr).unwrap()
     };
+    assert_eq!(
+        errors("--to 7 --deny hardening,debug-info"),
+        "llvm-compat: in.bc: dropped 1 hint that dialect 7 lacks (see --verbose)\n"
+    );
     assert_mentions(
-        &errors("--to 7"),
+        &errors("--to 7 --verbose"),
         &["in.bc: dropped hints that dialect 7 lacks:\n  ", "noundef", "(1)"],
     );
     assert_eq!(errors("--to 7 --quiet"), "");
     assert_eq!(errors("--to 14 --deny-loss"), "");
     assert_fails(&mut scratch.command("convert in.bc --to 7 --deny-loss --quiet"), 1, &["noundef"]);
+}
+
+#[test]
+fn lost_hardening_stands_out_and_can_be_denied_alone() {
+    let scratch = Scratch::new();
+    scratch.assemble("llvm-22", "define void @f(i8 noundef) shadowcallstack { ret void }", "in.bc");
+    let result = succeed(&mut scratch.command("convert in.bc --to 5 -o out.bc --deny debug-info"));
+    assert_mentions(
+        &String::from_utf8(result.stderr).unwrap(),
+        &["warning: in.bc: hardening is lost in dialect 5:\n  attribute `shadowcallstack` (1)\n"],
+    );
+    let denied = "dialect 5 would lose: attribute `shadowcallstack` (1)\n";
+    assert_fails(&mut scratch.command("convert in.bc --to 5 --deny hardening"), 1, &[denied]);
+    assert_fails(&mut scratch.command("convert in.bc --to 5 --deny all"), 2, &["instrumentation"]);
 }
 
 #[test]

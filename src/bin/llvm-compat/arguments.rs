@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use llvm_compat::Pointers;
-use llvm_compat::translate::{Dialect, Format};
+use llvm_compat::translate::{Dialect, Format, LossClass};
 
 pub const PROGRAM: &str = "llvm-compat";
 
@@ -54,7 +54,7 @@ Examples:
   llvm-compat convert old.bc --to 15 --pointers opaque --emit ll
   clang -c -emit-llvm app.c -o - | llvm-compat convert - --to 11 | llc-11
 
-Dropped hints are listed on standard error. What the dialect cannot express is refused by name,
+What is dropped is reported on standard error. What the dialect cannot express is refused by name,
 with exit status 1, and the output file is then left as it was.")]
     Convert(Convert),
 
@@ -130,11 +130,19 @@ pub struct Convert {
     #[arg(long)]
     pub strip_debug: bool,
 
-    /// Refuse rather than drop a hint
+    /// Refuse rather than drop anything
     #[arg(long)]
     pub deny_loss: bool,
 
-    /// Do not list the dropped hints
+    /// Refuse rather than drop something of these classes
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = loss_class())]
+    pub deny: Vec<LossClass>,
+
+    /// List each kind of dropped hint
+    #[arg(short, long, conflicts_with = "quiet")]
+    pub verbose: bool,
+
+    /// Say nothing of what is dropped
     #[arg(short, long)]
     pub quiet: bool,
 }
@@ -176,6 +184,11 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     let [(first_word, first), (second_word, second)] = choices;
     PossibleValuesParser::new([first_word, second_word])
         .map(move |word| if word == first_word { first } else { second })
+}
+
+fn loss_class() -> impl TypedValueParser<Value = LossClass> {
+    let names = LossClass::all().map(|class| class.to_string());
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 /// Offers the dialects for completion, but explains a wrong one in the library's words.

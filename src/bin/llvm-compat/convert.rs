@@ -5,9 +5,9 @@ use llvm_compat::{ErrorKind, Pointers};
 
 use crate::arguments::{Convert, FORMATS};
 use crate::failure::{Failure, Result, tell};
-use crate::host;
 use crate::input::{Input, is_standard_stream};
 use crate::output::Destination;
+use crate::{host, losses};
 
 pub fn convert(arguments: &Convert) -> Result<()> {
     let format = format_of(arguments);
@@ -25,10 +25,11 @@ pub fn convert(arguments: &Convert) -> Result<()> {
         return Err(Failure::about(&input.name, refusal));
     }
     destination.write(&output)?;
-    let dropped = dropped_by_host + &output.report().to_string();
-    if !arguments.quiet && !dropped.is_empty() {
-        let (name, dialect) = (&input.name, arguments.to);
-        tell(list(&format!("{name}: dropped hints that dialect {dialect} lacks"), &dropped));
+    if !arguments.quiet {
+        if !dropped_by_host.is_empty() {
+            tell(list(&format!("{}: reading it dropped", input.name), &dropped_by_host));
+        }
+        losses::tell_of(output.report(), &input.name, arguments.to, arguments.verbose);
     }
     Ok(())
 }
@@ -50,6 +51,7 @@ fn options_of(arguments: &Convert, format: Format) -> Result<Options> {
         .pointers(arguments.pointers.unwrap_or(arguments.to.default_pointers()))
         .strip_debug(arguments.strip_debug)
         .deny_loss(arguments.deny_loss);
+    let options = arguments.deny.iter().fold(options, |options, &class| options.deny(class));
     let Some(path) = &arguments.signatures else { return Ok(options) };
     if is_standard_stream(path) && is_standard_stream(&arguments.file) {
         let message = "standard input cannot hold both the module and its signatures";

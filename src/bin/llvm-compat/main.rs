@@ -8,6 +8,7 @@ mod input;
 #[allow(dead_code)] // A part is for the build script.
 #[path = "../../host/mod.rs"]
 mod installs;
+mod losses;
 #[cfg(unix)]
 mod memory;
 mod output;

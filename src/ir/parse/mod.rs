@@ -154,7 +154,7 @@ fn load_bitcode(bitcode: &[u8], options: &ParseOptions) -> Result<Module> {
 fn load_translated(bitcode: &[u8], options: &ParseOptions, mut report: Report) -> Result<Module> {
     let output = translate::convert(bitcode, for_host(options.pointers)?)?;
     for loss in output.report().losses() {
-        report.add(loss.kind(), loss.count());
+        report.add(loss.class(), loss.kind(), loss.count());
     }
     load_as_it_is(&output, &translate::inspect(&output)?, options, report)
 }

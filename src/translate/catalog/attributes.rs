@@ -1,7 +1,7 @@
 //! Attributes. One that was replaced, such as `readnone` on a function, has no last release, since
 //! every later reader upgrades it.
 
-use super::{Releases, coded_enum, releases};
+use super::{LossClass, Releases, coded_enum, releases};
 
 /// What follows an attribute's keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub(crate) enum AttrTypes {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Effect {
     Hint,
+    Hardening,
+    Instrumentation,
     Meaning,
 }
 
@@ -120,13 +122,13 @@ attributes! {
     ReturnsTwice = 23 "returns_twice" (3.2) Flag FUNCTION Any Hint,
     SignExt = 24 "signext" (3.2) Flag VALUES Integer Hint,
     AlignStack = 25 "alignstack" (3.2) Int ANYWHERE Any Hint,
-    Ssp = 26 "ssp" (3.2) Flag FUNCTION Any Hint,
-    SspReq = 27 "sspreq" (3.2) Flag FUNCTION Any Hint,
-    SspStrong = 28 "sspstrong" (3.3) Flag FUNCTION Any Hint,
+    Ssp = 26 "ssp" (3.2) Flag FUNCTION Any Hardening,
+    SspReq = 27 "sspreq" (3.2) Flag FUNCTION Any Hardening,
+    SspStrong = 28 "sspstrong" (3.3) Flag FUNCTION Any Hardening,
     SRet = 29 "sret" (3.2) FlagOrType PARAM Pointer Hint,
-    SanitizeAddress = 30 "sanitize_address" (3.3) Flag FUNCTION Any Hint,
-    SanitizeThread = 31 "sanitize_thread" (3.3) Flag FUNCTION Any Hint,
-    SanitizeMemory = 32 "sanitize_memory" (3.3) Flag FUNCTION Any Hint,
+    SanitizeAddress = 30 "sanitize_address" (3.3) Flag FUNCTION Any Instrumentation,
+    SanitizeThread = 31 "sanitize_thread" (3.3) Flag FUNCTION Any Instrumentation,
+    SanitizeMemory = 32 "sanitize_memory" (3.3) Flag FUNCTION Any Instrumentation,
     UwTable = 33 "uwtable" (3.2) FlagOrInt FUNCTION Any Hint,
     ZeroExt = 34 "zeroext" (3.2) Flag VALUES Integer Hint,
     Builtin = 35 "builtin" (3.4) Flag FUNCTION Any Hint,
@@ -138,7 +140,7 @@ attributes! {
     Dereferenceable = 41 "dereferenceable" (3.5) Int VALUES Pointer Hint,
     DereferenceableOrNull = 42 "dereferenceable_or_null" (3.7) Int VALUES Pointer Hint,
     Convergent = 43 "convergent" (3.7) Flag FUNCTION Any Hint,
-    SafeStack = 44 "safestack" (3.7) Flag FUNCTION Any Hint,
+    SafeStack = 44 "safestack" (3.7) Flag FUNCTION Any Hardening,
     ArgMemOnly = 45 "argmemonly" (3.7) Flag FUNCTION Any Hint,
     SwiftSelf = 46 "swiftself" (3.9) Flag PARAM Any Meaning,
     SwiftError = 47 "swifterror" (3.9) Flag PARAM Pointer Meaning,
@@ -149,16 +151,16 @@ attributes! {
     WriteOnly = 52 "writeonly" (3.9) Flag FUNCTION_OR_PARAM Any Hint,
     Speculatable = 53 "speculatable" (5) Flag FUNCTION Any Hint,
     StrictFp = 54 "strictfp" (6) Flag FUNCTION Any Meaning,
-    SanitizeHwAddress = 55 "sanitize_hwaddress" (6) Flag FUNCTION Any Hint,
+    SanitizeHwAddress = 55 "sanitize_hwaddress" (6) Flag FUNCTION Any Instrumentation,
     NoCfCheck = 56 "nocf_check" (7) Flag FUNCTION Any Hint,
     OptForFuzzing = 57 "optforfuzzing" (7) Flag FUNCTION Any Hint,
-    ShadowCallStack = 58 "shadowcallstack" (7) Flag FUNCTION Any Hint,
-    SpeculativeLoadHardening = 59 "speculative_load_hardening" (8) Flag FUNCTION Any Hint,
+    ShadowCallStack = 58 "shadowcallstack" (7) Flag FUNCTION Any Hardening,
+    SpeculativeLoadHardening = 59 "speculative_load_hardening" (8) Flag FUNCTION Any Hardening,
     ImmArg = 60 "immarg" (9) Flag PARAM Any Hint,
     WillReturn = 61 "willreturn" (9) Flag FUNCTION Any Hint,
     NoFree = 62 "nofree" (9) Flag FUNCTION_OR_PARAM Any Hint,
     NoSync = 63 "nosync" (9) Flag FUNCTION Any Hint,
-    SanitizeMemTag = 64 "sanitize_memtag" (9) Flag FUNCTION Any Hint,
+    SanitizeMemTag = 64 "sanitize_memtag" (9) Flag FUNCTION Any Hardening,
     Preallocated = 65 "preallocated" (11) Type FUNCTION_OR_PARAM Pointer Meaning,
     NoMerge = 66 "nomerge" (11) Flag FUNCTION Any Hint,
     NullPointerIsValid = 67 "null_pointer_is_valid" (11) Flag FUNCTION Any Meaning,
@@ -167,19 +169,19 @@ attributes! {
     MustProgress = 70 "mustprogress" (12) Flag FUNCTION Any Hint,
     NoCallback = 71 "nocallback" (12) Flag FUNCTION Any Hint,
     Hot = 72 "hot" (12) Flag FUNCTION Any Hint,
-    NoProfile = 73 "noprofile" (12) Flag FUNCTION Any Hint,
+    NoProfile = 73 "noprofile" (12) Flag FUNCTION Any Instrumentation,
     VScaleRange = 74 "vscale_range" (13) Int FUNCTION Any Hint,
     SwiftAsync = 75 "swiftasync" (13) Flag PARAM Any Meaning,
-    NoSanitizeCoverage = 76 "nosanitize_coverage" (13) Flag FUNCTION Any Hint,
+    NoSanitizeCoverage = 76 "nosanitize_coverage" (13) Flag FUNCTION Any Instrumentation,
     ElementType = 77 "elementtype" (13) Type PARAM Pointer Hint,
-    DisableSanitizerInstrumentation = 78 "disable_sanitizer_instrumentation" (14) Flag FUNCTION Any Hint,
-    NoSanitizeBounds = 79 "nosanitize_bounds" (15) Flag FUNCTION Any Hint,
+    DisableSanitizerInstrumentation = 78 "disable_sanitizer_instrumentation" (14) Flag FUNCTION Any Instrumentation,
+    NoSanitizeBounds = 79 "nosanitize_bounds" (15) Flag FUNCTION Any Instrumentation,
     AllocAlign = 80 "allocalign" (15) Flag PARAM Integer Hint,
     AllocPtr = 81 "allocptr" (15) Flag PARAM Pointer Hint,
     AllocKind = 82 "allockind" (15) Int FUNCTION Any Hint,
     PresplitCoroutine = 83 "presplitcoroutine" (15) Flag FUNCTION Any Meaning,
-    FnRetThunkExtern = 84 "fn_ret_thunk_extern" (15) Flag FUNCTION Any Hint,
-    SkipProfile = 85 "skipprofile" (16) Flag FUNCTION Any Hint,
+    FnRetThunkExtern = 84 "fn_ret_thunk_extern" (15) Flag FUNCTION Any Hardening,
+    SkipProfile = 85 "skipprofile" (16) Flag FUNCTION Any Instrumentation,
     Memory = 86 "memory" (16) Int FUNCTION Any Hint,
     NoFpClass = 87 "nofpclass" (17) Int VALUES Floats Hint,
     OptDebug = 88 "optdebug" (18) Flag FUNCTION Any Hint,
@@ -187,18 +189,18 @@ attributes! {
     CoroOnlyDestroyWhenComplete = 90 "coro_only_destroy_when_complete" (18) Flag FUNCTION Any Hint,
     DeadOnUnwind = 91 "dead_on_unwind" (18) Flag PARAM Pointer Hint,
     Range = 92 "range" (19) Ranges VALUES Integers Hint,
-    SanitizeNumericalStability = 93 "sanitize_numerical_stability" (19) Flag FUNCTION Any Hint,
+    SanitizeNumericalStability = 93 "sanitize_numerical_stability" (19) Flag FUNCTION Any Instrumentation,
     Initializes = 94 "initializes" (19) Ranges PARAM Pointer Hint,
     HybridPatchable = 95 "hybrid_patchable" (19) Flag FUNCTION Any Meaning,
-    SanitizeRealtime = 96 "sanitize_realtime" (20) Flag FUNCTION Any Hint,
-    SanitizeRealtimeBlocking = 97 "sanitize_realtime_blocking" (20) Flag FUNCTION Any Hint,
+    SanitizeRealtime = 96 "sanitize_realtime" (20) Flag FUNCTION Any Instrumentation,
+    SanitizeRealtimeBlocking = 97 "sanitize_realtime_blocking" (20) Flag FUNCTION Any Instrumentation,
     CoroElideSafe = 98 "coro_elide_safe" (20) Flag FUNCTION Any Hint,
     NoExt = 99 "noext" (20) Flag VALUES Any Hint,
     NoDivergenceSource = 100 "nodivergencesource" (20) Flag FUNCTION Any Hint,
-    SanitizeType = 101 "sanitize_type" (20) Flag FUNCTION Any Hint,
+    SanitizeType = 101 "sanitize_type" (20) Flag FUNCTION Any Instrumentation,
     Captures = 102 "captures" (21) Int PARAM Pointer Hint,
     DeadOnReturn = 103 "dead_on_return" (21) FlagOrInt PARAM Pointer Hint,
-    SanitizeAllocToken = 104 "sanitize_alloc_token" (22) Flag FUNCTION Any Hint,
+    SanitizeAllocToken = 104 "sanitize_alloc_token" (22) Flag FUNCTION Any Instrumentation,
     NoCreateUndefOrPoison = 105 "nocreateundeforpoison" (22) Flag FUNCTION Any Hint,
     DenormalFpEnv = 106 "denormal_fpenv" (23) Int FUNCTION Any Hint,
     NoOutline = 107 "nooutline" (23) Flag FUNCTION Any Hint,
@@ -227,6 +229,15 @@ impl AttrKind {
             (Self::NoFree, AttrPlaces::PARAM | AttrPlaces::RESULT) => releases!(10),
             (Self::AlignStack, AttrPlaces::PARAM | AttrPlaces::RESULT) => releases!(13),
             _ => self.row().releases,
+        }
+    }
+
+    /// What it costs to drop it, where it has no meaning.
+    pub fn class(self) -> LossClass {
+        match self.row().effect {
+            Effect::Hardening => LossClass::Hardening,
+            Effect::Instrumentation => LossClass::Instrumentation,
+            Effect::Hint | Effect::Meaning => LossClass::Hint,
         }
     }
 

@@ -6,6 +6,7 @@ mod operations;
 mod profile;
 mod profiles;
 mod records;
+mod refusals;
 
 mod syntax;
 mod table;

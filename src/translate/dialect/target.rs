@@ -1,9 +1,12 @@
 //! What a module is lowered for, and how lowering says no.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::refusals::Refusals;
 use super::{Capability, Dialect, Profile, Row};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::{Release, Releases, Triple, conventions};
-use crate::translate::model::{DataLayout, Module};
+use crate::translate::model::{DataLayout, GlobalId, Module};
 
 pub(crate) struct Target {
     pub dialect: Dialect,
@@ -11,6 +14,7 @@ pub(crate) struct Target {
     pub source: Release,
     pub triple: Triple,
     pub layout: DataLayout,
+    refusals: Mutex<Refusals>,
 }
 
 /// A construct, with the releases that have it.
@@ -34,6 +38,7 @@ impl Target {
             source: module.source(),
             triple: Triple::new(&module.triple),
             layout: DataLayout::parse(&module.data_layout)?,
+            refusals: Mutex::default(),
         })
     }
 
@@ -86,6 +91,22 @@ impl Target {
             }
         }
         Ok(())
+    }
+
+    /// Puts a refusal of something in `place` aside, so that the pass can look for more. The
+    /// conversion fails with all of them later. Any other error is given back, with its place.
+    #[cold]
+    pub fn defer(&self, module: &Module, place: GlobalId, error: Error) -> Result<()> {
+        if error.kind() != ErrorKind::Unsupported {
+            return Err(module.blame(error, place));
+        }
+        self.refusals().add(module, Some(place), error);
+        Ok(())
+    }
+
+    /// Those that were put aside.
+    pub fn refusals(&self) -> MutexGuard<'_, Refusals> {
+        self.refusals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[cold]

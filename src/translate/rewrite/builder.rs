@@ -3,9 +3,9 @@
 use std::ops::{Deref, DerefMut};
 
 use super::Editor;
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, fail};
 use crate::translate::dialect::Target;
-use crate::translate::model::{BinaryOp, CastOp, Op, Predicate, Type, TypeId, Value};
+use crate::translate::model::{BinaryOp, CastOp, GlobalId, Op, Predicate, Type, TypeId, Value};
 
 /// An editor that knows the dialect, so that it uses only the intrinsics that this has.
 pub(crate) struct Builder<'a, 'e> {
@@ -30,6 +30,23 @@ impl DerefMut for Builder<'_, '_> {
 impl<'a, 'e> Builder<'a, 'e> {
     pub fn new(editor: &'a mut Editor<'e>, target: &'a Target) -> Self {
         Self { editor, target }
+    }
+
+    /// Defers the refusal of the current instruction, which is in `function`, and takes the
+    /// instruction out so that no later pass refuses it again in other words.
+    #[cold]
+    pub fn give_up(&mut self, function: GlobalId, error: Error) -> Result<()> {
+        self.target.defer(self.module, function, error)?;
+        let inst = self.body[self.current()];
+        match inst.ty {
+            _ if inst.op.is_terminator() || self.module.types[inst.ty] == Type::Token => {}
+            TypeId::VOID => self.remove(),
+            ty => {
+                let nothing = self.module.undef(ty);
+                self.replace(nothing);
+            }
+        }
+        Ok(())
     }
 }
 

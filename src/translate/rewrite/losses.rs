@@ -1,14 +1,14 @@
-//! Counts dropped hints cheaply, and spells their names only at the end.
+//! Counts what is dropped cheaply, and spells the names only at the end.
 
 use crate::translate::model::FastMap;
-use crate::translate::report::Report;
+use crate::translate::report::{LossClass, Report};
 
-/// A kind of hint: its sort, such as "attribute", and its keyword, which may be empty.
-pub(crate) type Hint = (&'static str, &'static str);
+/// A kind of loss: its class, its sort, such as "attribute", and its keyword, which may be empty.
+pub(crate) type Dropped = (LossClass, &'static str, &'static str);
 
 #[derive(Default)]
 pub(crate) struct Losses {
-    counts: FastMap<[usize; 4], (Hint, u64)>,
+    counts: FastMap<[usize; 4], (Dropped, u64)>,
     named: Report,
 }
 
@@ -19,27 +19,37 @@ impl From<Report> for Losses {
 }
 
 impl Losses {
+    /// Counts an optimisation hint.
     pub fn note(&mut self, sort: &'static str, keyword: &'static str) {
-        self.add((sort, keyword), 1);
+        self.note_as(LossClass::Hint, sort, keyword);
     }
 
-    pub fn add(&mut self, hint: Hint, count: u64) {
+    pub fn note_as(&mut self, class: LossClass, sort: &'static str, keyword: &'static str) {
+        self.add((class, sort, keyword), 1);
+    }
+
+    pub fn add(&mut self, dropped: Dropped, count: u64) {
+        let (_, sort, keyword) = dropped;
         // The place of a text is quicker to hash than its letters, and the report merges equal ones.
-        let place = [hint.0.as_ptr().addr(), hint.0.len(), hint.1.as_ptr().addr(), hint.1.len()];
-        self.counts.entry(place).or_insert((hint, 0)).1 += count;
+        let place = [sort.as_ptr().addr(), sort.len(), keyword.as_ptr().addr(), keyword.len()];
+        self.counts.entry(place).or_insert((dropped, 0)).1 += count;
     }
 
-    /// For a kind whose name is not known beforehand. It searches by name, so a hot loop adds up first.
+    /// For a hint whose name is not known beforehand. It searches by name, so a hot loop adds up first.
     pub fn add_named(&mut self, kind: impl AsRef<str>, count: u64) {
-        self.named.add(kind, count);
+        self.add_named_as(LossClass::Hint, kind, count);
+    }
+
+    pub fn add_named_as(&mut self, class: LossClass, kind: impl AsRef<str>, count: u64) {
+        self.named.add(class, kind, count);
     }
 
     pub fn into_report(self) -> Report {
         let mut report = self.named;
-        for (hint, count) in self.counts.into_values() {
-            match hint {
-                (sort, "") => report.add(sort, count),
-                (sort, keyword) => report.add(format!("{sort} `{keyword}`"), count),
+        for (dropped, count) in self.counts.into_values() {
+            match dropped {
+                (class, sort, "") => report.add(class, sort, count),
+                (class, sort, keyword) => report.add(class, format!("{sort} `{keyword}`"), count),
             }
         }
         report

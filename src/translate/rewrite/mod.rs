@@ -12,7 +12,7 @@ mod sweep;
 pub(crate) use builder::Builder;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use editor::Editor;
-pub(crate) use losses::{Hint, Losses};
+pub(crate) use losses::{Dropped, Losses};
 pub(crate) use sweep::{each_body, sweep, sweep_where};
 
 pub(crate) use strip_debug::strip_debug_info;

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::translate::dialect::Target;
 use crate::translate::model::{Body, Module};
 
-/// Calls `lower` at every instruction of every function.
+/// Calls `lower` at every instruction of every function. It goes on after a refusal.
 pub(crate) fn sweep(
     module: &mut Module,
     target: &Target,
@@ -28,9 +28,10 @@ pub(crate) fn sweep_where(
         let mut editor = Editor::new(module, body);
         while editor.advance().is_some() {
             let checkpoint = Checkpoint::of(&editor);
-            lower(&mut Builder::new(&mut editor, target))
-                .and_then(|()| checkpoint.check(&editor))
-                .map_err(|error| editor.module.blame(error, id))?;
+            let b = &mut Builder::new(&mut editor, target);
+            if let Err(error) = lower(b).and_then(|()| checkpoint.check(b)) {
+                b.give_up(id, error)?;
+            }
         }
         Ok(())
     })

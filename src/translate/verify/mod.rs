@@ -73,7 +73,6 @@ pub(crate) fn check_input(module: &Module) -> Result<Findings> {
 }
 
 /// Checks a module that is on its way to `dialect`, by the rules that both releases have.
-#[cfg(feature = "unstable-internals")]
 pub(crate) fn check_in_progress(module: &Module, dialect: Dialect) -> Result<Findings> {
     Verifier::new(module, dialect.release(), None).run()
 }

@@ -2,9 +2,9 @@
 ; discard them, or an old llc crash.
 ; RUN: --to 5..13,14,15,16,17,18,19,20,21,22
 ;= 5..22 converts
-;= 5,6 loses debug info field `discriminator` (1)
-;= 5..17 loses debug info field `source` (1)
-;= 5..7 loses debug info field `tag` (1)
+;= 5,6 loses debug-info: debug info field `discriminator` (1)
+;= 5..17 loses debug-info: debug info field `source` (1)
+;= 5..7 loses debug-info: debug info field `tag` (1)
 ; LOOK: object
 ; HAS: Either
 ; HAS: Left

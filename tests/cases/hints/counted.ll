@@ -39,7 +39,7 @@
 ;= 7..18 loses the origin of branch weights (1)
 ; COMPILES: -O2
 ; RUN: --to 19,22 --deny-loss
-;= 19 Loss: the dialect would lose these hints: flag `samesign` (1)
+;= 19 Loss: the dialect would lose: flag `samesign` (1)
 ;= 22 converts
 
 target triple = "x86_64-unknown-linux-gnu"

@@ -7,6 +7,7 @@ use super::{Known, Reader};
 use crate::error::{Result, fail};
 use crate::translate::bitcode::records::codes::{asm, constant as code};
 use crate::translate::bitcode::records::{FP80_LOW_BITS, FlagBits, decode_signed};
+use crate::translate::catalog::LossClass;
 use crate::translate::model::limits::Extent;
 use crate::translate::model::{
     BlockId, CastOp, ConstKind, Flags, FloatKind, InRange, InlineAsm, Module, Op, Predicate, Span,
@@ -339,7 +340,7 @@ impl Reader<'_> {
         }
         let bound = |encoded| i32::try_from(decode_signed(encoded)).ok();
         let bounds = bound(fields.next()?).zip(bound(fields.next()?));
-        self.report.add("`inrange` of more than 2 GiB", bounds.is_none().into());
+        self.report.add(LossClass::Hint, "`inrange` of more than 2 GiB", bounds.is_none().into());
         Ok(bounds.map(|(start, end)| InRange::Bytes { bits: bits as u8, start, end }))
     }
 }

@@ -5,8 +5,8 @@ use super::function::FunctionReader;
 use super::metadata::Numbered;
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::function as code;
-use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::dwarf::operator;
+use crate::translate::catalog::{LossClass, NodeKind};
 use crate::translate::model::{
     DebugKind, DebugRecord, Flags, Global, Location, LocationId, MdId, Op, Slot, TypeId,
 };
@@ -133,10 +133,10 @@ impl FunctionReader<'_, '_> {
         };
         if self.body[*place].op == Op::Phi {
             // Nothing can stand there, and to LLVM that is a fault of the debug info only.
-            self.reader.report.add("debug record before a `phi`", 1);
+            self.reader.report.add(LossClass::DebugInfo, "debug record before a `phi`", 1);
         } else if location.is_none() && code == code::DEBUG_LABEL {
             // LLVM lets that pass, though only for a label.
-            self.reader.report.add("debug record with no location", 1);
+            self.reader.report.add(LossClass::DebugInfo, "debug record with no location", 1);
         } else {
             let described = std::mem::replace(place, inst);
             self.scratch.order.push(described);

@@ -5,6 +5,7 @@ use super::{Known, Reader};
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, function as code, single};
 use crate::translate::bitcode::stream::Entry;
+use crate::translate::catalog::LossClass;
 use crate::translate::model::{
     Attachment, Block, BlockId, Body, Bundle, Flags, FunctionType, GlobalId, Inst, InstId,
     Location, LocationId, MdKindId, Op, Span, TypeId, Value, ValueKind, limits,
@@ -179,7 +180,11 @@ impl FunctionReader<'_, '_> {
             order.retain(|&id| {
                 inst_locations.get(id).is_some() || !matches!(insts[id].op, Op::Debug(_))
             });
-            self.reader.report.add("debug record with no location", (before - order.len()) as u64);
+            self.reader.report.add(
+                LossClass::DebugInfo,
+                "debug record with no location",
+                (before - order.len()) as u64,
+            );
         }
         let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
         blocks.items_mut().reserve_exact(order.len().min(self.block_count as usize));

@@ -28,6 +28,7 @@ use crate::error::{Result, fail};
 use crate::translate::bitcode::records::MODULE_VERSION;
 use crate::translate::bitcode::records::codes::{block, module as code};
 use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::catalog::LossClass;
 use crate::translate::model::limits::{Allowance, Extent};
 use crate::translate::model::{
     AttrListId, AttrSetId, AttrSlot, BundleTag, ComdatId, DataLayout, FastMap, GlobalId, InputMap,
@@ -188,7 +189,7 @@ impl Reader<'_> {
             }
             code::SOURCE_FILENAME => self.module.source_filename = bytes_of(operands),
             code::ASM => self.module.inline_asm.extend(bytes_of(operands)),
-            code::ASM_PROPERTY => self.report.add("target of module assembly", 1),
+            code::ASM_PROPERTY => self.report.add(LossClass::Hint, "target of module assembly", 1),
             code::SECTION_NAME => self.tables.sections.push(bytes_of(operands).into()),
             code::GC_NAME => self.tables.gc_names.push(bytes_of(operands).into()),
             code::COMDAT => self.read_comdat(Fields(operands))?,

@@ -9,11 +9,12 @@ mod substitutes;
 use self::substitutes::Substitutes;
 use crate::error::Result;
 use crate::translate::catalog::{Triple, data_layouts};
-use crate::translate::dialect::{Dialect, Target};
+use crate::translate::dialect::Target;
 use crate::translate::model::{DataLayout, Module};
 
-/// Gives back the target, with its layout, and the layout that the module had.
-pub(crate) fn lower(module: &mut Module, dialect: Dialect) -> Result<(Target, DataLayout)> {
+/// Gives the target its layout, and gives back the layout that the module had.
+pub(crate) fn lower(module: &mut Module, target: &mut Target) -> Result<DataLayout> {
+    let dialect = target.dialect;
     let triple = Triple::new(&module.triple);
     let (before, mut after) = if module.data_layout.is_empty() {
         // It stays unstated, and means whatever each release's back end says.
@@ -31,16 +32,16 @@ pub(crate) fn lower(module: &mut Module, dialect: Dialect) -> Result<(Target, Da
         after = demanded.to_owned();
     }
     let source_layout = DataLayout::parse(&before)?;
-    let mut target = Target::new(module, dialect)?;
+    target.triple = triple;
     target.layout = DataLayout::parse(&after)?;
 
     if before != after {
         let substitutes = Substitutes::new(module, &source_layout, &target.layout);
-        repair::repair(module, &target, &substitutes)?;
+        repair::repair(module, target, &substitutes)?;
     }
-    arguments::keep_wide_integers_in_place(module, &target, &source_layout)?;
+    arguments::keep_wide_integers_in_place(module, target, &source_layout)?;
     if demanded.is_some() || !module.data_layout.is_empty() {
         module.data_layout = after;
     }
-    Ok((target, source_layout))
+    Ok(source_layout)
 }

@@ -2,7 +2,7 @@
 
 use super::intrinsics::Intrinsics;
 use crate::translate::catalog::names::METADATA_KINDS;
-use crate::translate::catalog::{Releases, ids, releases};
+use crate::translate::catalog::{LossClass, Releases, ids, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
     Attachment, GlobalId, InstId, MdId, MdKindId, MetadataTable, Module, Op,
@@ -101,7 +101,7 @@ impl Attachments {
                 && only_declares
                 && !target.has(Capability::DeclarationSubprograms)
             {
-                losses.note("debug info of a declared function", "");
+                losses.note_as(LossClass::DebugInfo, "debug info of a declared function", "");
                 return false;
             }
             self.keeps(attachment, losses, |_| {

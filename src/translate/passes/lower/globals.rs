@@ -12,16 +12,20 @@ use crate::translate::model::{
 
 impl Lowering<'_> {
     pub(super) fn lower_global(&mut self, module: &mut Module, id: GlobalId) -> Result<()> {
-        self.check_global(module, &module.globals[id])?;
+        if let Err(error) = self.check_global(module, &module.globals[id]) {
+            self.target.defer(module, id, error)?;
+        }
         if let Some(list) = module.globals[id].as_function().map(|function| function.attributes) {
             // A reader gives an intrinsic its own attributes, so none of these is a loss.
             let lowered = if module.globals[id].is_intrinsic() {
-                self.attributes.lower_uncounted(module, self.target, &self.types, list)?
+                self.attributes.lower_uncounted(module, self.target, &self.types, list)
             } else {
-                self.attributes.lower(module, self.target, &self.types, list)?
+                self.attributes.lower(module, self.target, &self.types, list)
             };
-            if let Some(function) = module.globals[id].as_function_mut() {
-                function.attributes = lowered;
+            match (lowered, module.globals[id].as_function_mut()) {
+                (Ok(list), Some(function)) => function.attributes = list,
+                (Err(error), _) => self.target.defer(module, id, error)?,
+                _ => {}
             }
         }
         self.attachments.lower_global(module, id, self.target, self.losses);

@@ -38,15 +38,20 @@ impl Lowering<'_> {
                 self.debug.lower_record(b, record, spellable, self.losses);
                 continue;
             }
-            if needs_check {
-                self.check_values(b, inst)?;
+            if needs_check && let Err(error) = self.check_values(b, inst) {
+                b.give_up(function, error)?;
+                continue;
             }
             if !is_in_every_dialect(&b.body[inst].op) {
                 let checkpoint = Checkpoint::of(b);
-                let fate = self.lower_operation(b, function, inst)?;
-                checkpoint.check(b)?;
-                if fate == Fate::Gone {
-                    continue;
+                let fate = self.lower_operation(b, function, inst);
+                match fate.and_then(|fate| checkpoint.check(b).map(|()| fate)) {
+                    Ok(Fate::Kept) => {}
+                    Ok(Fate::Gone) => continue,
+                    Err(error) => {
+                        b.give_up(function, error)?;
+                        continue;
+                    }
                 }
             }
             let Inst { op, ty, flags, .. } = b.body[inst];

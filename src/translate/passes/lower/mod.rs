@@ -77,12 +77,10 @@ pub(crate) fn lower(
         flags: FlagFilter::new(target),
         losses,
     };
-    module.for_each_body(|module, id, body| {
-        lowering.lower_body(module, id, body).map_err(|error| module.blame(error, id))
-    })?;
+    module.for_each_body(|module, id, body| lowering.lower_body(module, id, body))?;
     // After the bodies, whose expansions declare functions.
     for id in module.global_ids() {
-        lowering.lower_global(module, id).map_err(|error| module.blame(error, id))?;
+        lowering.lower_global(module, id)?;
     }
     lowering.attributes.count_losses(lowering.losses);
     self::debug::clear_lacking_nodes(module, target);

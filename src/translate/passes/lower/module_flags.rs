@@ -3,7 +3,7 @@
 use crate::translate::catalog::module_flags::{
     APPEND, APPEND_UNIQUE, BEHAVIOUR, DWARF_VERSION, MAX, MIN, MODULE_FLAGS, VALUE, WARNING,
 };
-use crate::translate::catalog::releases;
+use crate::translate::catalog::{LossClass, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::Module;
 use crate::translate::rewrite::{Losses, flags};
@@ -37,7 +37,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
             && !target.has(Capability::Dwarf5);
         if too_new && flags::key(module, flag) == DWARF_VERSION {
             flags::set_number(module, flag, VALUE, NEWEST_OLD_DWARF);
-            losses.note("DWARF 5, for which 4 stands", "");
+            losses.note_as(LossClass::DebugInfo, "DWARF 5, for which 4 stands", "");
         }
     }
 }

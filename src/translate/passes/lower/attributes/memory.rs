@@ -2,9 +2,10 @@
 //! includes it, and the old attributes say as much of the rest as they can.
 
 use super::NewSet;
-use crate::translate::catalog::AttrKind;
+use crate::translate::catalog::{AttrKind, LossClass};
 use crate::translate::dialect::Capability;
 use crate::translate::model::Attribute;
+use crate::translate::rewrite::Dropped;
 
 const READ: u64 = 1;
 const WRITE: u64 = 2;
@@ -60,4 +61,4 @@ impl NewSet<'_> {
     }
 }
 
-const PARTLY: (&str, &str) = ("part of the attribute", "memory");
+const PARTLY: Dropped = (LossClass::Hint, "part of the attribute", "memory");

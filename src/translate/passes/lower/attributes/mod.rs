@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module};
-use crate::translate::rewrite::{Hint, Losses};
+use crate::translate::rewrite::{Dropped, Losses};
 use crate::translate::verify::LackingTypes;
 
 #[derive(Default)]
@@ -18,11 +18,11 @@ pub(super) struct AttributeLists {
 }
 
 /// Many lists share a set, above all the long one that describes the processor.
-type LoweredSets = FastMap<(AttrSlot, AttrSetId), (AttrSetId, Vec<Hint>)>;
+type LoweredSets = FastMap<(AttrSlot, AttrSetId), (AttrSetId, Vec<Dropped>)>;
 
 struct LoweredList {
     list: AttrListId,
-    dropped: Vec<Hint>,
+    dropped: Vec<Dropped>,
     uses: u64,
 }
 
@@ -128,7 +128,7 @@ struct NewSet<'a> {
     target: &'a Target,
     slot: AttrSlot,
     attributes: Vec<Attribute>,
-    dropped: &'a mut Vec<Hint>,
+    dropped: &'a mut Vec<Dropped>,
 }
 
 impl NewSet<'_> {
@@ -190,7 +190,7 @@ impl NewSet<'_> {
     }
 
     fn drop(&mut self, kind: AttrKind) {
-        self.dropped.push(("attribute", kind.name()));
+        self.dropped.push((kind.class(), "attribute", kind.name()));
     }
 }
 

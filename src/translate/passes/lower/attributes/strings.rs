@@ -3,7 +3,7 @@
 
 use super::NewSet;
 use crate::translate::catalog::{
-    Architecture, DENORMAL_MODES, Releases, STRING_REQUESTS, processors, releases,
+    Architecture, DENORMAL_MODES, LossClass, Releases, STRING_REQUESTS, processors, releases,
 };
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::Attribute;
@@ -12,14 +12,14 @@ impl NewSet<'_> {
     pub(super) fn lower_string(&mut self, key: &[u8], value: &[u8]) {
         let target = self.target;
         if !target.has(Capability::StringAttributes) {
-            return self.dropped.push(("string attributes", ""));
+            return self.dropped.push((LossClass::Hint, "string attributes", ""));
         }
         let lacks = |releases: Releases| !target.within(releases);
         let is_ignored = |(start, releases): &&(&str, Releases)| {
             key.starts_with(start.as_bytes()) && lacks(*releases)
         };
         if let Some((start, _)) = STRING_REQUESTS.iter().find(is_ignored) {
-            return self.dropped.push(("attribute", start));
+            return self.dropped.push((LossClass::Hint, "attribute", start));
         }
         match (str::from_utf8(key).unwrap_or_default(), str::from_utf8(value).unwrap_or_default()) {
             ("target-cpu", name) => self.lower_processor("target-cpu", name),
@@ -29,7 +29,11 @@ impl NewSet<'_> {
             ("target-features", list) => {
                 let known = known_features(target, list);
                 if known != list {
-                    self.dropped.push(("part of the attribute", "target-features"));
+                    self.dropped.push((
+                        LossClass::Hint,
+                        "part of the attribute",
+                        "target-features",
+                    ));
                 }
                 self.add("target-features", &known);
             }
@@ -48,7 +52,7 @@ impl NewSet<'_> {
             }
             // An older release would call a function of that name.
             ("probe-stack", "inline-asm") if lacks(self.inline_probes()) => {
-                self.dropped.push(("attribute", "probe-stack"))
+                self.dropped.push((LossClass::Hint, "attribute", "probe-stack"))
             }
             (key @ ("denormal-fp-math" | "denormal-fp-math-f32"), modes) => {
                 self.lower_denormal_string(key, modes)
@@ -72,7 +76,7 @@ impl NewSet<'_> {
     fn lower_processor(&mut self, key: &'static str, name: &str) {
         let known = known_processor(self.target, name);
         if known != Some(name) {
-            self.dropped.push(("attribute", key));
+            self.dropped.push((LossClass::Hint, "attribute", key));
         }
         if let Some(known) = known {
             self.add(key, known);
@@ -91,7 +95,7 @@ impl NewSet<'_> {
     /// `modes` is that of results, and then perhaps that of operands.
     fn lower_denormal_string(&mut self, key: &str, modes: &str) {
         if modes.contains("dynamic") && !self.target.within(releases!(17)) {
-            self.dropped.push(("attribute", "denormal-fp-math"));
+            self.dropped.push((LossClass::Hint, "attribute", "denormal-fp-math"));
         } else if self.target.within(releases!(11)) {
             self.add(key, modes);
         } else {

@@ -7,8 +7,8 @@ mod records;
 
 pub(crate) use self::records::DebugRecords;
 
-use crate::translate::catalog::NodeKind;
 use crate::translate::catalog::module_flags::ASSIGNMENT_TRACKING_FLAG;
+use crate::translate::catalog::{LossClass, NodeKind};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::Module;
 use crate::translate::rewrite::{Losses, flags, strip_debug_info};
@@ -21,7 +21,7 @@ pub(crate) fn lower(
 ) -> DebugRecords {
     if strip || !target.has(Capability::DebugInfo) {
         if strip_debug_info(module) && !strip {
-            losses.note("debug info", "");
+            losses.note_as(LossClass::DebugInfo, "debug info", "");
         }
         return DebugRecords::default();
     }

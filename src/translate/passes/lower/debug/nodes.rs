@@ -1,7 +1,7 @@
 //! The nodes that describe types, scopes and variables.
 
 use crate::translate::catalog::dwarf::tag;
-use crate::translate::catalog::{Field, NodeKind, Releases, releases};
+use crate::translate::catalog::{Field, LossClass, NodeKind, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{FastSet, MdId, MetadataTable, Module, Slot, TypeId};
 use crate::translate::rewrite::Losses;
@@ -77,7 +77,7 @@ pub(super) fn lower(
         }
         for &(position, field) in &lacking_fields[kind as usize] {
             if module.metadata.slots(id)[position] != Slot(0) {
-                losses.note("debug info field", field.name());
+                losses.note_as(LossClass::DebugInfo, "debug info field", field.name());
             }
         }
         if target.is_older() && kind != NodeKind::Location {
@@ -125,7 +125,7 @@ fn drop_partial_sources(metadata: &mut MetadataTable, losses: &mut Losses) {
         files.partition(|&file| metadata.field(file, Field::Source) != Slot(0));
     for file in with.into_iter().filter(|_| !without.is_empty()) {
         metadata.set_field(file, Field::Source, Slot(0));
-        losses.note("debug info field", Field::Source.name());
+        losses.note_as(LossClass::DebugInfo, "debug info field", Field::Source.name());
     }
 }
 
@@ -155,7 +155,7 @@ impl Node<'_> {
 
     /// Sets a field to something that says less.
     fn degrade(&mut self, field: Field, slot: Slot) {
-        self.losses.note("debug info field", field.name());
+        self.losses.note_as(LossClass::DebugInfo, "debug info field", field.name());
         self.set(field, slot);
     }
 
@@ -258,7 +258,7 @@ impl Node<'_> {
             // Nothing refers to a label once the records and the retained nodes are lowered.
             _ => return kind,
         };
-        self.losses.note("debug info node", kind.name());
+        self.losses.note_as(LossClass::DebugInfo, "debug info node", kind.name());
         let slots: Vec<_> = older.fields().iter().map(|spec| self.get(spec.field)).collect();
         let node = self.module.metadata.make_node(older, false, slots);
         self.module.metadata.set(self.id, node);
@@ -323,7 +323,11 @@ impl Node<'_> {
             match self.module.metadata.kind_of(node) {
                 Some(NodeKind::GlobalVariableExpression) => self.add_to_unit(Field::Globals, node),
                 Some(NodeKind::ImportedEntity) => self.add_to_unit(Field::Imports, node),
-                kind => self.losses.note("debug info node", kind.map_or("", NodeKind::name)),
+                kind => self.losses.note_as(
+                    LossClass::DebugInfo,
+                    "debug info node",
+                    kind.map_or("", NodeKind::name),
+                ),
             }
         }
     }

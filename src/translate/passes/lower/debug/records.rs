@@ -1,7 +1,7 @@
 //! The records in a function that say where a variable is.
 
 use super::expressions::only_fragment;
-use crate::translate::catalog::NodeKind;
+use crate::translate::catalog::{LossClass, NodeKind};
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, DebugRecordId, FastSet, MdId, Module, Op, TypeId,
@@ -50,7 +50,7 @@ impl DebugRecords {
             _ => None,
         };
         if let Some(needed) = needed.filter(|&needed| !b.target.has(needed)) {
-            losses.note(needed.description(), "");
+            losses.note_as(LossClass::DebugInfo, needed.description(), "");
             return b.remove();
         }
         if let DebugKind::Assign { id: assignment, address_expression } =
@@ -58,7 +58,11 @@ impl DebugRecords {
         {
             let lost_address = self.lost_expressions.contains(&address_expression);
             if self.untracks_assignments || lost_address || !spellable {
-                losses.note(Capability::AssignmentTracking.description(), "");
+                losses.note_as(
+                    LossClass::DebugInfo,
+                    Capability::AssignmentTracking.description(),
+                    "",
+                );
                 if !self.untrack(b, id, assignment, address_expression) {
                     return b.remove();
                 }
@@ -70,7 +74,7 @@ impl DebugRecords {
             record.expression.is_some_and(|expression| self.lost_expressions.contains(&expression));
         let unlists = record.arg_list && !b.target.has(Capability::DebugArgumentLists);
         if lost || !spellable || unlists && b.body.operands(inst).len() != 1 {
-            losses.note("a variable's location", "");
+            losses.note_as(LossClass::DebugInfo, "a variable's location", "");
             forget_location(b, id);
         } else if unlists {
             b.body.debug_records[id].arg_list = false;
