@@ -17,6 +17,20 @@ static bool survivesDebugUpgrade(Module &module, LcSink error) {
          !verifyModule(module, &problems.out, &brokenDebugInfo);
 }
 
+// LLVM strips the debug info of another version, but for the units that named metadata leads to.
+// Those are then listed nowhere, which its verifier objects to.
+static void dropUnlistedUnits(Module &module) {
+  if (module.getNamedMetadata("llvm.dbg.cu"))
+    return;
+  for (NamedMDNode &named : module.named_metadata()) {
+    SmallVector<MDNode *, 4> nodes(named.op_begin(), named.op_end());
+    named.clearOperands();
+    for (MDNode *node : nodes)
+      if (!isa<DICompileUnit>(node))
+        named.addOperand(node);
+  }
+}
+
 LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
                             LcSink error) {
   auto module = std::make_unique<Module>(view(name), *unwrap(context));
@@ -53,6 +67,7 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
       return nullptr;
   if (!survivesDebugUpgrade(module, error) || failed(module.materializeAll()))
     return nullptr;
+  dropUnlistedUnits(module);
   return wrap(opened->release());
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::Pointers;
 use crate::error::{Result, fail};
+use crate::translate::catalog::RESERVED_PREFIX;
 use crate::translate::declared::Declarations;
 use crate::translate::dialect::Dialect;
 use crate::translate::report::{Loss, LossClass, Report};
@@ -39,6 +40,8 @@ pub struct Options {
     pub(crate) pointers: Pointers,
     pub(crate) signatures: Option<Arc<[u8]>>,
     pub(crate) declarations: Declarations,
+    /// Each starts with `llvm.`.
+    pub(crate) vendor_prefixes: Vec<String>,
     pub(crate) strip_debug: bool,
     deny_loss: bool,
     denied: Vec<LossClass>,
@@ -54,6 +57,7 @@ impl Options {
             pointers: dialect.default_pointers(),
             signatures: None,
             declarations: Declarations::default(),
+            vendor_prefixes: Vec::new(),
             strip_debug: false,
             deny_loss: false,
             denied: Vec::new(),
@@ -93,6 +97,23 @@ impl Options {
     /// ```
     pub fn signatures(self, typed_bitcode: impl AsRef<[u8]>) -> Self {
         Self { signatures: Some(typed_bitcode.as_ref().into()), ..self }
+    }
+
+    /// Lets intrinsics whose names start with `prefix` through where they would be refused, for a
+    /// reader that is a fork of LLVM and has them. Each call adds a prefix, such as `llvm.aie2.`;
+    /// its `llvm.` may be left out. One that no release knows is retyped like any declaration.
+    ///
+    /// ```
+    /// use llvm_compat::translate::{Dialect, Options};
+    ///
+    /// let options = Options::new(Dialect::llvm(7)?).vendor_intrinsics("llvm.fpga.");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    pub fn vendor_intrinsics(mut self, prefix: impl AsRef<str>) -> Self {
+        let prefix = prefix.as_ref();
+        let rest = prefix.strip_prefix(RESERVED_PREFIX).unwrap_or(prefix);
+        self.vendor_prefixes.push(format!("{RESERVED_PREFIX}{rest}"));
+        self
     }
 
     /// Leaves out all debug info. That does not count as a loss.
@@ -173,6 +194,7 @@ impl fmt::Debug for Options {
             .field("dialect", &self.dialect)
             .field("format", &self.format)
             .field("pointers", &self.pointers)
+            .field("vendor_intrinsics", &self.vendor_prefixes)
             .field("strip_debug", &self.strip_debug)
             .field("deny_loss", &self.deny_loss)
             .field("denied", &self.denied)

@@ -1,7 +1,7 @@
 //! The one list of passes, and the conversion that runs it.
 
 use super::bitcode::read::read;
-use super::passes::back_ends::{bit_vectors, fp128, half};
+use super::passes::back_ends::{amdgpu, bit_vectors, fp128, half, nvptx};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -55,6 +55,7 @@ macro_rules! passes {
 
 /// Pointers are opaque from the first pass up to `retype`. Each pass leaves a valid module.
 const PASSES: &[Pass] = passes! {
+    "vendor-intrinsics" Always => |c| lower::mark_vendors(&mut c.module, &c.options.vendor_prefixes);
     "erase-pointees" TypedInput => |c| c.declared = retype::erase(&mut c.module)?;
     "declared-pointees" TypedOutput => |c| c.import_pointees()?;
 
@@ -62,8 +63,8 @@ const PASSES: &[Pass] = passes! {
     "nvvm-symbols" InProfile => |c| nvvm::symbols::prepare(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-by-value" InProfile => |c|
         nvvm::by_value::pass_as_values(&mut c.module, &c.target, c.options.format)?;
-    "nvvm-kernels" InProfile => |c|
-        nvvm::kernels::annotate(&mut c.module, c.target.dialect, &mut c.losses);
+    "nvvm-kernels" InProfile => |c| nvvm::kernels::annotate(&mut c.module, c.target.dialect);
+    "nvptx-annotations" Always => |c| nvptx::annotate(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-intrinsics" InProfile => |c| nvvm::intrinsics::rewrite(&mut c.module, &c.target)?;
     "nvvm-maths" InProfile => |c| nvvm::generic::rewrite(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-atomics" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::atomics::rewrite)?;
@@ -74,6 +75,7 @@ const PASSES: &[Pass] = passes! {
     "spir-handles" InProfile => |c|
         spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
 
+    "amdgpu-target" Always => |c| amdgpu::lower(&mut c.module, &c.target)?;
     "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);

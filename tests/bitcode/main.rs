@@ -10,6 +10,7 @@ mod files;
 mod growth;
 mod limits;
 mod mutation;
+mod newest;
 mod round_trips;
 mod samples;
 

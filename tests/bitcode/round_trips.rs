@@ -24,7 +24,7 @@ fn disassembled(release: u32, bitcode: &[u8]) -> Verdict<Vec<String>> {
     Ok(lines.filter(|line| !line.is_empty()).map(str::to_owned).collect())
 }
 
-fn same_lines(got: &[String], wanted: &[String]) -> Verdict {
+pub fn same_lines(got: &[String], wanted: &[String]) -> Verdict {
     match got.iter().zip(wanted).find(|(got, wanted)| got != wanted) {
         Some((got, wanted)) => Err(format!("\n    got {got:.600}\n wanted {wanted:.600}")),
         None if got.len() == wanted.len() => Ok(()),

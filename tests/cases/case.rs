@@ -99,8 +99,14 @@ impl Run {
         while let Some(flag) = words.next() {
             let value = match flag {
                 "--deny-loss" | "--strip-debug" | "--unverified" => "",
-                "--emit" | "--from" | "--pointers" | "--rename" | "--signatures" | "--through"
-                | "--to" => words.next().unwrap(),
+                "--emit"
+                | "--from"
+                | "--pointers"
+                | "--rename"
+                | "--signatures"
+                | "--through"
+                | "--to"
+                | "--vendor-intrinsics" => words.next().unwrap(),
                 _ => panic!("`{flag}` is unknown in `RUN: {text}`"),
             };
             run.flags.push((flag.to_owned(), value.to_owned()));
@@ -153,6 +159,9 @@ impl Run {
         }
         if let Some(pointers) = self.flag("--pointers") {
             options = options.pointers(pointers.parse().unwrap());
+        }
+        if let Some(prefix) = self.flag("--vendor-intrinsics") {
+            options = options.vendor_intrinsics(prefix);
         }
         if let Some(name) = self.flag("--signatures") {
             options = options

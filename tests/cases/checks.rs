@@ -108,6 +108,7 @@ impl Conversion<'_> {
                 String::from_utf8_lossy(&fs::read(self.subject()?.compile("-O0")?).unwrap())
                     .into_owned()
             }
+            Some("assembly") => quietly(self.subject()?.tool("llc").args(words).args(["-o", "-"]))?,
             Some("ptx") => return self.ptx(&words.collect::<Vec<_>>()),
             _ => return Err(format!("there is no view `{view}`")),
         };

@@ -27,6 +27,29 @@ fn the_format_follows_emit_then_the_extension_then_the_dialect() {
 }
 
 #[test]
+fn a_printed_version_names_a_dialect() {
+    let scratch = Scratch::with_answer();
+    for (version, dialect) in [("14.0.6", "14"), ("7.0", "7"), ("3.8.1", "3.8")] {
+        let [by_version, by_name] =
+            [version, dialect].map(|to| scratch.bytes_from(&format!("convert in.bc --to {to}")));
+        assert_eq!(by_version, by_name, "{version}");
+    }
+}
+
+#[test]
+fn a_vendors_intrinsics_pass_by_prefix() {
+    let scratch = Scratch::new();
+    let text = "declare void @llvm.aie2.lock()\ndeclare void @llvm.fpga.wait()\n\
+        define void @f() {\n call void @llvm.aie2.lock()\n call void @llvm.fpga.wait()\n ret void\n}";
+    scratch.assemble("llvm-22", text, "in.bc");
+    let one = "convert in.bc --to 7 -o out.bc --vendor-intrinsics llvm.aie2.";
+    assert_fails(&mut scratch.command(one), 1, &["llvm.fpga.wait", "--vendor-intrinsics"]);
+    scratch.bytes_from(&format!("{one} --vendor-intrinsics fpga."));
+    let calls = ["call void @llvm.aie2.lock()", "call void @llvm.fpga.wait()"];
+    assert_mentions(&scratch.as_read_by("llvm-7", "out.bc"), &calls);
+}
+
+#[test]
 fn pointers_can_be_chosen_where_the_dialect_has_both() {
     let scratch = Scratch::with_answer();
     for (option, signature) in [("", "* %p)"), ("--pointers opaque", "@sum(ptr %p)")] {

@@ -40,7 +40,7 @@ fn wrong_usage_has_status_2() {
         ("convrt in.bc", &["'convert'"]),
         ("convert in.bc", &["--to <DIALECT>"]),
         ("convert in.bc --to 2.9", &["`2.9`", "nvvm-2"]),
-        ("convert in.bc --to 23", &["use `22`"]),
+        ("convert in.bc --to 24.1.0", &["use `23`"]),
         ("convert in.bc --to 7 --emit asm", &["bc, ll"]),
         ("convert in.bc --to 7 --pointers raw", &["typed, opaque"]),
         ("convert - --to 7 --signatures -", &["standard input cannot hold both"]),

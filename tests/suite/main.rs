@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use llvm_compat::ErrorKind;
-use llvm_compat::translate::{Dialect, convert};
+use llvm_compat::translate::{Dialect, Options, convert};
 use readers::{Subject, assemble, check_all, host_modes};
 use support::{succeed, tool};
 
@@ -68,7 +68,36 @@ fn files_as_llvm_22_writes_them() {
     each_file_verifies_or_is_refused(|bitcode| through(22, &bitcode));
 }
 
-/// The files that have one of everything are refused for one call, which would hide the rest.
+/// The files that have one of everything misspell the name of an intrinsic.
+const MISSPELT: &str = "llvm.instrprof_";
+
+#[test]
+fn one_of_everything_converts_with_the_vendor_option() {
+    let cases = [17, 18, 19].map(|release| (format!("as of {release}"), release));
+    check_all(cases, |release| {
+        let file =
+            fs::read(folder().join(format!("compatibility-as-of-llvm-{release}.bc"))).unwrap();
+        let options = Options::new(Dialect::llvm(14).unwrap()).vendor_intrinsics(MISSPELT);
+        Subject::new(14, &convert(&file, options).map_err(|error| error.to_string())?).verify()
+    });
+}
+
+/// The host reads those that are too old for the translator.
+#[cfg(all(feature = "llvm", feature = "cli"))]
+#[test]
+fn every_file_converts_through_the_command_line() {
+    let paths = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
+    check_all(paths.map(|path| (path.display().to_string(), path)), |path| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_llvm-compat"));
+        command.args(["convert", "--quiet", "--to", "14", "--vendor-intrinsics", MISSPELT]);
+        let ran = support::output(command.args(["--vendor-intrinsics", "llvm.bar"]).arg(path));
+        if !ran.status.success() {
+            return Err(String::from_utf8_lossy(&ran.stderr).into_owned());
+        }
+        Subject::new(14, &ran.stdout).verify()
+    });
+}
+
 #[test]
 fn one_of_everything_verifies_on_every_host() {
     let file = folder().join("compatibility-as-of-llvm-17.bc");

@@ -54,7 +54,22 @@ pub fn host_modes() -> Vec<(u32, Pointers)> {
 /// Bitcode from the `llvm-as` of `release`.
 pub fn assemble(release: impl Display, text: &str) -> Vec<u8> {
     let subject = Subject::new(release, text.as_bytes());
+    if subject.tools == "llvm-23" && !full_run() {
+        return succeed(clang_23(subject.path(), text).args(["-c", "-emit-llvm", "-o", "-"]))
+            .stdout;
+    }
     succeed(subject.tool("llvm-as").args(["-o", "-"])).stdout
+}
+
+/// LLVM 23 as the reader of a module with this text, which it leaves as it is. A quick run has
+/// that release only as clang.
+pub fn clang_23(module: &Path, text: &str) -> Command {
+    let triple =
+        text.lines().find_map(|line| line.strip_prefix("target triple = \"")?.strip_suffix('"'));
+    let mut clang = tool("clang-23", "clang");
+    clang.args(["-w", "-nogpulib", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"]);
+    clang.args(triple.map(|triple| format!("--target={triple}"))).arg(module);
+    clang
 }
 
 /// As [`assemble`], for IR that the verifier would refuse or could not get through.

@@ -106,7 +106,7 @@ pub struct Convert {
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
 
-    /// The reader: 3.2 to 3.9, 4 to 22, nvvm-legacy, nvvm-1, nvvm-2 or spir
+    /// The reader: 3.2 to 3.9, 4 to 23, a version such as 14.0.6, nvvm-legacy, nvvm-1, nvvm-2 or spir
     #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
     pub to: Dialect,
 
@@ -125,6 +125,10 @@ pub struct Convert {
     /// Give functions and globals the types of their namesakes in this typed module
     #[arg(long, value_name = "TYPED.bc", value_hint = ValueHint::FilePath)]
     pub signatures: Option<PathBuf>,
+
+    /// Let the intrinsics whose names start so through, for a fork of LLVM that has them
+    #[arg(long, value_name = "PREFIX")]
+    pub vendor_intrinsics: Vec<String>,
 
     /// Leave out all debug info
     #[arg(long)]

@@ -52,6 +52,7 @@ fn options_of(arguments: &Convert, format: Format) -> Result<Options> {
         .strip_debug(arguments.strip_debug)
         .deny_loss(arguments.deny_loss);
     let options = arguments.deny.iter().fold(options, |options, &class| options.deny(class));
+    let options = arguments.vendor_intrinsics.iter().fold(options, Options::vendor_intrinsics);
     let Some(path) = &arguments.signatures else { return Ok(options) };
     if is_standard_stream(path) && is_standard_stream(&arguments.file) {
         let message = "standard input cannot hold both the module and its signatures";

@@ -130,7 +130,12 @@ fn load_bitcode(bitcode: &[u8], options: &ParseOptions) -> Result<Module> {
         (Some(Pointers::Typed), Pointers::Opaque) => sys::compat::READER_UPGRADES_TYPED_POINTERS,
         _ => true,
     };
-    if !info.is_convertible() {
+    // A development build of LLVM 5 has that release's header and older records.
+    let has_old_records = || {
+        info.llvm_major() == Some(5)
+            && translate::validate(bitcode).is_err_and(|error| error.kind() == ErrorKind::NeedsHost)
+    };
+    if !info.is_convertible() || has_old_records() {
         if reads_pointers {
             return load_as_it_is(bitcode, &info, options, Report::default());
         }

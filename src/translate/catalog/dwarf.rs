@@ -122,6 +122,7 @@ pub(crate) fn names_for(field: Field) -> Names {
         Field::EmissionKind => EMISSION_KINDS,
         Field::NameTableKind => NAME_TABLE_KINDS,
         Field::FixedPointKind => FIXED_POINT_KINDS,
+        Field::LanguageDialect => names!("DW_LLVM_LANG_DIALECT_"; 1 "simt", 2 "tile",),
         _ => &[],
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod conventions;
 pub(crate) mod data_layouts;
 mod debug_nodes;
 pub(crate) mod dwarf;
+pub(crate) mod gpus;
 mod intrinsics;
 pub(crate) mod library;
 mod loss_class;

@@ -11,7 +11,7 @@ pub(crate) struct Release {
 impl Release {
     pub const OLDEST: Self = Self::number(3.2);
     /// The newest release that is written.
-    pub const NEWEST: Self = Self::major(22);
+    pub const NEWEST: Self = Self::major(23);
     /// The newest release that is read.
     pub const NEWEST_READ: Self = Self::major(23);
     /// From here on only the major version counts.
@@ -33,6 +33,21 @@ impl Release {
 
     pub const fn major_number(self) -> u32 {
         self.tenths as u32 / 10
+    }
+
+    /// The release of a version as tools print it, such as `14.0.6`, `3.8.1` or `23.0.0git`.
+    pub fn of_version(version: &str) -> Option<Self> {
+        let end = version.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(version.len());
+        let (numbers, suffix) = version.split_at(end);
+        let numbers: Vec<u16> =
+            numbers.split('.').map(str::parse).collect::<Result<_, _>>().ok()?;
+        let release = match numbers[..] {
+            [_] | [_, _] if !suffix.is_empty() => return None,
+            [3, minor @ ..=9] | [3, minor @ ..=9, _] => Self { tenths: 30 + minor },
+            [major] | [major, _] | [major, _, _] if major >= 4 => Self::major(major),
+            _ => return None,
+        };
+        Some(release)
     }
 
     /// The releases that are written, oldest first.

@@ -30,6 +30,7 @@ const PREFIXES: &[(&str, Architecture)] = &[
     ("aarch64", Architecture::AArch64),
     ("arm64", Architecture::AArch64),
     ("amdgcn", Architecture::AmdGcn),
+    ("amdgpu", Architecture::AmdGcn),
     ("arm", Architecture::Arm),
     ("thumb", Architecture::Arm),
     ("avr", Architecture::Avr),

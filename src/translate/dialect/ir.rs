@@ -49,8 +49,10 @@ super::table::capabilities! {
         AtomicAlignment = (13) "an atomic operation that is not naturally aligned",
         UnwindingAsm = (13) "inline assembly that unwinds",
         PtrToAddr = (22) "`ptrtoaddr`",
+        ElementwiseAtomics = (23) "an `elementwise` `atomicrmw`",
 
         // Symbols.
+        AssemblyProperties = (23) "target of module assembly",
         Comdat = (3.5) "a comdat",
         NoDeduplicateOnElf = (13) "a `nodeduplicate` comdat on ELF",
         PrefixData = (3.6) "prefix or prologue data",
@@ -109,11 +111,12 @@ super::table::capabilities! {
         AtomicFloatAddIntrinsic = (3.2) "`llvm.nvvm.atomic.load.add`",
         ByValInText = (3.2) "`byval` and `sret` in text",
         DynamicAlloca = (3.2) "an `alloca` of variable size",
-        GridConstant = (3.2) "a `grid_constant` parameter",
+        GridConstant = (19) "a `grid_constant` parameter",
         Half = (3.2) "the type `half`",
         Int128Division = (3.2) "division or conversion of `i128`",
         PtxAfterCuda9 = (3.2) "a PTX instruction that is newer than CUDA 9.2",
         VariadicFunctions = (3.2) "a variadic function",
+        WideAtomicsInPtx = (22) "an atomic operation on 128 bits",
         WideProducts = (3.2) "multiplication of more than 128 bits",
     }
 }

@@ -29,7 +29,8 @@ use crate::translate::catalog::Release;
 
 /// What some reader of IR accepts: a release of LLVM, or a tool that is built on one.
 ///
-/// The names are `3.2` to `3.9`, `4` to `22`, `nvvm-legacy`, `nvvm-1`, `nvvm-2` and `spir`.
+/// The names are `3.2` to `3.9`, `4` to `23`, `nvvm-legacy`, `nvvm-1`, `nvvm-2` and `spir`. A
+/// version as tools print it, such as `14.0.6`, names the dialect of its release.
 ///
 /// ```
 /// use llvm_compat::Pointers;
@@ -37,6 +38,7 @@ use crate::translate::catalog::Release;
 ///
 /// let seven: Dialect = "7".parse()?;
 /// assert_eq!(seven, Dialect::llvm(7)?);
+/// assert_eq!(seven, "7.1.0".parse()?);
 /// assert_eq!(seven.default_pointers(), Pointers::Typed);
 /// assert_eq!(Dialect::NVVM_2.to_string(), "nvvm-2");
 /// # Ok::<(), llvm_compat::Error>(())
@@ -67,7 +69,7 @@ impl Dialect {
     /// Typed LLVM 14 bitcode for the SPIR-V translator and OpenCL drivers.
     pub const SPIR: Self = Self { release: Release::major(14), reader: Reader::Spir };
 
-    /// The dialect of LLVM `major`, from 4 to 22. Parse a name such as `3.8` for older ones.
+    /// The dialect of LLVM `major`, from 4 to 23. Parse a name such as `3.8` for older ones.
     #[track_caller]
     pub fn llvm(major: u32) -> Result<Self> {
         match major.to_string().parse() {
@@ -166,7 +168,8 @@ impl FromStr for Dialect {
 
     #[track_caller]
     fn from_str(name: &str) -> Result<Self> {
-        match Self::all().find(|dialect| dialect.to_string() == name) {
+        let of_version = Release::of_version(name).map(Self::of_release);
+        match Self::all().find(|&it| Some(it) == of_version || it.profile().name == Some(name)) {
             Some(dialect) => Ok(dialect),
             None => fail!(InvalidArgument, "{}", unknown_dialect(name)),
         }
@@ -175,7 +178,7 @@ impl FromStr for Dialect {
 
 fn unknown_dialect(name: &str) -> String {
     let newest = Release::NEWEST;
-    if name.parse().is_ok_and(|major: u32| major > newest.major_number()) {
+    if Release::of_version(name) > Some(newest) {
         return format!("there is no dialect `{name}`; use `{newest}`, which newer releases read");
     }
     format!(
@@ -190,7 +193,7 @@ mod tests {
 
     #[test]
     fn every_name_parses_back() {
-        assert_eq!(Dialect::all().count(), 8 + 19 + 4);
+        assert_eq!(Dialect::all().count(), 8 + 20 + 4);
         for dialect in Dialect::all() {
             assert_eq!(dialect.to_string().parse::<Dialect>().unwrap(), dialect);
             assert!(dialect.supports_pointers(dialect.default_pointers()));
@@ -198,8 +201,26 @@ mod tests {
     }
 
     #[test]
+    fn a_printed_version_names_its_release() {
+        let name = |version: &str| version.parse::<Dialect>().ok().map(|it| it.to_string());
+        let versions =
+            [("14.0.6", "14"), ("7.0", "7"), ("7.1.0", "7"), ("3.8.1", "3.8"), ("4.0", "4")];
+        let builds =
+            [("23.0.0git", "23"), ("19.1.7-rust-1.86.0-stable", "19"), ("3.7.0svn", "3.7")];
+        for (version, dialect) in versions.into_iter().chain(builds) {
+            assert_eq!(name(version).as_deref(), Some(dialect), "{version}");
+        }
+        for version in
+            ["", "3", "3.1", "3.10", "2.9", "14.", ".14", "14x", "14.0.6.1", "+7", "7..9"]
+        {
+            assert_eq!(name(version), None, "{version}");
+        }
+    }
+
+    #[test]
     fn unknown_names_list_the_way_out() {
-        assert!(Dialect::llvm(23).unwrap_err().message().contains("use `22`"));
+        assert!(Dialect::llvm(24).unwrap_err().message().contains("use `23`"));
+        assert!("24.1.0".parse::<Dialect>().unwrap_err().message().contains("use `23`"));
         assert!(Dialect::llvm(3).unwrap_err().message().contains("3.2 to 3.9"));
         assert!("nvvm".parse::<Dialect>().unwrap_err().message().contains("nvvm-2"));
     }

@@ -1,6 +1,6 @@
 //! The capability table: the rows that depend on an operation and its type.
 
-use super::Capability;
+use super::{Capability, Row};
 use crate::translate::catalog::{Release, Releases, releases};
 use crate::translate::model::{BinaryOp, CastOp, Flags, FloatKind, Op, RmwOp, Type, TypeId, Types};
 
@@ -74,6 +74,9 @@ pub(crate) fn lacking_flags(
         Op::Cast(_) => unless(releases!(19), Flags::NNEG | Flags::NUW | Flags::NSW),
         Op::Gep { .. } => unless(releases!(19), Flags::NUW | Flags::NUSW),
         Op::Cmp(_) => unless(releases!(20), Flags::SAMESIGN),
+        Op::AtomicRmw { .. } => {
+            unless(Capability::ElementwiseAtomics.releases(), Flags::ELEMENTWISE)
+        }
         _ => Flags::NONE,
     }
 }

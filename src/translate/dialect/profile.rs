@@ -23,6 +23,8 @@ pub(crate) struct Profile {
     /// The only data layout that it takes.
     pub data_layout: Option<&'static str>,
     pub maths: Maths,
+    /// Properties of CUDA kernels that its release lacks, each with its annotations.
+    pub annotations: &'static [(&'static str, &'static [&'static str])],
     /// The version of its IR that a module must state, if any.
     pub ir_version: &'static [u64],
     /// Why something that its release has is refused.

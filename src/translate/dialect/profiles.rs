@@ -14,6 +14,7 @@ pub(super) const LLVM: Profile = Profile {
     own_intrinsics: &[],
     data_layout: None,
     maths: Maths::C,
+    annotations: &[],
     ir_version: &[],
     refusal: "its reader cannot compile it",
     passes: &[],
@@ -103,12 +104,17 @@ pub(super) const NVVM_2: Profile = Profile {
     name: Some("nvvm-2"),
     // For compute_100, CUDA 12.9 upgrades that intrinsic to an instruction that it then refuses.
     lacks: &[AtomicFloatAddIntrinsic, ByValInText],
-    adds: &[],
+    adds: &[GridConstant, WideAtomicsInPtx],
     intrinsics: Some(&[IN_EVERY_NVVM, IN_LIBDEVICE, FROM_NVVM_1]),
     own_prefix: Some("llvm.nvvm."),
     own_intrinsics: &[OWN_IN_EVERY_NVVM, OWN_FROM_NVVM_1],
     data_layout: Some(nvvm_layout!("i128:128:128-")),
     maths: Maths::Libdevice,
+    annotations: &[
+        ("cluster_dim", &["cluster_dim_x", "cluster_dim_y", "cluster_dim_z"]),
+        ("maxclusterrank", &["cluster_max_blocks"]),
+        ("maxnreg", &["maxnreg"]),
+    ],
     ir_version: &[2, 0, 3, 1],
     refusal: "libNVVM lacks it",
     passes: &[
@@ -128,20 +134,17 @@ pub(super) const NVVM_2: Profile = Profile {
     ],
 };
 
-pub(super) const NVVM_1: Profile =
-    Profile { name: Some("nvvm-1"), lacks: &[Half], ir_version: &[1, 8, 3, 1], ..NVVM_2 };
+pub(super) const NVVM_1: Profile = Profile {
+    name: Some("nvvm-1"),
+    lacks: &[Half],
+    adds: &[GridConstant],
+    ir_version: &[1, 8, 3, 1],
+    ..NVVM_2
+};
 
 pub(super) const NVVM_LEGACY: Profile = Profile {
     name: Some("nvvm-legacy"),
-    lacks: &[
-        DynamicAlloca,
-        GridConstant,
-        Half,
-        Int128Division,
-        PtxAfterCuda9,
-        VariadicFunctions,
-        WideProducts,
-    ],
+    lacks: &[DynamicAlloca, Half, Int128Division, PtxAfterCuda9, VariadicFunctions, WideProducts],
     // Its parser is that of LLVM 3.4.
     adds: &[AddrSpaceCastInInitializer, LocalExternallyInitialized],
     intrinsics: Some(&[IN_EVERY_NVVM, IN_LIBDEVICE]),

@@ -11,6 +11,7 @@ super::table::capabilities! {
         AsmFunctionType = (14) "the function type of inline assembly",
         AllocaAddressSpace = (14) "the address space of `alloca`",
         GepFlags = (19) "the wrap flags of `getelementptr`",
+        StatedTargetMemory = (23) "a version of `memory(...)` that has the target's locations",
         SourceAtoms = (21) "atoms in a debug location",
     }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Global {
     /// Follows from the name.
     pub(super) intrinsic: Option<Intrinsic>,
     pub(super) removed: bool,
+    /// An intrinsic that the user says the reader has, whatever the catalog knows of it.
+    pub is_vendors: bool,
     /// The type of the global as a value: a pointer, which holds the address space.
     pub ty: TypeId,
     /// The type of the variable or function.
@@ -104,6 +106,7 @@ impl Global {
             name: name.into(),
             intrinsic: None,
             removed: false,
+            is_vendors: false,
             ty,
             value_type,
             kind,
@@ -147,6 +150,11 @@ impl Global {
     /// Whether LLVM takes it for an intrinsic, known or not.
     pub fn is_intrinsic(&self) -> bool {
         self.name.starts_with(b"llvm.") && self.as_function().is_some()
+    }
+
+    /// Whether it is a vendor's intrinsic that no release knows, which is typed like any function.
+    pub fn is_only_vendors(&self) -> bool {
+        self.is_vendors && self.intrinsic.is_none()
     }
 
     pub fn is_declaration(&self) -> bool {

@@ -363,6 +363,8 @@ impl Flags {
     pub const ARCP: Self = Self(1 << 12);
     pub const CONTRACT: Self = Self(1 << 13);
     pub const AFN: Self = Self(1 << 14);
+    /// Each lane of an `atomicrmw` is atomic by itself. Lowering splits it, and never only drops this.
+    pub const ELEMENTWISE: Self = Self(1 << 15);
     /// All seven fast-math flags.
     pub const FAST: Self = Self(0x7f << 8);
 

@@ -1,5 +1,6 @@
 //! The module: the tables, the symbols, and the edits that reach across all of them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
@@ -20,6 +21,8 @@ pub(crate) struct Module {
     pub triple: String,
     pub data_layout: String,
     pub inline_asm: Vec<u8>,
+    /// In the order of the text. Assembly that none of them covers has no properties.
+    pub asm_properties: Vec<AsmProperties>,
     pub types: Types,
     pub constants: Constants,
     pub attributes: Attributes,
@@ -36,7 +39,29 @@ pub(crate) struct Module {
     symbols: InputMap<Arc<[u8]>, GlobalId>,
 }
 
+/// What a part of a module's assembly is assembled for, which LLVM 23 brought.
+#[derive(Clone, Debug)]
+pub(crate) struct AsmProperties {
+    /// Within [`Module::inline_asm`].
+    pub text: Range<usize>,
+    /// Each key, such as `target_cpu`, with its value.
+    pub pairs: Vec<(Vec<u8>, Vec<u8>)>,
+}
+
 impl Module {
+    /// The module's assembly in parts, each with its properties.
+    pub fn asm_fragments(&self) -> Vec<(&[u8], &[(Vec<u8>, Vec<u8>)])> {
+        let (mut fragments, mut end) = (Vec::new(), 0);
+        for AsmProperties { text, pairs } in &self.asm_properties {
+            fragments.push((&self.inline_asm[end..text.start], &[][..]));
+            fragments.push((&self.inline_asm[text.clone()], pairs));
+            end = text.end;
+        }
+        fragments.push((&self.inline_asm[end..], &[]));
+        fragments.retain(|(text, _)| !text.is_empty());
+        fragments
+    }
+
     pub fn new(source_release: u32, pointers: Pointers) -> Self {
         let mut sync_scopes = InternedLists::default();
         sync_scopes.intern(b"singlethread");
@@ -48,6 +73,7 @@ impl Module {
             triple: String::new(),
             data_layout: String::new(),
             inline_asm: Vec::new(),
+            asm_properties: Vec::new(),
             types: Types::default(),
             constants: Constants::default(),
             attributes: Attributes::default(),

@@ -157,6 +157,7 @@ impl Verifier<'_> {
         let Some(dialect) = self.dialect else { return Ok(()) };
         let profile = dialect.profile();
         let is_legal = match (profile.own_name(global.name()), global.intrinsic()) {
+            _ if global.is_vendors => true,
             // Its passes also call some that its list leaves out, for what only they can express.
             (Some(_), _) => true,
             (None, Some(intrinsic)) => {

@@ -2,7 +2,7 @@
 ; RUN: --to 3.3,7
 ;= 3.3,7 Unsupported: in function @one: passing `half` to or from @takes_half on x86 has no form in the dialect; the oldest dialect that has it is 15
 ;= 3.3,7 Unsupported: in function @one: the type `bfloat` has no form in the dialect; the oldest dialect that has it is 11 (also in @two, @three, @four and 1 more)
-;= 3.3,7 Unsupported: in function @one: the unknown intrinsic `llvm.x86.rdpkru.unknown` has no form in the dialect; no dialect has it
+;= 3.3,7 Unsupported: in function @one: the unknown intrinsic `llvm.x86.rdpkru.unknown` has no form in the dialect; no dialect has it; if the reader is a fork that does, name it with `--vendor-intrinsics` or `Options::vendor_intrinsics`
 ;= 3.3,7 Unsupported: in function @one: an atomic operation that is not naturally aligned has no form in the dialect; the oldest dialect that has it is 13
 ;= 3.3 Unsupported: in function @five: `musttail` has no form in the dialect; the oldest dialect that has it is 3.5
 ;= 3.3,7 Unsupported: in @part: a partition has no form in the dialect; the oldest dialect that has it is 9

@@ -3,7 +3,7 @@
 ;= 18 Unsupported: in function @user: a `ptrauth` constant has no form in the dialect; the oldest dialect that has it is 19
 ;= 19 converts
 
-target triple = "x86_64-unknown-linux-gnu"
+target triple = "aarch64-unknown-linux-gnu"
 
 define void @user(ptr %p) {
   store ptr ptrauth (ptr @user, i32 0), ptr %p

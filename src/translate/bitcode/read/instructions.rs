@@ -7,7 +7,7 @@ use super::fields::{
 };
 use super::function::FunctionReader;
 use crate::Pointers;
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::translate::bitcode::records::codes::{alloca, atomic_rmw, function as code};
 use crate::translate::bitcode::records::{FlagBits, decode_signed};
 use crate::translate::model::{
@@ -50,6 +50,7 @@ impl FunctionReader<'_, '_> {
             code::INVOKE => self.read_invoke(fields)?,
             code::CALL_BR => self.read_call_br(fields)?,
             code::PHI => self.read_phi(fields)?,
+            code::ATOMIC_RMW | code::UNTYPED_ATOMIC_RMW => self.read_atomic_rmw(code, fields)?,
             code::ALLOCA => self.read_alloca(fields)?,
             code::LOAD | code::ATOMIC_LOAD => {
                 self.push_typed(fields)?;
@@ -146,7 +147,6 @@ impl FunctionReader<'_, '_> {
                 TypeId::VOID,
             ),
             code::CMP_XCHG => self.read_cmp_xchg(fields)?,
-            code::ATOMIC_RMW | code::UNTYPED_ATOMIC_RMW => self.read_atomic_rmw(code, fields)?,
             code::LANDING_PAD => self.read_landing_pad(fields)?,
             code::CATCH_PAD | code::CLEANUP_PAD | code::CATCH_SWITCH => {
                 (self.read_funclet_pad(code, fields)?, TypeId::TOKEN)
@@ -279,7 +279,7 @@ impl FunctionReader<'_, '_> {
         ))
     }
 
-    fn read_atomic_rmw(&mut self, code: u32, fields: &mut Fields) -> Result<(Op, TypeId)> {
+    fn read_atomic_rmw(&mut self, code: u32, fields: &mut Fields) -> Result<Decoded> {
         let pointer = self.push_typed(fields)?;
         let ty = match code {
             code::ATOMIC_RMW => self.push_typed(fields)?,
@@ -288,16 +288,11 @@ impl FunctionReader<'_, '_> {
                 .map(|()| self.reader.module.types.pointee(pointer).unwrap_or(TypeId::VOID))?,
         };
         let op = fields.next()?;
-        if op & atomic_rmw::ELEMENTWISE != 0 {
-            fail!(
-                Unsupported,
-                "an `elementwise` `atomicrmw` cannot be converted; no dialect has it, since it came with LLVM 23"
-            );
-        }
-        let op = decode(RmwOp::from_code, op, "`atomicrmw` operation")?;
+        let is_elementwise = op & atomic_rmw::ELEMENTWISE != 0;
+        let op = decode(RmwOp::from_code, op & !atomic_rmw::ELEMENTWISE, "`atomicrmw` operation")?;
         let mut access = self.read_atomic_access(fields)?;
         access.align = decode_align(fields.or_zero())?;
-        Ok((Op::AtomicRmw { op, access }, ty))
+        Ok((Op::AtomicRmw { op, access }, ty, is_elementwise.into()))
     }
 
     #[inline]

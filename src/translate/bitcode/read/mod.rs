@@ -28,11 +28,10 @@ use crate::error::{Result, fail};
 use crate::translate::bitcode::records::MODULE_VERSION;
 use crate::translate::bitcode::records::codes::{block, module as code};
 use crate::translate::bitcode::stream::{BitReader, Entry};
-use crate::translate::catalog::LossClass;
 use crate::translate::model::limits::{Allowance, Extent};
 use crate::translate::model::{
-    AttrListId, AttrSetId, AttrSlot, BundleTag, ComdatId, DataLayout, FastMap, GlobalId, InputMap,
-    MdKindId, Module, SyncScope, TypeId, Value, limits,
+    AsmProperties, AttrListId, AttrSetId, AttrSlot, BundleTag, ComdatId, DataLayout, FastMap,
+    GlobalId, InputMap, MdKindId, Module, SyncScope, TypeId, Value, limits,
 };
 use crate::translate::report::Report;
 pub(crate) use file::{check_kind, is_bitcode};
@@ -93,6 +92,8 @@ struct Tables {
     attribute_lists: Vec<AttrListId>,
     sections: Vec<Arc<[u8]>>,
     gc_names: Vec<Arc<[u8]>>,
+    /// Those of the module assembly that comes next.
+    asm_properties: Vec<(Vec<u8>, Vec<u8>)>,
     comdats: Vec<ComdatId>,
     bundle_tags: Vec<BundleTag>,
     sync_scopes: Vec<SyncScope>,
@@ -188,8 +189,8 @@ impl Reader<'_> {
                 self.layout = DataLayout::parse(&self.module.data_layout)?;
             }
             code::SOURCE_FILENAME => self.module.source_filename = bytes_of(operands),
-            code::ASM => self.module.inline_asm.extend(bytes_of(operands)),
-            code::ASM_PROPERTY => self.report.add(LossClass::Hint, "target of module assembly", 1),
+            code::ASM => self.read_assembly(operands),
+            code::ASM_PROPERTY => self.read_assembly_property(operands)?,
             code::SECTION_NAME => self.tables.sections.push(bytes_of(operands).into()),
             code::GC_NAME => self.tables.gc_names.push(bytes_of(operands).into()),
             code::COMDAT => self.read_comdat(Fields(operands))?,
@@ -199,6 +200,27 @@ impl Reader<'_> {
             code::DEPENDENT_LIBRARY | code::NAMES_OFFSET | code::HASH | code::GUIDS => {}
             _ => return Err(unknown("module record", code)),
         }
+        Ok(())
+    }
+
+    /// It takes the properties that came before it.
+    fn read_assembly(&mut self, operands: &[u64]) {
+        let start = self.module.inline_asm.len();
+        self.module.inline_asm.extend(bytes_of(operands));
+        let pairs = std::mem::take(&mut self.tables.asm_properties);
+        if !pairs.is_empty() {
+            let text = start..self.module.inline_asm.len();
+            self.module.asm_properties.push(AsmProperties { text, pairs });
+        }
+    }
+
+    fn read_assembly_property(&mut self, operands: &[u64]) -> Result<()> {
+        let end = operands.iter().position(|&byte| byte == 0).unwrap_or(operands.len());
+        let key = bytes_of(&operands[..end]);
+        if end == operands.len() || !matches!(&key[..], b"target_cpu" | b"target_features") {
+            return Err(damaged("module assembly has an unknown property"));
+        }
+        self.tables.asm_properties.push((key, bytes_of(&operands[end + 1..])));
         Ok(())
     }
 

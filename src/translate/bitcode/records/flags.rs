@@ -44,6 +44,7 @@ impl FlagBits {
             Op::Cast(CastOp::UiToFp) => Self::UI_TO_FP,
             Op::Cast(CastOp::FpTrunc | CastOp::FpExt | CastOp::SiToFp) => Self::FAST_MATH,
             Op::Cmp(predicate) if !predicate.is_float() => Self(&[Flags::SAMESIGN]),
+            Op::AtomicRmw { .. } => Self(&[Flags::ELEMENTWISE]),
             Op::Gep { .. } => Self(&[Flags::INBOUNDS, Flags::NUSW, Flags::NUW]),
             Op::Cmp(_) | Op::FNeg | Op::Select | Op::Phi | Op::Call(_) => Self::FAST_MATH,
             _ => Self(&[]),

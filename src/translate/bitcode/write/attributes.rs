@@ -4,7 +4,7 @@ use super::{ID_WIDTH, Writer};
 use crate::translate::bitcode::records::codes::{attribute as form, block, single};
 use crate::translate::bitcode::records::{encode_signed, memory};
 use crate::translate::catalog::AttrKind;
-use crate::translate::dialect::Capability;
+use crate::translate::dialect::{Capability, Record};
 use crate::translate::model::{AttrSetId, AttrSlot, Attribute, FastMap, sign_extend};
 
 impl Writer<'_> {
@@ -112,7 +112,9 @@ impl Writer<'_> {
 
     fn memory_effects(&self, effects: u64) -> u64 {
         let with_errno = 1 << memory::VERSION_SHIFT;
-        if self.dialect.has(Capability::TargetMemory) {
+        if self.dialect.has(Record::StatedTargetMemory) {
+            effects | 2 << memory::VERSION_SHIFT
+        } else if self.dialect.has(Capability::TargetMemory) {
             effects | with_errno
         } else if self.dialect.has(Capability::ErrnoMemory) {
             memory::remove_target(effects) | with_errno

@@ -7,7 +7,7 @@ use crate::translate::bitcode::records::{FP80_LOW_BITS, FlagBits, encode_signed}
 use crate::translate::dialect::{Capability, Record};
 use crate::translate::model::{
     BinaryOp, ConstId, ConstKind, Constant, FastMap, Flags, FloatKind, InRange, InlineAsm, Module,
-    Op, TypeId, Value, little_endian, sign_extend,
+    Op, Type, TypeId, Value, little_endian, sign_extend,
 };
 
 impl Writer<'_> {
@@ -49,11 +49,15 @@ impl Writer<'_> {
                     bits,
                     types.scalar_bits(ty).unwrap_or(u64::BITS),
                 )));
-                code::INTEGER
+                if matches!(types[ty], Type::Byte(_)) { code::BYTE } else { code::INTEGER }
             }
             ConstKind::WideInt(_) => {
                 self.push_words(id.into());
-                code::WIDE_INTEGER
+                if matches!(types[ty], Type::Byte(_)) {
+                    code::WIDE_BYTE
+                } else {
+                    code::WIDE_INTEGER
+                }
             }
             ConstKind::Float([low, high]) => {
                 match types.float_kind(ty) {

@@ -184,6 +184,7 @@ impl<'m> Writer<'m> {
                 .then_some(self.address_space(global)),
         );
         self.push_partition(global);
+        self.record.extend(function.preferred_align.map(|align| encode_align(Some(align))));
         self.emit(code::FUNCTION);
     }
 

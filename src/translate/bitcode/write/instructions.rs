@@ -2,11 +2,13 @@
 
 use super::function::FunctionWriter;
 use crate::error::{Result, fail};
-use crate::translate::bitcode::records::codes::{alloca, block, call as bit, function as code};
+use crate::translate::bitcode::records::codes::{
+    alloca, atomic_rmw, block, call as bit, function as code,
+};
 use crate::translate::bitcode::records::{encode_align, encode_signed};
 use crate::translate::dialect::{Capability, Record};
 use crate::translate::model::{
-    Access, BinaryOp, Bundle, Call, IndicesId, Inst, InstId, Op, Tail, Type, TypeId, Value,
+    Access, BinaryOp, Bundle, Call, Flags, IndicesId, Inst, InstId, Op, Tail, Type, TypeId, Value,
 };
 
 /// The union of the bits whose conditions hold.
@@ -67,6 +69,8 @@ impl FunctionWriter<'_, '_> {
                 self.push_value(condition);
                 code::BR
             }
+            // Its flag is a bit of the operation.
+            (Op::AtomicRmw { .. }, operands) => self.describe_with_flags(inst, operands)?,
             (&Op::Debug(record), _) => return self.write_debug_call(id, record),
             (_, operands) => {
                 let code = self.describe_with_flags(inst, operands)?;
@@ -165,7 +169,8 @@ impl FunctionWriter<'_, '_> {
                     true => self.all_typed(code::ATOMIC_RMW, operands),
                     false => self.pair(code::UNTYPED_ATOMIC_RMW, pointer, value),
                 };
-                self.writer.push(op.code());
+                let is_elementwise = inst.flags.contains(Flags::ELEMENTWISE);
+                self.writer.push(op.code() | bits(&[(is_elementwise, atomic_rmw::ELEMENTWISE)]));
                 self.push_atomic_access(access, &[]);
                 code
             }

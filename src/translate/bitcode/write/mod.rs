@@ -1,4 +1,4 @@
-//! Writes the bitcode of LLVM 5 to 22.
+//! Writes the bitcode of LLVM 5 to 23.
 //!
 //! All constants and all shared metadata stand in the module's own blocks, so each is numbered
 //! once. The optional indexes (function offsets, the symbol table, the metadata index) are left
@@ -87,10 +87,15 @@ impl Writer<'_> {
         let texts = [
             (code::TRIPLE, module.triple.as_bytes()),
             (code::DATA_LAYOUT, module.data_layout.as_bytes()),
-            (code::ASM, &module.inline_asm),
         ];
         for (code, text) in texts.into_iter().filter(|(_, text)| !text.is_empty()) {
             self.emit_text(code, text);
+        }
+        for (text, properties) in module.asm_fragments() {
+            for (key, value) in properties {
+                self.emit_text(code::ASM_PROPERTY, &[key, &b"\0"[..], value].concat());
+            }
+            self.emit_text(code::ASM, text);
         }
         self.emit_text(code::SOURCE_FILENAME, &module.source_filename);
         self.write_globals();

@@ -14,6 +14,7 @@ ids! {
     AARCH64_STLXR "aarch64.stlxr", AARCH64_STXR "aarch64.stxr", ABS "abs", ACOS "acos",
     ADDRESSOFRETURNADDRESS "addressofreturnaddress", ADJUST_TRAMPOLINE "adjust.trampoline",
     ALLOW_RUNTIME_CHECK "allow.runtime.check", ALLOW_UBSAN_CHECK "allow.ubsan.check",
+    AMDGCN_IMPLICITARG_PTR "amdgcn.implicitarg.ptr",
     ANNOTATION "annotation", ARITHMETIC_FENCE "arithmetic.fence", ARM_LDAEX "arm.ldaex",
     ARM_LDREX "arm.ldrex", ARM_STLEX "arm.stlex", ARM_STREX "arm.strex", ASIN "asin",
     ASSUME "assume", ATAN "atan", ATAN2 "atan2", BITREVERSE "bitreverse", BSWAP "bswap",

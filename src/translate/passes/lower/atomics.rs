@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, Releases, ids, releases};
 use crate::translate::dialect::{Capability, rmw_releases};
 use crate::translate::model::{
-    Access, BinaryOp, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Value,
+    Access, Align, BinaryOp, Flags, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId,
+    Value,
 };
 use crate::translate::rewrite::{Builder, Losses};
 
@@ -16,6 +17,14 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
         && !b.target.has(Capability::AnyFailureOrdering)
     {
         access.ordering = at_least(access.ordering, *failure);
+    }
+    if let Op::AtomicRmw { op, access } = op
+        && b.body[inst].flags.contains(Flags::ELEMENTWISE)
+        && !b.target.has(Capability::ElementwiseAtomics)
+    {
+        let old = b.modify_each_lane(op, access)?;
+        b.replace(old);
+        return Ok(Fate::Gone);
     }
     if let Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } = op {
         let size = b.target.layout.store_size(&b.module.types, b.type_of(b.operand(1)));
@@ -100,6 +109,23 @@ impl Builder<'_, '_> {
         let ty = self.type_of(value);
         let ty = self.int_type_for(ty);
         self.reinterpret(value, ty)
+    }
+
+    /// The current instruction, an `elementwise` `atomicrmw`, as one for each lane.
+    fn modify_each_lane(&mut self, op: RmwOp, whole: Access) -> Result<Value> {
+        let (pointer, operand) = (self.operand(0), self.operand(1));
+        let mut lane = 0;
+        self.lane_by_lane(self.type_of(operand), &[operand], |b, ty, operand| {
+            let size = b.target.layout.store_size(&b.module.types, ty);
+            let access = Access { align: whole.align.min(Align::from_bytes(size)), ..whole };
+            let index = b.module.int(TypeId::I32, lane);
+            let pointer = b.offset(ty, pointer, index);
+            lane += 1;
+            if has_rmw(b, op, ty) {
+                return Ok(b.emit(Op::AtomicRmw { op, access }, ty, &[pointer, operand[0]]));
+            }
+            b.read_modify_write(op, access, pointer, operand[0])
+        })
     }
 
     /// Does what an `atomicrmw` does, with `cmpxchg` or `xchg` on integers, and gives the old value.

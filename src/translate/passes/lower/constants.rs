@@ -3,7 +3,7 @@
 
 use super::flags::FlagFilter;
 use crate::error::{Error, Result};
-use crate::translate::catalog::{Architecture, releases};
+use crate::translate::catalog::{Architecture, LossClass, releases};
 use crate::translate::dialect::{Capability, Construct, Target, expression_releases};
 use crate::translate::model::{
     BinaryOp, Body, CastOp, ConstId, ConstKind, Constant, FastMap, InRange, InlineAsm, Module, Op,
@@ -28,6 +28,15 @@ pub(crate) fn use_older_forms(
             ConstKind::Poison if !target.has(Capability::Poison) => ConstKind::Undef,
             // Without the pass that makes jump tables it is the function itself.
             ConstKind::NoCfi if !target.has(Capability::NoCfi) => return Ok(function()),
+            // Nothing can sign or authenticate a pointer there.
+            ConstKind::PtrAuth
+                if !target.has(Capability::PtrAuthConstant)
+                    && !target.triple.is_empty()
+                    && target.triple.architecture != Architecture::AArch64 =>
+            {
+                losses.note_as(LossClass::Hardening, "the signature of a `ptrauth` constant", "");
+                return Ok(function());
+            }
             ConstKind::DsoLocalEquivalent
                 if !target.has(Capability::DsoLocalEquivalent)
                     && function().as_global().is_some_and(is_local) =>

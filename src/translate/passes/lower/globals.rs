@@ -12,6 +12,7 @@ use crate::translate::model::{
 
 impl Lowering<'_> {
     pub(super) fn lower_global(&mut self, module: &mut Module, id: GlobalId) -> Result<()> {
+        self.forget_idle_convention(&mut module.globals[id]);
         if let Err(error) = self.check_global(module, &module.globals[id]) {
             self.target.defer(module, id, error)?;
         }
@@ -33,6 +34,17 @@ impl Lowering<'_> {
         self.drop_hints(&mut module.globals[id], selection);
         self.settle_thread_local_model(&mut module.globals[id]);
         Ok(())
+    }
+
+    /// A declaration's convention matters only to its calls, which state it too and are refused for
+    /// it. The older conventions are left alone, since some of them decorate the symbol's name.
+    fn forget_idle_convention(&self, global: &mut Global) {
+        if let Some(function) = global.as_function_mut().filter(|function| function.body.is_none())
+            && self.target.within(releases!(5))
+            && self.target.require_convention(function.convention).is_err()
+        {
+            function.convention = conventions::C;
+        }
     }
 
     /// Outside Emscripten WebAssembly has one model. Later back ends use it whatever the IR says.

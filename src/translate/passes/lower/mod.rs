@@ -32,9 +32,11 @@ use self::constants::ConstantCheck;
 use self::debug::DebugRecords;
 use self::flags::FlagFilter;
 use self::intrinsics::Intrinsics;
-pub(crate) use self::intrinsics::{FloatFormat, IntrinsicCall, call_library, library_expansion};
+pub(crate) use self::intrinsics::{
+    FloatFormat, IntrinsicCall, call_library, library_expansion, mark_vendors,
+};
 use crate::error::Result;
-use crate::translate::dialect::Target;
+use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{DataLayout, Module};
 use crate::translate::options::Format;
 use crate::translate::rewrite::Losses;
@@ -81,6 +83,10 @@ pub(crate) fn lower(
     // After the bodies, whose expansions declare functions.
     for id in module.global_ids() {
         lowering.lower_global(module, id)?;
+    }
+    if !target.has(Capability::AssemblyProperties) {
+        let count = module.asm_properties.drain(..).map(|it| it.pairs.len() as u64).sum();
+        lowering.losses.add_named(Capability::AssemblyProperties.description(), count);
     }
     lowering.attributes.count_losses(lowering.losses);
     self::debug::clear_lacking_nodes(module, target);

@@ -17,7 +17,7 @@ pub(super) fn expected_types(module: &mut Module) -> Expected {
     let Module { globals, types, .. } = module;
     for (id, global) in globals.iter() {
         let (name, ty) = (global.name(), global.value_type);
-        if global.is_intrinsic() {
+        if global.is_intrinsic() && !global.is_only_vendors() {
             expected.required.push((id, intrinsics::required_type(types, name, ty)));
         } else if matches!(name, b"llvm.global_ctors" | b"llvm.global_dtors") {
             expected.required.push((id, constructor_list(types, ty)));

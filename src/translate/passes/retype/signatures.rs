@@ -91,9 +91,12 @@ impl Pairing<'_> {
         losses: &mut Losses,
     ) -> Result<Vec<(GlobalId, TypeId)>> {
         let mut symbols = Vec::new();
-        for (_, theirs) in typed.live_globals().filter(|(_, it)| !it.name().starts_with(b"llvm.")) {
+        for (_, theirs) in typed.live_globals() {
             let Some(id) = module.find_global(theirs.name()) else { continue };
             let ours = &module.globals[id];
+            if ours.name().starts_with(b"llvm.") && !ours.is_only_vendors() {
+                continue;
+            }
             if self.fits(theirs.value_type, ours.value_type) {
                 symbols.push((id, theirs.value_type));
             } else if ours.linkage.is_local() || theirs.linkage.is_local() {

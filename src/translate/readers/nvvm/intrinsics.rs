@@ -100,7 +100,10 @@ pub(crate) fn rewrite(module: &mut Module, target: &Target) -> Result<()> {
     replace_intrinsics(
         module,
         target,
-        |_, global| plan(target.profile().own_name(global.name())?, target.dialect),
+        |_, global| {
+            let plan = plan(target.profile().own_name(global.name())?, target.dialect)?;
+            (!(global.is_vendors && matches!(plan, Plan::Refuse(_)))).then_some(plan)
+        },
         apply,
     )
 }

@@ -3,7 +3,9 @@
 use super::Writer;
 use super::numbers::push_wide;
 use super::pieces::{Joined, Piece, Quoted, bit_names, list, put, when};
-use crate::translate::catalog::{ALLOCATION_KINDS, AttrKind, CAPTURED_PARTS, FLOAT_CLASSES};
+use crate::translate::catalog::{
+    ALLOCATION_KINDS, AttrKind, CAPTURED_PARTS, DENORMAL_MODES, FLOAT_CLASSES,
+};
 use crate::translate::dialect::{Capability, Syntax};
 use crate::translate::model::{
     Arena, AttrListId, AttrSetId, AttrSlot, Attribute, Module, Span, TypeId,
@@ -168,6 +170,8 @@ impl Writer<'_> {
             }
             AttrKind::Memory => self.memory_effects(number),
             AttrKind::Captures => self.captures(number),
+            AttrKind::DenormalFpEnv => self.denormal_modes(number),
+            AttrKind::DeadOnReturn if number == u64::MAX => {}
             _ => put!(self, "(", number, ")"),
         }
     }
@@ -194,6 +198,16 @@ impl Writer<'_> {
         let default = (usual != ACCESSES[0] || exceptions.is_empty()).then_some((None, usual));
         let named = exceptions.into_iter().map(|(kind, access)| (Some((kind, ": ")), access));
         put!(self, "(", list(default.into_iter().chain(named)), ")");
+    }
+
+    /// Two bits each for results and operands, and then the same for `float`.
+    fn denormal_modes(&mut self, number: u64) {
+        let modes = |bits: u64| {
+            let name = |mode: u64| DENORMAL_MODES[mode as usize & 0b11].replace('-', "");
+            format!("{}|{}", name(bits), name(bits >> 2))
+        };
+        let (all, float) = (modes(number), modes(number >> 4));
+        put!(self, "(", all.as_str(), when(float != all, (", float: ", float.as_str())), ")");
     }
 
     /// Four bits for what the result captures, and above them four for what anything else does.

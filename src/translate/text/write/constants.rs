@@ -73,7 +73,6 @@ impl Piece for Flags {
             (Flags::NSW, " nsw"),
             (Flags::EXACT, " exact"),
             (Flags::DISJOINT, " disjoint"),
-            (Flags::NNEG, " nneg"),
             (Flags::SAMESIGN, " samesign"),
             (Flags::FAST, " fast"),
             (Flags::REASSOC, " reassoc"),
@@ -83,6 +82,7 @@ impl Piece for Flags {
             (Flags::ARCP, " arcp"),
             (Flags::CONTRACT, " contract"),
             (Flags::AFN, " afn"),
+            (Flags::NNEG, " nneg"),
         ];
         for &(flags, keyword) in &KEYWORDS {
             if self.is_empty() {

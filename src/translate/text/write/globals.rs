@@ -234,6 +234,7 @@ impl<'m> Writer<'m> {
         self.placement(global, " ");
         self.comdat(global, " ");
         put!(self, global.align.map(|align| (" align ", align.bytes())));
+        put!(self, function.preferred_align.map(|align| (" prefalign(", align.bytes(), ")")));
         put!(self, function.gc.as_deref().map(|name| (" gc ", Quoted(name))));
         let personality = function.personality.filter(|_| self.has(Syntax::PersonalityOnFunction));
         for (what, value) in [

@@ -7,8 +7,8 @@ use super::pieces::{Piece, Quoted, list, put, when};
 use super::types::{AddressSpace, Ellipsis};
 use crate::translate::dialect::{Capability, Syntax};
 use crate::translate::model::{
-    Access, AttrSlot, BlockId, Call, Cfg, Inst, InstId, Op, Ordering, SyncScope, Tail, TypeId,
-    Value,
+    Access, AttrSlot, BlockId, Call, Cfg, Flags, Inst, InstId, Op, Ordering, SyncScope, Tail,
+    TypeId, Value,
 };
 
 /// Where the comment after a label starts.
@@ -199,7 +199,8 @@ impl Writer<'_> {
                 );
             }
             (Op::AtomicRmw { op, access }, _) => {
-                put!(self, volatile(access), " ", op.name(), " ", typed_list(operands));
+                let lanes = when(inst.flags.contains(Flags::ELEMENTWISE), " elementwise");
+                put!(self, volatile(access), lanes, " ", op.name(), " ", typed_list(operands));
                 put!(self, order(access), atomic_align(access));
             }
             (Op::Fence { ordering, scope }, _) => put!(self, Atomic(scope, ordering)),

@@ -21,10 +21,10 @@ mod types;
 use self::attributes::AttributeTexts;
 use self::locals::{LocalNames, TakenLabels};
 use self::metadata::MetadataNumbers;
-use self::pieces::{Quoted, put};
+use self::pieces::{Quoted, list, put, when};
 use self::types::TypeTexts;
 use crate::Result;
-use crate::translate::dialect::{Dialect, Row, Syntax};
+use crate::translate::dialect::{Capability, Dialect, Row, Syntax};
 use crate::translate::model::{Body, FastMap, GlobalId, Module, program_address_space};
 
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
@@ -96,11 +96,20 @@ impl<'m> Writer<'m> {
                 put!(self, "target ", what, " = ", Quoted(text.as_bytes()), "\n");
             }
         }
-        if !module.inline_asm.is_empty() {
+        for (text, properties) in module.asm_fragments() {
             put!(self, "\n");
-            let lines = module.inline_asm.strip_suffix(b"\n").unwrap_or(&module.inline_asm);
-            for line in lines.split(|&byte| byte == b'\n') {
-                put!(self, "module asm ", Quoted(line), "\n");
+            let mut start = "module asm ";
+            if self.has(Capability::AssemblyProperties) {
+                let pairs: Vec<_> = properties
+                    .iter()
+                    .map(|(key, value)| (String::from_utf8_lossy(key), value))
+                    .collect();
+                let spelt = pairs.iter().map(|(key, value)| (&key[..], ": ", Quoted(value)));
+                put!(self, "module asm", when(!pairs.is_empty(), ("(", list(spelt), ")")), "\n");
+                start = "    ";
+            }
+            for line in text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n') {
+                put!(self, start, Quoted(line), "\n");
             }
         }
     }

@@ -2,6 +2,7 @@
 //! records that its verifier would reject are rewritten or dropped, and all of it is counted.
 
 mod expressions;
+mod locals;
 mod nodes;
 mod records;
 
@@ -30,6 +31,7 @@ pub(crate) fn lower(
     }
     let lost_expressions = expressions::lower(&mut module.metadata, target);
     nodes::lower(module, target, &lost_expressions, losses);
+    locals::move_to_functions(&mut module.metadata, target);
     DebugRecords::new(lost_expressions, target)
 }
 

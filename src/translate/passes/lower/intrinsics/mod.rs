@@ -156,6 +156,16 @@ enum Plan {
     KeepIfConstant(Vec<usize>, Rc<Plan>),
 }
 
+/// Marks the declarations of the intrinsics whose names start with one of the prefixes.
+pub(crate) fn mark_vendors(module: &mut Module, prefixes: &[String]) {
+    for prefix in prefixes {
+        for global in module.globals.items_mut() {
+            global.is_vendors |=
+                global.is_intrinsic() && global.name().starts_with(prefix.as_bytes());
+        }
+    }
+}
+
 /// The plans for the intrinsics that cannot stay as they are.
 pub(super) struct Intrinsics {
     /// By the index of the declaration.
@@ -169,8 +179,10 @@ impl Intrinsics {
         for id in module.global_ids() {
             if module.globals[id].is_intrinsic() {
                 let unwritable = types.check(module.globals[id].value_type).err();
-                plans[id.index()] =
-                    unwritable.map(Plan::Refuse).or_else(|| plan(module, id, target));
+                let is_vendors = module.globals[id].is_vendors;
+                let plan = plan(module, id, target)
+                    .filter(|plan| !(is_vendors && matches!(plan, Plan::Refuse(_))));
+                plans[id.index()] = unwritable.map(Plan::Refuse).or(plan);
                 if !matches!(plans[id.index()], None | Some(Plan::KeepIfConstant(..))) {
                     module.remove_global(id);
                 }
@@ -203,6 +215,9 @@ pub(super) enum Lowered {
     DroppedHint(&'static str),
 }
 
+const UNKNOWN: &str = "no dialect has it; if the reader is a fork that does, name it with \
+    `--vendor-intrinsics` or `Options::vendor_intrinsics`";
+
 fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let global = &module.globals[id];
     if target.profile().own_name(global.name()).is_some() {
@@ -212,7 +227,7 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let symbol = String::from_utf8_lossy(global.name());
     let Some(intrinsic) = global.intrinsic() else {
         let construct = format!("the unknown intrinsic `{symbol}`");
-        return Some(Plan::Refuse(target.refusal_because(&construct, "no dialect has it")));
+        return Some(Plan::Refuse(target.refusal_because(&construct, UNKNOWN)));
     };
     if !has_signature(&module.types, intrinsic, signature, Release::NEWEST_READ) {
         let construct =

@@ -1,0 +1,2 @@
+%lock = type opaque
+declare void @llvm.aie2.lock(%lock*)
