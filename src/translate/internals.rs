@@ -38,7 +38,7 @@ pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Ou
     let options = options.into();
     pipeline::run(bitcode, &options, &mut |pass, module| {
         let findings = match pass {
-            pipeline::LAST_PASS => verify::check_output(module, options.dialect),
+            pipeline::LAST_PASS => verify::check_output(module, options.dialect, &mut |_| Ok(())),
             _ => verify::check_in_progress(module, options.dialect),
         };
         findings

@@ -1,6 +1,7 @@
 //! The one list of passes, and the conversion that runs it.
 
 use super::bitcode::read::read;
+use super::bitcode::write::Uses;
 use super::passes::back_ends::{amdgpu, bit_vectors, fp128, half, nvptx};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
@@ -10,7 +11,7 @@ use super::report::{LossClass, Output, Report};
 use super::{bitcode, text, verify, *};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{Capability, Target};
-use crate::translate::model::DataLayout;
+use crate::translate::model::{DataLayout, Global};
 use crate::translate::rewrite::{
     Losses, drop_misfit_attributes, each_body, strip_debug_info, sweep,
 };
@@ -150,10 +151,10 @@ pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> 
             observe(pass.name, &conversion.module)?;
         }
     }
-    conversion.check_result()?;
+    let bytes = conversion.finish()?;
     let report = conversion.losses.into_report();
     options.check_losses(&report)?;
-    Ok(Output { bytes: write(&conversion.module, options)?, report })
+    Ok(Output { bytes, report })
 }
 
 /// Reads a module and checks it by its producer's rules. What LLVM would mend is mended.
@@ -229,17 +230,27 @@ impl Conversion<'_> {
         refusals.into_error()
     }
 
-    /// Broken debug info costs the user that, and not the whole module.
-    fn check_result(&mut self) -> Result<()> {
-        let checked = verify::check_output(&self.module, self.options.dialect);
+    /// Verifies the result and writes it. Broken debug info costs the user that, and not the
+    /// whole module.
+    fn finish(&mut self) -> Result<Vec<u8>> {
+        let (module, options) = (&self.module, self.options);
+        let mut uses =
+            (options.format == Format::Bitcode).then(|| Uses::new(module, options.dialect));
+        let mut note_uses = |global: &Global| uses.as_mut().map_or(Ok(()), |it| it.global(global));
+        let checked = verify::check_output(module, options.dialect, &mut note_uses);
         let mut findings = checked.map_err(|error| our_fault(error, "conversion"))?;
-        if let Some(fault) = findings.broken_debug_info.take() {
-            strip_debug_info(&mut self.module);
-            let error = our_fault(fault, "conversion");
-            let kind = format!("debug info: {}", error.message());
-            self.losses.add_named_as(LossClass::DebugInfo, kind, 1);
+        let broken_debug_info = findings.broken_debug_info.take();
+        findings.deny().map_err(|error| our_fault(error, "conversion"))?;
+        match (broken_debug_info, uses) {
+            (None, Some(uses)) => return bitcode::write::write_used(uses),
+            (None, None) => {}
+            (Some(fault), _) => {
+                strip_debug_info(&mut self.module);
+                let kind = format!("debug info: {}", our_fault(fault, "conversion").message());
+                self.losses.add_named_as(LossClass::DebugInfo, kind, 1);
+            }
         }
-        findings.deny().map_err(|error| our_fault(error, "conversion"))
+        write(&self.module, options)
     }
 
     fn import_pointees(&mut self) -> Result<()> {

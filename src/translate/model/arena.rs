@@ -232,6 +232,11 @@ impl<I: Id, T: Copy> Lists<I, T> {
         touch(&self.items);
     }
 
+    /// Of all lists together.
+    pub fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
     /// Stores a list unless it is empty.
     #[inline]
     pub fn push_some(&mut self, items: &[T]) -> Option<I> {

@@ -15,15 +15,22 @@ impl<T: Copy> ByValue<T> {
     const NOWHERE: usize = usize::MAX / 2;
 
     pub fn new(module: &Module, blank: T) -> Self {
-        let mut table = Self::without_metadata(module, blank);
+        let mut table = Self::with_room(module, module.metadata.len(), blank);
         table.add_sort(MdId::new(0).into(), module.metadata.len(), blank);
         Self { module_len: table.items.len(), ..table }
     }
 
     /// Only [`Self::find`] can be asked about metadata.
     pub fn without_metadata(module: &Module, blank: T) -> Self {
-        let mut table =
-            Self { starts: [Self::NOWHERE; Value::SORTS], items: Vec::new(), module_len: 0 };
+        Self::with_room(module, 0, blank)
+    }
+
+    fn with_room(module: &Module, more: usize, blank: T) -> Self {
+        /// Few functions have more values, so the module's part is seldom copied.
+        const ROOM_FOR_A_FUNCTION: usize = 1 << 15;
+        let count = module.globals.len() + module.constants.len() + more;
+        let items = Vec::with_capacity(count + count.min(ROOM_FOR_A_FUNCTION));
+        let mut table = Self { starts: [Self::NOWHERE; Value::SORTS], items, module_len: 0 };
         table.add_sort(GlobalId::new(0).into(), module.globals.len(), blank);
         table.add_sort(ConstId::new(0).into(), module.constants.len(), blank);
         Self { module_len: table.items.len(), ..table }

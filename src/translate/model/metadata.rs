@@ -3,7 +3,7 @@
 
 use std::ops::Index;
 
-use super::{Arena, InternedLists, Lists, Span, Value, id_type};
+use super::{Arena, InternedLists, Lists, Span, Value, id_type, touch};
 use crate::translate::catalog::dwarf::Operator;
 use crate::translate::catalog::{Field, NodeKind};
 
@@ -13,6 +13,9 @@ id_type!(
     /// An index into [`MetadataTable::kinds`].
     MdKindId
 );
+
+/// How many items [`MetadataTable::prefetch`] is best given at once.
+pub(crate) const PREFETCHED_ITEMS: usize = 128;
 
 impl MdKindId {
     pub const DBG: Self = Self::new(0);
@@ -109,10 +112,16 @@ impl MetadataTable {
         self.items.len()
     }
 
+    /// The memory that the strings and slots take.
+    pub fn bytes(&self) -> usize {
+        self.strings.item_count() + size_of_val(&self.slot_pool[..])
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = MdId> + use<> {
         self.items.ids()
     }
 
+    #[inline]
     pub fn as_string(&self, id: MdId) -> Option<&[u8]> {
         match self[id] {
             Metadata::String(string) => Some(&self.strings[string]),
@@ -120,6 +129,7 @@ impl MetadataTable {
         }
     }
 
+    #[inline]
     pub fn as_value(&self, id: MdId) -> Option<Value> {
         match self[id] {
             Metadata::Value(value) => Some(value),
@@ -146,17 +156,31 @@ impl MetadataTable {
         self.as_node(id).map_or(&[], |node| &self.slot_pool[node.slots.range()])
     }
 
+    /// Loads some items into the cache. No read waits for another, as it would in a walk.
+    #[inline]
+    pub fn prefetch(&self, ids: &[MdId]) {
+        for &id in ids {
+            match self[id] {
+                Metadata::String(string) => touch(&self.strings[string]),
+                _ => touch(self.slots(id)),
+            }
+        }
+    }
+
     /// The members of a tuple; none for anything else.
+    #[inline]
     pub fn elements(&self, id: MdId) -> impl ExactSizeIterator<Item = Option<MdId>> {
         let slots = if self.kind_of(id) == Some(NodeKind::Tuple) { self.slots(id) } else { &[] };
         slots.iter().map(|slot| slot.reference())
     }
 
+    #[inline]
     pub fn element(&self, id: MdId, index: usize) -> Option<MdId> {
-        self.elements(id).nth(index)?
+        self.slots(id).get(index).filter(|_| self.kind_of(id) == Some(NodeKind::Tuple))?.reference()
     }
 
     /// A field of a debug-info node; zero if it has no such field.
+    #[inline]
     pub fn field(&self, id: MdId, field: Field) -> Slot {
         let position = self.kind_of(id).and_then(|kind| kind.position(field));
         position.map_or(Slot(0), |position| self.slots(id)[position])
@@ -280,6 +304,7 @@ pub(crate) const SIZES: [(Field, Field); 2] =
     [(Field::Size, Field::SizeExpression), (Field::Offset, Field::OffsetExpression)];
 
 /// Whether a type has a size or an offset that is no constant.
+#[inline]
 pub(crate) fn has_size_expression(metadata: &MetadataTable, id: MdId) -> bool {
     use NodeKind::*;
     matches!(

@@ -1,6 +1,5 @@
 //! Counts what is dropped cheaply, and spells the names only at the end.
 
-use crate::translate::model::FastMap;
 use crate::translate::report::{LossClass, Report};
 
 /// A kind of loss: its class, its sort, such as "attribute", and its keyword, which may be empty.
@@ -8,13 +7,14 @@ pub(crate) type Dropped = (LossClass, &'static str, &'static str);
 
 #[derive(Default)]
 pub(crate) struct Losses {
-    counts: FastMap<[usize; 4], (Dropped, u64)>,
+    /// Few, and those that come often come first.
+    counts: Vec<(Dropped, u64)>,
     named: Report,
 }
 
 impl From<Report> for Losses {
     fn from(named: Report) -> Self {
-        Self { counts: FastMap::default(), named }
+        Self { counts: Vec::new(), named }
     }
 }
 
@@ -29,10 +29,17 @@ impl Losses {
     }
 
     pub fn add(&mut self, dropped: Dropped, count: u64) {
-        let (_, sort, keyword) = dropped;
-        // The place of a text is quicker to hash than its letters, and the report merges equal ones.
-        let place = [sort.as_ptr().addr(), sort.len(), keyword.as_ptr().addr(), keyword.len()];
-        self.counts.entry(place).or_insert((dropped, 0)).1 += count;
+        // The place of a text is quicker to compare than its letters, and the report merges equal ones.
+        let is_same = |(known, _): &(Dropped, u64)| {
+            std::ptr::eq(known.2, dropped.2) && std::ptr::eq(known.1, dropped.1)
+        };
+        match self.counts.iter().position(is_same) {
+            Some(at) => {
+                self.counts[at].1 += count;
+                self.counts.swap(at, at / 2);
+            }
+            None => self.counts.push((dropped, count)),
+        }
     }
 
     /// For a hint whose name is not known beforehand. It searches by name, so a hot loop adds up first.
@@ -46,7 +53,7 @@ impl Losses {
 
     pub fn into_report(self) -> Report {
         let mut report = self.named;
-        for (dropped, count) in self.counts.into_values() {
+        for (dropped, count) in self.counts {
             match dropped {
                 (class, sort, "") => report.add(class, sort, count),
                 (class, sort, keyword) => report.add(class, format!("{sort} `{keyword}`"), count),

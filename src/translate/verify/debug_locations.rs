@@ -1,6 +1,6 @@
 //! Debug info against the code that it describes: attachments, locations and records.
 
-use super::debug_nodes::Class;
+use super::debug_nodes::{Class, is_definition};
 use super::places::at_instruction;
 use super::{Verifier, require};
 use crate::error::{Error, ErrorKind, Result, fail};
@@ -11,11 +11,39 @@ use crate::translate::model::{
     MdId, MdKindId, MetadataTable, Module, Node,
 };
 
+const USUAL_PARAMETERS: usize = 16;
+
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     pub class: Class,
     /// Whether anything leads to it.
     pub is_reached: bool,
+    pub detail: Detail,
+}
+
+/// What rules often ask of a node that another refers to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    None,
+    /// A subprogram that is no definition.
+    Declaration,
+    Parameter,
+    /// An expression that is long enough to end in a fragment.
+    LongExpression,
+}
+
+impl Detail {
+    #[inline]
+    fn of(metadata: &MetadataTable, id: MdId) -> Self {
+        match metadata.kind_of(id) {
+            Some(NodeKind::Subprogram) if !is_definition(metadata, id) => Self::Declaration,
+            Some(NodeKind::LocalVariable) if metadata.field(id, Field::Arg).0 != 0 => {
+                Self::Parameter
+            }
+            Some(NodeKind::Expression) if metadata.slots(id).len() >= 3 => Self::LongExpression,
+            _ => Self::None,
+        }
+    }
 }
 
 pub(super) struct DebugState {
@@ -46,14 +74,13 @@ impl DebugState {
         let mut marks = Vec::with_capacity(metadata.len());
         let mut subprograms: Vec<Option<MdId>> = Vec::with_capacity(metadata.len());
         for id in metadata.ids() {
-            marks.push(Mark { class: Class::of(&metadata[id]), is_reached: false });
-            // Most scopes come after their parents.
-            let inherited =
-                enclosing(metadata, id).and_then(|parent| *subprograms.get(parent.index())?);
-            subprograms.push(if metadata.kind_of(id) == Some(NodeKind::Subprogram) {
-                Some(id)
-            } else {
-                inherited
+            let class = Class::of(&metadata[id]);
+            let is_subprogram = class == Class::of_kind(NodeKind::Subprogram);
+            marks.push(Mark { class, is_reached: false, detail: Detail::of(metadata, id) });
+            subprograms.push(match enclosing(metadata, id) {
+                // Most scopes come after their parents.
+                Some(parent) => subprograms.get(parent.index()).copied().flatten(),
+                None => is_subprogram.then_some(id),
             });
         }
         Self {
@@ -79,13 +106,16 @@ impl DebugState {
     }
 }
 
-/// The next node on the way from a location or a block to its subprogram.
-#[inline]
+/// The next node on the way from a location, a block, a variable or a label to its subprogram.
+#[inline(always)]
 fn enclosing(metadata: &MetadataTable, node: MdId) -> Option<MdId> {
-    let field = |field| metadata.field(node, field).reference();
+    let field = |kind: NodeKind, field| metadata.slots(node)[kind.position(field)?].reference();
     match metadata.kind_of(node)? {
-        NodeKind::Location => field(Field::InlinedAt).or(field(Field::Scope)),
-        NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => field(Field::Scope),
+        kind @ NodeKind::Location => field(kind, Field::InlinedAt).or(field(kind, Field::Scope)),
+        kind @ (NodeKind::LexicalBlock
+        | NodeKind::LexicalBlockFile
+        | NodeKind::LocalVariable
+        | NodeKind::Label) => field(kind, Field::Scope),
         _ => None,
     }
 }
@@ -165,9 +195,8 @@ impl Verifier<'_> {
         self.debug.function = function;
         self.debug.subprogram = self.subprogram_of_function(function);
         self.debug.last = None;
-        if !self.debug.parameters.is_empty() {
-            self.debug.parameters = FastMap::default();
-        }
+        self.debug.parameters.clear();
+        self.debug.parameters.shrink_to(USUAL_PARAMETERS);
     }
 
     #[inline(always)]
@@ -185,7 +214,12 @@ impl Verifier<'_> {
     fn new_location(&mut self, location: &Location) -> Result<()> {
         self.reach(location.scope);
         let mut outermost = self.subprogram_of(location.scope);
-        require!(outermost.is_some(), "the scope of its location is in no `DISubprogram`");
+        let is_entity = self.is_kind(location.scope, NodeKind::LocalVariable)
+            || self.is_kind(location.scope, NodeKind::Label);
+        require!(
+            outermost.is_some() && !is_entity,
+            "the scope of its location is in no `DISubprogram`"
+        );
         if let Some(call) = location.inlined_at {
             self.reach(call);
             require!(self.is_kind(call, NodeKind::Location), "its `inlinedAt` is no `DILocation`");
@@ -281,7 +315,7 @@ impl Verifier<'_> {
         }
         if let Some(expression) = record.expression {
             self.require_kind(expression, NodeKind::Expression)?;
-            if metadata.slots(expression).len() >= 3 {
+            if self.debug.marks[expression.index()].detail == Detail::LongExpression {
                 self.fragment(record.variable, expression)?;
             }
         }
@@ -292,16 +326,14 @@ impl Verifier<'_> {
             );
         }
         let Some(location) = body.location_of(inst) else { fail!(Parse, "it has no location") };
-        let own = metadata
-            .field(record.variable, Field::Scope)
-            .reference()
-            .and_then(|scope| self.subprogram_of(scope));
+        let own = self.subprogram_of(record.variable);
         require!(
             own == self.subprogram_of(location.scope),
             "its variable and its location are in different subprograms"
         );
-        let number = metadata.field(record.variable, Field::Arg).0;
-        if number != 0 && location.inlined_at.is_none() && self.debug.subprogram.is_some() {
+        let is_parameter = self.debug.marks[record.variable.index()].detail == Detail::Parameter;
+        if is_parameter && location.inlined_at.is_none() && self.debug.subprogram.is_some() {
+            let number = metadata.field(record.variable, Field::Arg).0;
             let first = *self.debug.parameters.entry(number).or_insert(record.variable);
             require!(first == record.variable, "two variables describe parameter {number}");
         }

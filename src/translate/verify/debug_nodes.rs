@@ -1,5 +1,6 @@
 //! The nodes of debug info: what each field may refer to, and the values that each kind may have.
 
+use super::debug_locations::Detail;
 use super::{Verifier, require};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::dwarf::{Operator, operator, tag};
@@ -316,10 +317,8 @@ impl Verifier<'_> {
             NodeKind::Subprogram => self.subprogram(id)?,
             NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
                 let scope = get(Field::Scope).reference();
-                let declares = |scope| {
-                    self.class_of(Some(scope)) == Class::of_kind(NodeKind::Subprogram)
-                        && !is_definition(metadata, scope)
-                };
+                let declares =
+                    |scope: MdId| self.debug.marks[scope.index()].detail == Detail::Declaration;
                 require!(!scope.is_some_and(declares), "its scope is only a declaration");
                 require!(self.subprogram_of(id).is_some(), "it is in no `DISubprogram`");
             }
@@ -419,7 +418,9 @@ impl Verifier<'_> {
             "it has a line but no file"
         );
         require!(
-            get(Field::Declaration).is_none_or(|declared| !is_definition(metadata, declared)),
+            get(Field::Declaration).is_none_or(|declared| self.debug.marks[declared.index()]
+                .detail
+                == Detail::Declaration),
             "its declaration is a definition"
         );
         require!(
@@ -432,10 +433,13 @@ impl Verifier<'_> {
                 metadata.kind_of(node),
                 Some(NodeKind::LocalVariable | NodeKind::Label | NodeKind::ImportedEntity)
             ) {
-                let owner = metadata
-                    .field(node, Field::Scope)
-                    .reference()
-                    .and_then(|scope| self.subprogram_of(scope));
+                let owner = match metadata.kind_of(node) {
+                    Some(NodeKind::ImportedEntity) => {
+                        metadata.field(node, Field::Scope).reference()
+                    }
+                    _ => Some(node),
+                };
+                let owner = owner.and_then(|owner| self.subprogram_of(owner));
                 require!(owner == Some(id), "it retains a node of another subprogram");
             }
         }
@@ -497,6 +501,6 @@ impl Verifier<'_> {
     }
 }
 
-fn is_definition(metadata: &MetadataTable, subprogram: MdId) -> bool {
+pub(super) fn is_definition(metadata: &MetadataTable, subprogram: MdId) -> bool {
     metadata.field(subprogram, Field::SpFlags).0 & subprogram_flags::DEFINITION != 0
 }

@@ -9,8 +9,8 @@ use super::places::{at_instruction, local_name};
 use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
-    BlockId, Body, ByValue, Cfg, ConstKind, Dominators, GlobalId, Inst, InstId, MdId, Module, Op,
-    Subtree, TypeId, Value, ValueKind,
+    BlockId, Body, ByValue, Cfg, ConstKind, DebugRecordId, Dominators, GlobalId, Inst, InstId,
+    MdId, Module, Op, Subtree, TypeId, Value, ValueKind,
 };
 
 /// The buffers that serve one function after another.
@@ -124,6 +124,14 @@ impl<'m> Verifier<'m> {
                 }
                 Op::Phi => false,
                 Op::Br | Op::CondBr => position + 1 == insts.len(),
+                Op::Debug(record) if is_plain_record(body, id, record, scratch) => {
+                    self.debug_record(body, id, &body.debug_records[record])
+                        .and_then(|()| {
+                            self.define(body, id, Definition::everywhere(inst.ty), scratch)
+                        })
+                        .map_err(|error| at_instruction(error, body, id))?;
+                    continue;
+                }
                 _ => true,
             };
             let form = Form::of(
@@ -382,6 +390,18 @@ impl Scratch {
         self.edges.reset(body);
         Ok(())
     }
+}
+
+/// Whether a debug record has only values that have been checked, which need not dominate it.
+#[inline]
+fn is_plain_record(body: &Body, id: InstId, record: DebugRecordId, scratch: &Scratch) -> bool {
+    let is_known = |&operand: &Value| {
+        let ty = scratch.definitions.find(operand).and_then(|definition| definition.ty);
+        ty.is_some_and(|ty| ty != TypeId::VOID && ty != TypeId::METADATA)
+    };
+    !body.debug_records[record].arg_list
+        && body[id].ty == TypeId::VOID
+        && body.operands(id).iter().all(is_known)
 }
 
 /// The blocks that can only be reached by the first edge out of `from`.

@@ -87,12 +87,11 @@ impl Reader<'_> {
     }
 }
 
-/// Leaves some room for the casts that retyping adds.
-fn take_items<T: Copy>(buffer: &mut Vec<T>) -> Vec<T> {
+fn take_items<T: Copy>(buffer: &mut Vec<T>, spare: usize) -> Vec<T> {
     if buffer.len() > MOST_COPIED {
         return std::mem::take(buffer);
     }
-    let mut items = Vec::with_capacity(buffer.len() + buffer.len() / 6);
+    let mut items = Vec::with_capacity(buffer.len() + spare);
     items.append(buffer);
     items
 }
@@ -125,9 +124,11 @@ impl FunctionReader<'_, '_> {
         self.fill_blocks()?;
 
         self.swap_buffers();
-        *self.body.insts.items_mut() = take_items(&mut self.scratch.insts);
-        *self.body.locations.items_mut() = take_items(&mut self.scratch.locations);
-        self.body.operand_pool = take_items(&mut self.scratch.operand_pool);
+        // Room for the casts that retyping adds.
+        let spare = self.scratch.insts.len() / 6;
+        *self.body.insts.items_mut() = take_items(&mut self.scratch.insts, spare);
+        *self.body.locations.items_mut() = take_items(&mut self.scratch.locations, 0);
+        self.body.operand_pool = take_items(&mut self.scratch.operand_pool, 3 * spare);
         Ok(())
     }
 

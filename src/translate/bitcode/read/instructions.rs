@@ -10,10 +10,15 @@ use crate::Pointers;
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{alloca, atomic_rmw, function as code};
 use crate::translate::bitcode::records::{FlagBits, decode_signed};
+use crate::translate::catalog::{Releases, releases};
 use crate::translate::model::{
-    Access, BinaryOp, CastOp, Flags, IndicesId, Op, Ordering, Predicate, RmwOp, SyncScope, Type,
-    TypeId, Types,
+    Access, BinaryOp, CastOp, FastMap, Flags, IndicesId, Op, Ordering, Predicate, RmwOp, SyncScope,
+    Type, TypeId, Types,
 };
+
+const PHI_REPEATS_FIRST_VALUE: Releases = releases!(15);
+/// Up to so many entries, a search is quicker than a map.
+const SHORT_PHI: usize = 32;
 
 /// An operation, its result type, and its flags as the record has them.
 pub(super) type Decoded = (Op, TypeId, u64);
@@ -209,7 +214,18 @@ impl FunctionReader<'_, '_> {
     fn read_phi(&mut self, fields: &mut Fields) -> Result<Decoded> {
         let ty = self.reader.ty(fields)?;
         let (pairs, flags) = fields.rest().as_chunks();
-        for &[distance, block] in pairs {
+        // A block that is named again gives its first value, whatever the record says.
+        let repeats_first = PHI_REPEATS_FIRST_VALUE.contains(self.reader.module.source());
+        let mut firsts = FastMap::default();
+        for (index, &[distance, block]) in pairs.iter().enumerate() {
+            let distance = match pairs.len() {
+                _ if !repeats_first => distance,
+                ..=SHORT_PHI => {
+                    let earlier = pairs[..index].iter().find(|pair| pair[1] == block);
+                    earlier.map_or(distance, |pair| pair[0])
+                }
+                _ => *firsts.entry(block).or_insert(distance),
+            };
             self.push_numbered(self.absolute(decode_signed(distance) as u64));
             self.push_blocks(&[block])?;
         }

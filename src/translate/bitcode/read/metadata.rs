@@ -15,8 +15,9 @@ use crate::translate::verify::typing;
 /// What a metadata number stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Numbered {
-    /// Neither defined nor used yet.
-    Unseen,
+    /// Neither defined nor used yet, though a later one is. Ids are given out in the order of the
+    /// file, so that a walk over them meets the slots in their order in memory.
+    Reserved(MdId),
     Item(MdId),
     /// The argument or instruction with this value number.
     Local(u32),
@@ -32,6 +33,8 @@ pub(super) struct MetadataIds {
     pub list_members: Vec<u64>,
     /// The name for the next named metadata.
     name: Option<Vec<u8>>,
+    /// Whether some field may refer to the wrong sort of thing.
+    pub has_doubtful_field: bool,
 }
 
 impl MetadataIds {
@@ -157,22 +160,31 @@ impl Reader<'_> {
         self.define_item(node)
     }
 
+    #[inline]
     fn define_item(&mut self, item: Metadata) -> Result<()> {
         let ids = &mut self.tables.metadata;
-        if let Some(&Numbered::Item(promised)) = ids.numbered.get(ids.defined) {
-            self.module.metadata.set(promised, item);
-            ids.defined += 1;
-            return Ok(());
-        }
-        let id = self.module.metadata.add(item);
+        let id = match ids.numbered.get(ids.defined) {
+            Some(&Numbered::Item(promised)) => {
+                ids.has_doubtful_field |= !matches!(item, Metadata::Node(_));
+                self.module.metadata.set(promised, item);
+                ids.defined += 1;
+                return Ok(());
+            }
+            Some(&Numbered::Reserved(id)) => {
+                self.module.metadata.set(id, item);
+                id
+            }
+            _ => self.module.metadata.add(item),
+        };
         self.define(Numbered::Item(id))
     }
 
+    #[inline]
     fn define(&mut self, numbered: Numbered) -> Result<()> {
         let ids = &mut self.tables.metadata;
         match ids.numbered.get_mut(ids.defined) {
             None => ids.numbered.push(numbered),
-            Some(place @ Numbered::Unseen) => *place = numbered,
+            Some(place @ Numbered::Reserved(_)) => *place = numbered,
             Some(_) => return Err(damaged("a node refers to a function's own value")),
         }
         ids.defined += 1;
@@ -180,22 +192,23 @@ impl Reader<'_> {
     }
 
     /// Metadata whose record may come later in the current block.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&mut self, number: u64) -> Result<MdId> {
         match self.tables.metadata.numbered.get(number as usize) {
             Some(&Numbered::Item(id)) => Ok(id),
-            Some(Numbered::Local(_) | Numbered::List(_)) => {
-                Err(damaged("a node refers to a function's own value"))
-            }
             _ => self.promise(number),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional_reference(&mut self, number: u64) -> Result<Option<MdId>> {
-        number.checked_sub(1).map(|number| self.reference(number)).transpose()
+        match number {
+            0 => Ok(None),
+            _ => self.reference(number - 1).map(Some),
+        }
     }
 
+    #[inline(never)]
     fn promise(&mut self, number: u64) -> Result<MdId> {
         const LEAST_BITS_FOR_EACH: usize = 4;
         let ids = &mut self.tables.metadata;
@@ -205,8 +218,12 @@ impl Reader<'_> {
         {
             return Err(invalid("metadata number", number));
         }
-        let id = self.module.metadata.tuple([None; 0]);
-        ids.numbered.resize(ids.numbered.len().max(number as usize + 1), Numbered::Unseen);
+        while ids.numbered.len() <= number as usize {
+            ids.numbered.push(Numbered::Reserved(self.module.metadata.tuple([None; 0])));
+        }
+        let Numbered::Reserved(id) = ids.numbered[number as usize] else {
+            return Err(damaged("a node refers to a function's own value"));
+        };
         ids.numbered[number as usize] = Numbered::Item(id);
         Ok(id)
     }
@@ -251,6 +268,9 @@ impl Reader<'_> {
                     String::from_utf8_lossy(&named.name)
                 );
             }
+        }
+        if !self.tables.metadata.has_doubtful_field {
+            return Ok(());
         }
         metadata.ids().try_for_each(|id| super::nodes::check_node(metadata, id))
     }

@@ -36,10 +36,21 @@ impl Reader<'_> {
         };
         slots.clear();
         slots.resize(kind.fields().len(), Slot(0));
-        for &column in layout.columns {
-            if !fields.is_empty() {
-                self.read_column(column, header, &mut fields, slots)?;
+        for column in layout.columns {
+            let Some(&number) = fields.0.first() else { break };
+            if let Column::Plain(place) = column {
+                slots[place.position] = self.slot(place.sort, number)?;
+                fields.optional();
+            } else {
+                self.read_column(*column, header, &mut fields, slots)?;
             }
+        }
+        if kind == NodeKind::Location {
+            let mut scopes = [Field::Scope, Field::InlinedAt]
+                .into_iter()
+                .filter_map(|field| slots[kind.position(field)?].reference());
+            self.tables.metadata.has_doubtful_field |=
+                scopes.any(|scope| self.module.metadata.as_node(scope).is_none());
         }
         if let Some(sort) = kind.elements() {
             fields
@@ -52,10 +63,16 @@ impl Reader<'_> {
         self.define_node(kind, header & 1 == 1 || kind == NodeKind::CompileUnit, slots)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, sort: Sort, number: u64) -> Result<Slot> {
         Ok(match sort {
-            Sort::Ref | Sort::Text | Sort::Bound => self.optional_reference(number)?.into(),
+            Sort::Ref | Sort::Bound => self.optional_reference(number)?.into(),
+            Sort::Text => {
+                let text = self.optional_reference(number)?;
+                self.tables.metadata.has_doubtful_field |=
+                    text.is_some_and(|id| !matches!(self.module.metadata[id], Metadata::String(_)));
+                text.into()
+            }
             Sort::Bool => Slot((number != 0).into()),
             Sort::Signed => Slot(number as i32 as u64),
             Sort::Unsigned | Sort::Optional => Slot(number),

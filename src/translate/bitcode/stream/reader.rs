@@ -213,6 +213,7 @@ struct Scope {
     id_width: u32,
     end: usize,
     first_abbrev: usize,
+    first_field: usize,
 }
 
 #[derive(Clone)]
@@ -227,6 +228,8 @@ pub(crate) struct BitReader<'a> {
     abbrevs: Vec<Abbrev>,
     /// By block id.
     inherited: Vec<Vec<Abbrev>>,
+    /// How many of `fields` must stay for those.
+    inherited_fields: usize,
     blob: &'a [u8],
 }
 
@@ -238,6 +241,7 @@ impl<'a> BitReader<'a> {
             id_width: width::TOP_LEVEL_ID,
             end: bytes.len() * 8,
             first_abbrev: 0,
+            first_field: 0,
         };
         Self {
             bits: Bits { bytes, position: offset * 8 },
@@ -247,6 +251,7 @@ impl<'a> BitReader<'a> {
             fields: Vec::new(),
             abbrevs: Vec::new(),
             inherited: Vec::new(),
+            inherited_fields: 0,
             blob: &[],
         }
     }
@@ -333,8 +338,13 @@ impl<'a> BitReader<'a> {
             fail!(Parse, "a block has abbreviation ids of {id_width} bits");
         }
         let end = self.bits.position.saturating_add(words.saturating_mul(width::WORD as usize));
-        self.announced =
-            Scope { block, id_width: id_width as u32, end, first_abbrev: self.abbrevs.len() };
+        self.announced = Scope {
+            block,
+            id_width: id_width as u32,
+            end,
+            first_abbrev: self.abbrevs.len(),
+            first_field: self.fields.len(),
+        };
         Ok(block)
     }
 
@@ -345,6 +355,7 @@ impl<'a> BitReader<'a> {
             fail!(Parse, "a block does not end where its header says");
         };
         self.abbrevs.truncate(self.scope.first_abbrev);
+        self.fields.truncate(self.scope.first_field.max(self.inherited_fields));
         self.scope = outer;
         Ok(Entry::End)
     }
@@ -461,6 +472,7 @@ impl<'a> BitReader<'a> {
                         fail!(Parse, "a block inherits more than {MAX_INHERITED} abbreviations");
                     }
                     self.inherited[block].push(abbrev);
+                    self.inherited_fields = self.fields.len();
                 }
                 id => {
                     if self.read_record(id, operands)? == SET_BLOCK_ID {

@@ -19,6 +19,18 @@ const CHAR6_CODES: [u8; 256] = {
 /// The most that one operand takes, in the narrowest chunks, with the word that is stored past it.
 const OPERAND_BYTES: usize = 24;
 
+/// For each highest bit of a small operand: the bits that say that a chunk follows, and its length.
+const OPERAND_FORMS: [(u32, u32); 20] = {
+    let mut forms = [(0, width::OPERAND); 20];
+    let mut bit = width::OPERAND as usize - 1;
+    while bit < forms.len() {
+        let (more, len) = forms[bit - (width::OPERAND as usize - 1)];
+        forms[bit] = (more | 1 << (len - 1), len + width::OPERAND);
+        bit += 1;
+    }
+    forms
+};
+
 /// The operands of a long record for which room is made at once.
 const BATCH: usize = 1024;
 
@@ -91,9 +103,17 @@ impl Cursor {
 
     #[inline(always)]
     fn operand(&mut self, bytes: &mut [u8], value: u64) {
-        if !self.run(bytes, Run::default().vbr::<{ width::OPERAND }>(value)) {
+        const PAYLOAD: u32 = width::OPERAND - 1;
+        const CHUNKS: u32 = 4;
+        if value >> (CHUNKS * PAYLOAD) != 0 {
             self.field(bytes, value, &Field::OPERAND);
+            return;
         }
+        // No branch on the length, which is hard to foresee.
+        let chunk = |index: u32| (value & ((1 << PAYLOAD) - 1) << (index * PAYLOAD)) << index;
+        let spread = (0..CHUNKS).fold(0, |all, index| all | chunk(index));
+        let (more, len) = OPERAND_FORMS[(value | 1).ilog2() as usize];
+        self.fixed(bytes, spread | u64::from(more), len);
     }
 
     /// Says whether the field can hold the value.
@@ -350,15 +370,28 @@ impl BitWriter {
 
     /// A record that ends in a blob, with an abbreviation of its own.
     pub fn blob(&mut self, code: u32, operands: &[u64], blob: &[u8]) {
+        self.blob_in_parts(code, operands, blob.len(), [blob].into_iter());
+    }
+
+    /// The same for a blob whose parts have `len` bytes together.
+    pub fn blob_in_parts<'b>(
+        &mut self,
+        code: u32,
+        operands: &[u64],
+        len: usize,
+        parts: impl Iterator<Item = &'b [u8]>,
+    ) {
         let mut encodings = vec![Encoding::Vbr(width::OPERAND); operands.len()];
         encodings.push(Encoding::Blob);
         let abbrev = self.define(code, &encodings);
         self.fixed(abbrev.id, self.scope.id_width);
         operands.iter().for_each(|&operand| self.vbr(operand, width::OPERAND));
-        self.vbr(blob.len() as u64, width::OPERAND);
+        self.vbr(len as u64, width::OPERAND);
         self.align();
         self.bytes.truncate(self.cursor.at);
-        self.bytes.extend_from_slice(blob);
+        for part in parts {
+            self.bytes.extend_from_slice(part);
+        }
         self.cursor.at = self.bytes.len();
         self.align();
     }

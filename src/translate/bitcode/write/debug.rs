@@ -1,6 +1,8 @@
 //! Debug locations, debug records in either spelling, and the metadata that a function needs for
 //! them: its values wrapped, its argument lists and the locations of its records.
 
+use std::mem::discriminant;
+
 use super::ID_WIDTH;
 use super::function::FunctionWriter;
 use crate::error::{Result, fail};
@@ -31,9 +33,10 @@ impl<'m> FunctionWriter<'_, 'm> {
         if self.last_location.replace(location) == Some(location) {
             return writer.emit(code::LOCATION_AGAIN);
         }
-        let [scope, inlined_at] = [Some(location.scope), location.inlined_at]
-            .map(|id| writer.numbers.optional_metadata(id));
-        let fields = [location.line, location.column.into(), scope, inlined_at].map(u64::from);
+        let scope = writer.numbers.optional_metadata(Some(location.scope));
+        let inlined_at = writer.numbers.optional_metadata(location.inlined_at);
+        let fields: [u64; 4] =
+            [location.line.into(), location.column.into(), scope.into(), inlined_at.into()];
         let is_common = !location.implicit
             && (location.atom_group == 0 || !writer.dialect.has(Record::SourceAtoms));
         if is_common && writer.write_common_location(fields).is_some() {
@@ -67,13 +70,19 @@ impl<'m> FunctionWriter<'_, 'm> {
 
     pub fn write_local_metadata(&mut self) -> Result<()> {
         let body = self.body;
-        self.scratch.wrapped_values.clear();
+        for constant in self.scratch.wrapped_constants.drain(..) {
+            self.scratch.wrapped_values.set(constant, None);
+        }
+        self.scratch.wrapped_values.enter(body, None);
         self.scratch.location_nodes.clear();
         self.writer.stream.enter(block::METADATA, ID_WIDTH);
         for id in body.inst_ids() {
             match body[id].op {
                 Op::Debug(record) => self.prepare_record(id, &body.debug_records[record])?,
-                _ => self.wrapped_arguments(id).for_each(|value| _ = self.wrap(value)),
+                Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
+                    self.wrapped_arguments(id).for_each(|value| _ = self.wrap(value));
+                }
+                _ => {}
             }
         }
         self.writer.stream.leave();
@@ -119,15 +128,22 @@ impl<'m> FunctionWriter<'_, 'm> {
 
     /// The number of a value as metadata. It is written the first time, which
     /// [`Self::write_local_metadata`] sees to.
+    #[inline]
     fn wrap(&mut self, value: Value) -> u32 {
         if value.as_metadata().is_some() {
             return self.number(value);
         }
-        let number = *self.scratch.wrapped_values.entry(value).or_insert(self.next_metadata);
-        if number == self.next_metadata {
-            self.next_metadata += 1;
-            self.writer.write_wrapped(self.type_of(value), self.number(value));
+        self.scratch.wrapped_values.get(value).unwrap_or_else(|| self.wrap_anew(value))
+    }
+
+    #[inline(never)]
+    fn wrap_anew(&mut self, value: Value) -> u32 {
+        let number = self.take_metadata_number();
+        self.scratch.wrapped_values.set(value, Some(number));
+        if value.is_constant() {
+            self.scratch.wrapped_constants.push(value);
         }
+        self.writer.write_wrapped(self.type_of(value), self.number(value));
         number
     }
 
@@ -213,10 +229,10 @@ impl<'m> FunctionWriter<'_, 'm> {
         {
             self.push_value(offset);
         }
-        [record.variable]
-            .into_iter()
-            .chain(record.expression)
-            .for_each(|node| self.push_value(node.into()));
+        self.push_value(record.variable.into());
+        if let Some(expression) = record.expression {
+            self.push_value(expression.into());
+        }
         if let DebugKind::Assign { id, address_expression } = record.kind {
             [id.into(), address[0], address_expression.into()]
                 .into_iter()
@@ -233,7 +249,7 @@ impl<'m> FunctionWriter<'_, 'm> {
 
     fn intrinsic(&mut self, kind: DebugKind) -> Result<GlobalId> {
         if let Some(&(_, known)) =
-            self.scratch.intrinsics.iter().find(|(name, _)| *name == kind.name())
+            self.scratch.intrinsics.iter().find(|(known, _)| *known == discriminant(&kind))
         {
             return Ok(known);
         }
@@ -241,7 +257,7 @@ impl<'m> FunctionWriter<'_, 'm> {
         let Some(declared) = self.writer.module.find_global(name.as_bytes()) else {
             fail!(Verify, "@{name} is not declared");
         };
-        self.scratch.intrinsics.push((kind.name(), declared));
+        self.scratch.intrinsics.push((discriminant(&kind), declared));
         Ok(declared)
     }
 }

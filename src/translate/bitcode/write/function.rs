@@ -1,12 +1,14 @@
 //! The block of one function: its numbering, its operands, its names and its attachments.
 
 use std::collections::VecDeque;
+use std::mem::Discriminant;
 
 use super::{ID_WIDTH, Writer};
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, function as code, metadata, single};
 use crate::translate::model::{
-    Attachment, Body, FastMap, GlobalId, InstId, Location, NameId, Op, TypeId, Value,
+    Attachment, Body, ByValue, DebugKind, FastMap, GlobalId, InstId, Location, NameId, Op, TypeId,
+    Value,
 };
 
 /// The buffers that serve one function after another.
@@ -18,10 +20,12 @@ pub(super) struct Scratch {
     attached: Vec<(u32, InstId)>,
     /// The numbers of the function's own metadata, in the order in which instructions need them.
     pub local_metadata: VecDeque<u32>,
-    pub wrapped_values: FastMap<Value, u32>,
+    /// The number of each value as metadata of the function, and the constants that have one.
+    pub wrapped_values: ByValue<Option<u32>>,
+    pub wrapped_constants: Vec<Value>,
     pub location_nodes: FastMap<Location, u32>,
-    /// The declarations of the debug intrinsics, by name.
-    pub intrinsics: Vec<(&'static str, GlobalId)>,
+    /// The declarations of the debug intrinsics.
+    pub intrinsics: Vec<(Discriminant<DebugKind>, GlobalId)>,
 }
 
 pub(super) struct FunctionWriter<'w, 'm> {
@@ -46,7 +50,8 @@ impl Writer<'_> {
         let types = &self.module.types;
         let mut signatures = self.numbers.type_order.iter().filter_map(|&ty| types.as_function(ty));
         let any_takes_metadata = signatures.any(|ty| ty.params.contains(&TypeId::METADATA));
-        let mut scratch = Scratch { any_takes_metadata, ..Scratch::default() };
+        let wrapped_values = ByValue::without_metadata(self.module, None);
+        let mut scratch = Scratch { any_takes_metadata, wrapped_values, ..Scratch::default() };
         for (_, global) in self.module.live_globals() {
             let Some(body) = global.body() else { continue };
             let mut function = FunctionWriter {

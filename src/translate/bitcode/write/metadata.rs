@@ -7,10 +7,22 @@ use crate::translate::bitcode::records::{
     Column, LANGUAGE_NAME, NODE_LAYOUTS, NodeLayout, Place, STRING_LENGTH_WIDTH, encode_zigzag,
 };
 use crate::translate::bitcode::stream::BitWriter;
-use crate::translate::catalog::{Field, NodeKind, Sort};
+use crate::translate::catalog::{Field, NodeKind, Release, Sort};
 use crate::translate::model::{
-    Attachment, ConstKind, MdId, Metadata, Module, Node, Slot, TypeId, Value, has_size_expression,
+    Attachment, ConstKind, MdId, Metadata, Module, Node, PREFETCHED_ITEMS, Slot, TypeId, Value,
+    has_size_expression,
 };
+
+/// The layout of each kind of node whose sizes are constants, by the kind's index.
+pub(super) fn usual_layouts(release: Release) -> Vec<Option<&'static NodeLayout>> {
+    NodeKind::ALL.iter().map(|&kind| layouts_of(kind, release).next()).collect()
+}
+
+fn layouts_of(kind: NodeKind, release: Release) -> impl Iterator<Item = &'static NodeLayout> {
+    NODE_LAYOUTS
+        .iter()
+        .filter(move |layout| layout.kind == kind && layout.releases.contains(release))
+}
 
 impl Writer<'_> {
     pub(super) fn write_metadata(&mut self) -> Result<()> {
@@ -26,6 +38,10 @@ impl Writer<'_> {
 
         self.stream.enter(block::METADATA, ID_WIDTH);
         for position in self.write_strings()..self.numbers.metadata_order.len() {
+            if position % PREFETCHED_ITEMS == 0 {
+                let ahead = &self.numbers.metadata_order[position..];
+                metadata.prefetch(&ahead[..ahead.len().min(PREFETCHED_ITEMS)]);
+            }
             let id = self.numbers.metadata_order[position];
             match metadata[id] {
                 Metadata::Node(node) => self.write_node(id, node)?,
@@ -54,18 +70,21 @@ impl Writer<'_> {
 
     /// Gives their count.
     fn write_strings(&mut self) -> usize {
-        let strings =
-            self.numbers.metadata_order.iter().map_while(|&id| self.module.metadata.as_string(id));
+        let metadata = &self.module.metadata;
+        let strings: Vec<_> =
+            self.numbers.metadata_order.iter().map_while(|&id| metadata.as_string(id)).collect();
         let mut lengths = BitWriter::new(&[]);
-        let count = strings
-            .clone()
-            .inspect(|string| lengths.vbr(string.len() as u64, STRING_LENGTH_WIDTH))
-            .count();
+        let (mut count, mut bytes) = (0, 0);
+        for string in &strings {
+            lengths.vbr(string.len() as u64, STRING_LENGTH_WIDTH);
+            count += 1;
+            bytes += string.len();
+        }
         if count > 0 {
-            let mut blob = lengths.finish();
-            let offset = blob.len();
-            strings.for_each(|string| blob.extend_from_slice(string));
-            self.stream.blob(code::STRINGS, &[count as u64, offset as u64], &blob);
+            let lengths = lengths.finish();
+            let operands = [count as u64, lengths.len() as u64];
+            let parts = [&lengths[..]].into_iter().chain(strings);
+            self.stream.blob_in_parts(code::STRINGS, &operands, lengths.len() + bytes, parts);
         }
         count
     }
@@ -91,7 +110,11 @@ impl Writer<'_> {
             self.emit(if node.distinct { code::DISTINCT_TUPLE } else { code::TUPLE });
             return Ok(());
         }
-        let layout = self.layout(node.kind, has_size_expression(&self.module.metadata, id))?;
+        let layout = match self.usual_layouts[node.kind as usize] {
+            _ if has_size_expression(&self.module.metadata, id) => self.layout(node.kind, true)?,
+            Some(layout) => layout,
+            None => self.layout(node.kind, false)?,
+        };
         self.write_laid_out(layout, node.distinct, slots);
         Ok(())
     }
@@ -102,9 +125,7 @@ impl Writer<'_> {
         size_references: bool,
     ) -> Result<&'static NodeLayout> {
         let release = self.dialect.release();
-        let mut layouts = NODE_LAYOUTS
-            .iter()
-            .filter(|layout| layout.kind == kind && layout.releases.contains(release));
+        let mut layouts = layouts_of(kind, release);
         let Some(first) = layouts.next() else {
             fail!(
                 Unsupported,
@@ -122,9 +143,15 @@ impl Writer<'_> {
 
     pub(super) fn write_laid_out(&mut self, layout: &NodeLayout, distinct: bool, slots: &[Slot]) {
         self.push(layout.header | u64::from(distinct));
-        for &column in layout.columns {
-            if self.push_column(layout.kind, column, slots).is_none() {
-                break;
+        let release = self.dialect.release();
+        for column in layout.columns {
+            match column {
+                Column::Plain(place) if place.releases.contains(release) => {
+                    self.push(self.number_in(place.sort, slots[place.position]));
+                }
+                Column::Plain(_) => break,
+                _ if self.push_column(layout.kind, *column, slots).is_none() => break,
+                _ => {}
             }
         }
         if let Some(sort) = layout.kind.elements() {
@@ -145,7 +172,7 @@ impl Writer<'_> {
     }
 
     /// `None` where the record ends for this dialect.
-    #[inline]
+    #[inline(never)]
     fn push_column(&mut self, kind: NodeKind, column: Column, slots: &[Slot]) -> Option<()> {
         let (module, release) = (self.module, self.dialect.release());
         let slot = |place: Place| place.releases.contains(release).then(|| slots[place.position]);

@@ -15,12 +15,14 @@ mod instructions;
 mod metadata;
 mod numbering;
 mod types;
+mod uses;
 
 use self::abbrevs::Abbrevs;
 use self::numbering::Numbering;
+pub(crate) use self::uses::Uses;
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, module as code, single};
-use crate::translate::bitcode::records::{MAGIC, MODULE_VERSION};
+use crate::translate::bitcode::records::{MAGIC, MODULE_VERSION, NodeLayout};
 use crate::translate::bitcode::stream::BitWriter;
 use crate::translate::dialect::{Capability, Dialect};
 use crate::translate::model::{ConstKind, DataLayout, Id, InternedLists, Module, TypeId, Value};
@@ -30,6 +32,16 @@ const ID_WIDTH: u32 = 4;
 const AMPLE_BYTES_PER_INSTRUCTION: usize = 24;
 
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
+    let mut uses = Uses::new(module, dialect);
+    for (_, global) in module.live_globals() {
+        uses.global(global)?;
+    }
+    write_used(uses)
+}
+
+/// Writes a module, each of whose live globals `uses` has been shown in turn.
+pub(crate) fn write_used(uses: Uses) -> Result<Vec<u8>> {
+    let Uses { module, dialect, .. } = uses;
     let zero = module.constants.find(TypeId::I64, ConstKind::Int(0));
     let debug_value_offset = zero.filter(|_| dialect.has(Capability::DebugValueOffset));
     let mut writer = Writer {
@@ -37,13 +49,16 @@ pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
         dialect,
         debug_value_offset,
         alloca_address_space: DataLayout::parse(&module.data_layout)?.alloca_address_space,
-        numbers: Numbering::of(module, dialect, debug_value_offset)?,
+        numbers: Numbering::of(uses, debug_value_offset),
+        usual_layouts: metadata::usual_layouts(dialect.release()),
         stream: BitWriter::new(&MAGIC),
         abbrevs: Abbrevs::default(),
         record: Vec::new(),
         string_table: Vec::new(),
     };
-    writer.stream.reserve(module.instruction_count() * AMPLE_BYTES_PER_INSTRUCTION);
+    // Room that goes unused is never touched, and growing would copy.
+    let ample = module.instruction_count() * AMPLE_BYTES_PER_INSTRUCTION + module.metadata.bytes();
+    writer.stream.reserve(ample);
     writer.write_identification();
     writer.write_module()?;
     writer.stream.enter(block::STRING_TABLE, ID_WIDTH);
@@ -59,6 +74,7 @@ struct Writer<'m> {
     debug_value_offset: Option<Value>,
     alloca_address_space: u32,
     numbers: Numbering,
+    usual_layouts: Vec<Option<&'static NodeLayout>>,
     stream: BitWriter,
     abbrevs: Abbrevs,
     /// The operands of the next record.

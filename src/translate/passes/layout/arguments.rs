@@ -73,38 +73,29 @@ impl Assignment {
     }
 }
 
-struct Passing<'a> {
+pub(super) struct Passing<'a> {
     target: &'a Target,
     eras: [Era; 2],
     wide: TypeId,
 }
 
-pub(super) fn keep_wide_integers_in_place(
-    module: &mut Module,
-    target: &Target,
-    source_layout: &DataLayout,
-) -> Result<()> {
-    let wide = module.types.ids().find(|&ty| module.types.int_bits(ty) == Some(i128::BITS));
-    let is_system_v =
-        target.triple.architecture == Architecture::X86_64 && !target.triple.mentions("windows");
-    let Some(wide) = wide.filter(|_| is_system_v) else { return Ok(()) };
-    // The layout tells of old IR that a newer release has written again.
-    let source = if source_layout.align(&module.types, wide) == WIDE {
-        Era::of(target.source)
-    } else {
-        Era::Split
-    };
-    let passing = Passing { target, eras: [source, Era::of(target.dialect.release())], wide };
-    if source == passing.eras[1] {
-        return Ok(());
+impl<'a> Passing<'a> {
+    /// `None` if no argument can move.
+    pub fn new(module: &Module, target: &'a Target, source_layout: &DataLayout) -> Option<Self> {
+        if target.triple.architecture != Architecture::X86_64 || target.triple.mentions("windows") {
+            return None;
+        }
+        let wide = module.types.ids().find(|&ty| module.types.int_bits(ty) == Some(i128::BITS))?;
+        // The layout tells of old IR that a newer release has written again.
+        let source = if source_layout.align(&module.types, wide) == WIDE {
+            Era::of(target.source)
+        } else {
+            Era::Split
+        };
+        let eras = [source, Era::of(target.dialect.release())];
+        (eras[0] != eras[1]).then_some(Self { target, eras, wide })
     }
-    for id in module.global_ids() {
-        passing.function(module, id).map_err(|error| module.blame(error, id))?;
-    }
-    Ok(())
-}
 
-impl Passing<'_> {
     /// The places of all arguments, and the numbers of the wide ones that found no registers.
     /// Those among `forced` are taken to be `byval`.
     fn assign(
@@ -188,7 +179,7 @@ impl Passing<'_> {
         }
     }
 
-    fn function(&self, module: &mut Module, id: GlobalId) -> Result<()> {
+    pub fn function(&self, module: &mut Module, id: GlobalId) -> Result<()> {
         let global = &module.globals[id];
         let Some((function, signature)) =
             global.as_function().zip(module.types.as_function(global.value_type))

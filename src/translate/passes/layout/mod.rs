@@ -3,9 +3,10 @@
 
 mod arguments;
 mod repair;
-
 mod substitutes;
 
+use self::arguments::Passing;
+use self::repair::Repair;
 use self::substitutes::Substitutes;
 use crate::error::Result;
 use crate::translate::catalog::{Triple, data_layouts};
@@ -35,13 +36,33 @@ pub(crate) fn lower(module: &mut Module, target: &mut Target) -> Result<DataLayo
     target.triple = triple;
     target.layout = DataLayout::parse(&after)?;
 
-    if before != after {
-        let substitutes = Substitutes::new(module, &source_layout, &target.layout);
-        repair::repair(module, target, &substitutes)?;
-    }
-    arguments::keep_wide_integers_in_place(module, target, &source_layout)?;
+    keep_in_place(module, target, &source_layout)?;
     if demanded.is_some() || !module.data_layout.is_empty() {
         module.data_layout = after;
     }
     Ok(source_layout)
+}
+
+/// Finishes with each function while it is in the cache.
+fn keep_in_place(module: &mut Module, target: &Target, source_layout: &DataLayout) -> Result<()> {
+    let substitutes = Substitutes::new(module, source_layout, &target.layout);
+    let mut repair = match substitutes.is_empty() {
+        true => None,
+        false => Some(Repair::start(module, target, &substitutes)?),
+    };
+    let passing = Passing::new(module, target, source_layout);
+    for id in module.global_ids() {
+        let mut outcome = Ok(());
+        if let Some(repair) = &mut repair {
+            outcome =
+                module.with_body(id, |module, body| repair.body(module, body)).unwrap_or(Ok(()));
+        }
+        if let Some(passing) = &passing {
+            outcome = outcome.and_then(|()| passing.function(module, id));
+        }
+        if let Err(error) = outcome {
+            target.defer(module, id, error)?;
+        }
+    }
+    Ok(())
 }

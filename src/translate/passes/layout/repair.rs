@@ -14,37 +14,37 @@ use crate::translate::rewrite::{Builder, Editor};
 /// An aggregate whose members would move is loaded and stored member by member, up to this size.
 const LARGEST_SPLIT_ACCESS: u64 = 1 << 20;
 
-struct Repair<'a> {
+pub(super) struct Repair<'a> {
     target: &'a Target,
     substitutes: &'a Substitutes<'a>,
     attribute_lists: FastMap<AttrListId, AttrListId>,
     initializers: FastMap<Value, Value>,
 }
 
-pub(super) fn repair(
-    module: &mut Module,
-    target: &Target,
-    substitutes: &Substitutes,
-) -> Result<()> {
-    if substitutes.is_empty() {
-        return Ok(());
+impl<'a> Repair<'a> {
+    /// Repairs the constants and the globals, and is then ready for the bodies.
+    pub fn start(
+        module: &mut Module,
+        target: &'a Target,
+        substitutes: &'a Substitutes<'a>,
+    ) -> Result<Self> {
+        let mut repair = Self {
+            target,
+            substitutes,
+            attribute_lists: FastMap::default(),
+            initializers: FastMap::default(),
+        };
+        if substitutes.replaces_any {
+            module.replace_constants(|module, value| repair.constant_address(module, value))?;
+        }
+        for id in module.global_ids() {
+            if let Err(error) = repair.global(module, id) {
+                target.defer(module, id, error)?;
+            }
+        }
+        Ok(repair)
     }
-    let mut repair = Repair {
-        target,
-        substitutes,
-        attribute_lists: FastMap::default(),
-        initializers: FastMap::default(),
-    };
-    module.replace_constants(|module, value| repair.constant_address(module, value))?;
-    for id in module.global_ids() {
-        repair.global(module, id).map_err(|error| module.blame(error, id))?;
-    }
-    module.for_each_body(|module, id, body| {
-        repair.body(module, body).map_err(|error| module.blame(error, id))
-    })
-}
 
-impl Repair<'_> {
     fn refusal(&self, module: &Module, what: &str, ty: TypeId) -> Error {
         let construct = format!("{what} `{}`", module.types.display(ty));
         self.target.refusal_because(&construct, "the type has another layout there")
@@ -220,7 +220,7 @@ impl Repair<'_> {
         }
     }
 
-    fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
+    pub fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
         touch(body.insts.items());
         let mut splits = false;
         for inst in body.insts.ids() {

@@ -130,6 +130,7 @@ impl Attachments {
     }
 }
 
+#[inline]
 fn string_at(metadata: &MetadataTable, tuple: MdId, index: usize) -> Option<&[u8]> {
     metadata.as_string(metadata.element(tuple, index)?)
 }
@@ -141,8 +142,8 @@ fn is_unknown_profile(metadata: &MetadataTable, node: MdId) -> bool {
 /// Branch weights may say that they come from `llvm.expect`, in a string before the numbers.
 fn remove_origins_of_weights(metadata: &mut MetadataTable, losses: &mut Losses) {
     for id in metadata.ids() {
-        if string_at(metadata, id, 0) == Some(b"branch_weights")
-            && string_at(metadata, id, 1).is_some()
+        if string_at(metadata, id, 1).is_some()
+            && string_at(metadata, id, 0) == Some(b"branch_weights")
         {
             let mut slots = metadata.slots(id).to_vec();
             slots.remove(1);
