@@ -24,7 +24,12 @@ conda_install() {
     local client verb=create
     client=$(require_conda_client)
     [[ -d $prefix/conda-meta ]] && verb=install
-    "$client" "$verb" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    # Two clients that unpack one package into their shared cache at once can both fail.
+    (
+        lock_descriptor 7
+        "$client" "$verb" --quiet --yes --prefix "$prefix" --override-channels \
+            --channel conda-forge "$@"
+    ) 7>"$cache_dir/.conda.lock"
 }
 
 # conda_install_unsolved SPEC: installs the newest build of one package without its dependencies,
