@@ -26,8 +26,10 @@ pub(crate) const CODE_OBJECT_KEYS: [(&[u8], Releases); 2] = [
 
 /// The version that moved a kernel's hidden arguments, and the releases that take it from the flag.
 pub(crate) const CODE_OBJECT_5: (u64, Releases) = (500, releases!(17));
+pub(crate) const CODE_OBJECT_4_BY_DEFAULT: (u64, Releases) = (400, releases!(13, 17));
 /// It only adds the generic processors.
 pub(crate) const CODE_OBJECT_6: (u64, Releases) = (600, releases!(19));
+pub(crate) const CODE_OBJECT_6_IS_DEFAULT: Releases = releases!(21);
 
 /// A property of a CUDA kernel, which is an annotation before it is an attribute.
 pub(crate) struct KernelProperty {

@@ -2,7 +2,8 @@
 
 use crate::error::Result;
 use crate::translate::catalog::gpus::{
-    AMDGPU_TRIPLES, CODE_OBJECT_5, CODE_OBJECT_6, CODE_OBJECT_KEYS, amdgpu_processor,
+    AMDGPU_TRIPLES, CODE_OBJECT_4_BY_DEFAULT, CODE_OBJECT_5, CODE_OBJECT_6,
+    CODE_OBJECT_6_IS_DEFAULT, CODE_OBJECT_KEYS, amdgpu_processor,
 };
 use crate::translate::catalog::module_flags::{KEY, MODULE_FLAGS, VALUE};
 use crate::translate::catalog::{Architecture, ids};
@@ -51,14 +52,29 @@ fn state_code_object_version(module: &mut Module, target: &Target) -> Result<()>
         let reason = format!("{advice}, or compile with `-mcode-object-version=4`");
         return Err(target.refusal_because(construct, &reason));
     }
-    if lacks(CODE_OBJECT_6) {
-        flags::set_number(module, flag, VALUE, CODE_OBJECT_5.0);
+    let was_only_the_default = version == Some(CODE_OBJECT_6.0)
+        && CODE_OBJECT_6_IS_DEFAULT.contains(target.source)
+        && !target.within(CODE_OBJECT_6_IS_DEFAULT)
+        && !names_a_generic_processor(module);
+    if lacks(CODE_OBJECT_6) || was_only_the_default {
+        // The release's own default links with its clang's modules, which state that.
+        let (fourth, is_default) = CODE_OBJECT_4_BY_DEFAULT;
+        let can_be_fourth = target.within(is_default) && !reads_hidden_arguments(module);
+        let version = if can_be_fourth { fourth } else { CODE_OBJECT_5.0 };
+        flags::set_number(module, flag, VALUE, version);
     }
     let spelling = CODE_OBJECT_KEYS.iter().find(|row| target.within(row.1));
     if let Some((key, _)) = spelling {
         module.metadata.slots_mut(flag)[KEY] = module.metadata.string(key).into();
     }
     Ok(())
+}
+
+fn names_a_generic_processor(module: &Module) -> bool {
+    let functions = module.live_globals().filter_map(|(_, global)| global.as_function());
+    functions
+        .flat_map(|function| module.attributes.get(function.attributes, AttrSlot::Function))
+        .any(|it| matches!(it, Attribute::String { value, .. } if value.ends_with(b"-generic")))
 }
 
 fn reads_hidden_arguments(module: &Module) -> bool {
