@@ -44,6 +44,8 @@ pub enum ErrorKind {
     /// The translator made an invalid module of a valid one. That is a fault of this crate, and
     /// nothing was written.
     Internal,
+    /// A file cannot be read or written.
+    Io,
 }
 
 /// A failure: its [kind](Error::kind), a [message](Error::message) in the user's terms, and the

@@ -28,6 +28,7 @@ pub fn verify(bitcode: &[u8]) -> Result<Report> {
 pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>> {
     let options = options.into();
     let mut module = pipeline::load(bitcode, &mut Losses::default())?;
+    module.summary = None;
     output::prepare(&mut module, &options)?;
     pipeline::write(&module, &options)
 }
@@ -36,7 +37,7 @@ pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>
 /// is then an [`Internal`](crate::ErrorKind::Internal) error.
 pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
     let options = options.into();
-    pipeline::run(bitcode, &options, &mut |pass, module| {
+    super::files::convert(bitcode, &options, &mut |pass, module| {
         let findings = match pass {
             pipeline::LAST_PASS => verify::check_output(module, options.dialect, &mut |_| Ok(())),
             _ => verify::check_in_progress(module, options.dialect),

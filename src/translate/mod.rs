@@ -1,7 +1,8 @@
 //! Rewrites bitcode from one LLVM release for another, with no call into LLVM.
 //!
 //! [`convert`] takes the bitcode of LLVM 5 to 23, with typed or opaque pointers, and writes it for
-//! any [`Dialect`]. It is safe Rust throughout, and safe on untrusted input.
+//! any [`Dialect`]. It is safe Rust throughout, and safe on untrusted input. With the feature
+//! `archives`, `convert_archive` and `convert_object` do the same for what linkers take.
 //!
 //! ```no_run
 //! use llvm_compat::translate::{Dialect, convert};
@@ -17,11 +18,14 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "archives")]
+mod archives;
 mod bitcode;
 mod catalog;
 mod container;
 pub(crate) mod declared;
 pub(crate) mod dialect;
+mod files;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 #[allow(missing_docs)]
@@ -43,6 +47,11 @@ use std::panic::Location;
 use self::model::Module;
 use crate::Pointers;
 use crate::error::Result;
+#[cfg(feature = "archives")]
+pub use archives::{
+    ArchiveOptions, ArchiveOutput, Embedded, MemberAction, MemberInfo, MemberReport, ThinFolder,
+    convert_archive, convert_object, inspect_archive, inspect_object, is_archive, is_object,
+};
 pub use bitcode::read::FileInfo;
 #[allow(unused_imports)] // For the LLVM-backed half.
 pub(crate) use bitcode::read::{check_kind, is_bitcode};
@@ -53,6 +62,9 @@ pub use report::{Loss, LossClass, Output, Report};
 
 /// Rewrites `bitcode` for a dialect, keeping its behaviour. The same input and options always
 /// give the same bytes.
+///
+/// Bitcode output keeps Darwin's wrapper, each module of a file that has several, and from dialect
+/// 12 on the summary for link-time optimisation.
 ///
 /// # Errors
 ///
@@ -77,7 +89,7 @@ pub use report::{Loss, LossClass, Output, Report};
 #[track_caller]
 pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
     let caller = Location::caller();
-    pipeline::run(bitcode, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
+    files::convert(bitcode, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
 }
 
 /// Reads the header of a bitcode file of any age, and none of its functions.

@@ -43,6 +43,8 @@ pub struct Options {
     /// Each starts with `llvm.`.
     pub(crate) vendor_prefixes: Vec<String>,
     pub(crate) strip_debug: bool,
+    /// The module stands in for machine code, so other machine code must be able to call it.
+    pub(crate) replaces_machine_code: bool,
     deny_loss: bool,
     denied: Vec<LossClass>,
 }
@@ -59,6 +61,7 @@ impl Options {
             declarations: Declarations::default(),
             vendor_prefixes: Vec::new(),
             strip_debug: false,
+            replaces_machine_code: false,
             deny_loss: false,
             denied: Vec::new(),
         }

@@ -43,6 +43,8 @@ enum When {
     InProfile,
     /// For the dialects before LLVM 5.
     TextOnly,
+    /// For bitcode that is embedded in an object.
+    ForMachineCode,
     TypedInput,
     TypedOutput,
 }
@@ -81,6 +83,7 @@ const PASSES: &[Pass] = passes! {
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
+    "half-exports" ForMachineCode => |c| half::check_exports(&c.module, &c.target)?;
     "half-calls" Always => |c| half::lower(&mut c.module, &c.target)?;
     "constants" Always => |c|
         lower::constants::use_older_forms(&mut c.module, &c.target, &mut c.losses)?;
@@ -116,6 +119,8 @@ const PASSES: &[Pass] = passes! {
     "spir-symbols" InProfile => |c| spir::finish_symbols(&mut c.module, &mut c.declared)?;
 
     "retype" TypedOutput => |c| retype::retype(&mut c.module, c.target.dialect, &c.declared)?;
+    "summary" Always => |c|
+        lower::summary::lower(&mut c.module, &c.target, c.options.format, &mut c.losses)?;
     "prepare-output" Always => |c| output::prepare(&mut c.module, c.options)?;
 };
 
@@ -204,6 +209,7 @@ impl Conversion<'_> {
             When::Always => true,
             When::InProfile => self.target.profile().passes.contains(&pass.name),
             When::TextOnly => !self.target.has(Capability::Bitcode),
+            When::ForMachineCode => self.options.replaces_machine_code,
             When::TypedInput => self.module.pointers == Pointers::Typed,
             When::TypedOutput => self.options.pointers == Pointers::Typed,
         }

@@ -100,6 +100,12 @@ impl Report {
         self.losses.is_empty()
     }
 
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for loss in &other.losses {
+            self.add(loss.class, &loss.kind, loss.count);
+        }
+    }
+
     /// Counts what was dropped. It searches by name, so a hot loop adds up first.
     pub(crate) fn add(&mut self, class: LossClass, kind: impl AsRef<str>, count: u64) {
         let kind = kind.as_ref();

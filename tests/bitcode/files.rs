@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use llvm_compat::translate::{convert, inspect};
+use llvm_compat::translate::{Format, Options, convert, inspect};
 use llvm_compat::{ErrorKind, Pointers};
 
 use crate::readers::{Subject, assemble};
@@ -45,7 +45,8 @@ fn apples_wrapper_is_looked_through() {
     let wrapped = assemble(22, SOURCE);
     assert!(wrapped.starts_with(&WRAPPER_MAGIC));
     let size = u32::from_le_bytes(wrapped[12..16].try_into().unwrap()) as usize;
-    assert_same_result(&wrapped, &wrapped[20..20 + size]);
+    let [in_wrapper, bare] = [&wrapped, &wrapped[20..20 + size]].map(|it| convert(it, llvm(14)));
+    assert!(in_wrapper.unwrap()[20..].starts_with(&bare.unwrap()));
     assert_refused(&wrapped[..100], ErrorKind::Parse, "truncated: it ends at byte 100");
 
     let mut astray = wrapped;
@@ -63,13 +64,7 @@ fn padding_is_passed_over() {
 }
 
 #[test]
-fn summaries_hashes_and_use_lists_are_passed_over() {
-    let plain = assemble(22, &SOURCE.replace("arm64-apple-macosx13.0.0", "aarch64-linux-gnu"));
-    let ways: [&[&str]; 2] = [&["-thinlto-bc"], &["-module-summary", "-module-hash"]];
-    for options in ways {
-        let summarised = written_with(options, &plain);
-        assert_same_result(&summarised, &written_with(&[], &summarised));
-    }
+fn use_lists_are_passed_over() {
     let ordered = rewritten_with_use_lists(true);
     assert_same_result(&ordered, &rewritten_with_use_lists(false));
 }
@@ -79,15 +74,24 @@ fn rewritten_with_use_lists(keep: bool) -> Vec<u8> {
 }
 
 #[test]
-fn several_modules_are_counted() {
+fn several_modules_stay_several_in_bitcode_and_are_refused_as_text() {
     let one = sample("globals.5");
-    assert_refused(&one.repeat(3), ErrorKind::Parse, "several modules (3)");
-
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, one).unwrap();
-    let mut join = tool("llvm-22", "llvm-cat");
-    let joined = succeed(join.args(["-b", "-o", "-"]).args([file.path(); 2])).stdout;
-    assert_refused(&joined, ErrorKind::Parse, "several modules (2)");
+    let joined = |options: &[&str]| {
+        let mut join = tool("llvm-22", "llvm-cat");
+        succeed(join.args(options).args(["-o", "-"]).args([file.path(); 2])).stdout
+    };
+    let alone = Subject::new(14, &convert(one, llvm(14)).unwrap()).disassemble().unwrap();
+    for several in [one.repeat(2), joined(&["-b"]), joined(&[])] {
+        let converted = Subject::new(14, &convert(&several, llvm(14)).unwrap());
+        let second = succeed(converted.tool("llvm-modextract").args(["-n=1", "-o", "-"])).stdout;
+        let second = Subject::new(14, &second).disassemble().unwrap();
+        assert_eq!(second.matches('@').count(), alone.matches('@').count());
+
+        let error = convert(&several, Options::new(llvm(14)).format(Format::Text)).unwrap_err();
+        assert!(error.message().contains("several modules (2)"), "{error}");
+    }
 }
 
 #[test]

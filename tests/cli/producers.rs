@@ -42,7 +42,7 @@ fn summaries_for_link_time_optimisation_are_no_obstacle() {
 }
 
 #[test]
-fn apples_wrapper_makes_no_difference() {
+fn apples_wrapper_is_written_back() {
     let scratch = Scratch::new();
     scratch.write("in.c", SHAPES_IN_C);
     let for_macos = "-target x86_64-apple-macos11 -O2 -c -emit-llvm in.c -o wrapped.bc";
@@ -53,7 +53,9 @@ fn apples_wrapper_makes_no_difference() {
     scratch.write("bare.bc", &wrapped[word(2)..][..word(3)]);
 
     scratch.bytes_from("convert wrapped.bc --to 14 -o out.bc");
-    assert!(scratch.read("out.bc") == scratch.bytes_from("convert bare.bc --to 14"));
+    let (out, bare) = (scratch.read("out.bc"), scratch.bytes_from("convert bare.bc --to 14"));
+    assert!(out[word(2)..].starts_with(&bare) && out.len() % 16 == 0);
+    assert_eq!((&out[..12], &out[16..20]), (&wrapped[..12], &wrapped[16..20]));
     assert!(scratch.as_read_by("llvm-14", "out.bc").contains("@area(%struct.box*"));
 }
 

@@ -1,6 +1,7 @@
 //! Facts about LLVM, each once: codes, keywords, forms, and the releases that have them. The
 //! verifier, both formats and the passes all use these rows. Nothing here knows of a module.
 
+pub(crate) mod apple;
 mod attributes;
 mod coded;
 pub(crate) mod conventions;

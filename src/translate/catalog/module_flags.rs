@@ -27,6 +27,8 @@ pub(crate) const SMALL_DATA_LIMIT: &[u8] = b"SmallDataLimit";
 pub(crate) const STACK_ALIGNMENT: &str = "override-stack-alignment";
 pub(crate) const STACK_GUARD: &str = "stack-protector-guard";
 pub(crate) const SEMANTIC_INTERPOSITION: &str = "SemanticInterposition";
+pub(crate) const SPLIT_LTO_UNIT: &str = "EnableSplitLTOUnit";
+pub(crate) const UNIFIED_LTO: &str = "UnifiedLTO";
 pub(crate) const POINTER_AUTHENTICATION_PLATFORM: &str = "aarch64-elf-pauthabi-platform";
 pub(crate) const POINTER_AUTHENTICATION_VERSION: &str = "aarch64-elf-pauthabi-version";
 

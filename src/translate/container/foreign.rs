@@ -1,5 +1,11 @@
 //! Names the files that people hand over in place of bitcode.
 
+const ARCHIVES: &[&[u8]] = &[b"!<arch>\n", b"!<thin>\n", b"<bigaf>\n"];
+
+/// How many of the signatures, from the first, are those of the formats that `Object` reads.
+#[cfg(feature = "archives")]
+const OBJECT_FORMATS: usize = 3;
+
 /// What a file is by its first bytes, with advice where there is some.
 const SIGNATURES: &[(&[&[u8]], &str)] = &[
     (
@@ -25,8 +31,8 @@ const SIGNATURES: &[(&[&[u8]], &str)] = &[
         "a WebAssembly object file or module; compile with `-emit-llvm -c` to get bitcode",
     ),
     (
-        &[b"!<arch>\n", b"!<thin>\n"],
-        "an archive; extract its members with `llvm-ar x`, or join them with `llvm-link`",
+        ARCHIVES,
+        "an archive; `convert_archive` converts one, and `llvm-link` joins its members into a module",
     ),
     (
         &[b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"],
@@ -89,6 +95,16 @@ const C_STARTS: &[&str] = &[
 
 /// How much of a file is looked at.
 const SAMPLE_BYTES: usize = 1 << 16;
+
+#[cfg(feature = "archives")]
+pub(crate) fn is_archive(start: &[u8]) -> bool {
+    ARCHIVES.iter().any(|magic| start.starts_with(magic))
+}
+
+#[cfg(feature = "archives")]
+pub(crate) fn is_object(start: &[u8]) -> bool {
+    SIGNATURES[..OBJECT_FORMATS].iter().flat_map(|row| row.0).any(|magic| start.starts_with(magic))
+}
 
 /// What a file without bitcode's magic number is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ super::table::capabilities! {
         TypedPointers = (3.2, 16) "typed pointers",
         OpaquePointers = (14) "opaque pointers",
         OpaquePointersByDefault = (16) "opaque pointers as the default",
+        Summary = (12) "a summary for link-time optimisation",
 
         // Types.
         MmxType = (3.2, 19) "the type `x86_mmx`",

@@ -25,12 +25,13 @@ pub(crate) use self::table::Row;
 pub(crate) use self::target::{Construct, Target};
 use crate::error::{Error, Result, fail};
 use crate::pointers::Pointers;
-use crate::translate::catalog::Release;
+use crate::translate::catalog::{Release, apple};
 
 /// What some reader of IR accepts: a release of LLVM, or a tool that is built on one.
 ///
 /// The names are `3.2` to `3.9`, `4` to `23`, `nvvm-legacy`, `nvvm-1`, `nvvm-2` and `spir`. A
-/// version as tools print it, such as `14.0.6`, names the dialect of its release.
+/// version as tools print it, such as `14.0.6`, names the dialect of its release. So do Apple's,
+/// `xcode-15.3` and `apple-clang-1500`, whose tools are untested.
 ///
 /// ```
 /// use llvm_compat::Pointers;
@@ -168,7 +169,8 @@ impl FromStr for Dialect {
 
     #[track_caller]
     fn from_str(name: &str) -> Result<Self> {
-        let of_version = Release::of_version(name).map(Self::of_release);
+        let of_apple = apple::release_named(name).map(|major| Release::major(major as u16));
+        let of_version = Release::of_version(name).or(of_apple).map(Self::of_release);
         match Self::all().find(|&it| Some(it) == of_version || it.profile().name == Some(name)) {
             Some(dialect) => Ok(dialect),
             None => fail!(InvalidArgument, "{}", unknown_dialect(name)),

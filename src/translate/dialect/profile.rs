@@ -27,6 +27,8 @@ pub(crate) struct Profile {
     pub annotations: &'static [(&'static str, &'static [&'static str])],
     /// The version of its IR that a module must state, if any.
     pub ir_version: &'static [u64],
+    /// Whether linkers read its bitcode, with wrappers and several modules to a file.
+    pub has_linker: bool,
     /// Why something that its release has is refused.
     pub refusal: &'static str,
     /// The names of its own passes. The pipeline decides their order.

@@ -16,14 +16,16 @@ pub(super) const LLVM: Profile = Profile {
     maths: Maths::C,
     annotations: &[],
     ir_version: &[],
+    has_linker: true,
     refusal: "its reader cannot compile it",
     passes: &[],
 };
 
 pub(super) const SPIR: Profile = Profile {
     name: Some("spir"),
+    has_linker: false,
     // The SPIR-V translator makes invalid modules of debug info, even of clang 14's own.
-    lacks: &[AtomicRmwBeyondTheCore, DebugInfo, OpaquePointers],
+    lacks: &[AtomicRmwBeyondTheCore, DebugInfo, OpaquePointers, Summary],
     intrinsics: Some(&[TRANSLATED_TO_SPIR_V]),
     maths: Maths::OpenCl,
     passes: &[
@@ -102,6 +104,7 @@ macro_rules! nvvm_layout {
 
 pub(super) const NVVM_2: Profile = Profile {
     name: Some("nvvm-2"),
+    has_linker: false,
     // For compute_100, CUDA 12.9 upgrades that intrinsic to an instruction that it then refuses.
     lacks: &[AtomicFloatAddIntrinsic, ByValInText],
     adds: &[GridConstant, WideAtomicsInPtx],

@@ -12,6 +12,10 @@ super::table::capabilities! {
         AllocaAddressSpace = (14) "the address space of `alloca`",
         GepFlags = (19) "the wrap flags of `getelementptr`",
         StatedTargetMemory = (23) "a version of `memory(...)` that has the target's locations",
+        SummaryVisibility = (13) "a symbol's visibility in a summary",
+        SummaryHidesLocalUnnamed = (15) "`local_unnamed_addr` as a reason to hide a symbol",
+        UnifiedLto = (17) "a summary for both kinds of link-time optimisation",
+        SummaryTailCalls = (18) "tail calls in a summary",
         SourceAtoms = (21) "atoms in a debug location",
     }
 }

@@ -6,6 +6,7 @@
 //! edits, and rewrites it in one sweep with an `Editor`.
 
 mod arena;
+mod assembly;
 mod attributes;
 mod body;
 mod by_value;
@@ -20,10 +21,12 @@ mod mangling;
 mod metadata;
 mod module;
 mod signatures;
+mod summary;
 mod types;
 mod value;
 
 pub(crate) use arena::*;
+pub(crate) use assembly::*;
 pub(crate) use attributes::*;
 pub(crate) use body::*;
 pub(crate) use by_value::*;
@@ -37,5 +40,6 @@ pub(crate) use mangling::*;
 pub(crate) use metadata::*;
 pub(crate) use module::*;
 pub(crate) use signatures::*;
+pub(crate) use summary::*;
 pub(crate) use types::*;
 pub(crate) use value::*;

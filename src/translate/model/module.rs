@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::{
     Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function, Global, GlobalId,
-    GlobalKind, InputMap, InternedLists, MetadataTable, SyncScope, TypeId, Types, Value, ValueKind,
+    GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope, TypeId, Types,
+    Value, ValueKind,
 };
 use crate::Pointers;
 use crate::error::{Error, Result, fail};
+use crate::translate::catalog::module_flags::{KEY, MODULE_FLAGS, VALUE};
 use crate::translate::catalog::{Intrinsic, Release};
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,8 @@ pub(crate) struct Module {
     pub comdats: Arena<ComdatId, Comdat>,
     pub sync_scopes: InternedLists<SyncScope, u8>,
     pub bundle_tags: InternedLists<BundleTag, u8>,
+    /// If it was compiled for link-time optimisation.
+    pub summary: Option<Box<Summary>>,
     /// How many instructions, and operands and words of constants, may be made in all. A few bytes
     /// of input can ask for millions.
     pub work_limit: usize,
@@ -82,6 +86,7 @@ impl Module {
             comdats: Arena::default(),
             sync_scopes,
             bundle_tags: InternedLists::default(),
+            summary: None,
             work_limit: usize::MAX,
             instructions_made: 0,
             symbols: InputMap::default(),
@@ -91,6 +96,19 @@ impl Module {
     /// The release whose rules the input follows.
     pub fn source(&self) -> Release {
         Release::major(self.source_release.try_into().unwrap_or(u16::MAX))
+    }
+
+    pub fn find_flag(&self, key: &str) -> Option<MdId> {
+        let key_of = |flag| self.metadata.as_string(self.metadata.element(flag, KEY)?);
+        let mut flags = self.metadata.named(MODULE_FLAGS).iter().copied();
+        flags.find(|&flag| key_of(flag) == Some(key.as_bytes()))
+    }
+
+    /// Whether it has this module flag, as a number other than zero.
+    pub fn flag_is_on(&self, key: &str) -> bool {
+        let value = self.find_flag(key).and_then(|flag| self.metadata.element(flag, VALUE));
+        let number = value.and_then(|value| self.constants.as_u64(self.metadata.as_value(value)?));
+        number.is_some_and(|number| number != 0)
     }
 
     pub fn check_work(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Reads and edits module flags.
 
-use crate::translate::catalog::module_flags::{KEY, MODULE_FLAGS, VALUE};
+use crate::translate::catalog::module_flags::{KEY, MODULE_FLAGS};
 use crate::translate::model::{MdId, Module, TypeId};
 
 /// Removes the flags with these keys.
@@ -25,16 +25,6 @@ pub(crate) fn add(module: &mut Module, behaviour: u64, key: &str, value: u64) {
     let key = module.metadata.string(key.as_bytes());
     let flag = module.metadata.tuple([behaviour, key, value]);
     module.metadata.named_mut(MODULE_FLAGS).push(flag);
-}
-
-pub(crate) fn find(module: &Module, wanted: &str) -> Option<MdId> {
-    let mut flags = module.metadata.named(MODULE_FLAGS).iter().copied();
-    flags.find(|&flag| key(module, flag) == wanted.as_bytes())
-}
-
-/// Whether the module has this flag, with a value other than zero.
-pub(crate) fn is_on(module: &Module, key: &str) -> bool {
-    find(module, key).is_some_and(|flag| number(module, flag, VALUE) != Some(0))
 }
 
 pub(crate) fn key(module: &Module, flag: MdId) -> &[u8] {

@@ -1,46 +1,26 @@
-//! The outside of a bitcode file: its wrapper, and the blocks beside the one module.
+//! The outside of a bitcode file: its wrapper, and the blocks beside its modules.
+
+use std::ops::Range;
 
 use super::fields::{Fields, damaged, string_of};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::bitcode::records::MAGIC;
 use crate::translate::bitcode::records::codes::{block, single};
 use crate::translate::bitcode::stream::{BitReader, Entry};
-use crate::translate::catalog::Release;
-use crate::translate::container::Foreign;
+use crate::translate::catalog::{Release, apple};
+use crate::translate::container::{Foreign, wrapper};
 use crate::translate::model::{limits, little_endian};
 
-const WRAPPER_MAGIC: [u8; 4] = 0x0b17_c0de_u32.to_le_bytes();
-/// Where the wrapper has the offset of the bitcode, which its size follows.
-const WRAPPER_OFFSET: usize = 8;
 /// The two words that open a block, and the one that ends it.
 const SMALLEST_BLOCK_BITS: usize = 96;
 const NEWEST_READ: u32 = Release::NEWEST_READ.major_number();
 
-/// The LLVM release under each of Apple's clang builds, from the first build that has it.
-const APPLE_RELEASES: &[(u32, u32)] = &[
-    (0, 3),
-    (900, 4),
-    (902, 5),
-    (1000, 6),
-    (1001, 7),
-    (1100, 8),
-    (1103, 9),
-    (1200, 10),
-    (1205, 11),
-    (1300, 12),
-    (1316, 13),
-    (1400, 14),
-    (1403, 15),
-    (1500, 16),
-    (1600, 17),
-    (1700, 19),
-];
 /// Zig 0.12 writes for LLVM 17, and each later one for the next.
 const ZIG_MINOR_TO_RELEASE: u32 = 5;
 
 /// Whether the bytes start as bitcode does, wrapped or not.
 pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
-    bytes.starts_with(&MAGIC) || bytes.starts_with(&WRAPPER_MAGIC)
+    bytes.starts_with(&MAGIC) || bytes.starts_with(&wrapper::MAGIC)
 }
 
 /// Accepts bitcode and what may be IR text, and names anything else.
@@ -78,7 +58,7 @@ impl Origin {
         let number =
             |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
         if let Some(build) = producer.strip_prefix("APPLE_1_").and_then(number) {
-            return APPLE_RELEASES.iter().rfind(|(first, _)| *first <= build).map(|entry| entry.1);
+            return apple::release_of_build(build);
         }
         if let Some(minor) = producer.strip_prefix("zig 0.").and_then(number) {
             return minor.checked_add(ZIG_MINOR_TO_RELEASE);
@@ -112,14 +92,14 @@ fn truncated(has: usize, needs: usize) -> Error {
 
 /// The bitcode within any wrapper, and its offset.
 fn unwrap(bytes: &[u8]) -> Result<(&[u8], usize)> {
-    if !bytes.starts_with(&WRAPPER_MAGIC) {
+    if !bytes.starts_with(&wrapper::MAGIC) {
         return Ok((bytes, 0));
     }
     let span = |start: usize, len: usize| {
         let end = start.saturating_add(len);
         bytes.get(start..end).ok_or_else(|| truncated(bytes.len(), end))
     };
-    let (offset, size) = span(WRAPPER_OFFSET, 2 * size_of::<u32>())?.split_at(size_of::<u32>());
+    let (offset, size) = span(wrapper::OFFSET, 2 * size_of::<u32>())?.split_at(size_of::<u32>());
     let offset = little_endian(offset) as usize;
     let inner = span(offset, little_endian(size) as usize)?;
     if !inner.starts_with(&MAGIC) {
@@ -143,21 +123,15 @@ impl<'a> Container<'a> {
             );
         }
         let (bytes, offset) = unwrap(file)?;
-        let mut scan = Scan {
-            origin: Origin { producer: None, offset },
-            modules: 0,
-            module: None,
-            string_table: None,
-        };
-        scan.run(bytes)?;
+        let scan = Scan::of(bytes, offset)?;
         match scan.module {
-            Some(module) if scan.modules == 1 => {
+            Some(module) if scan.places.len() == 1 => {
                 Ok(Self { origin: scan.origin, module, string_table: scan.string_table })
             }
             Some(_) => fail!(
                 Parse,
                 "the input holds several modules ({}); take one out with `llvm-modextract`, or join their files with `llvm-link`",
-                scan.modules
+                scan.places.len()
             ),
             None => fail!(
                 Parse,
@@ -168,16 +142,69 @@ impl<'a> Container<'a> {
     }
 }
 
+/// The modules of a file.
+pub(crate) struct Modules<'a> {
+    bytes: &'a [u8],
+    scan: Scan<'a>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn of(file: &'a [u8]) -> Result<Self> {
+        if !is_bitcode(file) {
+            fail!(Parse, "the input is not bitcode");
+        }
+        let (bytes, offset) = unwrap(file)?;
+        Ok(Self { bytes, scan: Scan::of(bytes, offset)? })
+    }
+
+    pub fn len(&self) -> usize {
+        self.scan.places.len()
+    }
+
+    pub fn each_as_a_file(&self) -> Result<impl Iterator<Item = Vec<u8>>> {
+        let places = self.scan.places.iter().cloned();
+        // Each gets a copy of a string table that they may share.
+        let size: u64 = places.clone().map(|it| (it.own.len() + it.strings.len()) as u64).sum();
+        if size > limits::MAX_INPUT_BYTES as u64 {
+            let limit = limits::MAX_INPUT_BYTES;
+            fail!(LimitExceeded, "the modules have {size} bytes in all, and the limit is {limit}");
+        }
+        Ok(places.map(|it| [&MAGIC, &self.bytes[it.own], &self.bytes[it.strings]].concat()))
+    }
+
+    /// The table of all modules' symbols that the producer made for linkers, and its strings.
+    #[cfg(feature = "archives")]
+    pub(super) fn symbol_table(&self) -> Option<(&'a [u8], &'a [u8])> {
+        self.scan.symbol_table.zip(self.scan.string_table)
+    }
+}
+
+/// The bytes of a module's blocks.
+#[derive(Clone)]
+struct Place {
+    own: Range<usize>,
+    strings: Range<usize>,
+}
+
 /// A walk over the outermost blocks.
+#[derive(Default)]
 struct Scan<'a> {
     origin: Origin,
-    modules: usize,
+    places: Vec<Place>,
+    symbol_table: Option<&'a [u8]>,
     module: Option<BitReader<'a>>,
     string_table: Option<&'a [u8]>,
 }
 
 impl<'a> Scan<'a> {
+    fn of(bytes: &'a [u8], offset: usize) -> Result<Self> {
+        let mut scan = Self { origin: Origin { producer: None, offset }, ..Self::default() };
+        scan.run(bytes)?;
+        Ok(scan)
+    }
+
     fn run(&mut self, bytes: &'a [u8]) -> Result<()> {
+        let mut identification = None;
         let mut stream = BitReader::new(bytes, MAGIC.len());
         while stream.remaining() >= SMALLEST_BLOCK_BITS {
             let at = stream.position() / 8;
@@ -188,7 +215,7 @@ impl<'a> Scan<'a> {
             }
             // Whatever follows the module and opens no block is padding.
             let opens_block = bytes[at] & 0b11 == 1;
-            if !opens_block && self.modules > 0 {
+            if !opens_block && self.module.is_some() {
                 break;
             }
             let id = match stream.next(&mut Vec::new()) {
@@ -202,6 +229,21 @@ impl<'a> Scan<'a> {
                 let offset = self.origin.offset;
                 return Err(truncated(offset + bytes.len(), offset + stream.announced_end()));
             }
+            let end = stream.announced_end();
+            match id {
+                block::IDENTIFICATION => identification = Some(at),
+                block::MODULE => {
+                    let own = identification.take().unwrap_or(at)..end;
+                    self.places.push(Place { own, strings: 0..0 });
+                }
+                block::STRING_TABLE => {
+                    let places = self.places.iter_mut().rev();
+                    for place in places.take_while(|place| place.strings.is_empty()) {
+                        place.strings = at..end;
+                    }
+                }
+                _ => {}
+            }
             self.read_block(id, &mut stream).map_err(|error| self.origin.locate(error, &stream))?;
         }
         Ok(())
@@ -209,10 +251,9 @@ impl<'a> Scan<'a> {
 
     fn read_block(&mut self, id: u32, stream: &mut BitReader<'a>) -> Result<()> {
         if id == block::MODULE {
-            self.modules += 1;
             self.module.get_or_insert_with(|| stream.clone());
         }
-        if !matches!(id, block::IDENTIFICATION | block::STRING_TABLE) {
+        if !matches!(id, block::IDENTIFICATION | block::STRING_TABLE | block::SYMBOL_TABLE) {
             return stream.skip();
         }
         stream.enter()?;
@@ -221,6 +262,9 @@ impl<'a> Scan<'a> {
             match (id, code) {
                 (block::STRING_TABLE, single::STRING_TABLE) => {
                     self.string_table = Some(stream.take_blob())
+                }
+                (block::SYMBOL_TABLE, single::SYMBOL_TABLE) => {
+                    self.symbol_table = Some(stream.take_blob())
                 }
                 (block::IDENTIFICATION, single::PRODUCER) => {
                     self.origin.producer = Some(string_of(&operands))

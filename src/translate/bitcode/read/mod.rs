@@ -17,6 +17,9 @@ mod instructions;
 
 mod metadata;
 mod nodes;
+mod summary;
+#[cfg(feature = "archives")]
+mod symbols;
 mod types;
 
 use std::sync::Arc;
@@ -34,8 +37,10 @@ use crate::translate::model::{
     GlobalId, InputMap, MdKindId, Module, SyncScope, TypeId, Value, limits,
 };
 use crate::translate::report::Report;
-pub(crate) use file::{check_kind, is_bitcode};
+pub(crate) use file::{Modules, check_kind, is_bitcode};
 pub use info::FileInfo;
+#[cfg(feature = "archives")]
+pub(crate) use symbols::defined_symbols;
 
 /// The releases that a file from an unknown producer is taken to be from.
 const LAST_TYPED_BY_DEFAULT: u32 = 14;
@@ -157,7 +162,10 @@ impl Reader<'_> {
                 reader.tables.sync_scopes.push(reader.module.sync_scopes.intern(&bytes_of(name.0)));
                 Ok(())
             }),
-            // Summaries, offsets and use-list orders say nothing that the module does not.
+            block::THIN_SUMMARY | block::FULL_SUMMARY => {
+                self.read_summary(id == block::THIN_SUMMARY)
+            }
+            // Offsets and use-list orders say nothing that the module does not.
             _ => self.stream.skip(),
         }
     }

@@ -11,9 +11,12 @@ pub(crate) mod block {
     pub const METADATA: u32 = 15;
     pub const ATTACHMENTS: u32 = 16;
     pub const TYPES: u32 = 17;
+    pub const THIN_SUMMARY: u32 = 20;
     pub const BUNDLE_TAGS: u32 = 21;
     pub const METADATA_KINDS: u32 = 22;
     pub const STRING_TABLE: u32 = 23;
+    pub const FULL_SUMMARY: u32 = 24;
+    pub const SYMBOL_TABLE: u32 = 25;
     pub const SYNC_SCOPES: u32 = 26;
 }
 
@@ -28,6 +31,7 @@ pub(crate) mod single {
     pub const BUNDLE_TAG: u32 = 1;
     pub const SYNC_SCOPE: u32 = 1;
     pub const STRING_TABLE: u32 = 1;
+    pub const SYMBOL_TABLE: u32 = 1;
 }
 
 pub(crate) mod module {

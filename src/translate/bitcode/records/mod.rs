@@ -4,6 +4,7 @@
 pub(crate) mod codes;
 mod flags;
 mod nodes;
+pub(crate) mod summary;
 
 pub(crate) use flags::*;
 pub(crate) use nodes::*;

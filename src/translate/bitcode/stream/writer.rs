@@ -186,6 +186,11 @@ impl BitWriter {
         self.bytes.reserve(bytes);
     }
 
+    /// The whole bytes so far.
+    pub fn written(&self) -> &[u8] {
+        &self.bytes[..self.cursor.at]
+    }
+
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
         self.bytes.truncate(self.cursor.at);

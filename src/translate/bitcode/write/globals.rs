@@ -95,7 +95,7 @@ impl<'m> Writer<'m> {
         })
     }
 
-    fn push_name(&mut self, name: &[u8]) {
+    pub(super) fn push_name(&mut self, name: &[u8]) {
         let offset = if name.is_empty() { 0 } else { self.string_table.len() };
         self.record.extend([offset as u64, name.len() as u64]);
         self.string_table.extend_from_slice(name);

@@ -14,6 +14,7 @@ mod globals;
 mod instructions;
 mod metadata;
 mod numbering;
+mod summary;
 mod types;
 mod uses;
 
@@ -120,6 +121,9 @@ impl Writer<'_> {
         self.write_names(block::BUNDLE_TAGS, single::BUNDLE_TAG, &module.bundle_tags);
         self.write_names(block::SYNC_SCOPES, single::SYNC_SCOPE, &module.sync_scopes);
         self.write_functions()?;
+        if let Some(summary) = &module.summary {
+            self.write_summary(summary)?;
+        }
         self.stream.leave();
         Ok(())
     }

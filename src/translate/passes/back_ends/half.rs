@@ -38,6 +38,24 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a function that the producer's machine code would call with `half` in the wrong register.
+pub(crate) fn check_exports(module: &Module, target: &Target) -> Result<()> {
+    let differs = STANDARD_CONVENTION.contains(target.source) != target.within(STANDARD_CONVENTION);
+    let types = &module.types;
+    let takes_half = |global: &&Global| {
+        global.body().is_some()
+            && !global.linkage.is_local()
+            && types[global.value_type].parts().any(|part| holds_half(types, part))
+    };
+    match module.live_globals().map(|(_, global)| global).find(takes_half) {
+        Some(global) if differs && target.triple.is_x86() => Err(target.refusal_because(
+            &format!("passing `half` to or from {} on x86", global.display_name()),
+            "machine code passes it in another register",
+        )),
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn round_results(module: &mut Module, target: &Target) -> Result<()> {
     let differs = ROUNDS_EACH_RESULT.contains(target.source) && !target.within(ROUNDS_EACH_RESULT);
     if !differs || !target.triple.is_x86() || !is_used(module) {

@@ -23,6 +23,7 @@ mod intrinsics;
 pub(crate) mod module_flags;
 
 pub(crate) mod structors;
+pub(crate) mod summary;
 
 mod wide;
 

@@ -29,7 +29,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
         return;
     }
     let flag_values = BRANCH_PROTECTION
-        .map(|key| flags::find(module, key).and_then(|flag| flags::number(module, flag, VALUE)));
+        .map(|key| module.find_flag(key).and_then(|flag| flags::number(module, flag, VALUE)));
     let was_default = BRANCH_FLAGS_ARE_DEFAULTS.contains(target.source)
         || BRANCH_FLAGS_ARE_TWO.contains(target.source) && !flag_values.contains(&Some(2));
     let inherited = if was_default { Protection::of_flags(module) } else { Protection::default() };
@@ -73,7 +73,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
 
     let on = if target.within(BRANCH_FLAGS_ARE_TWO) { 2 } else { 1 };
     for key in BRANCH_PROTECTION {
-        if let Some(flag) = flags::find(module, key).filter(|_| flags::is_on(module, key)) {
+        if let Some(flag) = module.find_flag(key).filter(|_| module.flag_is_on(key)) {
             flags::set_number(module, flag, VALUE, on);
         }
     }
@@ -95,7 +95,7 @@ fn state_what_all_functions_have(module: &mut Module, target: &Target) {
         (SIGN_RETURNS, each.iter().all(|it| it.signs)),
     ];
     for (key, all_have_it) in common {
-        if all_have_it && flags::find(module, key).is_none() {
+        if all_have_it && module.find_flag(key).is_none() {
             flags::add(module, ERROR, key, 1);
         }
     }
@@ -103,7 +103,7 @@ fn state_what_all_functions_have(module: &mut Module, target: &Target) {
 
 impl Protection {
     fn of_flags(module: &Module) -> Self {
-        let is_on = |key| flags::is_on(module, key);
+        let is_on = |key| module.flag_is_on(key);
         Self {
             switches: SWITCHES.map(is_on),
             signs: is_on(SIGN_RETURNS),

@@ -15,9 +15,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
         return;
     }
     // LLVM 23 states version 0 for "none", of which an older release would make a note in the object.
-    if !flags::is_on(module, POINTER_AUTHENTICATION_VERSION)
-        && releases!(23).contains(target.source)
-    {
+    if !module.flag_is_on(POINTER_AUTHENTICATION_VERSION) && releases!(23).contains(target.source) {
         let keys = [POINTER_AUTHENTICATION_PLATFORM, POINTER_AUTHENTICATION_VERSION];
         flags::remove(module, &keys.map(str::as_bytes));
     }

@@ -1,0 +1,252 @@
+//! What linkers take: archives, Rust libraries and objects, with bitcode anywhere in them.
+
+mod info;
+mod member;
+mod options;
+mod output;
+
+use std::cmp::Reverse;
+use std::io::{Read, Seek, Write};
+use std::panic::Location;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
+
+use tempfile::SpooledTempFile;
+
+pub use self::info::MemberInfo;
+pub use self::member::{MemberAction, MemberReport};
+use self::options::Progress;
+pub use self::options::{ArchiveOptions, Embedded};
+pub use self::output::ArchiveOutput;
+use self::output::Stored;
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::translate::bitcode::read::{defined_symbols, is_bitcode};
+pub use crate::translate::container::archive::ThinFolder;
+use crate::translate::container::archive::{Archive, Source};
+use crate::translate::container::objects::Object;
+use crate::translate::container::{self, Foreign};
+use crate::translate::options::Format;
+use crate::translate::report::{Output, Report};
+
+const SPOOLED_IN_MEMORY: usize = 1 << 20;
+/// What a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Whether a file that starts with these bytes is an archive. Eight are enough.
+pub fn is_archive(start: &[u8]) -> bool {
+    container::is_archive(start)
+}
+
+/// Whether a file that starts with these bytes is in the format ELF, Mach-O or COFF. Eight are enough.
+pub fn is_object(start: &[u8]) -> bool {
+    container::is_object(start)
+}
+
+/// Converts the bitcode in a GNU, BSD or COFF archive, or in a Rust library, for a dialect's linker.
+///
+/// Members that are bitcode are converted, and so is [embedded](Embedded) bitcode. The other
+/// members, the names and the order stay as they are. A thin archive becomes a regular one. The
+/// same input and options always give the same bytes, and memory follows the largest members.
+///
+/// ```no_run
+/// use std::fs::File;
+///
+/// use llvm_compat::translate::{ArchiveOptions, Dialect, convert_archive};
+///
+/// let options = ArchiveOptions::new(Dialect::llvm(14)?).threads(4);
+/// let mut old = convert_archive(File::open("libnew.a")?, options)?;
+/// eprintln!("dropped:\n{}", old.report());
+/// old.write_to(File::create("libold.a")?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of [`convert`](crate::translate::convert), and `Io`. The message names each member that
+/// fails, and the kind is that of the first.
+#[track_caller]
+pub fn convert_archive<'a>(
+    archive: impl Read + Seek + Send + 'a,
+    options: impl Into<ArchiveOptions>,
+) -> Result<ArchiveOutput<'a>> {
+    let caller = Location::caller();
+    convert_members(Box::new(archive), &options.into()).map_err(|error| error.at(caller))
+}
+
+/// Converts one object as [`convert_archive`] converts a member. It is bitcode, or an ELF, Mach-O
+/// or COFF object.
+#[track_caller]
+pub fn convert_object(
+    object: &[u8],
+    options: impl Into<ArchiveOptions>,
+) -> Result<(Output, MemberReport)> {
+    let (caller, options) = (Location::caller(), options.into());
+    let checked = check(&options).and_then(|()| describe_object(object));
+    let converted = checked.and_then(|_| member::convert(object, &options));
+    let (bytes, member) = converted.map_err(|error| error.at(caller))?;
+    let bytes = bytes.unwrap_or_else(|| object.to_vec());
+    Ok((Output { bytes, report: member.report().clone() }, member))
+}
+
+/// Describes each member of an archive. A thin one needs its folder.
+#[track_caller]
+pub fn inspect_archive(
+    archive: impl Read + Seek + Send,
+    thin_folder: Option<&ThinFolder>,
+) -> Result<Vec<MemberInfo>> {
+    let caller = Location::caller();
+    describe_members(Box::new(archive), thin_folder).map_err(|error| error.at(caller))
+}
+
+/// Describes what [`convert_object`] takes.
+#[track_caller]
+pub fn inspect_object(object: &[u8]) -> Result<MemberInfo> {
+    let caller = Location::caller();
+    describe_object(object).map_err(|error| error.at(caller))
+}
+
+fn check(options: &ArchiveOptions) -> Result<()> {
+    let dialect = options.modules.dialect;
+    if !dialect.supports_bitcode() {
+        fail!(Unsupported, "a linker needs bitcode, and dialect {dialect} is written as text only");
+    }
+    if options.modules.format != Format::Bitcode {
+        fail!(
+            InvalidArgument,
+            "an archive or an object holds bitcode, and cannot be written as text"
+        );
+    }
+    options.modules.check()
+}
+
+fn describe_object(object: &[u8]) -> Result<MemberInfo> {
+    let info = MemberInfo::of(object)?;
+    if info.bitcode().is_none() && !info.has_machine_code() {
+        if is_object(object) {
+            fail!(
+                Parse,
+                "the input is a program, a shared library or a universal binary, not an object file"
+            );
+        }
+        fail!(Parse, "the input is {}", Foreign::of(object).description());
+    }
+    Ok(info)
+}
+
+fn describe_members(
+    source: Box<dyn Source + '_>,
+    thin_folder: Option<&ThinFolder>,
+) -> Result<Vec<MemberInfo>> {
+    let archive = Archive::open(source, thin_folder)?;
+    each_member(&archive, 1, None, |index, bytes| {
+        let mut info = MemberInfo::of(&bytes)?;
+        info.name = archive.members[index].name.clone();
+        Ok(info)
+    })
+}
+
+fn convert_members<'a>(
+    source: Box<dyn Source + 'a>,
+    options: &ArchiveOptions,
+) -> Result<ArchiveOutput<'a>> {
+    check(options)?;
+    let input = Archive::open(source, options.thin_folder.as_ref())?;
+    let spool = Mutex::new(SpooledTempFile::new(SPOOLED_IN_MEMORY));
+    let converted =
+        each_member(&input, options.threads, options.progress.as_deref(), |index, old| {
+            let (new, mut member) = member::convert(&old, options)?;
+            member.input.name = input.members[index].name.clone();
+            let symbols = symbols_of(&old, &input.members[index].indexed)?;
+            let bytes = new.as_ref().unwrap_or(&old);
+            // The file of a thin archive's member may change before it would be read again.
+            let is_spooled = new.is_some() || input.is_thin();
+            let offset_in_spool = is_spooled.then(|| append(&spool, bytes)).transpose()?;
+            Ok((Stored { offset_in_spool, size: bytes.len() as u64, symbols }, member))
+        })?;
+    let (stored, members): (Vec<_>, Vec<MemberReport>) = converted.into_iter().unzip();
+    let mut report = Report::default();
+    for member in &members {
+        report.merge(member.report());
+    }
+    let spool = spool.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(ArchiveOutput { input, spool, stored, members, report })
+}
+
+/// The old index lacks the members that its writer could not read, as an old `ar` cannot read new
+/// bitcode. It is the better source only for formats that have special kinds of symbol.
+fn symbols_of(member: &[u8], indexed: &[Vec<u8>]) -> Result<Vec<Vec<u8>>> {
+    if is_bitcode(member) {
+        return match defined_symbols(member) {
+            Err(error) if error.kind() == ErrorKind::NeedsHost => Ok(indexed.to_vec()),
+            outcome => outcome,
+        };
+    }
+    Ok(match Object::parse(member)? {
+        Some(object) if object.is_elf() || indexed.is_empty() => object.symbols(),
+        _ => indexed.to_vec(),
+    })
+}
+
+fn append(spool: &Mutex<SpooledTempFile>, bytes: &[u8]) -> Result<u64> {
+    let mut spool = spool.lock().unwrap_or_else(PoisonError::into_inner);
+    let offset = spool.stream_position().and_then(|at| spool.write_all(bytes).map(|()| at));
+    offset.map_err(|error| {
+        Error::new(ErrorKind::Io, format!("cannot keep it in a temporary file: {}", error.kind()))
+    })
+}
+
+/// Gives the results in the order of the members, or one error that lists every failure.
+fn each_member<T: Send + Sync>(
+    archive: &Archive,
+    threads: usize,
+    progress: Option<&Progress>,
+    work: impl Fn(usize, Vec<u8>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let members = &archive.members;
+    // The largest first, so that no thread is left with one at the end.
+    let mut order: Vec<_> = (0..members.len()).collect();
+    order.sort_by_key(|&index| Reverse(members[index].size));
+    let outcomes: Vec<_> = members.iter().map(|_| OnceLock::new()).collect();
+    let total = members.iter().map(|member| member.size).sum();
+    let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
+    let worker = || {
+        while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)) {
+            outcomes[index].get_or_init(|| work(index, archive.contents(index)?));
+            let size = members[index].size;
+            let done = done.fetch_add(size, Ordering::Relaxed) + size;
+            if let Some(progress) = progress {
+                progress(done, total);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads.min(members.len()) {
+            // If the system has no more threads, those that there are do the work.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+        }
+        worker();
+    });
+
+    let (mut results, mut failures) = (Vec::new(), Vec::new());
+    for (member, outcome) in
+        members.iter().zip(outcomes.into_iter().filter_map(OnceLock::into_inner))
+    {
+        match outcome {
+            Ok(result) => results.push(result),
+            Err(error) => {
+                let name = String::from_utf8_lossy(&member.name);
+                failures.push(error.context(format_args!("member `{}`", name.escape_debug())));
+            }
+        }
+    }
+    match &failures[..] {
+        [] => Ok(results),
+        [only] => Err(only.clone()),
+        [first, ..] => {
+            let lines = failures.iter().map(|it| it.message().replace('\n', "\n    "));
+            let list = lines.collect::<Vec<_>>().join("\n  ");
+            Err(Error::new(first.kind(), format!("{} members fail:\n  {list}", failures.len())))
+        }
+    }
+}
