@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# lto-13 ... lto-16, lto-19, lto-22: a toolchain for link-time optimisation. Debian's bin/clang and
+# lto-13 ... lto-16, lto-19: a toolchain for link-time optimisation. Debian's bin/clang and
 # bin/clang++ find their own lld, and their own plugin for gold and bfd.
 
 install_tool() {

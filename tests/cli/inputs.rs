@@ -42,10 +42,7 @@ fn what_is_not_one_module_is_named() {
     scratch.write("shader", [0x0723_0203_u32, 0x1_0000, 0, 1, 0].map(u32::to_le_bytes).concat());
     scratch.write("cut", &scratch.read("in.bc")[..600]);
     fs::create_dir(scratch.path("folder")).unwrap();
-    succeed(&mut scratch.tool("llvm-22", "llc", "-filetype=obj in.bc -o compiled"));
-    succeed(&mut scratch.tool("llvm-22", "llvm-ar", "rc library in.bc"));
-    succeed(&mut scratch.tool("llvm-22", "llvm-cat", "-b in.bc in.bc -o twice"));
-    scratch.write("joined", scratch.read("in.bc").repeat(2));
+    fs::copy("/bin/sh", scratch.path("program")).unwrap();
     scratch.write("mangled", String::from_utf8_lossy(&scratch.read("in.bc")).as_bytes());
     let cases = [
         ("gone", "No such file"),
@@ -54,10 +51,7 @@ fn what_is_not_one_module_is_named() {
         ("source", "C source"),
         ("shader", "SPIR-V"),
         ("cut", "truncated"),
-        ("compiled", "object file"),
-        ("library", "an archive"),
-        ("twice", "several modules"),
-        ("joined", "several modules"),
+        ("program", "not an object file"),
         ("mangled", "re-encoded as text"),
     ];
     for (name, what) in cases {

@@ -7,7 +7,13 @@ mod scratch;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod archives;
+mod embedded;
+mod link;
 mod module_flags;
+mod options;
 mod steps;
+mod summaries;
+mod toolchains;
 
 use self::support::mentions;

@@ -1,6 +1,7 @@
 //! The commands, their options and their help.
 
 use std::ffi::{OsStr, OsString};
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -8,9 +9,13 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use llvm_compat::Pointers;
-use llvm_compat::translate::{Dialect, Format, LossClass};
+use llvm_compat::translate::{Dialect, Embedded, Format, LossClass, Options};
+
+use crate::tools;
 
 pub const PROGRAM: &str = "llvm-compat";
+/// Names the linker to run, where this program is called in a linker's place.
+const LINKER_VARIABLE: &str = "LLVM_COMPAT_LINKER";
 
 /// Builds pinned crates on any LLVM. Converts LLVM IR for older readers, describes it, and runs it.
 #[derive(Parser)]
@@ -18,6 +23,7 @@ pub const PROGRAM: &str = "llvm-compat";
 Examples:
   llvm-compat shim 18 -- cargo build
   llvm-compat convert app.bc --to 7 -o app-7.bc
+  llvm-compat link -- clang-14 -flto=thin main.o libnew.a
   llvm-compat info app.bc
   llvm-compat run app.bc -- input.txt
 
@@ -27,12 +33,29 @@ pub struct Arguments {
     pub command: Command,
 }
 
+impl Arguments {
+    /// Cargo's linker is a path with no arguments, so a variable can stand for `link -- LINKER`.
+    pub fn of_process() -> Self {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        let is_ours = |word: &OsString| {
+            ["help", "-h", "--help", "-V", "--version"].iter().any(|known| word == known)
+                || word.to_str().is_some_and(Command::has_subcommand)
+        };
+        let linker = std::env::var_os(LINKER_VARIABLE).filter(|linker| !linker.is_empty());
+        if let Some(linker) = linker.filter(|_| !words.get(1).is_none_or(is_ours)) {
+            words.splice(1..1, ["link".into(), "--".into(), linker]);
+        }
+        Self::parse_from(words)
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Describe the host LLVM, or a file's producer and pointer mode
     #[command(after_help = "\
 Examples:
   llvm-compat info
+  llvm-compat info libnew.a
   llvm-compat info app.bc --json")]
     Info(Info),
 
@@ -45,11 +68,13 @@ Examples:
 The exit status is the program's.")]
     Run(Run),
 
-    /// Write a module for another release of LLVM, or for a tool built on one
+    /// Write a module, an object or an archive for another release of LLVM, or for a tool built on one
     #[command(after_help = "\
 Examples:
   llvm-compat convert app.bc --to 7 -o app-7.bc
   llvm-compat convert app.ll --to 3.2 -o app-3.2.ll
+  llvm-compat convert libnew.a --to /usr/bin/ld.lld-14 -o libold.a
+  llvm-compat convert *.o --to 14 --out-dir old --json
   llvm-compat convert kernel.bc --to nvvm-2 -o kernel.nvvm.bc
   llvm-compat convert old.bc --to 15 --pointers opaque --emit ll
   clang -c -emit-llvm app.c -o - | llvm-compat convert - --to 11 | llc-11
@@ -57,6 +82,16 @@ Examples:
 What is dropped is reported on standard error. What the dialect cannot express is refused by name,
 with exit status 1, and the output file is then left as it was.")]
     Convert(Convert),
+
+    /// Run a link, after converting the inputs that are too new for its linker
+    #[command(after_help = "\
+Examples:
+  llvm-compat link -- clang-14 -flto=thin -fuse-ld=lld main.o -L. -lnew
+  LLVM_COMPAT_LINKER=clang-14 RUSTFLAGS='-Clinker-plugin-lto -Clinker=llvm-compat \\
+    -Clink-self-contained=-linker -Clink-arg=-fuse-ld=lld' cargo build
+
+The inputs stay as they are; what is converted goes into a cache. The exit status is the linker's.")]
+    Link(Link),
 
     /// Make the installed LLVM answer as the release that a crate pins
     #[command(after_help = "\
@@ -80,9 +115,13 @@ Examples:
 
 #[derive(Args)]
 pub struct Info {
-    /// Bitcode or text; `-` is standard input
+    /// Bitcode, text, an object or an archive; `-` is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
+
+    /// The folder within which a thin archive's members must lie
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub thin_root: Option<PathBuf>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -102,17 +141,22 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Convert {
-    /// Bitcode or text, told apart by content; `-` is standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub file: PathBuf,
+    /// Bitcode, text, objects or archives, told apart by content; `-` is standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
 
-    /// The reader: 3.2 to 3.9, 4 to 23, a version such as 14.0.6, nvvm-legacy, nvvm-1, nvvm-2 or spir
+    /// The reader: 3.2 to 3.9, 4 to 23, a version such as 14.0.6, nvvm-legacy, nvvm-1, nvvm-2 or spir;
+    /// or a tool to ask, such as clang-14 or /usr/bin/ld.lld
     #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
     pub to: Dialect,
 
     /// The file to write or replace, which may be the input; `-` is standard output
     #[arg(short, long, value_name = "OUT", default_value = "-", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
+
+    /// Write each FILE into this folder, under its own name
+    #[arg(long, value_name = "DIR", conflicts_with = "output", value_hint = ValueHint::DirPath)]
+    pub out_dir: Option<PathBuf>,
 
     /// Bitcode or text [default: by OUT's extension, else bitcode where the dialect has it]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS))]
@@ -125,6 +169,47 @@ pub struct Convert {
     /// Give functions and globals the types of their namesakes in this typed module
     #[arg(long, value_name = "TYPED.bc", value_hint = ValueHint::FilePath)]
     pub signatures: Option<PathBuf>,
+
+    /// What becomes of bitcode in an ELF object; `auto` removes it where no linker would use it
+    #[arg(long, value_name = "WHAT", default_value = "auto", value_parser = one_of(EMBEDDED))]
+    pub embedded: Embedded,
+
+    /// The folder within which a thin archive's members must lie [default: this one, if the archive does]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub thin_root: Option<PathBuf>,
+
+    /// Print the report as one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// The linker's release of LLVM [default: what the linker or clang says]
+    #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
+    pub to: Option<Dialect>,
+
+    /// Where converted inputs are kept [default: llvm-compat/link in the user's cache]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub cache_dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub common: Common,
+
+    /// clang or lld, with its arguments
+    #[arg(last = true, required = true, value_name = "COMMAND", value_hint = ValueHint::CommandWithArguments)]
+    pub command: Vec<OsString>,
+}
+
+// What `convert` and `link` share. A doc comment would replace their help.
+#[derive(Args)]
+pub struct Common {
+    /// How many files or members to convert at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
 
     /// Let the intrinsics whose names start so through, for a fork of LLVM that has them
     #[arg(long, value_name = "PREFIX")]
@@ -149,6 +234,18 @@ pub struct Convert {
     /// Say nothing of what is dropped
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+impl Common {
+    pub fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    }
+
+    pub fn options(&self, dialect: Dialect) -> Options {
+        let options = Options::new(dialect).strip_debug(self.strip_debug).deny_loss(self.deny_loss);
+        let options = self.deny.iter().fold(options, |options, &class| options.deny(class));
+        self.vendor_intrinsics.iter().fold(options, Options::vendor_intrinsics)
+    }
 }
 
 #[derive(Args)]
@@ -181,13 +278,14 @@ pub fn completions(shell: Shell) -> String {
 /// The words for `--emit`, which are the usual extensions too.
 pub const FORMATS: [(&str, Format); 2] = [("bc", Format::Bitcode), ("ll", Format::Text)];
 const POINTERS: [(&str, Pointers); 2] = [("typed", Pointers::Typed), ("opaque", Pointers::Opaque)];
+const EMBEDDED: [(&str, Embedded); 3] =
+    [("auto", Embedded::Auto), ("convert", Embedded::Convert), ("remove", Embedded::Remove)];
 
-fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: [(&'static str, T); 2],
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
-    let [(first_word, first), (second_word, second)] = choices;
-    PossibleValuesParser::new([first_word, second_word])
-        .map(move |word| if word == first_word { first } else { second })
+    PossibleValuesParser::new(choices.map(|(word, _)| word))
+        .map(move |word| choices.iter().find(|choice| choice.0 == word).unwrap_or(&choices[0]).1)
 }
 
 fn loss_class() -> impl TypedValueParser<Value = LossClass> {
@@ -208,8 +306,8 @@ impl TypedValueParser for DialectParser {
         _argument: Option<&clap::Arg>,
         value: &OsStr,
     ) -> Result<Dialect, clap::Error> {
-        let parsed = value.to_string_lossy().parse::<Dialect>();
-        parsed.map_err(|error| command.clone().error(ErrorKind::InvalidValue, error.message()))
+        let parsed = tools::dialect_named(value);
+        parsed.map_err(|message| command.clone().error(ErrorKind::InvalidValue, message))
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {

@@ -25,6 +25,8 @@ pub enum Failure {
     NoCommand(String, io::Error),
     /// Whoever read the output has stopped, as `head` does, and needs no message.
     ClosedPipe,
+    /// A refusal whose causes have been told, one for each file.
+    Told,
 }
 
 impl Failure {
@@ -48,6 +50,7 @@ impl Failure {
                 let status = if is_absent { NOT_FOUND_STATUS } else { NOT_EXECUTABLE_STATUS };
                 (status, format!("cannot run `{name}`: {}", describe(&error)))
             }
+            Self::Told => return REFUSAL_STATUS.into(),
             Self::ClosedPipe => return CLOSED_PIPE_STATUS.into(),
         };
         tell(format_args!("error: {message}"));

@@ -1,9 +1,13 @@
 //! `llvm-compat info`.
 
-use llvm_compat::translate::{self, Dialect, FileInfo};
-use llvm_compat::{ErrorKind, Pointers};
-use serde_json::{Map, Value};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
+use llvm_compat::translate::{self, Dialect, FileInfo, MemberInfo};
+use llvm_compat::{ErrorKind, Pointers};
+use serde_json::{Map, Value, json};
+
+use crate::archives::{self, Opened};
 use crate::arguments::Info;
 use crate::failure::{Failure, Result};
 use crate::input::Input;
@@ -14,7 +18,16 @@ type Facts = Vec<(&'static str, Value)>;
 
 pub fn info(arguments: &Info) -> Result<()> {
     let facts = match &arguments.file {
-        Some(path) => about_file(&Input::read(path)?)?,
+        Some(path) => match Opened::open(path, arguments.thin_root.as_deref())? {
+            Opened::Archive(archive) => {
+                let members = archive.inspect()?;
+                if !arguments.json {
+                    return output::print(archive_as_lines(&members).as_bytes());
+                }
+                about_archive(&members)
+            }
+            Opened::Whole(input) => about_file(&input)?,
+        },
         None => about_program(),
     };
     output::print(if arguments.json { as_json(facts) } else { as_lines(&facts) }.as_bytes())
@@ -28,10 +41,17 @@ fn about_program() -> Facts {
 }
 
 fn about_file(input: &Input) -> Result<Facts> {
-    match translate::inspect(&input.bytes) {
+    let is_object = translate::is_object(&input.bytes);
+    let format = if is_object { "object" } else { "bitcode" };
+    // Unlike `inspect`, this takes a file of several modules too.
+    let header = match translate::inspect_object(&input.bytes) {
+        Err(_) if !is_object => translate::inspect(&input.bytes),
+        object => object.map(|object| object.bitcode().cloned().unwrap_or_default()),
+    };
+    match header {
         Ok(file) => {
             let origin = vec![
-                ("format", "bitcode".into()),
+                ("format", format.into()),
                 ("producer", file.producer().into()),
                 ("llvm_major", file.llvm_major().into()),
             ];
@@ -40,6 +60,43 @@ fn about_file(input: &Input) -> Result<Facts> {
         Err(error) if error.kind() == ErrorKind::NeedsHost => about_text(input),
         Err(error) => Err(input.blame(&error)),
     }
+}
+
+/// Members of one kind from one producer, the newest release first.
+type Groups<'a> = BTreeMap<(Reverse<Option<u32>>, &'static str, Option<&'a str>), Vec<Value>>;
+
+fn by_producer(members: &[MemberInfo]) -> Groups<'_> {
+    let mut groups = Groups::new();
+    for member in members {
+        let (release, producer) =
+            member.bitcode().map_or((None, None), |file| (file.llvm_major(), file.producer()));
+        let names = groups.entry((Reverse(release), archives::kind_of(member), producer));
+        names.or_default().push(String::from_utf8_lossy(member.name()).into());
+    }
+    groups
+}
+
+fn about_archive(members: &[MemberInfo]) -> Facts {
+    let groups = by_producer(members).into_iter().map(|((release, kind, producer), names)| {
+        json!({ "kind": kind, "producer": producer, "llvm_major": release.0, "members": names })
+    });
+    vec![("format", "archive".into()), ("producers", groups.collect())]
+}
+
+fn archive_as_lines(members: &[MemberInfo]) -> String {
+    const NAMED: usize = 3;
+    let mut lines =
+        as_lines(&vec![("format", "archive".into()), ("members", members.len().into())]);
+    for ((release, kind, producer), names) in by_producer(members) {
+        let mut what = kind.replace('-', " ");
+        if producer.is_some() {
+            what += &format!(" of LLVM {} ({})", plain(&release.0.into()), plain(&producer.into()));
+        }
+        let more = if names.len() > NAMED { ", …" } else { "" };
+        let examples = plain(&names.iter().take(NAMED).cloned().collect());
+        lines += &format!("{:>7}  {what}: {examples}{more}\n", names.len());
+    }
+    lines
 }
 
 fn about_text(input: &Input) -> Result<Facts> {

@@ -14,6 +14,8 @@ const MAX_LINKS: usize = 40;
 /// Names under these stand for a descriptor that is already open, as `/dev/stdout` does.
 const DESCRIPTOR_FOLDERS: [&str; 2] = ["/proc", "/dev/fd"];
 
+pub type Contents<'a> = dyn FnMut(&mut dyn Write) -> io::Result<()> + 'a;
+
 pub enum Destination {
     StandardOutput,
     /// A device or pipe, which can be written but not replaced.
@@ -58,34 +60,40 @@ impl Destination {
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<()> {
+        self.write_with(&mut |file| file.write_all(bytes))
+    }
+
+    /// `contents` may be called again, for another file.
+    pub fn write_with(self, contents: &mut Contents) -> Result<()> {
         #[cfg(unix)]
         // SAFETY: Ignoring a signal runs no code. Passing `ulimit -f` is then an error like any other.
         unsafe {
             libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
         }
         let (written, name) = match self {
-            Self::StandardOutput => return print(bytes),
-            Self::Stream { name, mut file } => (file.write_all(bytes), name),
-            Self::File { name, target } => (replace(&target, bytes), name),
+            Self::StandardOutput => {
+                let mut stdout = io::stdout().lock();
+                (contents(&mut stdout).and_then(|()| stdout.flush()), "standard output".into())
+            }
+            Self::Stream { name, mut file } => (contents(&mut file), name),
+            Self::File { name, target } => (replace(&target, contents), name),
         };
         written.map_err(|error| cannot_write(&name, &error))
     }
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
-    written.map_err(|error| cannot_write(Path::new("standard output"), &error))
+    Destination::StandardOutput.write(bytes)
 }
 
-fn cannot_write(name: &Path, error: &io::Error) -> Failure {
+pub fn cannot_write(name: &Path, error: &io::Error) -> Failure {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::Refusal(format!("cannot write {}: {}", name.display(), describe(error))),
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
@@ -105,11 +113,11 @@ fn follow_links(name: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(target: &Path, contents: &mut Contents) -> io::Result<()> {
     let permissions = fs::metadata(target).ok().map(|old| old.permissions());
-    let fill = |file: &mut File| write_durably(file, bytes, permissions.clone());
+    let mut fill = |file: &mut File| write_durably(file, contents, permissions.clone());
     let folder = folder_of(target);
-    let complete = match write_unnamed_then_link(folder, fill)? {
+    let complete = match write_unnamed_then_link(folder, &mut fill)? {
         Some(complete) => complete,
         None => {
             let mut named = temporary().make_in(folder, |path| File::create_new(path))?;
@@ -122,14 +130,14 @@ fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn write_durably(
     file: &mut File,
-    bytes: &[u8],
+    contents: &mut Contents,
     permissions: Option<Permissions>,
 ) -> io::Result<()> {
     if let Some(permissions) = permissions {
         // Some file systems have no permissions to keep.
         let _ = file.set_permissions(permissions);
     }
-    file.write_all(bytes)?;
+    contents(file)?;
     // A network file system may not report a full disk before this.
     file.sync_data()
 }
@@ -145,7 +153,7 @@ fn temporary() -> tempfile::Builder<'static, 'static> {
 #[cfg(target_os = "linux")]
 fn write_unnamed_then_link(
     folder: &Path,
-    fill: impl Fn(&mut File) -> io::Result<()>,
+    mut fill: impl FnMut(&mut File) -> io::Result<()>,
 ) -> io::Result<Option<TempPath>> {
     use std::ffi::CString;
     use std::os::fd::AsRawFd;
@@ -171,7 +179,7 @@ fn write_unnamed_then_link(
 #[cfg(not(target_os = "linux"))]
 fn write_unnamed_then_link(
     _folder: &Path,
-    _fill: impl Fn(&mut File) -> io::Result<()>,
+    _fill: impl FnMut(&mut File) -> io::Result<()>,
 ) -> io::Result<Option<TempPath>> {
     Ok(None)
 }

@@ -71,16 +71,5 @@ fn run(
     command.env("LLVM_PREFIX", prefix);
     // A crate that also uses llvm-compat's API must get the same host.
     command.env(settings::PREFIX, &install.prefix);
-    Failure::NoCommand(program.to_string_lossy().into_owned(), replace_process(&mut command))
-}
-
-/// The command takes over the process, and so its exit status and its signals.
-#[cfg(unix)]
-fn replace_process(command: &mut Command) -> std::io::Error {
-    std::os::unix::process::CommandExt::exec(command)
-}
-
-#[cfg(not(unix))]
-fn replace_process(_command: &mut Command) -> std::io::Error {
-    std::io::ErrorKind::Unsupported.into()
+    crate::process::become_command(&mut command)
 }
