@@ -43,8 +43,6 @@ pub struct Options {
     /// Each starts with `llvm.`.
     pub(crate) vendor_prefixes: Vec<String>,
     pub(crate) strip_debug: bool,
-    /// The module stands in for machine code, so other machine code must be able to call it.
-    pub(crate) replaces_machine_code: bool,
     deny_loss: bool,
     denied: Vec<LossClass>,
 }
@@ -61,7 +59,6 @@ impl Options {
             declarations: Declarations::default(),
             vendor_prefixes: Vec::new(),
             strip_debug: false,
-            replaces_machine_code: false,
             deny_loss: false,
             denied: Vec::new(),
         }

@@ -2,7 +2,10 @@
 
 use super::bitcode::read::read;
 use super::bitcode::write::Uses;
-use super::passes::back_ends::{amdgpu, bit_vectors, fp128, half, nvptx};
+use super::passes::back_ends::{
+    amdgpu, bit_vectors, function_signatures, half, hooks, interrupts, nvptx, passing, preserving,
+    stack_alignment, strict_floats, wide_floats,
+};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -43,8 +46,6 @@ enum When {
     InProfile,
     /// For the dialects before LLVM 5.
     TextOnly,
-    /// For bitcode that is embedded in an object.
-    ForMachineCode,
     TypedInput,
     TypedOutput,
 }
@@ -59,6 +60,7 @@ macro_rules! passes {
 /// Pointers are opaque from the first pass up to `retype`. Each pass leaves a valid module.
 const PASSES: &[Pass] = passes! {
     "vendor-intrinsics" Always => |c| lower::mark_vendors(&mut c.module, &c.options.vendor_prefixes);
+    "interrupt-frames" TypedInput => |c| interrupts::state_frames(&mut c.module, &c.target);
     "erase-pointees" TypedInput => |c| c.declared = retype::erase(&mut c.module)?;
     "declared-pointees" TypedOutput => |c| c.import_pointees()?;
 
@@ -79,18 +81,26 @@ const PASSES: &[Pass] = passes! {
         spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
 
     "amdgpu-target" Always => |c| amdgpu::lower(&mut c.module, &c.target)?;
+    "bit-vector-data" Always => |c| bit_vectors::pack_initializers(&mut c.module, &c.target)?;
     "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
-    "half-exports" ForMachineCode => |c| half::check_exports(&c.module, &c.target)?;
-    "half-calls" Always => |c| half::lower(&mut c.module, &c.target)?;
+    "function-signatures" Always => |c|
+        function_signatures::lower(&mut c.module, &c.target, &mut c.losses);
+    "hooks" Always => |c| hooks::insert(&mut c.module, &c.target, &mut c.losses)?;
+    "strict-floats" Always => |c| strict_floats::lower(&mut c.module, &c.target)?;
+    "asm-goto" Always => |c| lower::asm_goto::lower(&mut c.module, &c.target)?;
+    "stack-alignment" Always => |c| stack_alignment::drop_idle(&mut c.module, &c.target);
+    "half-conversions" Always => |c| half::define_conversions(&mut c.module, &c.target)?;
+    "passing" Always => |c| passing::lower(&mut c.module, &c.target)?;
+    "preserving" Always => |c| preserving::lower(&mut c.module, &c.target)?;
     "constants" Always => |c|
         lower::constants::use_older_forms(&mut c.module, &c.target, &mut c.losses)?;
     "lower" Always => |c| c.lower()?;
 
     // After the expansions of `lower`, which make more of what these look for.
-    "fp128-maths" Always => |c| fp128::lower(&mut c.module, &c.target)?;
+    "wide-float-maths" Always => |c| wide_floats::lower(&mut c.module, &c.target)?;
     "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
     "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;
 
@@ -209,7 +219,6 @@ impl Conversion<'_> {
             When::Always => true,
             When::InProfile => self.target.profile().passes.contains(&pass.name),
             When::TextOnly => !self.target.has(Capability::Bitcode),
-            When::ForMachineCode => self.options.replaces_machine_code,
             When::TypedInput => self.module.pointers == Pointers::Typed,
             When::TypedOutput => self.options.pointers == Pointers::Typed,
         }

@@ -186,7 +186,7 @@ impl Conversion<'_> {
             } else {
                 "cc"
             });
-            linker.args(["-Wl,--no-as-needed", "-lm"]);
+            linker.args(["-Wl,--no-as-needed", "-lm", "-latomic"]);
             linker.args(other_half.as_ref().map(|half| half.compile("-O2")).transpose()?);
             let status = subject.run(level, linker)?.status;
             if status.to_string() != words[0] {

@@ -16,8 +16,6 @@ use crate::support::readers::{Subject, Verdict, assemble, check_all};
 /// What LLVM really removed or changed, as the refusals name it. Each must occur.
 const REMOVALS: &[&str] = &[
     "the constant expression `",
-    "an `i128` argument that is not in registers",
-    "passing `half` to or from",
     // The dialects before 5 drop the debug info that needs the name.
     "@llvm.dbg.value is not the intrinsic",
 ];

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::scratch::Scratch;
+use crate::support::readers::Subject;
 use crate::support::{output, project_path, succeed};
 
 const SHAPES_IN_C: &str = r#"
@@ -67,6 +68,20 @@ fn rustc_is_a_producer() {
     rustc.args(["--emit=llvm-bc", "-o"]).arg(scratch.path("in.bc"));
     succeed(rustc.arg(project_path("tests/cli/inputs/shapes.rs")));
     assert_prints_the_largest_area(&scratch, RELEASES);
+}
+
+#[test]
+fn zig_switches_on_a_pointer_with_casts_for_cases() {
+    let scratch = Scratch::new();
+    scratch.write("pointers.zig", include_str!("inputs/pointers.zig"));
+    let arguments = "build-obj pointers.zig -ODebug -mcpu baseline -fllvm -fno-emit-bin \
+                     -femit-llvm-bc=in.bc --cache-dir cache --global-cache-dir cache";
+    succeed(&mut scratch.tool("zig", "zig", arguments));
+    let bitcode = std::fs::read(scratch.path("in.bc")).unwrap();
+    for release in [14, 22] {
+        let subject = Subject::converted(release, &bitcode).unwrap();
+        assert_eq!(subject.run("-O0", Command::new("cc")).unwrap().status, 23);
+    }
 }
 
 #[test]

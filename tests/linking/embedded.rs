@@ -99,12 +99,13 @@ fn machine_code_serves_where_the_bitcode_has_no_form() {
 }
 
 #[test]
-fn bitcode_that_would_change_a_calling_convention_does_not_replace_machine_code() {
+fn machine_code_calls_converted_bitcode_by_its_own_convention() {
     let scratch = Scratch::new();
     scratch.compile(22, "new.c", "_Float16 second(_Float16 a, _Float16 b) { return b; }", EMBED);
     let caller = "_Float16 second(_Float16, _Float16); int main() { return second(1, 2) != 2; }";
     scratch.compile(22, "caller.c", caller, "-O2 -fPIC");
-    assert_mentions(&scratch.convert("new.o --to 14 -v -o old.o"), &["removed", "`half`"]);
+    let told = scratch.convert("new.o --to 14 -v -o old.o");
+    assert!(!told.contains("removed"), "{told}");
     scratch.run("lto-14", "clang -flto -fuse-ld=gold caller.o old.o -o program");
     scratch.printed_by("program");
 }

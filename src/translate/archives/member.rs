@@ -123,9 +123,7 @@ fn convert_embedded(
     if options.embedded == Embedded::Remove || is_auto && !is_used || !is_bitcode(embedded.bytes) {
         return Ok(None);
     }
-    let mut beside_code = options.modules.clone();
-    beside_code.replaces_machine_code = true;
-    match convert_bitcode(embedded.bytes, &beside_code) {
+    match convert_bitcode(embedded.bytes, &options.modules) {
         Ok(output) => {
             report.merge(output.report());
             Ok(Some(output.into_bytes()))

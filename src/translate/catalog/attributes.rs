@@ -275,13 +275,6 @@ pub(crate) const ON_ONE_PARAMETER: &[AttrKind] = {
     &[Nest, Returned, SRet, SwiftAsync, SwiftError, SwiftSelf]
 };
 
-/// How the keys of the string attributes start whose silent loss would matter, with the releases that heed them.
-pub(crate) const STRING_REQUESTS: [(&str, Releases); 3] = [
-    ("no-builtin", releases!(10)),
-    ("patchable-function-", releases!(10)),
-    ("zero-call-used-regs", releases!(15)),
-];
-
 /// By their code in `denormal_fpenv`.
 pub(crate) const DENORMAL_MODES: [&str; 4] = ["ieee", "preserve-sign", "positive-zero", "dynamic"];
 

@@ -5,6 +5,8 @@ use super::{Releases, releases};
 pub(crate) const C: u16 = 0;
 const FAST: u16 = 8;
 const COLD: u16 = 9;
+pub(crate) const PRESERVE_MOST: u16 = 14;
+pub(crate) const PRESERVE_ALL: u16 = 15;
 pub(crate) const TAIL: u16 = 18;
 pub(crate) const SWIFT_TAIL: u16 = 20;
 pub(crate) const PTX_KERNEL: u16 = 71;
@@ -12,6 +14,7 @@ pub(crate) const PTX_DEVICE: u16 = 72;
 pub(crate) const SPIR_FUNC: u16 = 75;
 pub(crate) const SPIR_KERNEL: u16 = 76;
 const INTEL_OCL: u16 = 77;
+pub(crate) const X86_INTERRUPT: u16 = 83;
 const AMDGPU_KERNEL: u16 = 91;
 
 /// Those that no variadic function can have.

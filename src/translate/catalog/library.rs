@@ -2,44 +2,20 @@
 
 use super::{Intrinsic, ids};
 
-/// Library functions whose pointers are all `void *` or `char *`. The callers of one that is
-/// called only once would otherwise suggest their own type.
-pub(crate) const BYTE_FUNCTIONS: &[&str] = &[
-    "aligned_alloc",
-    "bcmp",
-    "calloc",
-    "free",
-    "malloc",
-    "memalign",
-    "memchr",
-    "memcmp",
-    "memcpy",
-    "memmove",
-    "memset",
-    "mmap",
-    "munmap",
-    "read",
-    "realloc",
-    "strcmp",
-    "strcpy",
-    "strlen",
-    "strncmp",
-    "strncpy",
-    "vprintf",
-    "write",
-];
+/// A [pattern](super::patterns) of the library functions whose pointers are all `void *` or
+/// `char *`. Old optimisers simplify calls of most of them, and assume those types as they do. The
+/// last ones are `new`, `delete`, the exception runtime and Rust's allocator.
+pub(crate) const BYTE_FUNCTIONS: &str = "\
+    aligned_alloc calloc free malloc memalign mmap munmap realloc reallocf valloc read write \
+    b{cmp,copy,zero} index rindex mem{ccpy,chr,cmp,cpy,move,pcpy,rchr,set} stp{cpy,ncpy} \
+    str{cat,chr,cmp,coll,cpy,cspn,dup,lcat,lcpy,len,pbrk,rchr,spn,str} strn{cat,cmp,cpy,dup,len} \
+    ato{f,i,l,ll} {,v}{,s,sn}printf puts \
+    __{mem,st}{ccpy,cpy,move,pcpy,set,pncpy,rcat,rcpy,rlcat,rlcpy,rlen,rncat,rncpy}_chk \
+    __{,v}{s,sn}printf_chk \
+    _Zn{w,a}* _Zd{l,a}* __cxa_{allocate,begin_catch,throw}* __rust_*";
 
-/// The same for whole families: `new`, `delete`, the exception runtime and Rust's allocator.
-pub(crate) const BYTE_FUNCTION_PREFIXES: &[&str] = &[
-    "_Znw",
-    "_Zna",
-    "_Zdl",
-    "_Zda",
-    "__cxa_allocate",
-    "__cxa_begin_catch",
-    "__cxa_throw",
-    "__rust_",
-];
+/// Those that take a string and a place for a pointer into it.
+pub(crate) const NUMBER_PARSERS: &str = "strto{d,f,l,ld,ll,ul,ull}";
 
 /// The intrinsics that NVIDIA's libdevice has under the same name.
 pub(crate) const IN_LIBDEVICE: &[Intrinsic] = &[

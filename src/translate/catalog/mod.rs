@@ -8,6 +8,7 @@ pub(crate) mod conventions;
 pub(crate) mod data_layouts;
 mod debug_nodes;
 pub(crate) mod dwarf;
+pub(crate) mod features;
 pub(crate) mod gpus;
 mod intrinsics;
 pub(crate) mod library;
@@ -17,6 +18,7 @@ pub(crate) mod names;
 pub(crate) mod patterns;
 pub(crate) mod processors;
 mod release;
+pub(crate) mod requests;
 mod table;
 mod triple;
 

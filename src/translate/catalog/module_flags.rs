@@ -1,7 +1,8 @@
 //! Module flags: their form, how they merge, and the keys that the translator acts on.
 
+use super::requests::{BREAKS, DEBUG_INFO, HARDENING, HINT, INSTRUMENTATION, Request, requests};
 use super::triple::Architecture::{self, *};
-use super::{LossClass, Releases, releases};
+use super::{Releases, releases};
 
 pub(crate) const MODULE_FLAGS: &[u8] = b"llvm.module.flags";
 
@@ -78,49 +79,10 @@ pub(crate) const LATER_VALUES: &[(&str, u64, Releases, u64)] = &[
     ("frame-pointer", 4, releases!(22), 1),
 ];
 
-/// What follows if a release ignores a flag that is not zero.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ignoring {
-    Loses(LossClass),
-    /// The code would break its ABI, or behave otherwise.
-    Breaks,
+/// The flag with this key, if it asks something of code generation when it is not zero.
+pub(crate) fn request(key: &[u8], architecture: Architecture) -> Option<&'static Request> {
+    Request::among(REQUESTS, key, architecture)
 }
-
-/// A flag that asks something of code generation, with the releases that heed it.
-pub(crate) struct Request {
-    pub key: &'static str,
-    /// Empty for all. The first row that fits counts.
-    architectures: &'static [Architecture],
-    pub releases: Releases,
-    pub ignoring: Ignoring,
-}
-
-impl Request {
-    pub fn find(key: &[u8], architecture: Architecture) -> Option<&'static Self> {
-        REQUESTS.iter().find(|row| {
-            row.key.as_bytes() == key
-                && (row.architectures.is_empty() || row.architectures.contains(&architecture))
-        })
-    }
-}
-
-/// A row is `key [architectures] first-release consequence;`.
-macro_rules! requests {
-    ($($key:tt [$($architecture:ident)*] $first:literal $ignoring:ident;)+) => {
-        &[$(Request {
-            key: $key,
-            architectures: &[$($architecture),*],
-            releases: releases!($first),
-            ignoring: $ignoring,
-        }),+]
-    };
-}
-
-const BREAKS: Ignoring = Ignoring::Breaks;
-const DEBUG_INFO: Ignoring = Ignoring::Loses(LossClass::DebugInfo);
-const HARDENING: Ignoring = Ignoring::Loses(LossClass::Hardening);
-const HINT: Ignoring = Ignoring::Loses(LossClass::Hint);
-const INSTRUMENTATION: Ignoring = Ignoring::Loses(LossClass::Instrumentation);
 
 const REQUESTS: &[Request] = requests! {
     BRANCH_TARGETS [Arm] 14 HARDENING;

@@ -1,6 +1,6 @@
 //! The names that LLVM gives a meaning: kinds of metadata and tags of operand bundles.
 
-use super::{Releases, releases};
+use super::{LossClass, Releases, releases};
 
 /// The releases that give each kind its present meaning and form.
 pub(crate) const METADATA_KINDS: &[(Releases, &[&str])] = &[
@@ -10,10 +10,11 @@ pub(crate) const METADATA_KINDS: &[(Releases, &[&str])] = &[
     (releases!(7), &["invariant.group"]),
     (releases!(8), &["llvm.access.group"]),
     (releases!(9), &["callback", "heapallocsite"]),
-    (releases!(10), &["vcall_visibility"]),
+    // LLVM 10 removes virtual functions on this alone, without the module flag that asks for it.
+    (releases!(11), &["vcall_visibility"]),
     (releases!(12), &["noundef"]),
-    (releases!(15), &["func_sanitize"]),
-    (releases!(16), &["DIAssignID", "pcsections"]),
+    (releases!(15), &["exclude", "func_sanitize"]),
+    (releases!(16), &["DIAssignID", "kcfi_type", "pcsections"]),
     (releases!(17), &["annotation"]),
     (releases!(18), &["coro.outside.frame"]),
     (releases!(19), &["mmra"]),
@@ -21,6 +22,18 @@ pub(crate) const METADATA_KINDS: &[(Releases, &[&str])] = &[
     (releases!(22), &["alloc_token", "callee_type", "captures", "nofree"]),
     (releases!(23), &["call_target", "inline_history", "nofpclass"]),
 ];
+
+/// What it costs to drop a kind of metadata.
+pub(crate) fn metadata_class(kind: &str) -> LossClass {
+    match kind {
+        "DIAssignID" | "call_target" | "heapallocsite" => LossClass::DebugInfo,
+        "kcfi_type" => LossClass::Hardening,
+        "alloc_token" | "callee_type" | "func_sanitize" | "pcsections" => {
+            LossClass::Instrumentation
+        }
+        _ => LossClass::Hint,
+    }
+}
 
 /// The releases that have an operand bundle on a call.
 pub(crate) fn bundle_releases(tag: &[u8]) -> Releases {

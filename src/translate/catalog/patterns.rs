@@ -3,7 +3,10 @@
 /// Whether `name` fits one of the words of `patterns`, which have braces as in a shell and may
 /// end with `*`.
 pub(crate) fn is_among(patterns: &str, name: &str) -> bool {
-    patterns.split_ascii_whitespace().any(|pattern| fits(pattern, name))
+    let may_fit = |pattern: &&str| {
+        pattern.starts_with(['{', '*']) || pattern.as_bytes().first() == name.as_bytes().first()
+    };
+    patterns.split_ascii_whitespace().filter(may_fit).any(|pattern| fits(pattern, name))
 }
 
 fn fits(pattern: &str, name: &str) -> bool {

@@ -1,9 +1,10 @@
 //! `"target-cpu"`, `"tune-cpu"` and `"target-features"`. An old `llc` warns of a name that it does
 //! not know, and on x86-64 then gives up for want of 64-bit support.
 
+use super::patterns::is_among;
 use super::table::{OLDEST_IN_TABLES, Table};
 use super::triple::Architecture;
-use super::{Release, Triple};
+use super::{Release, Releases, Triple, releases};
 
 static KNOWN: Table = Table(include_str!("processors.txt"));
 
@@ -40,6 +41,10 @@ const X86_FALLBACKS: &[(&str, &str)] = &[
     ("goldmont", "silvermont"),
 ];
 
+/// A back end, a pattern of processors, and releases that give them these features.
+const DISPUTED: &[(&str, &str, Releases, &str)] =
+    &[("x86", "skylake", releases!(3.2, 3.8), "avx512f pku")];
+
 /// The back end's name in the table; `None` if it has none.
 fn back_end(triple: &Triple) -> Option<&'static str> {
     Some(match triple.architecture {
@@ -66,7 +71,54 @@ fn back_end(triple: &Triple) -> Option<&'static str> {
 pub(crate) fn is_known(triple: &Triple, sort: &str, name: &str, release: Release) -> Option<bool> {
     let Some(back_end) = back_end(triple) else { return Some(true) };
     let entry = KNOWN.entry(KNOWN.find(format!("{back_end}/{sort}/{name}").as_bytes())?);
-    Some(entry.run_at(release.max(OLDEST_IN_TABLES)).is_some())
+    // The older releases could be asked only about x86.
+    let oldest = if triple.is_x86() { OLDEST_IN_TABLES } else { Release::major(5) };
+    Some(entry.run_at(release.max(oldest)).is_some())
+}
+
+/// A name as the table has it, with the last run of releases that know it.
+pub(crate) fn find(triple: &Triple, sort: &str, name: &str) -> Option<(&'static str, Releases)> {
+    let start = KNOWN.find(format!("{}/{sort}/{name}", back_end(triple)?).as_bytes())?;
+    let name = KNOWN.name(start).splitn(3, '/').last()?;
+    Some((name, KNOWN.entry(start).runs().last()?.releases))
+}
+
+/// The features that `release` gives a processor and some other release does not.
+pub(crate) fn disputed_features(
+    triple: &Triple,
+    name: &str,
+    release: Release,
+) -> Vec<&'static str> {
+    let rows = DISPUTED.iter().filter(|(own, processors, releases, _)| {
+        Some(*own) == back_end(triple) && releases.contains(release) && is_among(processors, name)
+    });
+    rows.flat_map(|(.., features)| features.split(' ')).collect()
+}
+
+/// The most bytes that a processor accesses atomically without the library, where back ends have
+/// disagreed on what to do beyond. `feature` says whether one is stated to be on or off.
+pub(crate) fn lock_free_bytes(
+    triple: &Triple,
+    processor: Option<&str>,
+    feature: impl Fn(&str) -> Option<bool>,
+) -> Option<u64> {
+    use Architecture::*;
+    let has =
+        |name, lacking| feature(name).unwrap_or(!processor.is_none_or(|it| is_among(lacking, it)));
+    let is_arm =
+        |versions: &[&str]| versions.iter().any(|it| triple.mentions(&format!("thumbv{it}")));
+    Some(match triple.architecture {
+        X86_64 if has("cx16", "x86-64 generic k8 opteron athlon64 athlon-fx") => 16,
+        X86 if processor.is_some() && !has("cx8", "i386 i486") => 4,
+        X86 | X86_64 => 8,
+        Arm if is_arm(&["6m"]) && feature("atomics-32") != Some(true) => 0,
+        Arm if is_arm(&["6m", "7m", "7em", "8m", "8.1m"]) => 4,
+        PowerPc64 if has("quadword-atomics", "ppc64 generic 970 g5 pwr{3,4,5,6,7}*") => 16,
+        Mips32 | PowerPc32 => 4,
+        Arm | Mips64 | PowerPc64 | Wasm => 8,
+        AArch64 | SystemZ => 16,
+        _ => return None,
+    })
 }
 
 /// An older processor whose instructions `name` has.

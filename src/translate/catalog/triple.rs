@@ -90,8 +90,20 @@ impl Triple {
         !other_format.iter().any(|word| self.mentions(word))
     }
 
+    pub fn is_mach_o(&self) -> bool {
+        ["apple", "darwin", "macho"].iter().any(|word| self.mentions(word))
+    }
+
+    pub fn is_windows(&self) -> bool {
+        ["windows", "mingw", "cygwin", "uefi"].iter().any(|word| self.mentions(word))
+    }
+
     pub fn long_double_is_fp128(&self) -> bool {
-        !self.is_x86() && self.architecture != Architecture::PowerPc64
+        match self.architecture {
+            Architecture::X86_64 => self.mentions("android") || self.mentions("ohos"),
+            Architecture::X86 | Architecture::PowerPc64 => false,
+            _ => true,
+        }
     }
 
     /// Whether programs link with the C library, so that an expansion may call it.

@@ -99,7 +99,7 @@ super::table::capabilities! {
         DebugValueOffset = (3.2, 5) "the offset argument of `llvm.dbg.value`",
         DeclarationSubprograms = (10) "debug info on a function's declaration",
         Dwarf5 = (9) "DWARF 5",
-        DebugLabels = (7) "debug labels",
+        DebugLabels = (8) "debug labels",
         DebugArgumentLists = (13) "a variable's location from several values",
         AssignmentTracking = (16) "assignment tracking",
         DeclareValueRecords = (22) "`#dbg_declare_value`",

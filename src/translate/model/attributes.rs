@@ -45,6 +45,16 @@ impl Attribute {
         Self::String { key: key.into(), value: value.into() }
     }
 
+    /// The value of the string attribute `key` in a set.
+    pub fn find_string<'a>(set: &'a [Self], key: &str) -> Option<&'a str> {
+        set.iter().find_map(|attribute| match attribute {
+            Self::String { key: own, value } if **own == *key.as_bytes() => {
+                str::from_utf8(value).ok()
+            }
+            _ => None,
+        })
+    }
+
     /// `None` for a string attribute.
     pub fn kind(&self) -> Option<AttrKind> {
         match *self {
@@ -123,6 +133,11 @@ impl Attributes {
 
     pub fn set(&self, id: AttrSetId) -> &[Attribute] {
         &self.sets[id]
+    }
+
+    /// Whether some set has such an attribute.
+    pub fn any(&self, is_such: impl Fn(&Attribute) -> bool) -> bool {
+        self.sets.items().iter().any(|set| set.iter().any(&is_such))
     }
 
     pub fn set_count(&self) -> usize {

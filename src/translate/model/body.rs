@@ -65,6 +65,21 @@ pub(crate) struct Location {
     pub atom_rank: u8,
 }
 
+impl Location {
+    /// No line of the source, within `scope`.
+    pub fn start_of(scope: MdId) -> Self {
+        Self {
+            line: 0,
+            column: 0,
+            implicit: false,
+            scope,
+            inlined_at: None,
+            atom_group: 0,
+            atom_rank: 0,
+        }
+    }
+}
+
 impl Index<InstId> for Body {
     type Output = Inst;
 
@@ -134,6 +149,35 @@ impl Body {
         if !insts.is_empty() {
             let (before, after) = self.insts_of(block).split_at(position);
             self.set_insts(block, &[before, insts, after].concat());
+        }
+    }
+
+    /// Puts `new` where the result of `inst` is first available. For an `invoke` that is a new block on
+    /// the edge of the normal return. It searches the body, so it is for a few calls.
+    pub fn insert_after(&mut self, inst: InstId, new: InstId) {
+        let place = |&block: &BlockId| {
+            Some((block, self.insts_of(block).iter().position(|&it| it == inst)?))
+        };
+        let Some((block, position)) = self.layout.iter().find_map(place) else { return };
+        let edge = self.operands(inst).iter().position(|operand| operand.as_block().is_some());
+        let Some(edge) = edge else { return self.insert(block, position + 1, &[new]) };
+        let next = self.operands(inst)[edge];
+        let jump = self.create(Op::Br, TypeId::VOID, &[next]);
+        let between = self.add_block(&[new, jump]);
+        self.layout.push(between);
+        self.operands_mut(inst)[edge] = between.into();
+        self.redirect_phis(next, block, between);
+    }
+
+    /// Has one edge from `old` into the block `target` come from `new`.
+    pub fn redirect_phis(&mut self, target: Value, old: BlockId, new: BlockId) {
+        for phi in target.as_block().map(|block| self.insts_of(block).to_vec()).unwrap_or_default()
+        {
+            if self[phi].op == Op::Phi
+                && let Some(edge) = self.operands_mut(phi).iter_mut().rfind(|it| **it == old.into())
+            {
+                *edge = new.into();
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::{Align, StructType, Type, TypeId, Types};
 use crate::error::{Result, fail};
+use crate::translate::catalog::{Release, releases};
 
 /// It remembers the structs that it has laid out, so parse a new one after changing a body in a
 /// way that moves fields. Sizes saturate; those of scalable vectors are for a scale of one, and
@@ -24,6 +25,8 @@ pub(crate) struct DataLayout {
     pub aggregate_align: Align,
     /// `ve`, which LLVM 23 brought: a vector with no entry is aligned as its element is.
     pub vectors_align_as_elements: bool,
+    /// As before LLVM 14: a vector with no entry is aligned as if no two lanes shared a byte.
+    pub lanes_take_bytes: bool,
     /// By the index of the type.
     structs: RefCell<Vec<Option<Rc<StructLayout>>>>,
 }
@@ -81,6 +84,7 @@ impl Default for DataLayout {
             pointers: vec![(0, PointerLayout { bits: 64, index_bits: 64, align: natural(64) })],
             aggregate_align: Align::ONE,
             vectors_align_as_elements: false,
+            lanes_take_bytes: false,
             structs: RefCell::default(),
         }
     }
@@ -132,6 +136,11 @@ impl DataLayout {
         Some(())
     }
 
+    /// The same text as `release` reads it.
+    pub fn in_release(self, release: Release) -> Self {
+        Self { lanes_take_bytes: !releases!(14).contains(release), ..self }
+    }
+
     pub fn pointer(&self, address_space: u32) -> PointerLayout {
         exact(&self.pointers, address_space.into()).unwrap_or(self.pointers[0].1)
     }
@@ -180,6 +189,10 @@ impl DataLayout {
             Type::Float(_) => listed(&self.floats).unwrap_or_else(by_size),
             Type::Vector { element, .. } if self.vectors_align_as_elements => {
                 listed(&self.vectors).unwrap_or_else(|| self.align(types, element))
+            }
+            Type::Vector { element, len, .. } if self.lanes_take_bytes => {
+                let bits = || self.size(types, element).saturating_mul(8 * u64::from(len));
+                listed(&self.vectors).unwrap_or_else(|| natural(bits()))
             }
             Type::Vector { .. } | Type::X86Mmx => listed(&self.vectors).unwrap_or_else(by_size),
             Type::X86Amx => natural(512),

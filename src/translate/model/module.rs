@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Arena, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function, Global, GlobalId,
-    GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope, TypeId, Types,
+    Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function,
+    Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope, TypeId, Types,
     Value, ValueKind,
 };
 use crate::Pointers;
@@ -178,6 +178,18 @@ impl Module {
     #[inline]
     pub fn intrinsic(&self, callee: Value) -> Option<Intrinsic> {
         self.globals[callee.as_global()?].intrinsic
+    }
+
+    /// The value of a function's string attribute.
+    pub fn function_string(&self, function: GlobalId, key: &str) -> Option<&str> {
+        let list = self.globals[function].as_function()?.attributes;
+        Attribute::find_string(self.attributes.get(list, AttrSlot::Function), key)
+    }
+
+    /// Whether a function's `"target-features"` turn one on or off, if they name it.
+    pub fn stated_feature(&self, function: GlobalId, name: &str) -> Option<bool> {
+        let mut entries = self.function_string(function, "target-features")?.rsplit(',');
+        entries.find(|entry| entry.get(1..) == Some(name)).map(|entry| entry.starts_with('+'))
     }
 
     /// Says in which function or variable an error arose.

@@ -4,6 +4,7 @@ mod builder;
 mod checkpoint;
 mod editor;
 pub(crate) mod flags;
+mod keep;
 mod losses;
 mod misfits;
 mod strip_debug;
@@ -12,6 +13,7 @@ mod sweep;
 pub(crate) use builder::Builder;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use editor::Editor;
+pub(crate) use keep::keep;
 pub(crate) use losses::{Dropped, Losses};
 pub(crate) use sweep::{each_body, sweep, sweep_where};
 

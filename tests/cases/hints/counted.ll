@@ -2,7 +2,7 @@
 ; RUN: --to 7
 ;= 7 converts
 ;= 7 loses attribute `noundef` (2)
-;= 7 loses attribute `probe-stack` (1)
+;= 7 loses hardening: attribute `probe-stack` (1)
 ;= 7 loses attribute `range` (1)
 ;= 7 loses attribute `target-cpu` (1)
 ;= 7 loses flag `disjoint` (1)
@@ -26,7 +26,7 @@
 ; RUN: --to 7..13,14,15,16,17,18,19,20,21,22
 ;= 7..22 converts
 ;= 7..10 loses attribute `noundef` (2)
-;= 7..10 loses attribute `probe-stack` (1)
+;= 7..10 loses hardening: attribute `probe-stack` (1)
 ;= 7..18 loses attribute `range` (1)
 ;= 7..11 loses attribute `target-cpu` (1)
 ;= 7..17 loses flag `disjoint` (1)

@@ -2,7 +2,7 @@
 ; RUN: --to 7 --emit ll
 ;= 7 converts
 ;= 7 loses attribute `no-builtin` (1)
-;= 7 loses attribute `zero-call-used-regs` (1)
+;= 7 loses hardening: attribute `zero-call-used-regs` (1)
 ;= 7 loses metadata `nonnull` (1)
 ;= 7 loses metadata `noundef` (1)
 ; COUNT: 1 !nonnull

@@ -12,8 +12,8 @@ use crate::translate::bitcode::records::codes::{alloca, atomic_rmw, function as 
 use crate::translate::bitcode::records::{FlagBits, decode_signed};
 use crate::translate::catalog::{Releases, releases};
 use crate::translate::model::{
-    Access, BinaryOp, CastOp, FastMap, Flags, IndicesId, Op, Ordering, Predicate, RmwOp, SyncScope,
-    Type, TypeId, Types,
+    Access, BinaryOp, CastOp, ConstKind, FastMap, Flags, IndicesId, Op, Ordering, Predicate, RmwOp,
+    SyncScope, Type, TypeId, Types, Value,
 };
 
 const PHI_REPEATS_FIRST_VALUE: Releases = releases!(15);
@@ -165,6 +165,28 @@ impl FunctionReader<'_, '_> {
     fn push_pair(&mut self, fields: &mut Fields) -> Result<TypeId> {
         let ty = self.push_typed(fields)?;
         self.push_value(fields).map(|()| ty)
+    }
+
+    /// Zig writes the case of a `switch` on a pointer as an integer cast to a pointer and back.
+    /// LLVM folds that as it reads.
+    #[inline]
+    fn fold_case(&mut self) {
+        let module = &mut self.reader.module;
+        let under = |cast, value: Value| match module.constants.kind_of(value)? {
+            ConstKind::Expr { op, .. } if *op == Op::Cast(cast) => {
+                module.constants.operands(value.as_const()?).first().copied()
+            }
+            _ => None,
+        };
+        let Some(case) = self.body.operand_pool.last_mut() else { return };
+        let Some(pointer) = under(CastOp::PtrToInt, *case) else { return };
+        let number = match module.constants.kind_of(pointer) {
+            Some(ConstKind::Null) => Some(0),
+            _ => under(CastOp::IntToPtr, pointer).and_then(|it| module.constants.as_u64(it)),
+        };
+        if let Some(number) = number {
+            *case = module.int(module.type_of_constant(*case), number.into());
+        }
     }
 
     fn read_path(&mut self, fields: &mut Fields) -> Result<IndicesId> {
@@ -329,6 +351,7 @@ impl FunctionReader<'_, '_> {
                 self.push_blocks(fields.take(1)?)?;
                 while !fields.is_empty() {
                     self.push_absolute(fields)?;
+                    self.fold_case();
                     self.push_blocks(fields.take(1)?)?;
                 }
                 Op::Switch

@@ -2,9 +2,33 @@
 //! bitcast their bits are packed, but old back ends give each lane a byte.
 
 use crate::error::Result;
+use crate::translate::catalog::{Releases, releases};
 use crate::translate::dialect::{Capability, Target};
-use crate::translate::model::{BinaryOp, Body, CastOp, InstId, Module, Op, Type, TypeId, Value};
+use crate::translate::model::{
+    BinaryOp, Body, CastOp, ConstKind, InstId, Module, Op, Type, TypeId, Value,
+};
 use crate::translate::rewrite::{Builder, sweep_where};
+
+const PACKS_INITIALIZERS: Releases = releases!(15);
+
+/// Before the layout changes, under which such a vector may have another size.
+pub(crate) fn pack_initializers(module: &mut Module, target: &Target) -> Result<()> {
+    if target.within(PACKS_INITIALIZERS)
+        || !PACKS_INITIALIZERS.contains(target.source)
+        || !module.types.ids().any(|ty| has_partial_bytes(module, ty))
+    {
+        return Ok(());
+    }
+    for id in module.global_ids() {
+        let Some(old) = module.globals[id].as_variable().and_then(|it| it.initializer) else {
+            continue;
+        };
+        let new = packed_constant(module, target, old).map_err(|error| module.blame(error, id))?;
+        module.globals[id].value_type = module.type_of_constant(new);
+        module.globals[id].operands_mut().for_each(|initializer| *initializer = new);
+    }
+    Ok(())
+}
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     if target.has(Capability::PackedLoadsOfAnyWidth)
@@ -60,6 +84,65 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
 fn has_partial_bytes(module: &Module, ty: TypeId) -> bool {
     let Type::Vector { element, scalable: false, .. } = module.types[ty] else { return false };
     module.types.int_bits(element).is_some_and(|bits| bits % 8 != 0)
+}
+
+/// The constant with vectors of bytes, which are as large and as aligned, for such vectors.
+fn packed_constant(module: &mut Module, target: &Target, value: Value) -> Result<Value> {
+    let ty = module.type_of_constant(value);
+    let Some(id) = value.as_const().filter(|&id| module.constants[id].kind == ConstKind::Aggregate)
+    else {
+        return Ok(value);
+    };
+    let old = module.constants.operands(id).to_vec();
+    if has_partial_bytes(module, ty) {
+        return packed_lanes(module, target, ty, &old);
+    }
+    let new = old
+        .iter()
+        .map(|&member| packed_constant(module, target, member))
+        .collect::<Result<Vec<_>>>()?;
+    if new == old {
+        return Ok(value);
+    }
+    // The members of an array may no longer have one type.
+    let fields: Vec<_> = new.iter().map(|&member| module.type_of_constant(member)).collect();
+    let is_packed = module.types.as_struct(ty).is_some_and(|record| record.packed);
+    let ty = module.types.literal_struct(&fields, is_packed);
+    Ok(module.aggregate(ty, &new))
+}
+
+fn packed_lanes(
+    module: &mut Module,
+    target: &Target,
+    ty: TypeId,
+    lanes: &[Value],
+) -> Result<Value> {
+    let width = module.types.int_bits(module.types.scalar(ty)).unwrap_or(1) as usize;
+    let size = target.layout.size(&module.types, ty) as usize;
+    let stored = target.layout.store_size(&module.types, ty) as usize;
+    module.instructions_made += size;
+    module.check_work()?;
+    let mut bytes = vec![0u8; size];
+    for (index, &lane) in lanes.iter().enumerate() {
+        let number = match module.constants.kind_of(lane) {
+            Some(&ConstKind::Int(number)) => number,
+            Some(ConstKind::Undef | ConstKind::Poison) => 0,
+            _ => {
+                return Err(target.refusal("an initialiser with such a vector", PACKS_INITIALIZERS));
+            }
+        };
+        let start = width * if target.layout.big_endian { lanes.len() - 1 - index } else { index };
+        for bit in (0..width.min(u64::BITS as usize)).filter(|bit| number >> bit & 1 == 1) {
+            bytes[(start + bit) / 8] |= 1 << ((start + bit) % 8);
+        }
+    }
+    if target.layout.big_endian {
+        bytes[..stored].reverse();
+    }
+    let byte = module.types.int(u8::BITS);
+    let ty = module.types.vector(byte, size as u32);
+    let bytes = module.constants.bytes.intern(&bytes);
+    Ok(module.constants.intern(ty, ConstKind::Data(bytes), &[]))
 }
 
 /// An access with no alignment would take that of its new type.

@@ -1,4 +1,4 @@
-//! `half` on x86. Before LLVM 15 it is passed in other registers, also to the runtime library's
+//! `half` on x86. Before LLVM 15 it is passed in other registers to the runtime library's
 //! conversions, so a present-day library lacks those or gives wrong results. The module gets its own.
 
 use crate::error::Result;
@@ -8,10 +8,10 @@ use crate::translate::model::BinaryOp::{Add, And, FMul, LShr, Or, Shl, Sub};
 use crate::translate::model::Predicate::{Sgt, Slt, Uge, Ugt, Ult};
 use crate::translate::model::{
     Body, CastOp, FloatKind, Function, Global, GlobalKind, Linkage, Module, Op, TypeId, Types,
-    Value, Variable,
+    Value,
 };
 use crate::translate::passes::lower::FloatFormat;
-use crate::translate::rewrite::{Builder, Editor, sweep};
+use crate::translate::rewrite::{Builder, Editor, keep, sweep};
 
 const STANDARD_CONVENTION: Releases = releases!(15);
 /// Older code generators keep the precision of `float` from one operation to the next.
@@ -23,37 +23,13 @@ const SIGN: i128 = 0x8000;
 const INFINITY: i128 = 0x7c00;
 const QUIET_NAN: i128 = 0x7e00;
 
-pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    let differs = STANDARD_CONVENTION.contains(target.source) != target.within(STANDARD_CONVENTION);
-    if !differs || !target.triple.is_x86() || !is_used(module) {
-        return Ok(());
-    }
-    sweep(module, target, |b| match b.body[b.current()].op {
-        Op::Call(call) | Op::Invoke(call) => check_call(b, call.function_type),
-        _ => Ok(()),
-    })?;
-    if !target.within(STANDARD_CONVENTION) {
-        add_conversions(module, target);
+pub(crate) fn define_conversions(module: &mut Module, target: &Target) -> Result<()> {
+    let differs =
+        STANDARD_CONVENTION.contains(target.source) && !target.within(STANDARD_CONVENTION);
+    if differs && target.triple.is_x86() && is_used(module) {
+        add_conversions(module, target)?;
     }
     Ok(())
-}
-
-/// Refuses a function that the producer's machine code would call with `half` in the wrong register.
-pub(crate) fn check_exports(module: &Module, target: &Target) -> Result<()> {
-    let differs = STANDARD_CONVENTION.contains(target.source) != target.within(STANDARD_CONVENTION);
-    let types = &module.types;
-    let takes_half = |global: &&Global| {
-        global.body().is_some()
-            && !global.linkage.is_local()
-            && types[global.value_type].parts().any(|part| holds_half(types, part))
-    };
-    match module.live_globals().map(|(_, global)| global).find(takes_half) {
-        Some(global) if differs && target.triple.is_x86() => Err(target.refusal_because(
-            &format!("passing `half` to or from {} on x86", global.display_name()),
-            "machine code passes it in another register",
-        )),
-        _ => Ok(()),
-    }
 }
 
 pub(crate) fn round_results(module: &mut Module, target: &Target) -> Result<()> {
@@ -97,23 +73,7 @@ fn is_used(module: &Module) -> bool {
     holds.contains(&true) && module.live_globals().filter_map(|(_, global)| global.body()).any(uses)
 }
 
-fn check_call(b: &Builder, signature: TypeId) -> Result<()> {
-    let Some(callee) = b.operand(0).as_global().map(|id| &b.module.globals[id]) else {
-        return Ok(());
-    };
-    let types = &b.module.types;
-    let is_foreign = callee.is_declaration() && !callee.is_intrinsic();
-    if is_foreign && types[signature].parts().any(|part| holds_half(types, part)) {
-        let construct = format!("passing `half` to or from {} on x86", callee.display_name());
-        return Err(match b.target.within(STANDARD_CONVENTION) {
-            true => b.target.refusal_because(&construct, "it is passed in another register there"),
-            false => b.target.refusal(&construct, STANDARD_CONVENTION),
-        });
-    }
-    Ok(())
-}
-
-fn add_conversions(module: &mut Module, target: &Target) {
+fn add_conversions(module: &mut Module, target: &Target) -> Result<()> {
     let [from_half, from_float] = if target.triple.mentions("apple") {
         ["__extendhfsf2", "__truncsfhf2"]
     } else {
@@ -131,12 +91,25 @@ fn add_conversions(module: &mut Module, target: &Target) {
             _ => {}
         }
     }
+    for (name, ..) in &conversions {
+        let Some(own) = module.find_global(name.as_bytes()) else { continue };
+        let (types, global) = (&module.types, &module.globals[own]);
+        if global.linkage.is_local() {
+            module.rename_global(own, format!("{name}.local").as_bytes());
+        } else if holds_half(types, global.value_type) {
+            let construct = format!("the runtime library's own `{name}` on x86");
+            let reason = "the back end calls it with `half` in another register there";
+            target.defer(module, own, target.refusal_because(&construct, reason))?;
+        }
+    }
     let defined = conversions.into_iter().filter_map(|(name, from, to)| {
         let is_free = module.find_global(name.as_bytes()).is_none();
         is_free.then(|| define_conversion(module, target, name, from, to))
     });
     let defined = defined.collect();
-    keep_for_the_code_generator(module, defined);
+    // Nothing calls them until code is generated.
+    keep(module, defined);
+    Ok(())
 }
 
 fn define_conversion(
@@ -223,21 +196,4 @@ fn narrow(b: &mut Builder, number: Value, format: FloatFormat, half: TypeId) -> 
     let negated = b.binary_int(Or, size, SIGN);
     let result = b.select(negative, negated, size);
     b.resize(result, half, false)
-}
-
-/// Nothing calls these functions until code is generated, so an optimiser would remove them.
-fn keep_for_the_code_generator(module: &mut Module, mut functions: Vec<Value>) {
-    const LIST: &[u8] = b"llvm.compiler.used";
-    if let Some(old) = module.find_global(LIST) {
-        let list = module.globals[old].as_variable().and_then(|list| list.initializer?.as_const());
-        functions.extend(list.into_iter().flat_map(|list| module.constants.operands(list)));
-        module.remove_global(old);
-    }
-    let ty = module.types.array(TypeId::PTR, functions.len() as u64);
-    let initializer = Some(module.aggregate(ty, &functions));
-    let kind = GlobalKind::Variable(Variable { initializer, ..Variable::default() });
-    let mut list = Global::new(LIST, TypeId::PTR, ty, kind);
-    list.linkage = Linkage::Appending;
-    list.section = Some(b"llvm.metadata"[..].into());
-    module.add_global(list);
 }

@@ -2,6 +2,13 @@
 
 pub(crate) mod amdgpu;
 pub(crate) mod bit_vectors;
-pub(crate) mod fp128;
+pub(crate) mod function_signatures;
 pub(crate) mod half;
+pub(crate) mod hooks;
+pub(crate) mod interrupts;
 pub(crate) mod nvptx;
+pub(crate) mod passing;
+pub(crate) mod preserving;
+pub(crate) mod stack_alignment;
+pub(crate) mod strict_floats;
+pub(crate) mod wide_floats;

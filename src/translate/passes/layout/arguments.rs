@@ -2,7 +2,7 @@
 //!
 //! Where too few registers are left, releases put such an argument in different places. Code from
 //! elsewhere expects the producer's places, so the argument is passed `byval`, which every release
-//! puts on the stack at a stated alignment.
+//! puts on the stack at a stated alignment. One from before LLVM 18 is passed as two words.
 
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, Release, conventions, releases};
@@ -96,8 +96,22 @@ impl<'a> Passing<'a> {
         (eras[0] != eras[1]).then_some(Self { target, eras, wide })
     }
 
+    /// Whether an argument is kept in its place as a pair of words, and not by `byval`.
+    fn splits(&self) -> bool {
+        self.eras[0] == Era::Split
+    }
+
+    /// The type of such an argument.
+    fn carrier(&self, module: &mut Module) -> TypeId {
+        if self.splits() {
+            module.types.literal_struct(&[TypeId::I64; 2], false)
+        } else {
+            TypeId::PTR
+        }
+    }
+
     /// The places of all arguments, and the numbers of the wide ones that found no registers.
-    /// Those among `forced` are taken to be `byval`.
+    /// Those among `forced` are taken to be in their carrier.
     fn assign(
         &self,
         module: &Module,
@@ -121,9 +135,12 @@ impl<'a> Passing<'a> {
                 taken.on_stack(layout.size(&module.types, pointee), stated.unwrap_or(WORD));
             } else if ty != self.wide {
                 self.assign_other(module, ty, &mut taken);
-            } else if forced.contains(&index) {
+            } else if forced.contains(&index) && !self.splits() {
                 taken.wide_on_stack();
-            } else if era == Era::Split || taken.integers + 2 <= INTEGER_REGISTERS {
+            } else if era == Era::Split
+                || forced.contains(&index)
+                || taken.integers + 2 <= INTEGER_REGISTERS
+            {
                 taken.word();
                 taken.word();
             } else {
@@ -153,7 +170,7 @@ impl<'a> Passing<'a> {
         }
     }
 
-    /// The arguments to pass `byval`. If that does not help, a call that `stays_inside` the
+    /// The arguments to pass in a carrier. If that does not help, a call that `stays_inside` the
     /// module is still right, since both its ends change alike.
     fn plan(
         &self,
@@ -166,7 +183,10 @@ impl<'a> Passing<'a> {
             return Ok(Vec::new());
         }
         let [source, target] = self.eras;
-        let (wanted, spilled) = self.assign(module, types, list, source, &[]);
+        let (wanted, mut spilled) = self.assign(module, types, list, source, &[]);
+        if self.splits() {
+            spilled = (0..types.len()).filter(|&index| types[index] == self.wide).collect();
+        }
         let helps =
             |forced: &Vec<usize>| self.assign(module, types, list, target, forced).0 == wanted;
         match [Vec::new(), spilled].into_iter().find(helps) {
@@ -206,7 +226,7 @@ impl<'a> Passing<'a> {
         module.with_body(id, |module, body| self.body(module, body, &forced)).unwrap_or(Ok(()))
     }
 
-    /// A signature and its attributes with these arguments `byval`.
+    /// A signature and its attributes with these arguments in their carrier.
     fn by_value(
         &self,
         module: &mut Module,
@@ -217,11 +237,13 @@ impl<'a> Passing<'a> {
         let Some(signature) = module.types.as_function(ty).cloned() else { return (ty, list) };
         let mut params = signature.params.to_vec();
         for &index in forced {
-            params.get_mut(index).into_iter().for_each(|param| *param = TypeId::PTR);
-            let attributes = vec![
+            let carrier = self.carrier(module);
+            params.get_mut(index).into_iter().for_each(|param| *param = carrier);
+            let mut attributes = vec![
                 Attribute::Type(AttrKind::ByVal, self.wide),
                 Attribute::Int(AttrKind::Align, WIDE.bytes()),
             ];
+            attributes.retain(|_| !self.splits());
             list = module.attributes.edit(list, AttrSlot::Param(index), |set| *set = attributes);
         }
         let limits_memory = |kind| matches!(kind, AttrKind::Memory | AttrKind::Speculatable);
@@ -274,11 +296,23 @@ impl<'a> Passing<'a> {
             body.map_operands(
                 |operand| if operand == Value::arg(index) { load.into() } else { operand },
             );
-            body.set_operands(load, &[Value::arg(index)]);
-            body.args[index].ty = TypeId::PTR;
+            let mut place = Value::arg(index);
+            if self.splits() {
+                let op = Op::Alloca {
+                    allocated: self.wide,
+                    align: Some(WIDE),
+                    inalloca: false,
+                    swifterror: false,
+                };
+                let slot = body.create(op, TypeId::PTR, &[module.int(TypeId::I32, 1)]);
+                let store = Op::Store(Access::plain(Some(WIDE)));
+                loads.extend([slot, body.create(store, TypeId::VOID, &[slot.into(), place])]);
+                place = slot.into();
+            }
+            body.set_operands(load, &[place]);
+            body.args[index].ty = self.carrier(module);
             loads.push(load);
         }
-        loads.reverse();
         body.insert(body.layout[0], 0, &loads);
         if !calls.is_empty() {
             self.rewrite_calls(
@@ -298,7 +332,9 @@ impl<'a> Passing<'a> {
                 let (slot, value) =
                     (b.entry_alloca(self.wide, Some(WIDE), 0), b.operand(1 + index));
                 b.store(slot, value, Some(WIDE));
-                b.body.operands_mut(inst)[1 + index] = slot;
+                let carrier = self.carrier(b.module);
+                b.body.operands_mut(inst)[1 + index] =
+                    if self.splits() { b.load(carrier, slot, Some(WIDE)) } else { slot };
             }
             let mut op = b.body[inst].op;
             if let Some(call) = op.as_call_mut() {

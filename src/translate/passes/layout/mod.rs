@@ -32,9 +32,9 @@ pub(crate) fn lower(module: &mut Module, target: &mut Target) -> Result<DataLayo
     if let Some(demanded) = demanded {
         after = demanded.to_owned();
     }
-    let source_layout = DataLayout::parse(&before)?;
+    let source_layout = DataLayout::parse(&before)?.in_release(target.source);
     target.triple = triple;
-    target.layout = DataLayout::parse(&after)?;
+    target.layout = DataLayout::parse(&after)?.in_release(dialect.release());
 
     keep_in_place(module, target, &source_layout)?;
     if demanded.is_some() || !module.data_layout.is_empty() {

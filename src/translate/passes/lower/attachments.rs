@@ -1,7 +1,7 @@
 //! Metadata on instructions and globals. Kinds that LLVM does not define are the user's, and stay.
 
 use super::intrinsics::Intrinsics;
-use crate::translate::catalog::names::METADATA_KINDS;
+use crate::translate::catalog::names::{METADATA_KINDS, metadata_class};
 use crate::translate::catalog::{LossClass, Releases, ids, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
@@ -125,7 +125,7 @@ impl Attachments {
             },
             _ => return true,
         };
-        losses.note("metadata", name);
+        losses.note_as(metadata_class(name), "metadata", name);
         false
     }
 }

@@ -1,11 +1,12 @@
 //! Calls that stay calls: their attributes, tail markers and operand bundles.
 
-use super::{Lowering, asm_goto};
+use super::Lowering;
 use crate::error::Result;
 use crate::translate::catalog::names::{assumption_releases, bundle_releases};
 use crate::translate::catalog::{AttrKind, conventions, ids, releases};
 use crate::translate::dialect::Capability;
-use crate::translate::model::{AttrSlot, Call, GlobalId, InstId, Module, Op, Tail};
+use crate::translate::model::{AttrSlot, Call, GlobalId, InstId, Module, Tail};
+use crate::translate::passes::back_ends::preserving;
 use crate::translate::rewrite::Builder;
 
 impl Lowering<'_> {
@@ -17,9 +18,16 @@ impl Lowering<'_> {
     ) -> Result<()> {
         let Some(mut call) = b.body[inst].op.as_call().copied() else { return Ok(()) };
         self.target.require_convention(call.convention)?;
-        call.attributes =
-            self.attributes.lower(b.module, self.target, &self.types, call.attributes)?;
+        call.convention = preserving::convention_of(b.module, self.target, &call);
+        let original = call.attributes;
+        call.attributes = self.attributes.lower(b.module, self.target, &self.types, original)?;
         match call.tail {
+            // Older optimisers conclude that the call reads no local, and remove the stores to it.
+            Tail::May
+                if !self.target.within(releases!(8)) && self.attributes.has_by_value(original) =>
+            {
+                call.tail = Tail::None;
+            }
             // That convention guarantees a plain tail call, whatever the two signatures are.
             Tail::Must
                 if call.convention == conventions::TAIL && !self.target.within(releases!(13)) =>
@@ -40,9 +48,6 @@ impl Lowering<'_> {
         }
         if call.bundles.is_some() {
             self.lower_bundles(b, inst, &mut call)?;
-        }
-        if let Op::CallBr(_) = b.body[inst].op {
-            asm_goto::lower(b, function, &mut call)?;
         }
         if let Some(place) = b.body[inst].op.as_call_mut() {
             *place = call;

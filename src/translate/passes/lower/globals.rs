@@ -3,8 +3,8 @@
 use super::Lowering;
 use super::instructions::check_alignment;
 use crate::error::Result;
-use crate::translate::catalog::{Architecture, conventions, releases};
-use crate::translate::dialect::{Capability, Row};
+use crate::translate::catalog::{Architecture, LossClass, conventions, releases};
+use crate::translate::dialect::{Capability, Construct, Row};
 use crate::translate::model::{
     AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal,
     UnnamedAddr,
@@ -33,6 +33,7 @@ impl Lowering<'_> {
         let selection = module.globals[id].comdat.map(|comdat| module.comdats[comdat].selection);
         self.drop_hints(&mut module.globals[id], selection);
         self.settle_thread_local_model(&mut module.globals[id]);
+        self.show_comdat_key(module, id);
         Ok(())
     }
 
@@ -44,6 +45,17 @@ impl Lowering<'_> {
             && self.target.require_convention(function.convention).is_err()
         {
             function.convention = conventions::C;
+        }
+    }
+
+    /// Older verifiers want the symbol that a comdat is named after in the object's symbol table.
+    fn show_comdat_key(&self, module: &mut Module, id: GlobalId) {
+        let global = &mut module.globals[id];
+        if global.linkage == Linkage::Private
+            && !self.target.within(releases!(9))
+            && global.comdat.is_some_and(|comdat| module.comdats[comdat].name == global.name())
+        {
+            global.linkage = Linkage::Internal;
         }
     }
 
@@ -64,6 +76,11 @@ impl Lowering<'_> {
         self.types.check(global.ty)?;
         global.operands().try_for_each(|operand| self.constants.check(operand))?;
         check_alignment(self.target, global.align)?;
+        if matches!(global.kind, GlobalKind::IFunc { .. }) && self.target.triple.is_mach_o() {
+            // An older back end makes it an alias of its resolver.
+            self.target
+                .require(Construct { name: "an ifunc on Mach-O", releases: releases!(18) })?;
+        }
         let function = global.as_function();
         self.target
             .require_convention(function.map_or(conventions::C, |function| function.convention))?;
@@ -91,7 +108,10 @@ impl Lowering<'_> {
         let mut drops = |present: bool, needed: Capability| {
             let lost = present && !target.has(needed);
             if lost {
-                self.losses.note(needed.description(), "");
+                let is_sanitizers = needed == Capability::SanitizerFlags;
+                let class =
+                    if is_sanitizers { LossClass::Instrumentation } else { LossClass::Hint };
+                self.losses.note_as(class, needed.description(), "");
             }
             lost
         };

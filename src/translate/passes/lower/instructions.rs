@@ -1,7 +1,7 @@
 //! The one sweep over a function's instructions.
 
 use super::intrinsics::Lowered;
-use super::{Lowering, atomics, constants};
+use super::{Lowering, atomic_calls, atomics, constants};
 use crate::error::Result;
 use crate::translate::catalog::releases;
 use crate::translate::dialect::{Capability, Construct, Target};
@@ -95,6 +95,9 @@ impl Lowering<'_> {
             | Op::CmpXchg { .. }
             | Op::AtomicRmw { .. }
             | Op::Fence { .. } => {
+                if atomic_calls::lower(b, function)? {
+                    return Ok(Fate::Gone);
+                }
                 return atomics::lower(b, inst, self.losses);
             }
             Op::FNeg if !target.has(Capability::FNeg) => {

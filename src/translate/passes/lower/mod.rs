@@ -4,7 +4,8 @@
 //! Tables come first: types, constants, metadata and declarations are each judged once, by id. One
 //! sweep over the instructions then looks the verdicts up. Pointers are opaque throughout.
 
-mod asm_goto;
+pub(crate) mod asm_goto;
+mod atomic_calls;
 mod atomics;
 mod attachments;
 mod attributes;

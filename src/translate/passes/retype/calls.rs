@@ -16,6 +16,14 @@ impl Rewriter<'_> {
     /// The typed `signature` with the pointees that its attributes demand.
     pub fn signature_with_pointees(&mut self, signature: TypeId, attributes: AttrListId) -> TypeId {
         let mut typed = signature;
+        if let Some(param) = self.pointee_attributes.returned(attributes)
+            && let Some(result) = self.module.types.as_function(signature).map(|it| it.result)
+        {
+            // Old passes use the one for the other, with no cast.
+            typed = self.with_param(typed, param, |this, ty| {
+                if this.erased(ty) == this.erased(result) { result } else { ty }
+            });
+        }
         for stated in self.pointee_attributes.of(attributes) {
             typed = self.with_param(typed, stated.param, |this, ty| {
                 this.pointer_for_attribute(ty, stated.kind, stated.pointee)

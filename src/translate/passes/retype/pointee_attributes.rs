@@ -12,15 +12,23 @@ pub(super) struct PointeeAttribute {
 }
 
 /// The pointee attributes of each list of attributes that the opaque module has.
-pub(super) struct PointeeAttributes(Lists<AttrListId, PointeeAttribute>);
+pub(super) struct PointeeAttributes {
+    lists: Lists<AttrListId, PointeeAttribute>,
+    /// The parameter that is `returned`, by the index of the list.
+    returned: Vec<Option<usize>>,
+}
 
 impl PointeeAttributes {
     pub fn new(attributes: &Attributes) -> Self {
         let (mut lists, mut pointee_attributes) = (Lists::default(), Vec::new());
+        let mut returned = vec![None; attributes.list_count()];
         for list in (0..attributes.list_count()).map(AttrListId::new) {
             pointee_attributes.clear();
             for (slot, set) in attributes.slots(list) {
                 let AttrSlot::Param(param) = slot else { continue };
+                if attributes.set(set).contains(&Attribute::Flag(AttrKind::Returned)) {
+                    returned[list.index()] = Some(param);
+                }
                 pointee_attributes.extend(attributes.set(set).iter().filter_map(|attribute| {
                     match *attribute {
                         Attribute::Type(kind, pointee) => {
@@ -35,11 +43,16 @@ impl PointeeAttributes {
             }
             lists.push(&pointee_attributes);
         }
-        Self(lists)
+        Self { lists, returned }
+    }
+
+    #[inline]
+    pub fn returned(&self, list: AttrListId) -> Option<usize> {
+        self.returned[list.index()]
     }
 
     #[inline]
     pub fn of(&self, list: AttrListId) -> &[PointeeAttribute] {
-        &self.0[list]
+        &self.lists[list]
     }
 }

@@ -1,7 +1,8 @@
 //! The types that LLVM, its tools and the C library expect of certain symbols.
 
 use super::intrinsics;
-use crate::translate::catalog::library::{BYTE_FUNCTION_PREFIXES, BYTE_FUNCTIONS};
+use crate::translate::catalog::library::{BYTE_FUNCTIONS, NUMBER_PARSERS};
+use crate::translate::catalog::patterns::is_among;
 use crate::translate::model::{Global, GlobalId, Linkage, Module, Type, TypeId, Types};
 
 /// Each symbol with its typed type, in which `ptr` stands for `i8*`.
@@ -24,19 +25,21 @@ pub(super) fn expected_types(module: &mut Module) -> Expected {
         } else if global.linkage == Linkage::Appending {
             expected.required.push((id, ty));
         } else if name == b"main" {
-            expected.customary.push((id, main_type(types, ty)));
-        } else if takes_bytes(global) {
+            // `lli` insists on it.
+            expected.customary.push((id, with_strings(types, ty, 0)));
+        } else if is_library_function(global, BYTE_FUNCTIONS) {
             expected.customary.push((id, ty));
+        } else if is_library_function(global, NUMBER_PARSERS) {
+            expected.customary.push((id, with_strings(types, ty, 1)));
         }
     }
     expected
 }
 
-fn takes_bytes(global: &Global) -> bool {
-    let name = global.name();
-    global.is_declaration()
-        && (BYTE_FUNCTIONS.iter().any(|known| known.as_bytes() == name)
-            || BYTE_FUNCTION_PREFIXES.iter().any(|prefix| name.starts_with(prefix.as_bytes())))
+fn is_library_function(global: &Global, names: &str) -> bool {
+    global.as_function().is_some()
+        && !global.linkage.is_local()
+        && str::from_utf8(global.name()).is_ok_and(|name| is_among(names, name))
 }
 
 /// `[N x { i32, void ()*, i8* }]`, with or without the last field.
@@ -52,11 +55,12 @@ fn constructor_list(types: &mut Types, opaque: TypeId) -> TypeId {
     types.array(entry, len)
 }
 
-/// `lli` insists on `i8**` for the arguments and the environment.
-fn main_type(types: &mut Types, opaque: TypeId) -> TypeId {
-    let Some(main) = types.as_function(opaque).cloned() else { return opaque };
-    let strings = types.pointer_to(TypeId::PTR, 0);
-    let params: Vec<_> =
-        main.params.iter().map(|&ty| if ty == TypeId::PTR { strings } else { ty }).collect();
-    types.function(main.result, &params, main.variadic)
+/// A signature whose pointers are `i8**` from the parameter `first` on.
+fn with_strings(types: &mut Types, opaque: TypeId, first: usize) -> TypeId {
+    let Some(function) = types.as_function(opaque).cloned() else { return opaque };
+    let (strings, mut params) = (types.pointer_to(TypeId::PTR, 0), function.params.to_vec());
+    for param in params.iter_mut().skip(first).filter(|param| **param == TypeId::PTR) {
+        *param = strings;
+    }
+    types.function(function.result, &params, function.variadic)
 }

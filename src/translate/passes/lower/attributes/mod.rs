@@ -1,10 +1,12 @@
 //! Attributes. Lists repeat a lot, so each is lowered once.
 
+mod arm_float_unit;
+mod features;
 mod memory;
 mod strings;
 
 use crate::error::Result;
-use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
+use crate::translate::catalog::{Architecture, AttrKind, LossClass, Releases, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module};
 use crate::translate::rewrite::{Dropped, Losses};
@@ -24,6 +26,7 @@ struct LoweredList {
     list: AttrListId,
     dropped: Vec<Dropped>,
     uses: u64,
+    has_by_value: bool,
 }
 
 impl AttributeLists {
@@ -67,6 +70,12 @@ impl AttributeLists {
         })
     }
 
+    /// Whether a list that has been lowered passes an argument `byval`.
+    #[inline]
+    pub fn has_by_value(&self, list: AttrListId) -> bool {
+        self.lowered[list.index()].as_ref().is_some_and(|lowered| lowered.has_by_value)
+    }
+
     pub fn count_losses(&self, losses: &mut Losses) {
         for lowered in self.lowered.iter().flatten() {
             lowered.dropped.iter().for_each(|&hint| losses.add(hint, lowered.uses));
@@ -105,12 +114,21 @@ fn lower_list(
                 new.lower(attribute)?;
             }
         }
+        if new.attributes.contains(&Attribute::Flag(AttrKind::OptNone)) {
+            use AttrKind::{AlwaysInline, MinSize, OptSize};
+            new.attributes
+                .retain(|it| !matches!(it.kind(), Some(AlwaysInline | MinSize | OptSize)));
+        }
+        let value = |key| Attribute::find_string(module.attributes.set(*set), key);
+        new.lower_features(value("target-features"), value("target-cpu").unwrap_or_default())?;
         if new.attributes != module.attributes.set(*set) {
             *set = module.attributes.intern_set(new.attributes);
         }
         sets.insert(key, (*set, dropped[start..].to_vec()));
     }
-    Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0 })
+    let mut all = slots.iter().flat_map(|&(_, set)| module.attributes.set(set));
+    let has_by_value = all.any(|attribute| attribute.kind() == Some(AttrKind::ByVal));
+    Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0, has_by_value })
 }
 
 const NON_NULL: Attribute = Attribute::Flag(AttrKind::NonNull);
@@ -137,7 +155,7 @@ impl NewSet<'_> {
         let target = self.target;
         let lacks = |kind: AttrKind| !target.within(kind.releases(self.slot.place()));
         match *attribute {
-            String { ref key, ref value } => self.lower_string(key, value),
+            String { ref key, ref value } => self.lower_string(key, value)?,
             Int(K::Memory, effects) => self.lower_memory(effects),
             Int(K::DenormalFpEnv, modes) if lacks(K::DenormalFpEnv) => {
                 self.lower_denormal_modes(modes)
@@ -158,10 +176,23 @@ impl NewSet<'_> {
             {
                 self.attributes.push(Attribute::string(b"null-pointer-is-valid", b"true"));
             }
+            // An older optimiser would remove tests for null, so it must leave the function alone.
+            Flag(K::NullPointerIsValid) if lacks(K::NullPointerIsValid) && !lacks(K::OptNone) => {
+                self.attributes.extend([Flag(K::OptNone), Flag(K::NoInline)]);
+                self.dropped.push((
+                    LossClass::Hint,
+                    "the optimisation of a function in which null is valid",
+                    "",
+                ));
+            }
             Flag(K::PresplitCoroutine)
                 if lacks(K::PresplitCoroutine) && target.within(releases!(4)) =>
             {
                 self.attributes.push(Attribute::string(b"coroutine.presplit", b"0"));
+            }
+            // What is left of its meaning, once the operations are ordinary ones.
+            Flag(K::StrictFp) if lacks(K::StrictFp) && !lacks(K::NoBuiltin) => {
+                self.attributes.push(Flag(K::NoBuiltin))
             }
             // It forbids more, and is what barriers had before.
             Flag(K::Convergent) if lacks(K::Convergent) && !lacks(K::NoDuplicate) => {

@@ -2,40 +2,62 @@
 //! values it would misread, that it knows by another name, or that ask for something.
 
 use super::NewSet;
+use crate::error::Result;
+use crate::translate::catalog::requests::{ATTRIBUTE_REQUESTS, Ignoring, Request};
 use crate::translate::catalog::{
-    Architecture, DENORMAL_MODES, LossClass, Releases, STRING_REQUESTS, processors, releases,
+    Architecture, AttrKind, DENORMAL_MODES, LossClass, Releases, releases,
 };
-use crate::translate::dialect::{Capability, Target};
+use crate::translate::dialect::Capability;
 use crate::translate::model::Attribute;
 
 impl NewSet<'_> {
-    pub(super) fn lower_string(&mut self, key: &[u8], value: &[u8]) {
+    pub(super) fn lower_string(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
+        let target = self.target;
+        let request = Request::among(ATTRIBUTE_REQUESTS, key, target.triple.architecture);
+        let is_ignored =
+            |row: &&Request| row.releases.contains(target.source) && !target.within(row.releases);
+        match request.filter(is_ignored) {
+            // Only LLVM's reader of bitcode upgrades it, and not that of text.
+            None if key == b"null-pointer-is-valid" && value == b"true" => {
+                self.lower(&Attribute::Flag(AttrKind::NullPointerIsValid))?
+            }
+            None => self.respell(key, value),
+            Some(_) if matches!(value, b"false" | b"0" | b"xray-never" | b"skip") => {}
+            Some(&Request { key, ignoring: Ignoring::Loses(class), .. }) => {
+                self.dropped.push((class, "attribute", key.trim_end_matches('*')))
+            }
+            Some(&Request { releases, .. }) => {
+                let construct = format!("the attribute \"{}\"", key.escape_ascii());
+                return Err(target.refusal(&construct, releases));
+            }
+        }
+        Ok(())
+    }
+
+    fn respell(&mut self, key: &[u8], value: &[u8]) {
         let target = self.target;
         if !target.has(Capability::StringAttributes) {
             return self.dropped.push((LossClass::Hint, "string attributes", ""));
         }
         let lacks = |releases: Releases| !target.within(releases);
-        let is_ignored = |(start, releases): &&(&str, Releases)| {
-            key.starts_with(start.as_bytes()) && lacks(*releases)
-        };
-        if let Some((start, _)) = STRING_REQUESTS.iter().find(is_ignored) {
-            return self.dropped.push((LossClass::Hint, "attribute", start));
-        }
         match (str::from_utf8(key).unwrap_or_default(), str::from_utf8(value).unwrap_or_default()) {
             ("target-cpu", name) => self.lower_processor("target-cpu", name),
             ("tune-cpu", name) if target.within(releases!(12)) => {
                 self.lower_processor("tune-cpu", name)
             }
-            ("target-features", list) => {
-                let known = known_features(target, list);
-                if known != list {
-                    self.dropped.push((
-                        LossClass::Hint,
-                        "part of the attribute",
-                        "target-features",
-                    ));
+            // With the processor, once the whole set has been seen.
+            ("target-features", _) => {}
+            // Only LLVM's reader of bitcode upgrades these, and not that of text.
+            ("no-frame-pointer-elim" | "no-frame-pointer-elim-non-leaf", "false")
+                if !lacks(releases!(10)) => {}
+            ("no-frame-pointer-elim", _) if !lacks(releases!(10)) => {
+                self.add("frame-pointer", "all")
+            }
+            ("no-frame-pointer-elim-non-leaf", _) if !lacks(releases!(10)) => {
+                // A set is sorted, so the stronger request has been seen.
+                if !self.attributes.contains(&Attribute::string(b"frame-pointer", b"all")) {
+                    self.add("frame-pointer", "non-leaf");
                 }
-                self.add("target-features", &known);
             }
             ("frame-pointer", "all") if lacks(releases!(8)) => {
                 self.add("no-frame-pointer-elim", "true")
@@ -52,7 +74,7 @@ impl NewSet<'_> {
             }
             // An older release would call a function of that name.
             ("probe-stack", "inline-asm") if lacks(self.inline_probes()) => {
-                self.dropped.push((LossClass::Hint, "attribute", "probe-stack"))
+                self.dropped.push((LossClass::Hardening, "attribute", "probe-stack"))
             }
             (key @ ("denormal-fp-math" | "denormal-fp-math-f32"), modes) => {
                 self.lower_denormal_string(key, modes)
@@ -69,18 +91,8 @@ impl NewSet<'_> {
         }
     }
 
-    fn add(&mut self, key: &str, value: &str) {
+    pub(super) fn add(&mut self, key: &str, value: &str) {
         self.attributes.push(Attribute::string(key.as_bytes(), value.as_bytes()));
-    }
-
-    fn lower_processor(&mut self, key: &'static str, name: &str) {
-        let known = known_processor(self.target, name);
-        if known != Some(name) {
-            self.dropped.push((LossClass::Hint, "attribute", key));
-        }
-        if let Some(known) = known {
-            self.add(key, known);
-        }
     }
 
     fn inline_probes(&self) -> Releases {
@@ -109,30 +121,9 @@ impl NewSet<'_> {
             std::array::from_fn(|at| DENORMAL_MODES[(encoded >> (2 * at) & 0b11) as usize]);
         let [all, float] =
             [format!("{results},{operands}"), format!("{float_results},{float_operands}")];
-        self.lower_string(b"denormal-fp-math", all.as_bytes());
+        self.respell(b"denormal-fp-math", all.as_bytes());
         if float != all {
-            self.lower_string(b"denormal-fp-math-f32", float.as_bytes());
+            self.respell(b"denormal-fp-math-f32", float.as_bytes());
         }
     }
-}
-
-fn is_known(target: &Target, sort: &str, name: &str) -> bool {
-    let known = processors::is_known(&target.triple, sort, name, target.dialect.release());
-    known.unwrap_or(!target.is_older())
-}
-
-/// The processor itself, an older one that it includes, or none.
-fn known_processor<'a>(target: &Target, mut name: &'a str) -> Option<&'a str> {
-    while !name.is_empty() && !is_known(target, "cpu", name) {
-        name = processors::fallback(&target.triple, name)?;
-    }
-    Some(name)
-}
-
-/// Those of a list such as `+sse2,-avx` that the dialect knows.
-fn known_features(target: &Target, list: &str) -> String {
-    let is_kept = |feature: &&str| {
-        feature.is_empty() || is_known(target, "feature", feature.trim_start_matches(['+', '-']))
-    };
-    list.split(',').filter(is_kept).collect::<Vec<_>>().join(",")
 }

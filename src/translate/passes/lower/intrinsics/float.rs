@@ -251,7 +251,8 @@ fn canonicalize(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
 
 fn split_fraction(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let [value] = call.take()?;
-    let zero = Format::required(b, call, value)?.constant(b, 0);
+    let ty = b.type_of(value);
+    let zero = b.module.null(ty);
     let whole = b.apply(ids::TRUNC, &[value])?;
     // An infinity has no fraction, but the difference of two is NaN.
     let (is_whole, difference) = (b.cmp(FOeq, value, whole), b.binary(FSub, value, whole));

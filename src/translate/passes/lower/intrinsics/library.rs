@@ -2,7 +2,7 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::translate::catalog::{AttrKind, Intrinsic, ids};
+use crate::translate::catalog::{Architecture, AttrKind, Intrinsic, ids};
 use crate::translate::dialect::Maths;
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Op, Predicate, TypeId, Value,
@@ -34,6 +34,13 @@ pub(crate) fn call_library(
     result: TypeId,
     arguments: &[Value],
 ) -> Value {
+    let is_indirect = |ty| b.module.types.float_kind(ty) == Some(FloatKind::X86Fp80);
+    if b.target.triple.architecture == Architecture::X86_64
+        && b.target.triple.is_windows()
+        && arguments.iter().any(|&argument| is_indirect(b.type_of(argument)))
+    {
+        return call_with_addresses(b, name, result, arguments);
+    }
     let local = b.module.find_global(name.as_bytes());
     if let Some(local) = local.filter(|&id| b.module.globals[id].linkage.is_local()) {
         b.module.rename_global(local, format!("{name}.local").as_bytes());
@@ -69,6 +76,23 @@ fn maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
         scalar_maths(b, IntrinsicCall { result, arguments, ..call })
     })
+}
+
+/// On 64-bit Windows a `long double` is passed by its address, and returned through a first one.
+fn call_with_addresses(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Value {
+    let is_wide = |b: &Builder, ty| b.module.types.float_kind(ty) == Some(FloatKind::X86Fp80);
+    let returned = is_wide(b, result).then(|| b.slot(result));
+    let mut passed = Vec::from_iter(returned);
+    for &argument in arguments {
+        let ty = b.type_of(argument);
+        let slot = is_wide(b, ty).then(|| b.slot(ty));
+        if let Some(slot) = slot {
+            b.store(slot, argument, None);
+        }
+        passed.push(slot.unwrap_or(argument));
+    }
+    let value = call_library(b, name, returned.map_or(result, |_| TypeId::VOID), &passed);
+    returned.map_or(value, |slot| b.load(result, slot, None))
 }
 
 fn scalar_maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {

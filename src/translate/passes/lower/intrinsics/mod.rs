@@ -17,7 +17,7 @@ pub(crate) use self::library::{call_library, expansion as library_expansion};
 use self::signatures::Adaptation;
 use crate::error::{Error, Result, fail};
 use crate::translate::catalog::{
-    HINTS, Intrinsic, RESERVED_PREFIX, Release, Releases, ids, releases,
+    Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release, Releases, ids, releases,
 };
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -126,6 +126,8 @@ fn compiled_by(
         ids::LRINT | ids::LLRINT | ids::PTRMASK if on_vectors => releases!(18),
         ids::LROUND | ids::LLROUND if on_vectors => releases!(20),
         ids::PTRMASK => releases!(11),
+        // LLVM 5 leaves the bytes of 64 bits in the wrong order.
+        ids::BITREVERSE if target.triple.architecture == Architecture::PowerPc64 => releases!(6),
         // LLVM 11 counts its second argument as one of the active lanes.
         ids::GET_ACTIVE_LANE_MASK => releases!(12),
         ids::VECTOR_INSERT | ids::VECTOR_EXTRACT => releases!(22),
@@ -139,7 +141,9 @@ fn compiled_by(
         }
         ids::POWI if signature.params.get(1) != Some(&TypeId::I32) => releases!(13),
         // Older releases call a helper that only LLVM's own runtime library has.
-        ids::SMUL_WITH_OVERFLOW if types.int_bits(first) > Some(pointer_bits) => releases!(14),
+        ids::SMUL_WITH_OVERFLOW if types.int_bits(first) > Some(pointer_bits) => {
+            if target.triple.is_x86() { releases!(14) } else { releases!(19) }
+        }
         _ if intrinsic.name().ends_with(".with.overflow") && on_vectors => releases!(9),
         _ => Releases::ALWAYS,
     }

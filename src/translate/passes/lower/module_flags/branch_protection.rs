@@ -4,8 +4,8 @@
 use super::edit_definitions;
 use crate::translate::catalog::module_flags::{
     BRANCH_FLAGS_ARE_DEFAULTS, BRANCH_FLAGS_ARE_TWO, BRANCH_PROTECTION, BRANCH_TARGETS, ERROR,
-    GUARDED_CONTROL_STACK, Request, SIGN_LEAVES, SIGN_RETURNS, SIGN_WITH_B_KEY, SIGN_WITH_PC,
-    SIGNING_KEY, VALUE,
+    GUARDED_CONTROL_STACK, SIGN_LEAVES, SIGN_RETURNS, SIGN_WITH_B_KEY, SIGN_WITH_PC, SIGNING_KEY,
+    VALUE, request,
 };
 use crate::translate::catalog::{Architecture, LossClass};
 use crate::translate::dialect::Target;
@@ -40,7 +40,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
     let default = if is_default { Protection::of_flags(module) } else { Protection::default() };
 
     let heeds = |key: &str| {
-        Request::find(key.as_bytes(), architecture).is_some_and(|row| target.within(row.releases))
+        request(key.as_bytes(), architecture).is_some_and(|row| target.within(row.releases))
     };
     edit_definitions(module, |set| {
         let stated = |key| value_of(set, key).is_some();

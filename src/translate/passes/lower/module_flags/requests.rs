@@ -2,9 +2,10 @@
 
 use super::edit_definitions;
 use crate::translate::catalog::module_flags::{
-    Ignoring, MODULE_FLAGS, POINTER_AUTHENTICATION_PLATFORM, POINTER_AUTHENTICATION_VERSION,
-    Request, STACK_ALIGNMENT, STACK_GUARD, VALUE,
+    MODULE_FLAGS, POINTER_AUTHENTICATION_PLATFORM, POINTER_AUTHENTICATION_VERSION, STACK_ALIGNMENT,
+    STACK_GUARD, VALUE, request,
 };
+use crate::translate::catalog::requests::{Ignoring, Request};
 use crate::translate::catalog::{Architecture, AttrKind, data_layouts, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{AttrSlot, Attribute, MdId, Module};
@@ -20,7 +21,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
         flags::remove(module, &keys.map(str::as_bytes));
     }
     for flag in module.metadata.named(MODULE_FLAGS).to_vec() {
-        let request = Request::find(flags::key(module, flag), target.triple.architecture);
+        let request = request(flags::key(module, flag), target.triple.architecture);
         let is_ignored =
             |row: &&Request| row.releases.contains(target.source) && !target.within(row.releases);
         let Some(Request { key, releases, ignoring, .. }) = request.filter(is_ignored) else {

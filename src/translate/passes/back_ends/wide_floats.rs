@@ -1,4 +1,5 @@
-//! Maths on `fp128` on x86-64, for which old back ends call the functions of `long double`.
+//! Maths on floats wider than `double`, for which old back ends call the library wrongly: on x86-64
+//! the functions of `long double` for `fp128`, and on Windows with `long double` by value.
 
 use crate::error::Result;
 use crate::translate::catalog::library::IN_C_LIBRARY;
@@ -8,17 +9,32 @@ use crate::translate::model::{BinaryOp, FloatKind, Module, Op, TypeId, Value};
 use crate::translate::passes::lower::{IntrinsicCall, call_library, library_expansion};
 use crate::translate::rewrite::{Builder, sweep};
 
-const CALLS_ITS_OWN_FUNCTIONS: Releases = releases!(19);
-
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    let is_quadruple = |module: &Module, ty| {
-        module.types.float_kind(module.types.scalar(ty)) == Some(FloatKind::Fp128)
-    };
-    if !CALLS_ITS_OWN_FUNCTIONS.contains(target.source)
-        || target.within(CALLS_ITS_OWN_FUNCTIONS)
-        || target.triple.architecture != Architecture::X86_64
-        || target.triple.long_double_is_fp128()
-        || !module.types.ids().any(|ty| is_quadruple(module, ty))
+    if target.triple.architecture != Architecture::X86_64 {
+        return Ok(());
+    }
+    if !target.triple.long_double_is_fp128() {
+        call_directly(module, target, FloatKind::Fp128, "f128", releases!(19))?;
+    }
+    if target.triple.is_windows() {
+        call_directly(module, target, FloatKind::X86Fp80, "l", releases!(7))?;
+    }
+    Ok(())
+}
+
+/// `suffix` ends the names of the functions for `kind`, which the releases `right` call rightly.
+fn call_directly(
+    module: &mut Module,
+    target: &Target,
+    kind: FloatKind,
+    suffix: &str,
+    right: Releases,
+) -> Result<()> {
+    let is_such =
+        |module: &Module, ty| module.types.float_kind(module.types.scalar(ty)) == Some(kind);
+    if !right.contains(target.source)
+        || target.within(right)
+        || !module.types.ids().any(|ty| is_such(module, ty))
     {
         return Ok(());
     }
@@ -32,10 +48,16 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
             },
             _ => return Ok(()),
         };
-        if !arguments.first().is_some_and(|&first| is_quadruple(b.module, b.type_of(first))) {
+        if !arguments.first().is_some_and(|&first| is_such(b.module, b.type_of(first))) {
             return Ok(());
         }
+        let call = |b: &mut Builder, name: &str, result, arguments: &[Value]| {
+            call_by_lane(b, &format!("{name}{suffix}"), result, arguments)
+        };
         let value = match intrinsic {
+            Some(ids::POWI) if kind == FloatKind::X86Fp80 => {
+                call_by_lane(b, "__powixf2", result, &arguments)?
+            }
             None => call(b, "fmod", result, &arguments)?,
             Some(ids::MINNUM) => call(b, "fmin", result, &arguments)?,
             Some(ids::MAXNUM) => call(b, "fmax", result, &arguments)?,
@@ -54,13 +76,12 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     })
 }
 
-fn call(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Result<Value> {
-    let name = format!("{name}f128");
+fn call_by_lane(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]) -> Result<Value> {
     b.lane_by_lane(result, arguments, |b, result, arguments| {
         if b.module.types.int_bits(result).is_none() {
-            return Ok(call_library(b, &name, result, arguments));
+            return Ok(call_library(b, name, result, arguments));
         }
-        let long = call_library(b, &name, TypeId::I64, arguments);
+        let long = call_library(b, name, TypeId::I64, arguments);
         Ok(b.resize(long, result, true))
     })
 }

@@ -1,0 +1,97 @@
+//! The constrained floating-point intrinsics, for back ends that lack them or move them across a
+//! change of the rounding mode. Each becomes the ordinary operation between volatile accesses, which
+//! keep it in its place and keep its operands unknown.
+
+use crate::error::{Result, fail};
+use crate::translate::catalog::{Architecture, Intrinsic, Releases, ids, releases};
+use crate::translate::dialect::Target;
+use crate::translate::model::{BinaryOp, CastOp, Module, Op, Predicate, TypeId, Value, mangle};
+use crate::translate::rewrite::{Builder, sweep};
+
+const PREFIX: &str = "experimental.constrained.";
+
+/// The releases whose back end knows that a call may change the rounding mode.
+fn honoured_by(architecture: Architecture) -> Releases {
+    match architecture {
+        Architecture::X86 | Architecture::X86_64 | Architecture::AArch64 => releases!(17),
+        _ => releases!(22),
+    }
+}
+
+pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    let operation = |intrinsic: Option<Intrinsic>| intrinsic?.name().strip_prefix(PREFIX);
+    if !target.is_older() {
+        return Ok(());
+    }
+    let is_honoured = target.within(honoured_by(target.triple.architecture));
+    let needs_rewriting = |intrinsic: Option<Intrinsic>| {
+        operation(intrinsic).filter(|_| {
+            !is_honoured || intrinsic.is_some_and(|it| !target.within(it.releases(target.source)))
+        })
+    };
+    // The targets without a C library have no way to change the mode.
+    if !target.triple.has_c_library()
+        || !module.live_globals().any(|(_, global)| needs_rewriting(global.intrinsic()).is_some())
+    {
+        return Ok(());
+    }
+    sweep(module, target, |b| {
+        let inst = b.body[b.current()];
+        if matches!(inst.op, Op::Call(_))
+            && let Some(name) = needs_rewriting(b.module.intrinsic(b.operand(0)))
+        {
+            let value = ordinary(b, name, inst.ty)?;
+            let value = b.launder(value);
+            b.replace(value);
+        }
+        Ok(())
+    })
+}
+
+fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {
+    let arguments = b.body.arguments(b.current()).to_vec();
+    let (modes, numbers): (Vec<_>, Vec<_>) =
+        arguments.into_iter().partition(|&argument| b.type_of(argument) == TypeId::METADATA);
+    let numbers: Vec<_> = numbers.into_iter().map(|number| b.launder(number)).collect();
+    let binary = BinaryOp::ALL.iter().find(|op| op.name() == name);
+    let cast = CastOp::ALL.iter().find(|op| op.name() == name && **op != CastOp::Trunc);
+    Ok(match (&numbers[..], binary, cast) {
+        (&[left, right], Some(&op), _) => b.binary(op, left, right),
+        (&[number], _, Some(&op)) => b.cast(op, number, result),
+        (&[left, right], ..) if name.starts_with("fcmp") => {
+            let stated =
+                modes.first().and_then(|mode| b.module.metadata.as_string(mode.as_metadata()?));
+            let is_stated = |it: &&Predicate| it.is_float() && Some(it.name().as_bytes()) == stated;
+            let Some(&predicate) = Predicate::ALL.iter().find(is_stated) else {
+                fail!(Verify, "a constrained comparison has no predicate");
+            };
+            if name == "fcmps" {
+                raise_invalid_if_unordered(b, left, right);
+            }
+            b.cmp(predicate, left, right)
+        }
+        _ => {
+            let Some(intrinsic) = Intrinsic::named(name).filter(|_| !numbers.is_empty()) else {
+                fail!(Verify, "`llvm.{PREFIX}{name}` has the wrong arguments");
+            };
+            let types: Vec<_> = numbers.iter().map(|&number| b.type_of(number)).collect();
+            let overloads = match intrinsic {
+                ids::LRINT | ids::LLRINT | ids::LROUND | ids::LLROUND => &[result, types[0]][..],
+                ids::LDEXP => &types,
+                ids::POWI if releases!(13).contains(b.target.source) => &types,
+                _ => &[result],
+            };
+            let name = mangle(&b.module.types, intrinsic, overloads);
+            b.call_named(name, result, &numbers)
+        }
+    })
+}
+
+/// As a signalling comparison does, by dividing zero by itself.
+fn raise_invalid_if_unordered(b: &mut Builder, left: Value, right: Value) {
+    let (ty, is_ordered) = (b.type_of(left), b.cmp(Predicate::FOrd, left, right));
+    let zero_or_one = b.cast(CastOp::UiToFp, is_ordered, ty);
+    let [dividend, divisor] = [zero_or_one; 2].map(|number| b.launder(number));
+    let quotient = b.binary(BinaryOp::FDiv, dividend, divisor);
+    b.launder(quotient);
+}
