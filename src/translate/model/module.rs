@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{
     Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function,
-    Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope, TypeId, Types,
-    Value, ValueKind,
+    Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope,
+    TypeId, Types, Value, ValueKind,
 };
 use crate::Pointers;
 use crate::error::{Error, Result, fail};
