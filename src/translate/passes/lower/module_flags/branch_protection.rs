@@ -9,7 +9,7 @@ use crate::translate::catalog::module_flags::{
 };
 use crate::translate::catalog::{Architecture, LossClass};
 use crate::translate::dialect::Target;
-use crate::translate::model::{AttrSlot, Attribute, Module};
+use crate::translate::model::{AttrSetId, AttrSlot, Attribute, Module};
 use crate::translate::rewrite::{Losses, flags};
 
 /// The attributes that are only on or off.
@@ -26,6 +26,13 @@ struct Protection {
 pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
     let architecture = target.triple.architecture;
     if !matches!(architecture, Architecture::AArch64 | Architecture::Arm) {
+        return;
+    }
+    let mut sets =
+        (0..module.attributes.set_count()).map(|at| module.attributes.set(AttrSetId::new(at)));
+    if !sets.any(|set| set.iter().any(is_protection))
+        && Protection::of_flags(module) == Protection::default()
+    {
         return;
     }
     let flag_values = BRANCH_PROTECTION
