@@ -7,6 +7,7 @@ mod scratch;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod child;
 mod reading;
 mod running;
 

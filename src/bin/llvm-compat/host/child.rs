@@ -18,6 +18,8 @@ use crate::output;
 const CHILD_COMMAND: &str = "--read-in-child";
 /// Starts an answer that is a refusal, where another has its report.
 const REFUSAL_MARK: &[u8] = b"!";
+/// What our allocator and LLVM say then, and what C++ says.
+const OUT_OF_MEMORY: [&str; 2] = ["out of memory", "std::bad_alloc"];
 
 /// Reads and verifies a module, with the `preferred` pointers if the host and the input allow.
 pub fn read(input: &Input, preferred: Pointers) -> Result<ReadByHost> {
@@ -56,6 +58,9 @@ fn describe_crash(output: &Output) -> String {
     let errors = String::from_utf8_lossy(&output.stderr);
     let last_words = errors.lines().find(|line| !line.trim().is_empty());
     let version = llvm_compat::version();
+    if OUT_OF_MEMORY.iter().any(|words| errors.contains(words)) {
+        return format!("out of memory while LLVM {version} was reading it");
+    }
     // LLVM's fatal errors end the process with this status.
     let how =
         if output.status.code() == Some(REFUSAL_STATUS.into()) { "gave up" } else { "crashed" };
