@@ -142,6 +142,26 @@ fn what_the_linker_reads_already_is_left_alone() {
 }
 
 #[test]
+fn embedded_bitcode_is_hidden_from_a_plugin_of_unknown_release() {
+    let scratch = project(7);
+    scratch.compile(
+        22,
+        "new.c",
+        "int pick(int *p) { return *p; }",
+        "-fPIC -Xclang -fembed-bitcode=all",
+    );
+    let plugin = std::fs::canonicalize(tool_prefix("lto-14").join("bin/clang")).unwrap();
+    let plugin = plugin.parent().unwrap().with_file_name("lib/LLVMgold.so");
+    let gcc = format!(
+        "gcc -fno-use-linker-plugin -fuse-ld=gold -Wl,-plugin,{} main.c new.o -o program",
+        plugin.display()
+    );
+    assert_fails(&mut scratch.shell(&gcc), 1, &["LLVM gold plugin"]);
+    succeed(&mut scratch.shell(&format!(r#""$0" link --cache-dir cache -- {gcc}"#)));
+    assert_eq!(scratch.printed_by("program"), "1");
+}
+
+#[test]
 fn the_linker_decides_the_dialect_and_not_its_driver() {
     let scratch = project(7);
     let lld = tool_prefix("lto-13").join("bin/ld.lld");

@@ -45,7 +45,16 @@ fn converted_words(
     if contents.iter().all(Vec::is_empty) {
         return Ok(None);
     }
-    let dialect = arguments.to.map_or_else(|| linker.dialect(&line), Ok)?;
+    // The producer's own linker uses embedded bitcode only on request, and so does this link.
+    let is_fat = line.arguments().any(|argument| argument.text.ends_with(b"fat-lto-objects"));
+    let only_removes = !is_fat && contents.iter().flatten().all(MemberInfo::has_machine_code);
+    let dialect = match arguments.to.map_or_else(|| linker.dialect(&line), Ok) {
+        // bfd loads whichever plugin is installed. Without the bitcode, any will do.
+        Err(unknown) if only_removes => {
+            Dialect::all().find(|it| it.supports_bitcode()).ok_or(unknown)?
+        }
+        dialect => dialect?,
+    };
     let too_new: Vec<_> = (files.into_iter().zip(contents))
         .filter(|(_, members)| members.iter().any(|member| member.is_too_new_for(dialect)))
         .map(|(file, _)| file)
@@ -54,8 +63,6 @@ fn converted_words(
         return Ok(None);
     }
 
-    // The producer's own linker uses embedded bitcode only on request, and so does this link.
-    let is_fat = line.arguments().any(|argument| argument.text.ends_with(b"fat-lto-objects"));
     let options = ArchiveOptions::new(arguments.common.options(dialect))
         .embedded(if is_fat { Embedded::Auto } else { Embedded::Remove })
         .only_newer(true);
