@@ -70,6 +70,14 @@ struct Details {
     kind: ErrorKind,
     message: String,
     location: &'static Location<'static>,
+    culprit: Culprit,
+}
+
+/// The parts of a module that an error of the translator is about, by their ids' indices.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Culprit {
+    pub global: Option<usize>,
+    pub instruction: Option<usize>,
 }
 
 impl Error {
@@ -78,7 +86,8 @@ impl Error {
     #[cold]
     #[track_caller]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), location: Location::caller() }))
+        let (location, culprit) = (Location::caller(), Culprit::default());
+        Self(Box::new(Details { kind, message: message.into(), location, culprit }))
     }
 
     /// Blames the call at `location`.
@@ -93,6 +102,25 @@ impl Error {
     pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
+    }
+
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn in_global(mut self, index: usize) -> Self {
+        self.0.culprit.global = Some(index);
+        self
+    }
+
+    pub(crate) fn at_instruction(mut self, index: usize) -> Self {
+        self.0.culprit.instruction = Some(index);
+        self
+    }
+
+    pub(crate) fn culprit(&self) -> Culprit {
+        self.0.culprit
     }
 
     /// What sort of failure this is.

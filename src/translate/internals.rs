@@ -3,12 +3,13 @@
 
 use super::bitcode::records::MAGIC;
 use super::bitcode::stream::{BitReader, BitWriter, Entry};
-use super::passes::output;
+use super::input::{Origin, load};
+use super::passes::{legacy, output};
 use super::verify::Findings;
 use super::{Options, Output, pipeline, text, verify};
 use crate::error::{Result, fail};
 use crate::translate::catalog::Release;
-use crate::translate::dialect::Dialect;
+use crate::translate::dialect::{Dialect, Syntax, Target};
 use crate::translate::report::Report;
 use crate::translate::rewrite::Losses;
 
@@ -19,16 +20,22 @@ pub fn read(bitcode: &[u8]) -> Result<()> {
 
 /// As [`read`], and gives what reading dropped, such as invalid debug info.
 pub fn verify(bitcode: &[u8]) -> Result<Report> {
-    let mut losses = Losses::default();
-    pipeline::load(bitcode, &mut losses)?;
-    Ok(losses.into_report())
+    Ok(load(bitcode, Origin::default())?.losses.into_report())
 }
 
 /// Reads a module and writes it with no stage between, so the dialect must have all that it holds.
 pub fn transcribe(bitcode: &[u8], options: impl Into<Options>) -> Result<Vec<u8>> {
     let options = options.into();
-    let mut module = pipeline::load(bitcode, &mut Losses::default())?;
+    let origin = Origin { name: None, release: options.source.map(Dialect::release) };
+    let mut module = load(bitcode, origin)?.module;
     module.summary = None;
+    if !options.dialect.has(Syntax::CmpXchgPair) {
+        // These undo what reading makes of old intrinsics, `cmpxchg` and `bitcast`.
+        let target = Target::new(&module, options.dialect)?;
+        legacy::symbols::lower(&mut module, &target, &mut Losses::default())?;
+        legacy::instructions::lower(&mut module, &target)?;
+        legacy::address_spaces::lower(&mut module, &target)?;
+    }
     output::prepare(&mut module, &options)?;
     pipeline::write(&module, &options)
 }

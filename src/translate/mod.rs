@@ -1,8 +1,9 @@
-//! Rewrites bitcode from one LLVM release for another, with no call into LLVM.
+//! Rewrites IR from one LLVM release for another, with no call into LLVM.
 //!
-//! [`convert`] takes the bitcode of LLVM 5 to 23, with typed or opaque pointers, and writes it for
-//! any [`Dialect`]. It is safe Rust throughout, and safe on untrusted input. With the feature
-//! `archives`, `convert_archive` and `convert_object` do the same for what linkers take.
+//! [`convert`] takes the bitcode of LLVM 5 to 23 or the text of 3.2 to 23, with typed or opaque
+//! pointers, and writes it for any [`Dialect`]. It is safe Rust throughout, and safe on untrusted
+//! input. With the feature `archives`, `convert_archive` and `convert_object` do the same for what
+//! linkers take.
 //!
 //! ```no_run
 //! use llvm_compat::translate::{Dialect, convert};
@@ -26,6 +27,7 @@ mod container;
 pub(crate) mod declared;
 pub(crate) mod dialect;
 mod files;
+mod input;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 #[allow(missing_docs)]
@@ -59,8 +61,10 @@ pub use dialect::Dialect;
 pub use model::limits::MAX_INPUT_BYTES;
 pub use options::{Format, Options};
 pub use report::{Loss, LossClass, Output, Report};
+#[allow(unused_imports)] // For the LLVM-backed half.
+pub(crate) use {input::survey, text::read::decode};
 
-/// Rewrites `bitcode` for a dialect, keeping its behaviour. The same input and options always
+/// Rewrites bitcode or text for a dialect, keeping its behaviour. The same input and options always
 /// give the same bytes.
 ///
 /// Bitcode output keeps Darwin's wrapper, each module of a file that has several, and from dialect
@@ -72,8 +76,8 @@ pub use report::{Loss, LossClass, Output, Report};
 /// |---|---|
 /// | `Unsupported` | A construct has no faithful form in the dialect. The message has a line for each such construct, with its function and the oldest dialect that has it. |
 /// | `Loss` | Something would be dropped that [`Options::deny`] or [`Options::deny_loss`] forbids. |
-/// | `NeedsHost` | The input is text, or bitcode older than LLVM 5. |
-/// | `Parse` | The input is no module, is damaged, or breaks a rule of the IR. The message names the function and the instruction. |
+/// | `NeedsHost` | The input is bitcode older than LLVM 5. |
+/// | `Parse` | The input is no module, is damaged, or breaks a rule of the IR. The message names the function and the instruction, and for text the line and column. |
 /// | `LimitExceeded` | The input is too large or nested too deeply. |
 /// | `Internal` | The result would be invalid, which is a fault of this crate. |
 ///
@@ -87,12 +91,13 @@ pub use report::{Loss, LossClass, Output, Report};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[track_caller]
-pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
+pub fn convert(input: &[u8], options: impl Into<Options>) -> Result<Output> {
     let caller = Location::caller();
-    files::convert(bitcode, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
+    files::convert(input, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
 }
 
-/// Reads the header of a bitcode file of any age, and none of its functions.
+/// Reads the header of a bitcode file of any age, and none of its functions. Text is parsed whole,
+/// but not verified.
 ///
 /// ```
 /// # #[cfg(feature = "llvm")] {
@@ -108,13 +113,13 @@ pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[track_caller]
-pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
+pub fn inspect(input: &[u8]) -> Result<FileInfo> {
     let caller = Location::caller();
-    FileInfo::read(bitcode).map_err(|error| error.at(caller))
+    input::inspect(input).map_err(|error| error.at(caller))
 }
 
 /// Reads and checks all of `bitcode`, as [`convert`] does first.
 #[allow(dead_code)] // For the LLVM-backed half.
 pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
-    pipeline::load(bitcode, &mut rewrite::Losses::default()).map(drop)
+    input::load(bitcode, input::Origin::default()).map(drop)
 }

@@ -36,10 +36,13 @@ pub enum Format {
 #[must_use]
 pub struct Options {
     pub(crate) dialect: Dialect,
+    pub(crate) source: Option<Dialect>,
+    pub(crate) input_name: Option<String>,
     pub(crate) format: Format,
     pub(crate) pointers: Pointers,
     pub(crate) signatures: Option<Arc<[u8]>>,
-    pub(crate) declarations: Declarations,
+    /// The earlier ones count where several have a name.
+    pub(crate) declarations: Vec<Declarations>,
     /// Each starts with `llvm.`.
     pub(crate) vendor_prefixes: Vec<String>,
     pub(crate) strip_debug: bool,
@@ -53,15 +56,39 @@ impl Options {
     pub fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
+            source: None,
+            input_name: None,
             format: if dialect.supports_bitcode() { Format::Bitcode } else { Format::Text },
             pointers: dialect.default_pointers(),
             signatures: None,
-            declarations: Declarations::default(),
+            declarations: Vec::new(),
             vendor_prefixes: Vec::new(),
             strip_debug: false,
             deny_loss: false,
             denied: Vec::new(),
         }
+    }
+
+    /// Names the release that text input was written for, which is otherwise worked out from the
+    /// text. Bitcode names its own, and this has no effect on it.
+    ///
+    /// ```
+    /// use llvm_compat::translate::{Dialect, Options, convert};
+    ///
+    /// // LLVM 18 moved the second field, and nothing here says from which side of that it comes.
+    /// let text = b"@pair = global { i8, i128 } { i8 1, i128 2 }";
+    /// let options = Options::new(Dialect::llvm(22)?);
+    /// assert_eq!(convert(text, &options)?.report().warnings().len(), 1);
+    /// assert!(convert(text, options.source(Dialect::llvm(17)?))?.report().warnings().is_empty());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    pub fn source(self, release: Dialect) -> Self {
+        Self { source: Some(release), ..self }
+    }
+
+    /// The name of the file in messages about text input, in place of `<input>`.
+    pub fn input_name(self, name: impl Into<String>) -> Self {
+        Self { input_name: Some(name.into()), ..self }
     }
 
     /// Chooses bitcode or text. Dialects below 5 have only text.
@@ -74,8 +101,8 @@ impl Options {
         Self { pointers, ..self }
     }
 
-    /// Gives each function and global variable the type that its namesake has in this bitcode,
-    /// which must have typed pointers. For readers that need the true pointees.
+    /// Gives each function and global variable the type that its namesake has in this module,
+    /// as bitcode or text, which must have typed pointers. For readers that need the true pointees.
     ///
     /// ```
     /// # #[cfg(feature = "llvm")] {
@@ -95,8 +122,8 @@ impl Options {
     /// # }
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
-    pub fn signatures(self, typed_bitcode: impl AsRef<[u8]>) -> Self {
-        Self { signatures: Some(typed_bitcode.as_ref().into()), ..self }
+    pub fn signatures(self, typed_module: impl AsRef<[u8]>) -> Self {
+        Self { signatures: Some(typed_module.as_ref().into()), ..self }
     }
 
     /// Lets intrinsics whose names start with `prefix` through where they would be refused, for a
@@ -135,8 +162,9 @@ impl Options {
 
     /// Hands over the pointees that a front end declared.
     #[allow(dead_code)] // For the LLVM-backed half.
-    pub(crate) fn declarations(self, declarations: Declarations) -> Self {
-        Self { declarations, ..self }
+    pub(crate) fn declarations(mut self, declarations: Declarations) -> Self {
+        self.declarations.push(declarations);
+        self
     }
 
     /// Refuses choices that the dialect does not have.
@@ -192,6 +220,7 @@ impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")
             .field("dialect", &self.dialect)
+            .field("source", &self.source)
             .field("format", &self.format)
             .field("pointers", &self.pointers)
             .field("vendor_intrinsics", &self.vendor_prefixes)

@@ -1,7 +1,8 @@
 //! The one list of passes, and the conversion that runs it.
 
-use super::bitcode::read::read;
 use super::bitcode::write::Uses;
+use super::declared::Declarations;
+use super::input::{Doubt, Input, Origin, load};
 use super::passes::back_ends::{
     amdgpu, bit_vectors, function_signatures, half, hooks, interrupts, nvptx, passing, preserving,
     stack_alignment, strict_floats, wide_floats,
@@ -10,14 +11,12 @@ use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
 use super::readers::{nvvm, spir};
-use super::report::{LossClass, Output, Report};
+use super::report::{LossClass, Output};
 use super::{bitcode, text, verify, *};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{DataLayout, Global};
-use crate::translate::rewrite::{
-    Losses, drop_misfit_attributes, each_body, strip_debug_info, sweep,
-};
+use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
 use crate::translate::verify::check_nesting;
 
 /// What the passes work on, and hand on to each other.
@@ -27,6 +26,8 @@ struct Conversion<'a> {
     target: Target,
     /// The layout that the module had before `layout`.
     source_layout: DataLayout,
+    /// Those of the input that its module cannot hold.
+    declarations: Declarations,
     /// The pointees that `retype` is to honour.
     declared: Declared,
     /// What `debug-info` leaves for the sweep of `lower`.
@@ -142,16 +143,49 @@ const INPUT: &str = "input";
 /// Sees the module as it was read, and after each pass that runs, with the pass's name.
 pub(super) type Observer<'a> = dyn FnMut(&'static str, &Module) -> Result<()> + 'a;
 
-pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
+pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
     options.check()?;
-    let mut losses = Losses::default();
-    let module = load(bitcode, &mut losses)?;
+    let name = options.input_name.as_deref();
+    let mut input = load(bytes, Origin { name, release: options.source.map(Dialect::release) })?;
+    let doubt = input.doubt.take();
+    let outcome = convert(input, options, observe);
+    let Some(Doubt { releases, read_as, subject }) = doubt else { return outcome };
+    let convert_as = |release| {
+        let input = load(bytes, Origin { name, release: Some(release) })?;
+        convert(input, options, &mut |_, _| Ok(()))
+    };
+    let changes = |output: &Output, release| {
+        release != read_as && !convert_as(release).is_ok_and(|other| other.bytes == output.bytes)
+    };
+    // Text is not refused for the release that it is only taken to be from.
+    let nearest = options.dialect.release().clamp(releases.first, releases.last);
+    let (mut output, release) = match outcome {
+        Ok(output) if changes(&output, releases.first) || changes(&output, releases.last) => {
+            (output, read_as)
+        }
+        Err(error) if error.kind() == ErrorKind::Unsupported && nearest != read_as => {
+            (convert_as(nearest).map_err(|_| error)?, nearest)
+        }
+        outcome => return outcome,
+    };
+    output.report.warn(format!(
+        "{}: the text can be from LLVM {} to {}, and which may matter to `{subject}`; it is read as {release}'s, unless you name the release (`--from`, or `Options::source`)",
+        name.unwrap_or(text::read::UNNAMED),
+        releases.first,
+        releases.last,
+    ));
+    Ok(output)
+}
+
+fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Output> {
+    let Input { module, losses, declarations, .. } = input;
     observe(INPUT, &module)?;
     let mut conversion = Conversion {
         options,
         target: Target::new(&module, options.dialect)?,
         module,
         source_layout: DataLayout::default(),
+        declarations,
         declared: Declared::default(),
         debug_records: DebugRecords::default(),
         losses,
@@ -170,28 +204,6 @@ pub(super) fn run(bitcode: &[u8], options: &Options, observe: &mut Observer) -> 
     let report = conversion.losses.into_report();
     options.check_losses(&report)?;
     Ok(Output { bytes, report })
-}
-
-/// Reads a module and checks it by its producer's rules. What LLVM would mend is mended.
-pub(super) fn load(bitcode: &[u8], losses: &mut Losses) -> Result<Module> {
-    let mut report = Report::default();
-    let mut module = read(bitcode, &mut report)?;
-    *losses = report.into();
-    let findings = verify::check_input(&module).map_err(|error| match error.kind() {
-        ErrorKind::LimitExceeded => error,
-        _ => {
-            Error::new(ErrorKind::Parse, format!("the input is not valid IR: {}", error.message()))
-        }
-    })?;
-    if findings.misfit_attribute.is_some() {
-        drop_misfit_attributes(&mut module)?;
-    }
-    if let Some(fault) = findings.broken_debug_info {
-        strip_debug_info(&mut module);
-        let kind = format!("debug info, which is invalid: {}", fault.message());
-        losses.add_named_as(LossClass::DebugInfo, kind, 1);
-    }
-    Ok(module)
 }
 
 /// Takes a rule that the module breaks after some pass for the translator's own fault.
@@ -269,10 +281,13 @@ impl Conversion<'_> {
     }
 
     fn import_pointees(&mut self) -> Result<()> {
-        self.declared.import(&mut self.module, &self.options.declarations);
+        for declarations in self.options.declarations.iter().chain([&self.declarations]) {
+            self.declared.import(&mut self.module, declarations);
+        }
         if let Some(signatures) = &self.options.signatures {
-            let typed = load(signatures, &mut Losses::default())
-                .map_err(|error| error.context("the signatures"))?;
+            let typed = load(signatures, Origin::default())
+                .map_err(|error| error.context("the signatures"))?
+                .module;
             self.declared.import_signatures(&mut self.module, &typed, &mut self.losses)?;
             check_nesting(&self.module).map_err(|error| error.context("with the signatures"))?;
         }

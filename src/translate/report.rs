@@ -87,12 +87,23 @@ impl fmt::Debug for Output {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     losses: Vec<Loss>,
+    warnings: Vec<String>,
 }
 
 impl Report {
     /// One entry for each kind, sorted by kind.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
+    }
+
+    /// What the user should know of text input, though nothing was dropped for it: above all, that
+    /// the result depends on a release which the text does not tell. `Display` leaves these out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
     }
 
     /// Whether nothing was dropped.

@@ -115,12 +115,7 @@ fn other_files_are_named() {
 }
 
 #[test]
-fn text_and_old_bitcode_need_a_host() {
-    let wide: Vec<u8> =
-        "\u{feff}".encode_utf16().chain(SOURCE.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    for text in [SOURCE.as_bytes(), &wide] {
-        assert_refused(text, ErrorKind::NeedsHost, "LLVM IR text");
-    }
+fn old_bitcode_needs_a_host() {
     let old = assemble("3.8", "@one = global i32 1");
     assert_refused(&old, ErrorKind::NeedsHost, "older than LLVM 5");
     let info = inspect(&old).unwrap();

@@ -11,6 +11,7 @@ mod options;
 mod outputs;
 mod producers;
 mod scratch;
+mod text;
 mod usage;
 
 use self::support::mentions;

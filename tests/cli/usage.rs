@@ -84,7 +84,7 @@ fn without_llvm_it_says_what_needs_one() {
     scratch.assemble("llvm-3.8", ANSWER, "old.bc");
     let facts = scratch.json_from("info --json");
     assert_eq!((&facts["llvm"], &facts["dialects"][0]), (&json!(null), &json!("3.2")));
-    for arguments in ["run in.bc", "convert in.ll --to 7", "convert old.bc --to 7", "info in.ll"] {
+    for arguments in ["run in.bc", "run in.ll", "convert old.bc --to 7"] {
         assert_fails(&mut scratch.command(arguments), 1, &["built without LLVM"]);
     }
 }

@@ -100,7 +100,7 @@ fn signatures_that_do_not_fit_are_refused() {
         ),
         (assemble(14, "@f = external global i8*"), ErrorKind::TypeMismatch, "@f the type `i8*`"),
         (module.clone(), ErrorKind::InvalidArgument, "the signatures have opaque pointers"),
-        (b"declare void @f(i8*)".to_vec(), ErrorKind::NeedsHost, "the signatures: the input is"),
+        (b"declare void @f(i8*".to_vec(), ErrorKind::Parse, "the signatures: <input>:1:20: "),
     ];
     for (signatures, kind, message) in cases {
         let error = convert(&module, Options::new(dialect(14)).signatures(signatures)).unwrap_err();

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use llvm_compat::ErrorKind;
-use llvm_compat::translate::{Dialect, Options, convert};
+use llvm_compat::translate::{Dialect, Options, convert, inspect};
 use readers::{Subject, assemble, check_all, host_modes};
+use support::same_module::text_reads_as_bitcode;
 use support::{succeed, tool};
 
 /// How the names of refused files start, the release that refuses them, and the construct named.
@@ -66,6 +67,18 @@ fn files_as_they_are() {
 #[test]
 fn files_as_llvm_22_writes_them() {
     each_file_verifies_or_is_refused(|bitcode| through(22, &bitcode));
+}
+
+#[test]
+fn text_reads_as_the_bitcode_that_it_is_printed_from() {
+    let paths = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
+    check_all(paths.map(|path| (path.display().to_string(), path)), |path| {
+        let bitcode = fs::read(path).unwrap();
+        // Some files are newer than LLVM 14.
+        let major = inspect(&bitcode).unwrap().llvm_major();
+        let mut releases = [14, 22].into_iter().filter(|&release| major <= Some(release));
+        releases.try_for_each(|release| text_reads_as_bitcode(release, &bitcode))
+    });
 }
 
 /// The files that have one of everything misspell the name of an intrinsic.

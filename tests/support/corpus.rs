@@ -117,6 +117,23 @@ impl Program {
         })
     }
 
+    /// The file of the text that the producer prints.
+    pub fn text_path(self) -> PathBuf {
+        cached(&format!("{self}.ll"), self.inputs(), |output| {
+            let mut command = self.compile();
+            if self.is_rust() {
+                command.arg(format!("--emit=link,llvm-ir={}", output.display()));
+                succeed(command.arg("-o").arg(output.with_file_name("native")));
+            } else {
+                succeed(command.args(["-S", "-emit-llvm", "-o"]).arg(output));
+            }
+        })
+    }
+
+    pub fn text(self) -> String {
+        fs::read_to_string(self.text_path()).unwrap()
+    }
+
     pub fn bitcode(self) -> Vec<u8> {
         fs::read(self.path()).unwrap()
     }

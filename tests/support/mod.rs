@@ -7,6 +7,7 @@ pub mod mentions;
 pub mod nvvm;
 pub mod opencl;
 pub mod readers;
+pub mod same_module;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! The text writer and the dialects before LLVM 5, judged by the real readers.
+//! The text parser, the text writer and the dialects before LLVM 5, judged by the real tools.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -7,7 +7,12 @@ mod data;
 mod fidelity;
 mod grammar;
 mod legacy;
+#[cfg(feature = "cli")]
+mod producers;
 mod programs;
+mod reading;
+#[cfg(feature = "unstable-internals")]
+mod round_trips;
 
 use self::support::{corpus, readers};
 use std::fmt::Display;

@@ -150,6 +150,10 @@ pub struct Convert {
     #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
     pub to: Dialect,
 
+    /// The release that text was written for [default: the newest that it can be from]
+    #[arg(long, value_name = "RELEASE", value_parser = DialectParser, hide_possible_values = true)]
+    pub from: Option<Dialect>,
+
     /// The file to write or replace, which may be the input; `-` is standard output
     #[arg(short, long, value_name = "OUT", default_value = "-", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
@@ -167,7 +171,7 @@ pub struct Convert {
     pub pointers: Option<Pointers>,
 
     /// Give functions and globals the types of their namesakes in this typed module
-    #[arg(long, value_name = "TYPED.bc", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "TYPED", value_hint = ValueHint::FilePath)]
     pub signatures: Option<PathBuf>,
 
     /// What becomes of bitcode in an ELF object; `auto` removes it where no linker would use it

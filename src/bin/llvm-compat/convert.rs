@@ -97,7 +97,7 @@ fn convert_file(
             (done.report, done.members) = (output.report().clone(), vec![member]);
         }
         Opened::Whole(input) => {
-            let (output, dropped_by_host) = translate(&input, options)?;
+            let (output, dropped_by_host) = translate(&input, &options.clone().input_name(&name))?;
             if !dropped_by_host.is_empty() {
                 if arguments.common.deny_loss {
                     let refusal = list("reading it would drop these hints", &dropped_by_host);
@@ -126,6 +126,7 @@ fn as_json(from: &Path, to: &Path, outcome: &Result<Done>) -> Value {
         "input": from.to_string_lossy(),
         "output": outcome.is_ok().then(|| to.to_string_lossy()),
         "error": error,
+        "warnings": done.report.warnings(),
         "losses": losses::as_json(&done.report),
         "members": done.members.iter().map(archives::as_json).collect::<Value>(),
     })
@@ -179,6 +180,7 @@ fn outputs_of(arguments: &Convert, format: Format) -> Result<Vec<PathBuf>> {
 fn options_of(arguments: &Convert, format: Format) -> Result<Options> {
     let pointers = arguments.pointers.unwrap_or(arguments.to.default_pointers());
     let options = arguments.common.options(arguments.to).format(format).pointers(pointers);
+    let options = arguments.from.into_iter().fold(options, Options::source);
     let Some(path) = &arguments.signatures else { return Ok(options) };
     if is_standard_stream(path) && arguments.files.iter().any(|file| is_standard_stream(file)) {
         let message = "standard input cannot hold both the module and its signatures";
@@ -187,7 +189,7 @@ fn options_of(arguments: &Convert, format: Format) -> Result<Options> {
     Ok(options.signatures(signatures(Input::read(path)?)?))
 }
 
-/// The bitcode of a signatures file, in a form that the translator reads.
+/// A signatures file, in a form that the translator reads.
 fn signatures(input: Input) -> Result<Vec<u8>> {
     match translate::inspect(&input.bytes) {
         Ok(file) if file.is_convertible() => return Ok(input.bytes),
@@ -195,9 +197,9 @@ fn signatures(input: Input) -> Result<Vec<u8>> {
         _ => {}
     }
     if !host::has_typed_pointers() {
-        let cause = "signatures must be typed bitcode from LLVM 5 or later, since this program \
-                     has no LLVM that would keep their pointees; assemble them with the reader's \
-                     own llvm-as";
+        let cause = "signatures must be text, or bitcode from LLVM 5 or later, since this program \
+                     has no LLVM that would keep their pointees; print them with the reader's \
+                     own llvm-dis";
         return Err(Failure::about(&input.name, cause));
     }
     Ok(host::read(&input, Pointers::Typed)?.bitcode)
@@ -213,8 +215,7 @@ fn translate(input: &Input, options: &Options) -> Result<(Output, String)> {
     let file = translate::inspect(&input.bytes).ok();
     host::check_can_upgrade(file.as_ref().and_then(FileInfo::llvm_major))
         .map_err(|why| Failure::about(&input.name, format!("{}; {why}", obstacle.message())))?;
-    // Text is tried as typed first, because its pointees spare the output many casts.
-    let read = host::read(input, file.and_then(|file| file.pointers()).unwrap_or(Pointers::Typed))?;
+    let read = host::read(input, Pointers::Typed)?;
     let output = translate::convert(&read.bitcode, options).map_err(|error| input.blame(&error))?;
     Ok((output, read.dropped))
 }

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use llvm_compat::translate::{self, Dialect, FileInfo, MemberInfo};
-use llvm_compat::{ErrorKind, Pointers};
+use llvm_compat::translate::{self, Dialect, FileInfo, Format, MemberInfo};
 use serde_json::{Map, Value, json};
 
 use crate::archives::{self, Opened};
 use crate::arguments::Info;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::input::Input;
 use crate::{host, output};
 
@@ -42,24 +41,18 @@ fn about_program() -> Facts {
 
 fn about_file(input: &Input) -> Result<Facts> {
     let is_object = translate::is_object(&input.bytes);
-    let format = if is_object { "object" } else { "bitcode" };
     // Unlike `inspect`, this takes a file of several modules too.
     let header = match translate::inspect_object(&input.bytes) {
         Err(_) if !is_object => translate::inspect(&input.bytes),
         object => object.map(|object| object.bitcode().cloned().unwrap_or_default()),
     };
-    match header {
-        Ok(file) => {
-            let origin = vec![
-                ("format", format.into()),
-                ("producer", file.producer().into()),
-                ("llvm_major", file.llvm_major().into()),
-            ];
-            Ok(with_contents(origin, file.pointers(), &file))
-        }
-        Err(error) if error.kind() == ErrorKind::NeedsHost => about_text(input),
-        Err(error) => Err(input.blame(&error)),
-    }
+    let file = header.map_err(|error| input.blame(&error))?;
+    let format = match file.format() {
+        Format::Text => "text",
+        _ if is_object => "object",
+        _ => "bitcode",
+    };
+    Ok(about_module(format, &file))
 }
 
 /// Members of one kind from one producer, the newest release first.
@@ -99,22 +92,19 @@ fn archive_as_lines(members: &[MemberInfo]) -> String {
     lines
 }
 
-fn about_text(input: &Input) -> Result<Facts> {
-    host::check_can_upgrade(None)
-        .map_err(|why| Failure::about(&input.name, format!("this is text, and {why}")))?;
-    let read = host::read(input, Pointers::Typed)?;
-    let file = translate::inspect(&read.bitcode).map_err(|error| input.blame(&error))?;
-    // A host without typed pointers upgrades them as it reads, and so cannot tell.
-    let pointers = file.pointers().filter(|_| host::has_typed_pointers());
-    let origin =
-        vec![("format", "text".into()), ("producer", Value::Null), ("llvm_major", Value::Null)];
-    Ok(with_contents(origin, pointers, &file))
-}
-
-fn with_contents(mut facts: Facts, pointers: Option<Pointers>, file: &FileInfo) -> Facts {
+fn about_module(format: &str, file: &FileInfo) -> Facts {
     let unless_empty = |text: &str| Value::from((!text.is_empty()).then_some(text));
+    let mut facts = vec![
+        ("format", format.into()),
+        ("producer", file.producer().into()),
+        ("llvm_major", file.llvm_major().into()),
+    ];
+    if let Some((oldest, newest)) = file.text_releases() {
+        facts.push(("oldest_llvm", oldest.to_string().into()));
+        facts.push(("newest_llvm", newest.to_string().into()));
+    }
     facts.extend([
-        ("pointers", pointers.map(|pointers| pointers.to_string()).into()),
+        ("pointers", file.pointers().map(|pointers| pointers.to_string()).into()),
         ("triple", unless_empty(file.triple())),
         ("data_layout", unless_empty(file.data_layout())),
     ]);

@@ -36,7 +36,11 @@ impl Input {
 
     /// A refusal for what the library found in this input.
     pub fn blame(&self, error: &llvm_compat::Error) -> Failure {
-        Failure::about(&self.name, error.message())
+        // Text that the library was given no name for.
+        match error.message().strip_prefix("<input>:") {
+            Some(rest) => Failure::Refusal(format!("{}:{rest}", self.name)),
+            None => Failure::about(&self.name, error.message()),
+        }
     }
 }
 

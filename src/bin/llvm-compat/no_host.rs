@@ -19,7 +19,7 @@ pub fn has_typed_pointers() -> bool {
 }
 
 pub fn check_can_upgrade(_release: Option<u32>) -> std::result::Result<(), String> {
-    Err(format!("{NO_HOST}, or make bitcode first with llvm-as or opt of LLVM 5 or later"))
+    Err(format!("{NO_HOST}, or print it as text with its own release's llvm-dis"))
 }
 
 pub fn read(input: &Input, _preferred: Pointers) -> Result<ReadByHost> {

@@ -232,6 +232,20 @@ impl AttrKind {
         }
     }
 
+    /// The releases that print it in one place, where later ones print what replaced it.
+    #[inline]
+    pub fn printed_by(self, place: AttrPlaces) -> Releases {
+        match (self, place) {
+            (Self::NoCapture, _) => releases!(3.2, 20),
+            (Self::ReadNone | Self::ReadOnly | Self::WriteOnly, AttrPlaces::FUNCTION)
+            | (
+                Self::ArgMemOnly | Self::InaccessibleMemOnly | Self::InaccessibleMemOrArgMemOnly,
+                _,
+            ) => releases!(3.2, 15),
+            _ => Releases::ALWAYS,
+        }
+    }
+
     /// What it costs to drop it, where it has no meaning.
     pub fn class(self) -> LossClass {
         match self.row().effect {
@@ -302,3 +316,21 @@ pub(crate) const FLOAT_CLASSES: &[(u64, &str)] = &[
 /// The bits of `captures`, with their keywords.
 pub(crate) const CAPTURED_PARTS: &[(u64, &str)] =
     &[(3, "address"), (1, "address_is_null"), (12, "provenance"), (4, "read_provenance")];
+
+/// The locations of `memory`, two bits each from the lowest, and the keywords for those bits.
+pub(crate) const MEMORY_LOCATIONS: [&str; 6] =
+    ["argmem", "inaccessiblemem", "errnomem", "other", "target_mem0", "target_mem1"];
+pub(crate) const MEMORY_ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
+/// The location that text leaves unnamed.
+pub(crate) const OTHER_MEMORY: usize = 3;
+
+/// The number of `uwtable(sync)`. That of a plain `uwtable` is the next.
+pub(crate) const SYNCHRONOUS_TABLES: u64 = 1;
+
+/// The bits of a variable's sanitizer flags, with their keywords.
+pub(crate) const SANITIZER_MARKS: &[(u64, &str)] = &[
+    (1, "no_sanitize_address"),
+    (2, "no_sanitize_hwaddress"),
+    (4, "sanitize_memtag"),
+    (8, "sanitize_address_dyninit"),
+];

@@ -26,6 +26,14 @@ macro_rules! coded_enum {
                 self as u64
             }
 
+            #[inline]
+            pub fn from_name(name: &[u8]) -> Option<Self> {
+                $(if name == $text.as_bytes() {
+                    return Some(Self::$variant);
+                })+
+                None
+            }
+
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+

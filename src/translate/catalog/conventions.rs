@@ -1,5 +1,7 @@
 //! Calling conventions, by LLVM's number for them. Text takes the number wherever it takes a keyword.
 
+use std::sync::LazyLock;
+
 use super::{Releases, releases};
 
 pub(crate) const C: u16 = 0;
@@ -16,6 +18,9 @@ pub(crate) const SPIR_KERNEL: u16 = 76;
 const INTEL_OCL: u16 = 77;
 pub(crate) const X86_INTERRUPT: u16 = 83;
 const AMDGPU_KERNEL: u16 = 91;
+
+const RISCV_VLS: u16 = 112;
+pub(crate) const LARGEST: u16 = 1023;
 
 /// Those that no variadic function can have.
 pub(crate) const FIXED_ARITY: [u16; 7] =
@@ -110,4 +115,37 @@ conventions! {
     112..=123 "riscv_vls_cc" (21),
     124 "amdgpu_gfx_whole_wave" (22),
     125..=127 "cheriot_*" (22),
+}
+
+/// The keywords that are read besides the names above.
+const OTHER_KEYWORDS: [(&str, u16); 8] = [
+    ("ccc", C),
+    ("webkit_jscc", 12),
+    ("x86_64_win64cc", 79),
+    ("hhvmcc", 81),
+    ("hhvm_ccc", 82),
+    ("cheriot_compartmentcallcc", 125),
+    ("cheriot_compartmentcalleecc", 126),
+    ("cheriot_librarycallcc", 127),
+];
+
+/// `None` also for `riscv_vls_cc`, which takes a length.
+pub(crate) fn of_keyword(word: &[u8]) -> Option<u16> {
+    static SORTED: LazyLock<Vec<(&str, u16)>> = LazyLock::new(|| {
+        let named = (0..=LARGEST).filter_map(|number| Some((find(number)?.name, number)));
+        let mut all: Vec<_> =
+            named.filter(|it| it.0 != "riscv_vls_cc").chain(OTHER_KEYWORDS).collect();
+        all.sort_by_key(|&(name, _)| (name.len(), name));
+        all
+    });
+    let at = SORTED.binary_search_by_key(&(word.len(), word), |it| (it.0.len(), it.0.as_bytes()));
+    at.ok().map(|at| SORTED[at].1)
+}
+
+/// `riscv_vls_cc` for vectors of so many bits, or of the usual length.
+pub(crate) fn of_riscv_vector_length(bits: Option<u64>) -> Option<u16> {
+    const SHORTEST: u64 = 32;
+    let bits = bits.unwrap_or(128);
+    let is_known = bits.is_power_of_two() && (SHORTEST..=65536).contains(&bits);
+    is_known.then(|| RISCV_VLS + (bits / SHORTEST).ilog2() as u16)
 }

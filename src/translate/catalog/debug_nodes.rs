@@ -5,7 +5,7 @@
 //! another way (`isLocal` for `spFlags`, `gnuPubnames` for `nameTableKind`, a number for a bound),
 //! the field counts as present and the writers spell it.
 
-use super::{Releases, releases};
+use super::{Releases, dwarf, releases};
 
 /// What a slot holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,8 +90,7 @@ fields! {
     /// An offset that is not a constant.
     OffsetExpression "offset",
     Producer "producer",
-    /// From the lowest bit: the key (4 bits), `ptrAuthIsAddressDiscriminated`,
-    /// `ptrAuthExtraDiscriminator` (16), `ptrAuthIsaPointer`, `ptrAuthAuthenticatesNullValues`.
+    /// See [`POINTER_AUTHENTICATION`].
     PtrAuth "ptrAuthKey",
     RangesBaseAddress "rangesBaseAddress", Rank "rank",
     /// Spelt `variables` up to LLVM 6.
@@ -113,6 +112,27 @@ fields! {
     Unit "unit", UpperBound "upperBound", Value "value", Var "var", VirtualIndex "virtualIndex",
     VtableHolder "vtableHolder",
 }
+
+impl Field {
+    /// The largest number that LLVM holds in it.
+    #[inline]
+    pub fn largest(self) -> u64 {
+        match self {
+            Self::DwoId => u64::MAX,
+            Self::Tag | Self::Arg | Self::Language | Self::LanguageName => u16::MAX.into(),
+            _ => u32::MAX.into(),
+        }
+    }
+}
+
+/// The parts of [`Field::PtrAuth`], from the lowest bit, with their widths.
+pub(crate) const POINTER_AUTHENTICATION: [(&str, u32); 5] = [
+    ("ptrAuthKey", 4),
+    ("ptrAuthIsAddressDiscriminated", 1),
+    ("ptrAuthExtraDiscriminator", 16),
+    ("ptrAuthIsaPointer", 1),
+    ("ptrAuthAuthenticatesNullValues", 1),
+];
 
 /// The bits of [`Field::SpFlags`] that were fields of their own up to LLVM 7, or among the `flags`.
 pub(crate) mod subprogram_flags {
@@ -317,6 +337,19 @@ static POSITIONS: [[Option<u8>; Field::COUNT]; NodeKind::ALL.len()] = {
 };
 
 impl NodeKind {
+    /// What a field is when text leaves it out.
+    #[inline]
+    pub fn default(self, field: Field) -> u64 {
+        match (self, field) {
+            (Self::BasicType | Self::FixedPointType, Field::Tag) => dwarf::tag::BASE_TYPE,
+            (Self::StringType, Field::Tag) => dwarf::tag::STRING_TYPE,
+            (Self::TemplateValue, Field::Tag) => dwarf::tag::TEMPLATE_VALUE,
+            (Self::MacroFile, Field::MacroType) => dwarf::MACRO_START_FILE,
+            (_, Field::SplitDebugInlining | Field::IsDefinition) => true.into(),
+            _ => 0,
+        }
+    }
+
     /// Where a field is among the node's slots.
     #[inline]
     pub const fn position(self, field: Field) -> Option<usize> {

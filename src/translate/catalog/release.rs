@@ -27,6 +27,16 @@ impl Release {
         Self { tenths: (number * 10.0 + 0.5) as u16 }
     }
 
+    /// `None` after the newest that is written.
+    pub fn next(self) -> Option<Self> {
+        let next = if self < Self::FIRST_WITHOUT_MINOR {
+            Self { tenths: self.tenths + 1 }
+        } else {
+            self.next_major()
+        };
+        (next <= Self::NEWEST).then_some(next)
+    }
+
     pub fn next_major(self) -> Self {
         Self::major(self.tenths / 10 + 1)
     }

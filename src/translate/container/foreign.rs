@@ -148,15 +148,4 @@ impl Foreign {
         }
         Self::OtherText
     }
-
-    /// The words that follow "the input is", for a caller that wants bitcode.
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::IrText => {
-                "LLVM IR text; assemble it with `llvm-as` or `Module::parse` to get bitcode"
-            }
-            Self::OtherText => "text, not LLVM bitcode",
-            Self::Named(name) => name,
-        }
-    }
 }

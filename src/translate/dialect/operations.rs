@@ -1,7 +1,7 @@
 //! The capability table: the rows that depend on an operation and its type.
 
 use super::{Capability, Row};
-use crate::translate::catalog::{Release, Releases, releases};
+use crate::translate::catalog::{AttrKind, Release, Releases, releases};
 use crate::translate::model::{BinaryOp, CastOp, Flags, FloatKind, Op, RmwOp, Type, TypeId, Types};
 
 /// The releases that have this `atomicrmw` on values of type `ty`.
@@ -96,6 +96,16 @@ fn fast_math_releases(types: &Types, op: Op, ty: TypeId) -> Releases {
 }
 
 impl Capability {
+    /// What an attribute that once had no type needs to have one.
+    pub fn of_attribute_type(kind: AttrKind) -> Option<Self> {
+        match kind {
+            AttrKind::ByVal => Some(Self::ByValType),
+            AttrKind::SRet => Some(Self::StructRetType),
+            AttrKind::InAlloca => Some(Self::InAllocaType),
+            _ => None,
+        }
+    }
+
     /// What a type needs, apart from its parts. Readers of bitcode upgrade `x86_mmx`.
     pub fn of_type(ty: &Type) -> Option<Self> {
         Some(match ty {

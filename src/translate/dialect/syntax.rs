@@ -26,6 +26,8 @@ super::table::capabilities! {
         OptionalCount = (11) "a `DISubrange` without a count",
         WideEnumerators = (11) "an enumerator of more than 64 bits",
         NoDeduplicate = (13) "`nodeduplicate` for `noduplicates`",
+        SplatIsRead = (18) "`splat (...)`",
+        FloatLiterals = (23) "floating-point literals such as `f0x3FB8AA3B` and `+inf`",
         Splat = (20) "`splat (...)` as the usual spelling",
     }
 }

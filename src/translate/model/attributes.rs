@@ -55,6 +55,16 @@ impl Attribute {
         })
     }
 
+    /// About how many bytes there are to compare or hash.
+    pub fn weight(&self) -> usize {
+        1 + match self {
+            Self::String { key, value } => key.len() + value.len(),
+            Self::Range { lower, upper, .. } => lower.len() + upper.len(),
+            Self::Initializes(runs) => runs.len(),
+            _ => 0,
+        }
+    }
+
     /// `None` for a string attribute.
     pub fn kind(&self) -> Option<AttrKind> {
         match *self {

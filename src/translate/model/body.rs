@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::{
     Arena, Attachment, Bundle, DebugRecord, DebugRecordId, Flags, Inst, InstId, Lists, MdId, Op,
-    Span, Sparse, TypeId, Value, id_type, touch,
+    Slot, Span, Sparse, TypeId, Value, id_type, touch,
 };
 
 id_type!(BlockId);
@@ -77,6 +77,35 @@ impl Location {
             atom_group: 0,
             atom_rank: 0,
         }
+    }
+
+    /// From the slots of a `DILocation`; `None` if it has no scope.
+    #[inline]
+    pub fn of_slots(slots: &[Slot]) -> Option<Self> {
+        let &[line, column, scope, inlined_at, implicit, group, rank] = slots else { return None };
+        Some(Self {
+            line: line.0 as u32,
+            // A column that does not fit is no column, as in LLVM.
+            column: column.0.try_into().unwrap_or(0),
+            implicit: implicit.0 != 0,
+            scope: scope.reference()?,
+            inlined_at: inlined_at.reference(),
+            atom_group: group.0 as u32,
+            atom_rank: rank.0 as u8,
+        })
+    }
+
+    /// Those of the `DILocation` that says the same.
+    pub fn slots(self) -> [Slot; 7] {
+        [
+            Slot(self.line.into()),
+            Slot(self.column.into()),
+            self.scope.into(),
+            self.inlined_at.into(),
+            Slot(self.implicit.into()),
+            Slot(self.atom_group.into()),
+            Slot(self.atom_rank.into()),
+        ]
     }
 }
 

@@ -124,6 +124,11 @@ impl Global {
         }
     }
 
+    /// For one that is in no module yet.
+    pub fn renamed(self, name: &[u8]) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// Empty if the global is only numbered.
     pub fn name(&self) -> &[u8] {
         &self.name

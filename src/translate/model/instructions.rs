@@ -368,6 +368,31 @@ impl Flags {
     /// All seven fast-math flags.
     pub const FAST: Self = Self(0x7f << 8);
 
+    /// In the order of text. A keyword for several flags stands before theirs.
+    pub const KEYWORDS: [(Self, &str); 16] = [
+        (Self::INBOUNDS, "inbounds"),
+        (Self::NUSW, "nusw"),
+        (Self::NUW, "nuw"),
+        (Self::NSW, "nsw"),
+        (Self::EXACT, "exact"),
+        (Self::DISJOINT, "disjoint"),
+        (Self::SAMESIGN, "samesign"),
+        (Self::FAST, "fast"),
+        (Self::REASSOC, "reassoc"),
+        (Self::NNAN, "nnan"),
+        (Self::NINF, "ninf"),
+        (Self::NSZ, "nsz"),
+        (Self::ARCP, "arcp"),
+        (Self::CONTRACT, "contract"),
+        (Self::AFN, "afn"),
+        (Self::NNEG, "nneg"),
+    ];
+
+    #[inline]
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        Self::KEYWORDS.iter().find(|row| row.1.as_bytes() == name).map(|row| row.0)
+    }
+
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0

@@ -4,7 +4,7 @@
 use std::ops::Index;
 
 use super::{Arena, InternedLists, Lists, Span, Value, id_type, touch};
-use crate::translate::catalog::dwarf::Operator;
+use crate::translate::catalog::dwarf::{Operator, operator};
 use crate::translate::catalog::{Field, NodeKind};
 
 id_type!(MdId);
@@ -246,6 +246,17 @@ impl MetadataTable {
         let start = self.slot_pool.len();
         self.slot_pool.extend(slots);
         Metadata::Node(Node { kind, distinct, slots: Span::since(start, &self.slot_pool) })
+    }
+
+    /// The expression for what lies behind the pointer that another gives.
+    pub fn make_dereferenced(&mut self, expression: MdId) -> Metadata {
+        /// A fragment, which ends its expression, with its offset and size.
+        const FRAGMENT_LEN: usize = 3;
+        let mut slots = self.slots(expression).to_vec();
+        let fragment =
+            slots.len().checked_sub(FRAGMENT_LEN).filter(|&at| slots[at].0 == operator::FRAGMENT);
+        slots.insert(fragment.unwrap_or(slots.len()), Slot(operator::DEREF));
+        self.make_node(NodeKind::Expression, false, slots)
     }
 
     /// Changes what an id stands for, wherever it is used.

@@ -111,6 +111,11 @@ impl Module {
         number.is_some_and(|number| number != 0)
     }
 
+    /// The model has no forms from before LLVM 4, so an older release counts as that.
+    pub fn set_source(&mut self, release: Release) {
+        self.source_release = release.major_number().max(4);
+    }
+
     pub fn check_work(&self) -> Result<()> {
         if self.instructions_made + self.constants.work > self.work_limit {
             fail!(
@@ -197,7 +202,7 @@ impl Module {
     pub fn blame(&self, error: Error, id: GlobalId) -> Error {
         let global = &self.globals[id];
         let sort = if global.as_function().is_some() { "function " } else { "" };
-        error.context(format_args!("in {sort}{}", global.display_name()))
+        error.in_global(id.index()).context(format_args!("in {sort}{}", global.display_name()))
     }
 
     pub fn find_global(&self, name: &[u8]) -> Option<GlobalId> {

@@ -1,7 +1,7 @@
 //! Matches function types against the signatures of intrinsics. Pointees have no say.
 
 use super::{FunctionType, TypeId, Types, mangle};
-use crate::translate::catalog::{Class, Intrinsic, Pattern, Release, Signature};
+use crate::translate::catalog::{Class, Intrinsic, Pattern, Release, Releases, Signature};
 
 /// Whether `reader` takes this type for an intrinsic: it is the signature there, or an older one.
 pub(crate) fn has_signature(
@@ -11,10 +11,47 @@ pub(crate) fn has_signature(
     reader: Release,
 ) -> bool {
     let mut known = intrinsic.signatures().filter(|(since, _)| *since <= reader);
-    known.any(|(_, signature)| signature.is_none_or(|signature| fits(types, &signature, ty)))
+    known.any(|(_, signature)| {
+        signature.is_none_or(|signature| overloads(types, &signature, ty).is_some())
+    })
 }
 
-fn fits(types: &Types, signature: &Signature, ty: &FunctionType) -> bool {
+/// A signature of an intrinsic that some type fits.
+pub(crate) struct FittingSignature {
+    pub releases: Releases,
+    /// The types that the name has as suffixes.
+    pub overloads: Vec<TypeId>,
+    /// The table has words for all of it.
+    pub is_exact: bool,
+}
+
+/// Newest first.
+pub(crate) fn fitting_signatures(
+    types: &Types,
+    intrinsic: Intrinsic,
+    ty: &FunctionType,
+) -> Vec<FittingSignature> {
+    let (mut fitting, mut replaced) = (Vec::new(), None);
+    for (since, signature) in intrinsic.signatures() {
+        let mut releases = Releases::since(since);
+        if let Some(next) = replaced.replace(since) {
+            releases.last = Release::all().filter(|&it| it < next).last().unwrap_or(since);
+        }
+        let Some(signature) = signature else {
+            fitting.push(FittingSignature { releases, overloads: Vec::new(), is_exact: false });
+            continue;
+        };
+        if let Some(overloads) = overloads(types, &signature, ty) {
+            let mut patterns = signature.results.iter().chain(&signature.params);
+            let is_exact = patterns.all(|pattern| *pattern != Pattern::Unknown);
+            fitting.push(FittingSignature { releases, overloads, is_exact });
+        }
+    }
+    fitting
+}
+
+/// The overloaded types, if `ty` fits the signature.
+fn overloads(types: &Types, signature: &Signature, ty: &FunctionType) -> Option<Vec<TypeId>> {
     let results: Vec<_> = match (signature.results.len(), types.as_struct(ty.result)) {
         (2.., Some(fields)) => fields.fields.to_vec(),
         _ if ty.result == TypeId::VOID && signature.results != [Pattern::Any(Class::All)] => {
@@ -26,7 +63,7 @@ fn fits(types: &Types, signature: &Signature, ty: &FunctionType) -> bool {
         || ty.params.len() != signature.params.len()
         || ty.variadic != signature.variadic
     {
-        return false;
+        return None;
     }
     let patterns = signature.results.iter().chain(&signature.params);
     let pairs = patterns.copied().zip(results.iter().chain(&*ty.params).copied());
@@ -36,7 +73,8 @@ fn fits(types: &Types, signature: &Signature, ty: &FunctionType) -> bool {
     let overloads: Vec<_> = pairs.clone().filter(is_overloaded).map(|(_, ty)| ty).collect();
     let matcher = Matcher { types, overloads: &overloads };
     // A reference that cannot be followed is to a type that the table has no words for.
-    pairs.into_iter().all(|(pattern, ty)| matcher.matches(pattern, ty).unwrap_or(true))
+    let fits = pairs.into_iter().all(|(pattern, ty)| matcher.matches(pattern, ty).unwrap_or(true));
+    fits.then_some(overloads)
 }
 
 struct Matcher<'a> {

@@ -1,3 +1,4 @@
 //! The text format.
 
+pub(crate) mod read;
 pub(crate) mod write;

@@ -26,7 +26,7 @@ pub fn has_typed_pointers() -> bool {
     Pointers::available().contains(&Pointers::Typed)
 }
 
-/// Whether reading can bring text, or bitcode of the given release, any further forward.
+/// Whether reading can bring bitcode of the given release any further forward.
 pub fn check_can_upgrade(release: Option<u32>) -> Result<(), String> {
     let version = llvm_compat::version();
     match release {

@@ -102,7 +102,7 @@ impl Reader<'_> {
         for (slot, set) in &mut slots {
             if let Some(&earlier) = seen.get(slot) {
                 let both = [earlier, *set].map(|set| self.module.attributes.set(set)).concat();
-                self.allowance.spend(both.iter().map(weight).sum())?;
+                self.allowance.spend(both.iter().map(Attribute::weight).sum())?;
                 *set = self.attribute_set(both)?;
             }
             seen.insert(*slot, *set);
@@ -148,16 +148,6 @@ impl Reader<'_> {
                 }
             }
         }))
-    }
-}
-
-/// About how many bytes there are to compare or hash.
-fn weight(attribute: &Attribute) -> usize {
-    1 + match attribute {
-        Attribute::String { key, value } => key.len() + value.len(),
-        Attribute::Range { lower, upper, .. } => lower.len() + upper.len(),
-        Attribute::Initializes(runs) => runs.len(),
-        _ => 0,
     }
 }
 

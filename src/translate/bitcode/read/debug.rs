@@ -5,14 +5,10 @@ use super::function::FunctionReader;
 use super::metadata::Numbered;
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::function as code;
-use crate::translate::catalog::dwarf::operator;
 use crate::translate::catalog::{LossClass, NodeKind};
 use crate::translate::model::{
-    DebugKind, DebugRecord, Flags, Global, Location, LocationId, MdId, Op, Slot, TypeId,
+    DebugKind, DebugRecord, Flags, Global, Location, LocationId, MdId, Op, TypeId,
 };
-
-/// A fragment, which ends its expression, with its offset and size.
-const FRAGMENT_LEN: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Intrinsic {
@@ -205,12 +201,8 @@ impl FunctionReader<'_, '_> {
 
     fn dereferenced(&mut self, expression: MdId) -> Result<MdId> {
         let metadata = &mut self.reader.module.metadata;
-        let mut slots = metadata.slots(expression).to_vec();
-        self.reader.allowance.spend(slots.len())?;
-        let fragment =
-            slots.len().checked_sub(FRAGMENT_LEN).filter(|&at| slots[at].0 == operator::FRAGMENT);
-        slots.insert(fragment.unwrap_or(slots.len()), Slot(operator::DEREF));
-        let node = metadata.make_node(NodeKind::Expression, false, slots);
+        self.reader.allowance.spend(metadata.slots(expression).len())?;
+        let node = metadata.make_dereferenced(expression);
         Ok(metadata.add(node))
     }
 

@@ -110,10 +110,6 @@ fn unwrap(bytes: &[u8]) -> Result<(&[u8], usize)> {
 
 impl<'a> Container<'a> {
     pub fn open(file: &'a [u8]) -> Result<Self> {
-        check_kind(file)?;
-        if !is_bitcode(file) {
-            fail!(NeedsHost, "the input is {}", Foreign::of(file).description());
-        }
         if file.len() > limits::MAX_INPUT_BYTES {
             fail!(
                 LimitExceeded,

@@ -5,9 +5,13 @@ use super::file::Container;
 use crate::translate::bitcode::records::MODULE_VERSION;
 use crate::translate::bitcode::records::codes::{block, module, types};
 use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::catalog::Releases;
+use crate::translate::dialect::Dialect;
+use crate::translate::model::Module;
+use crate::translate::options::Format;
 use crate::{Pointers, Result};
 
-/// The facts in the header of a bitcode file. See [`inspect`](crate::translate::inspect).
+/// The facts in the header of a bitcode file, or in text. See [`inspect`](crate::translate::inspect).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileInfo {
     producer: Option<String>,
@@ -16,9 +20,20 @@ pub struct FileInfo {
     triple: String,
     data_layout: String,
     convertible: bool,
+    text_releases: Option<(Dialect, Dialect)>,
 }
 
 impl FileInfo {
+    /// Whether the file is bitcode or text.
+    pub fn format(&self) -> Format {
+        if self.text_releases.is_some() { Format::Text } else { Format::Bitcode }
+    }
+
+    /// For text, the oldest and the newest release that it can be from.
+    pub fn text_releases(&self) -> Option<(Dialect, Dialect)> {
+        self.text_releases
+    }
+
     /// The name that the producer gave itself, such as `LLVM22.1.2`. LLVM gives one from 3.8 on.
     pub fn producer(&self) -> Option<&str> {
         self.producer.as_deref()
@@ -45,10 +60,21 @@ impl FileInfo {
         &self.data_layout
     }
 
-    /// Whether the file has the format of LLVM 5 or later, which
+    /// Whether the file is text, or has the format of LLVM 5 or later, which
     /// [`convert`](crate::translate::convert) needs. Any newer LLVM can read and rewrite an older one.
     pub fn is_convertible(&self) -> bool {
         self.convertible
+    }
+
+    pub(crate) fn of_text(module: Module, releases: Releases, pointers: Option<Pointers>) -> Self {
+        Self {
+            pointers,
+            triple: module.triple,
+            data_layout: module.data_layout,
+            convertible: true,
+            text_releases: Some([releases.first, releases.last].map(Dialect::of_release).into()),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self> {

@@ -9,6 +9,14 @@ macro_rules! ids {
 }
 
 ids! {
+    NVVM_PTR_CONSTANT_TO_GEN "nvvm.ptr.constant.to.gen",
+    NVVM_PTR_GEN_TO_CONSTANT "nvvm.ptr.gen.to.constant",
+    NVVM_PTR_GEN_TO_GLOBAL "nvvm.ptr.gen.to.global",
+    NVVM_PTR_GEN_TO_LOCAL "nvvm.ptr.gen.to.local",
+    NVVM_PTR_GEN_TO_SHARED "nvvm.ptr.gen.to.shared",
+    NVVM_PTR_GLOBAL_TO_GEN "nvvm.ptr.global.to.gen",
+    NVVM_PTR_LOCAL_TO_GEN "nvvm.ptr.local.to.gen",
+    NVVM_PTR_SHARED_TO_GEN "nvvm.ptr.shared.to.gen",
     AARCH64_LDAXR "aarch64.ldaxr", AARCH64_LDXR "aarch64.ldxr",
     AARCH64_NEON_ADDP "aarch64.neon.addp", AARCH64_NEON_FADDP "aarch64.neon.faddp",
     AARCH64_STLXR "aarch64.stlxr", AARCH64_STXR "aarch64.stxr", ABS "abs", ACOS "acos",

@@ -82,6 +82,24 @@ impl Intrinsic {
         BEFORE_THE_TABLE.iter().find(|(_, list)| list.contains(&self)).map(|row| row.0)
     }
 
+    /// The runs of releases that have this very name, as far as they lie within `releases`.
+    pub fn runs_within(self, releases: Releases) -> impl Iterator<Item = Releases> {
+        self.entry().runs().filter_map(move |run| {
+            let first = if run.releases.first == OLDEST_IN_TABLES {
+                Release::OLDEST
+            } else {
+                run.releases.first
+            };
+            let last = if run.releases.last == OLDEST_IN_TABLES {
+                LIKE_THE_OLDEST.last
+            } else {
+                run.releases.last
+            };
+            let both = Releases::since(first.max(releases.first)).until(last.min(releases.last));
+            (both.first <= both.last).then_some(both)
+        })
+    }
+
     /// The releases that have its latest form.
     pub fn newest_releases(self) -> Releases {
         self.entry().runs().last().map_or(Releases::ALWAYS, |run| run.releases)

@@ -3,7 +3,8 @@
 use crate::error::Result;
 use crate::translate::dialect::{Legacy, Syntax, Target};
 use crate::translate::model::{
-    Access, BinaryOp, ConstKind, Module, Op, Ordering, Predicate, TypeId, Value,
+    Access, BinaryOp, Body, ConstKind, FastMap, FastSet, Module, Op, Ordering, Predicate, TypeId,
+    Value,
 };
 use crate::translate::rewrite::{Builder, sweep};
 
@@ -15,6 +16,12 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         {
             target.require(Legacy::VectorGep)?;
         }
+    }
+    if !target.has(Syntax::CmpXchgPair) {
+        module.for_each_body(|module, _, body| {
+            keep_only_old_values(module, body);
+            Ok(())
+        })?;
     }
     sweep(module, target, |b| {
         let inst = b.body[b.current()];
@@ -42,6 +49,38 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     })
 }
 
+/// A `cmpxchg` whose one use takes the old value right after it is the instruction of these
+/// releases, and is what reading their text makes of that.
+fn keep_only_old_values(module: &Module, body: &mut Body) {
+    let swaps = body.inst_ids().filter(|&inst| matches!(body[inst].op, Op::CmpXchg { .. }));
+    let mut uses: FastMap<Value, u32> = swaps.map(|swap| (swap.into(), 0)).collect();
+    if uses.is_empty() {
+        return;
+    }
+    for &operand in body.inst_ids().flat_map(|inst| body.operands(inst)) {
+        uses.entry(operand).and_modify(|count| *count += 1);
+    }
+    for block in body.layout.clone() {
+        let mut merged = FastSet::default();
+        for position in 1..body.insts_of(block).len() {
+            let [swap, user] = [position - 1, position].map(|at| body.insts_of(block)[at]);
+            if let (Op::CmpXchg { access, failure, .. }, Op::ExtractValue(path)) =
+                (body[swap].op, body[user].op)
+                && body.indices[path] == [0]
+                && body.operands(user) == [swap.into()]
+                && uses.get(&swap.into()) == Some(&1)
+                && module.types.int_bits(body[user].ty).is_some()
+            {
+                body[user].op = Op::CmpXchg { access, failure, weak: false };
+                let operands = body.operands(swap).to_vec();
+                body.set_operands(user, &operands);
+                merged.insert(swap);
+            }
+        }
+        body.retain_insts(block, |inst, _| !merged.contains(&inst));
+    }
+}
+
 /// Has the operand be an integer of the same bits.
 fn operand_to_integer(b: &mut Builder, index: usize) {
     let (inst, value) = (b.current(), b.operand(index));
@@ -66,7 +105,9 @@ fn load_or_store(b: &mut Builder) {
 fn compare_and_swap(b: &mut Builder, access: Access, failure: Ordering) {
     let has_pair = b.target.has(Syntax::CmpXchgPair);
     let (pair, ty) = (b.body[b.current()].ty, b.type_of(b.operand(1)));
-    if has_pair && (!b.module.types.is_pointer(ty) || b.target.has(Legacy::CmpXchgOfPointers)) {
+    if pair == ty
+        || has_pair && (!b.module.types.is_pointer(ty) || b.target.has(Legacy::CmpXchgOfPointers))
+    {
         return;
     }
     operand_to_integer(b, 1);

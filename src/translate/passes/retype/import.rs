@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Declared;
 use super::facts::TypeFacts;
 use crate::translate::declared::{Declarations, DeclaredType};
-use crate::translate::model::{FastMap, FloatKind, Module, Type, TypeId, Types};
+use crate::translate::model::{FastMap, FastSet, FloatKind, Module, Type, TypeId, Types};
 
 /// A named struct of the other side with its typed fields, and whether it is packed.
 pub(super) type ForeignBody = (TypeId, Vec<TypeId>, bool);
@@ -32,8 +32,12 @@ impl Structs {
 }
 
 impl Declared {
-    /// Adds what a front end declared. Symbols that the module no longer has are passed over.
+    /// Adds what a front end declared. Whatever is declared already is passed over, as is what
+    /// the module no longer has, or has with another type.
     pub fn import(&mut self, module: &mut Module, declarations: &Declarations) {
+        if declarations.types.is_empty() {
+            return;
+        }
         let mut structs = Structs::of(&module.types);
         let mut ids = Vec::with_capacity(declarations.types.len());
         for declared in &declarations.types {
@@ -46,10 +50,25 @@ impl Declared {
                 }
                 _ => None,
             });
-        self.add_bodies(&mut module.types, bodies.collect());
-        let symbols = declarations.symbols.iter();
-        self.symbols
-            .extend(symbols.filter_map(|(name, ty)| Some((module.find_global(name)?, ids[*ty]))));
+        let mut facts = TypeFacts::default();
+        facts.update(&mut module.types);
+        let known: FastSet<_> = self.bodies.iter().map(|body| body.0).collect();
+        let fits = |(id, fields, _): &ForeignBody| {
+            let erased = fields.iter().map(|&field| facts[field].erased);
+            let own = module.types.as_struct(*id);
+            !known.contains(id)
+                && own.is_some_and(|it| it.opaque || it.fields.iter().copied().eq(erased))
+        };
+        let bodies = bodies.filter(fits).collect();
+        self.add_bodies(&mut module.types, bodies);
+        let known: FastSet<_> = self.symbols.iter().map(|symbol| symbol.0).collect();
+        for (name, ty) in &declarations.symbols {
+            if let Some(id) = module.find_global(name).filter(|id| !known.contains(id))
+                && module.globals[id].value_type == facts[ids[*ty]].erased
+            {
+                self.symbols.push((id, ids[*ty]));
+            }
+        }
     }
 
     /// Records typed bodies, and gives its opaque form to each struct that has no body yet.

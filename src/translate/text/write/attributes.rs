@@ -4,7 +4,8 @@ use super::Writer;
 use super::numbers::push_wide;
 use super::pieces::{Joined, Piece, Quoted, bit_names, list, put, when};
 use crate::translate::catalog::{
-    ALLOCATION_KINDS, AttrKind, CAPTURED_PARTS, DENORMAL_MODES, FLOAT_CLASSES,
+    ALLOCATION_KINDS, AttrKind, CAPTURED_PARTS, DENORMAL_MODES, FLOAT_CLASSES, MEMORY_ACCESSES,
+    MEMORY_LOCATIONS, OTHER_MEMORY, SYNCHRONOUS_TABLES,
 };
 use crate::translate::dialect::{Capability, Syntax};
 use crate::translate::model::{
@@ -144,17 +145,11 @@ impl Piece for &Attribute {
 
 impl Writer<'_> {
     fn type_attribute(&mut self, kind: AttrKind, ty: TypeId) {
-        let names_type = match kind {
-            AttrKind::ByVal => self.has(Capability::ByValType),
-            AttrKind::SRet => self.has(Capability::StructRetType),
-            AttrKind::InAlloca => self.has(Capability::InAllocaType),
-            _ => true,
-        };
+        let names_type = Capability::of_attribute_type(kind).is_none_or(|row| self.has(row));
         put!(self, kind.name(), when(names_type, ("(", ty, ")")));
     }
 
     fn number_attribute(&mut self, kind: AttrKind, number: u64) {
-        const SYNCHRONOUS_TABLES: u64 = 1;
         let (high, low) = (number >> u32::BITS, number as u32);
         put!(self, kind.name());
         match kind {
@@ -178,24 +173,16 @@ impl Writer<'_> {
 
     /// Two bits for each kind of memory.
     fn memory_effects(&mut self, number: u64) {
-        const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
-        const OTHER: usize = 3;
         let (errno, target) =
             (self.has(Capability::ErrnoMemory), self.has(Capability::TargetMemory));
-        let kinds = [
-            ("argmem", true),
-            ("inaccessiblemem", true),
-            ("errnomem", errno),
-            ("other", false),
-            ("target_mem0", target),
-            ("target_mem1", target),
-        ];
-        let access = |kind: usize| ACCESSES[(number >> (2 * kind) & 3) as usize];
-        let usual = access(OTHER);
-        let spelt = kinds.into_iter().enumerate().filter(|(_, (_, is_spelt))| *is_spelt);
+        let kinds = MEMORY_LOCATIONS.into_iter().zip([true, true, errno, false, target, target]);
+        let access = |kind: usize| MEMORY_ACCESSES[(number >> (2 * kind) & 3) as usize];
+        let usual = access(OTHER_MEMORY);
+        let spelt = kinds.enumerate().filter(|(_, (_, is_spelt))| *is_spelt);
         let accesses = spelt.map(|(kind, (name, _))| (name, access(kind)));
         let exceptions: Vec<_> = accesses.filter(|&(_, access)| access != usual).collect();
-        let default = (usual != ACCESSES[0] || exceptions.is_empty()).then_some((None, usual));
+        let default =
+            (usual != MEMORY_ACCESSES[0] || exceptions.is_empty()).then_some((None, usual));
         let named = exceptions.into_iter().map(|(kind, access)| (Some((kind, ": ")), access));
         put!(self, "(", list(default.into_iter().chain(named)), ")");
     }

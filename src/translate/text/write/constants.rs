@@ -66,31 +66,13 @@ impl Piece for Number {
 impl Piece for Flags {
     #[inline]
     fn put(mut self, writer: &mut Writer) {
-        const KEYWORDS: [(Flags, &str); 16] = [
-            (Flags::INBOUNDS, " inbounds"),
-            (Flags::NUSW, " nusw"),
-            (Flags::NUW, " nuw"),
-            (Flags::NSW, " nsw"),
-            (Flags::EXACT, " exact"),
-            (Flags::DISJOINT, " disjoint"),
-            (Flags::SAMESIGN, " samesign"),
-            (Flags::FAST, " fast"),
-            (Flags::REASSOC, " reassoc"),
-            (Flags::NNAN, " nnan"),
-            (Flags::NINF, " ninf"),
-            (Flags::NSZ, " nsz"),
-            (Flags::ARCP, " arcp"),
-            (Flags::CONTRACT, " contract"),
-            (Flags::AFN, " afn"),
-            (Flags::NNEG, " nneg"),
-        ];
-        for &(flags, keyword) in &KEYWORDS {
+        for &(flags, keyword) in &Flags::KEYWORDS {
             if self.is_empty() {
                 break;
             }
             if self.contains(flags) {
                 self = self.without(flags);
-                put!(writer, keyword);
+                put!(writer, " ", keyword);
             }
         }
     }
@@ -185,6 +167,9 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, op: Op, flags: Flags, in_range: Option<InRange>, id: ConstId) {
+        if let Some(lane) = self.scalable_splat(op, id).filter(|_| self.has(Syntax::Splat)) {
+            return put!(self, "splat (", Typed(lane), ")");
+        }
         put!(self, op.name(), flags);
         if let Op::Cmp(predicate) = op {
             put!(self, " ", predicate.name());
@@ -204,6 +189,28 @@ impl Writer<'_> {
         );
         let result = self.module.constants[id].ty;
         put!(self, when(matches!(op, Op::Cast(_)), (" to ", result)), ")");
+    }
+
+    /// The number that a shuffle puts in every lane of a scalable vector.
+    fn scalable_splat(&self, op: Op, id: ConstId) -> Option<Value> {
+        let (types, constants) = (&self.module.types, &self.module.constants);
+        let (Op::ShuffleVector, &[first, _, mask]) = (op, constants.operands(id)) else {
+            return None;
+        };
+        let first = first.as_const()?;
+        let (ConstKind::Expr { op: Op::InsertElement, .. }, &[_, lane, index]) =
+            (constants[first].kind, constants.operands(first))
+        else {
+            return None;
+        };
+        let is_number = matches!(
+            constants.kind_of(lane),
+            Some(ConstKind::Int(1..) | ConstKind::WideInt(_) | ConstKind::Float([1..=u64::MAX, _]))
+        );
+        let is_splat = types.shape(constants[id].ty)?.1
+            && constants.kind_of(mask) == Some(&ConstKind::Null)
+            && constants.as_u64(index) == Some(0);
+        (is_splat && is_number).then_some(lane)
     }
 
     /// The type that a `load` or `getelementptr` names before its operands.

@@ -4,20 +4,13 @@ use super::Writer;
 use super::dwarf::{Code, FlagSet, Operations};
 use super::numbers::push_wide;
 use super::pieces::{Piece, Quoted, list, put, when};
-use crate::translate::catalog::{Field, FieldSpec, NodeKind, Sort, dwarf, subprogram_flags};
+use crate::translate::catalog::{
+    Field, FieldSpec, NodeKind, POINTER_AUTHENTICATION, Sort, dwarf, subprogram_flags,
+};
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{ConstKind, Location, MdId, Slot};
 
 const NAME_TABLE_GNU: u64 = 1;
-
-/// The parts of [`Field::PtrAuth`], from the lowest bit, with their widths.
-const POINTER_AUTHENTICATION: [(&str, u32); 5] = [
-    ("ptrAuthKey", 4),
-    ("ptrAuthIsAddressDiscriminated", 1),
-    ("ptrAuthExtraDiscriminator", 16),
-    ("ptrAuthIsaPointer", 1),
-    ("ptrAuthAuthenticatesNullValues", 1),
-];
 
 /// A node that is being written.
 #[derive(Clone, Copy)]
@@ -29,18 +22,6 @@ struct Fields<'a> {
 impl Fields<'_> {
     fn get(self, field: Field) -> u64 {
         self.kind.position(field).map_or(0, |position| self.slots[position].0)
-    }
-
-    /// What a reader takes a field to be when it is left out.
-    fn default(self, field: Field) -> u64 {
-        match (self.kind, field) {
-            (NodeKind::BasicType | NodeKind::FixedPointType, Field::Tag) => dwarf::tag::BASE_TYPE,
-            (NodeKind::StringType, Field::Tag) => dwarf::tag::STRING_TYPE,
-            (NodeKind::TemplateValue, Field::Tag) => dwarf::tag::TEMPLATE_VALUE,
-            (NodeKind::MacroFile, Field::MacroType) => dwarf::MACRO_START_FILE,
-            (_, Field::SplitDebugInlining) => true.into(),
-            _ => 0,
-        }
     }
 }
 
@@ -86,19 +67,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn location(&mut self, location: Location) {
-        let kind = NodeKind::Location;
-        let slots: [Slot; NodeKind::Location.fields().len()] =
-            std::array::from_fn(|position| match kind.fields()[position].field {
-                Field::Line => Slot(location.line.into()),
-                Field::Column => Slot(location.column.into()),
-                Field::Scope => location.scope.into(),
-                Field::InlinedAt => location.inlined_at.into(),
-                Field::IsImplicitCode => Slot(location.implicit.into()),
-                Field::AtomGroup => Slot(location.atom_group.into()),
-                Field::AtomRank => Slot(location.atom_rank.into()),
-                _ => Slot(0),
-            });
-        self.fields(Fields { kind, slots: &slots });
+        self.fields(Fields { kind: NodeKind::Location, slots: &location.slots() });
     }
 
     fn fields(&mut self, node: Fields) {
@@ -124,7 +93,7 @@ impl Writer<'_> {
     }
 
     fn regular_field(&mut self, node: Fields, spec: &FieldSpec, slot: Slot) {
-        if !spec.required && slot.0 == node.default(spec.field) {
+        if !spec.required && slot.0 == node.kind.default(spec.field) {
             return;
         }
         let label = spec.field.name();

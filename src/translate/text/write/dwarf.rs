@@ -6,8 +6,8 @@ use crate::translate::catalog::dwarf::{ENCODINGS, Names, Operator, operator};
 use crate::translate::model::{Slot, expression_operations};
 
 fn name_of(names: Names, number: u64, writer: &Writer) -> Option<&'static str> {
-    let (_, name, releases) = names.iter().find(|row| row.0 == number)?;
-    releases.contains(writer.dialect.release()).then_some(name)
+    let release = writer.dialect.release();
+    names.iter().find(|row| row.0 == number && row.2.contains(release)).map(|row| row.1)
 }
 
 /// A number, by its name if it has one.

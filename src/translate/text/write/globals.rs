@@ -5,18 +5,12 @@ use super::constants::Typed;
 use super::conventions::Convention;
 use super::pieces::{Name, Piece, Quoted, bit_names, put, when, word};
 use super::types::{AddressSpace, Ellipsis};
+use crate::translate::catalog::SANITIZER_MARKS;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
     Align, AttrSetId, AttrSlot, CastOp, ComdatSelection, ConstKind, DllStorage, FastMap, FastSet,
     Function, Global, GlobalId, GlobalKind, Linkage, Module, Op, Value, Variable, Visibility,
 };
-
-const SANITIZER_MARKS: &[(u64, &str)] = &[
-    (1, "no_sanitize_address"),
-    (2, "no_sanitize_hwaddress"),
-    (4, "sanitize_memtag"),
-    (8, "sanitize_address_dyninit"),
-];
 
 /// Which part of the text a global stands in.
 fn part_of(global: &Global) -> u8 {

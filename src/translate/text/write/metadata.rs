@@ -4,7 +4,7 @@ use super::Writer;
 use super::constants::{Typed, typed_list};
 use super::pieces::{MetadataName, Piece, Quoted, list, put, when};
 use crate::translate::catalog::NodeKind;
-use crate::translate::dialect::{Capability, Syntax};
+use crate::translate::dialect::{Capability, Record, Syntax};
 use crate::translate::model::{
     Arena, Attachment, DebugKind, DebugRecord, FastMap, InstId, Location, MdId, Metadata, Module,
     Slot, Value,
@@ -74,11 +74,17 @@ impl Piece for Slot {
 impl Piece for &Location {
     #[inline]
     fn put(self, writer: &mut Writer) {
-        if let Some(&number) = writer.metadata.locations.get(self) {
+        // Locations that differ only in what the dialect lacks are one.
+        let mut location = *self;
+        location.implicit &= writer.has(Record::ImplicitCode);
+        if !writer.has(Record::SourceAtoms) {
+            (location.atom_group, location.atom_rank) = (0, 0);
+        }
+        if let Some(&number) = writer.metadata.locations.get(&location) {
             return put!(writer, "!", number);
         }
-        let number = writer.metadata.add(Entry::Location(*self));
-        writer.metadata.locations.insert(*self, number);
+        let number = writer.metadata.add(Entry::Location(location));
+        writer.metadata.locations.insert(location, number);
         for node in [self.scope].into_iter().chain(self.inlined_at) {
             writer.number_node(node);
         }

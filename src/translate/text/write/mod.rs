@@ -41,6 +41,10 @@ pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
     writer.struct_definitions();
     limits::check_length(&writer)?;
     text.splice(0..0, writer.out);
+    if text.is_empty() {
+        // An empty file is taken for a mistake.
+        text.extend_from_slice(b"; An empty module.\n");
+    }
     Ok(text)
 }
 
