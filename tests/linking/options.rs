@@ -95,7 +95,7 @@ fn several_files_succeed_or_fail_each_by_itself() {
     assert!(files[1]["output"].is_null() && files[1]["error"].as_str().unwrap().contains("bfloat"));
     assert_eq!(
         files[2],
-        json!({"input": "hint.o", "output": "a/b/hint.o", "error": null, "losses": losses, "members": []})
+        json!({"input": "hint.o", "output": "a/b/hint.o", "error": null, "warnings": [], "losses": losses, "members": []})
     );
     let member = &files[4]["members"][0];
     assert_eq!(

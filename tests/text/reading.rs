@@ -67,7 +67,7 @@ fn a_call_declares_an_intrinsic_and_gives_it_its_suffixes() {
 }
 
 #[test]
-fn use_list_orders_and_summaries_are_passed_over() {
+fn use_list_orders_and_summaries_leave_the_code_as_it_is() {
     let module = "@g = global i32 0\n@p = global ptr @g\n@q = global ptr @g
         define i32 @f(i32 %a) {\nentry:\n  %b = add i32 %a, 1\n  %c = add i32 %a, %b\n  ret i32 %c\n";
     let whole = format!(

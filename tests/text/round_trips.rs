@@ -102,6 +102,36 @@ fn programs_read_as_their_bitcode() {
     });
 }
 
+#[test]
+fn a_summary_is_kept_as_that_of_bitcode_is() {
+    for options in [
+        &[
+            "-O2",
+            "-flto=thin",
+            "-fwhole-program-vtables",
+            "-fvisibility=hidden",
+            "-fno-split-lto-unit",
+        ][..],
+        &["-O2", "-flto"],
+    ] {
+        let bitcode = Source::Classes.by(Producer { compiler: "clang-22", options }).bitcode();
+        let [from_text, from_bitcode] =
+            [printed_by(22, &bitcode).into_bytes(), bitcode].map(|input| {
+                let listing = printed_by(22, &convert(&input, Dialect::llvm(17).unwrap()).unwrap());
+                // The first entry has the file's path and hash.
+                listing
+                    .lines()
+                    .filter(|line| line.starts_with('^'))
+                    .skip(1)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            });
+        assert!(from_text.contains("function:"));
+        assert_eq!(from_text.contains("typeidCompatibleVTable"), options.len() > 2);
+        first_difference(&from_text, &from_bitcode).unwrap_or_else(|problem| panic!("{problem}"));
+    }
+}
+
 /// Says whether the dialect takes the input at all.
 fn is_stable(input: &[u8], dialect: Dialect) -> Verdict<bool> {
     let options = Options::new(dialect).format(Format::Text);
@@ -119,6 +149,14 @@ fn reading_what_we_wrote_and_writing_it_again_changes_nothing() {
     let mut inputs = own_modules();
     let programs = [Source::Containers.by(CLANG_22_O2_G), Source::Extensions.by(CLANG_23_O2)];
     inputs.extend(programs.map(|program| (program.to_string(), program.bitcode())));
+    let snippets = inputs.iter().filter(|(name, _)| name.contains("spir/snippets"));
+    let with_triple = |(name, text): &(String, Vec<u8>)| {
+        (
+            format!("{name} with a triple"),
+            [b"target triple = \"spir64-unknown-unknown\"\n", &text[..]].concat(),
+        )
+    };
+    inputs.extend(snippets.map(with_triple).collect::<Vec<_>>());
     let written = std::sync::Mutex::new(std::collections::HashSet::new());
     check_all(inputs, |input| {
         for dialect in Dialect::all() {

@@ -22,10 +22,10 @@ pub use self::output::ArchiveOutput;
 use self::output::Stored;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::bitcode::read::{defined_symbols, is_bitcode};
+use crate::translate::container;
 pub use crate::translate::container::archive::ThinFolder;
 use crate::translate::container::archive::{Archive, Source};
 use crate::translate::container::objects::Object;
-use crate::translate::container::{self, Foreign};
 use crate::translate::options::Format;
 use crate::translate::report::{Output, Report};
 
@@ -129,7 +129,8 @@ fn describe_object(object: &[u8]) -> Result<MemberInfo> {
                 "the input is a program, a shared library or a universal binary, not an object file"
             );
         }
-        fail!(Parse, "the input is {}", Foreign::of(object).description());
+        crate::translate::bitcode::read::check_kind(object)?;
+        fail!(Parse, "the input is text, not an object file or bitcode");
     }
     Ok(info)
 }

@@ -59,6 +59,7 @@ impl Token {
             Self::Comdat => "a comdat's name",
             Self::Group => "`#` and a number",
             Self::Label => "a label",
+            Self::Summary => "`^` and a number",
             Self::Bang => "`!`",
             Self::Comma => "`,`",
             Self::Equals => "`=`",

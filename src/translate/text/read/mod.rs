@@ -21,6 +21,7 @@ mod memory;
 mod metadata;
 mod pointees;
 mod source;
+mod summary;
 mod symbols;
 mod tokens;
 mod types;
@@ -174,6 +175,7 @@ struct Parser<'a> {
     metadata: MetadataNames<'a>,
     open: OpenBody<'a>,
     taken_blocks: TakenBlocks<'a>,
+    summary: Vec<summary::Entry>,
     /// The operands of the constants that are open.
     operands: Vec<Value>,
     /// The last flags that fitted their operation.
@@ -208,6 +210,7 @@ impl<'a> Parser<'a> {
             metadata: MetadataNames::new(text),
             open: OpenBody::new(text),
             taken_blocks: TakenBlocks::default(),
+            summary: Vec::new(),
             operands: Vec::new(),
             last_flags: None,
             instruction_offsets: Vec::new(),
@@ -239,6 +242,7 @@ impl<'a> Parser<'a> {
             pointers == Some(Pointers::Typed) && releases.contains(LAST_TYPED_BY_DEFAULT);
         let release = named.unwrap_or(if is_usual { LAST_TYPED_BY_DEFAULT } else { releases.last });
         self.resolve_drafts(release, &new_ids)?;
+        self.module.summary = self.finish_summary()?;
         self.module.set_source(release);
         self.module.work_limit = limits::work_for_file(self.source.text.len());
         Ok(Parsed {
@@ -364,18 +368,6 @@ impl<'a> Parser<'a> {
             self.module.asm_properties.push(AsmProperties { text, pairs });
         }
         Ok(())
-    }
-
-    /// `^0 = kind: ...`, which says nothing that the module does not.
-    fn summary_entry(&mut self) -> Result<()> {
-        self.advance();
-        self.expect(Token::Equals)?;
-        self.expect(Token::Label)?;
-        if self.token() == Token::OpenParen {
-            self.skip_parentheses()
-        } else {
-            self.unsigned().map(drop)
-        }
     }
 }
 

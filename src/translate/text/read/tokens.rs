@@ -133,6 +133,17 @@ impl<'a> Parser<'a> {
 
     /// Passes over an opening parenthesis and all up to its partner.
     pub(super) fn skip_parentheses(&mut self) -> Result<()> {
+        self.within_parentheses(|parser| {
+            parser.advance();
+            Ok(())
+        })
+    }
+
+    /// The same with a call at each other token, which must take at least that.
+    pub(super) fn within_parentheses(
+        &mut self,
+        mut other: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.expect(Token::OpenParen)?;
         let mut depth = 1_usize;
         while depth > 0 {
@@ -140,7 +151,10 @@ impl<'a> Parser<'a> {
                 Token::OpenParen => depth += 1,
                 Token::CloseParen => depth -= 1,
                 Token::End | Token::Invalid => return Err(self.expected("`)`")),
-                _ => {}
+                _ => {
+                    other(self)?;
+                    continue;
+                }
             }
             self.advance();
         }
