@@ -4,6 +4,7 @@
 //! ```sh
 //! cargo bench --no-default-features --features cli --bench convert
 //! cargo bench --no-default-features --features cli --bench convert -- --growth
+//! cargo bench --no-default-features --features cli --bench convert -- --text
 //! cargo bench --no-default-features --features cli --bench convert -- other-tool {in} -o {out}
 //! ```
 
@@ -13,6 +14,7 @@ mod support;
 mod cost;
 mod library;
 mod shapes;
+mod text;
 
 use std::path::Path;
 use std::process::Command;
@@ -30,6 +32,9 @@ fn main() {
         return;
     }
     let scratch = tempfile::tempdir().unwrap();
+    if peer == ["--text"] {
+        return text::compare(scratch.path());
+    }
     if peer != ["--growth"] {
         compare(&peer, scratch.path());
     }
