@@ -1,5 +1,6 @@
 // Reading modules. A host would misread parts of a later release's bitcode without a word, so the
 // translator converts that first: in the process under a `shim-NN` feature, else as a program.
+// So it does with text that the host's parser refuses.
 
 #include "shim.h"
 
@@ -120,6 +121,34 @@ LLVMBool readBitcode(Loading loading, Reporting reporting, LLVMContextRef contex
   return failed;
 }
 
+// The structs that text defines and the context lacks. A parser that fails leaves them there, where
+// they would take the names from those of the next attempt.
+std::vector<StringRef> newStructs(LLVMContext &context, StringRef text) {
+  std::vector<StringRef> names;
+  while (!text.empty()) {
+    auto [line, rest] = text.split('\n');
+    text = rest;
+    if (!line.consume_front("%"))
+      continue;
+    StringRef name = line.split('=').first.trim().trim('"');
+    if (!StructType::getTypeByName(context, name))
+      names.push_back(name);
+  }
+  return names;
+}
+
+// Null if the translator refuses the text too.
+LLVMModuleRef readTranslatedText(LLVMContext &context, MemoryBuffer &text, ArrayRef<StringRef> leftovers) {
+  std::string bitcode;
+  if (!translate(text.getBuffer(), hasTypedPointers(context), bitcode))
+    return nullptr;
+  for (StringRef name : leftovers)
+    if (StructType *type = StructType::getTypeByName(context, name))
+      type->setName("");
+  auto module = parseBitcodeFile(MemoryBufferRef(bitcode, text.getBufferIdentifier()), context);
+  return errorToBool(module.takeError()) ? nullptr : wrap(module->release());
+}
+
 LLVMBool readModule(LLVMContextRef context, MemoryBuffer &given, LLVMModuleRef *module,
                     char **message) {
   Input input(*unwrap(context), given);
@@ -131,20 +160,27 @@ LLVMBool readModule(LLVMContextRef context, MemoryBuffer &given, LLVMModuleRef *
   }
   // The host frees the buffer that it is given.
   StringRef bytes = given.getBuffer();
-  bool isLaterText = guest() > host && !isBitcode(bytes.bytes_begin(), bytes.bytes_end());
+  bool isText = !isBitcode(bytes.bytes_begin(), bytes.bytes_end()), isLaterText = isText && guest() > host;
+  bool mayTranslate = isLaterText || (isText && linkedTranslator);
+  auto leftovers = newStructs(*unwrap(context), mayTranslate ? bytes : "");
   if (isLaterText)
     input.converted = MemoryBuffer::getMemBufferCopy(hostText(bytes), given.getBufferIdentifier());
   else if (!input.converted)
     input.converted = MemoryBuffer::getMemBuffer(given.getMemBufferRef(), false);
   bool failed =
       ORIGINAL(LLVMParseIRInContext)(context, wrap(input.converted.release()), module, message);
+  if (failed && mayTranslate && (*module = readTranslatedText(*unwrap(context), given, leftovers))) {
+    if (message)
+      LLVMDisposeMessage(std::exchange(*message, nullptr));
+    return false;
+  }
   if (isLaterText && !failed) {
     lowerFacades(*unwrap(*module));
   } else if (isLaterText && message) {
     char *cause = *message;
     *message = newMessage(cause + ("This program runs on LLVM " + Twine(host)) +
-                          ". If the text is in a later syntax, assemble it with its own release; "
-                          "`llvm-compat convert` rewrites such bitcode.\n");
+                          ". The translator refused the text too; `llvm-compat convert FILE --to " +
+                          Twine(host) + "` says why.\n");
     LLVMDisposeMessage(cause);
   }
   return failed;

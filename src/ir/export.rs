@@ -27,6 +27,8 @@ impl Module {
         // Typed bitcode holds the pointees itself.
         if self.pointers() == Pointers::Opaque && options.pointers == Pointers::Typed {
             options = options.declarations(self.declarations());
+            let parsed = self.state().parsed_pointees.borrow();
+            options = parsed.iter().cloned().fold(options, Options::declarations);
         }
         translate::convert(&self.to_bitcode()?, options)
     }

@@ -41,6 +41,7 @@ impl Module {
     pub(super) fn take_settings_of(&self, original: &Module) {
         let state = original.state();
         self.adopt_declarations(&original.declarations());
+        self.state().parsed_pointees.replace(state.parsed_pointees.borrow().clone());
         self.set_pointee_checks(state.checks_pointees.get());
         self.set_discard_names(!state.keeps_names.get());
         self.state().assembly_sources.replace(state.assembly_sources.borrow().clone());
@@ -101,6 +102,11 @@ impl Module {
             error.context(format_args!("cannot link module `{}`", other.name()))
         })?;
         self.adopt_declarations(&declarations);
+        let mut pointees = other.state().parsed_pointees.borrow().clone();
+        for parsed in &mut pointees {
+            parsed.symbols.retain(|(name, _)| !taken.contains(name));
+        }
+        self.state().parsed_pointees.borrow_mut().extend(pointees);
         Ok(())
     }
 

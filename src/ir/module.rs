@@ -18,6 +18,7 @@ use super::types::TypeTable;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::sys::{self, LLVMContextRef, LLVMMetadataRef, LLVMModuleRef, LLVMValueRef};
 use crate::translate::Report;
+use crate::translate::declared::Declarations;
 use crate::{Pointers, version};
 
 /// A unit of IR, with an LLVM context of its own.
@@ -63,6 +64,8 @@ pub(crate) struct State {
     pub(super) checks_pointees: Cell<bool>,
     pub(super) keeps_names: Cell<bool>,
     pub(super) parse_report: Report,
+    /// Those of the typed text that the module was read from. Only `export` heeds them.
+    pub(super) parsed_pointees: RefCell<Vec<Declarations>>,
     /// A bound on the stack that LLVM needs to walk the module.
     stack_need: Cell<usize>,
 }
@@ -152,6 +155,7 @@ impl Module {
             checks_pointees: Cell::new(true),
             keeps_names: Cell::new(true),
             parse_report,
+            parsed_pointees: RefCell::default(),
             stack_need: Cell::new(0),
         }));
         let state = NonNull::from(state);

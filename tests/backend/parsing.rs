@@ -1,6 +1,6 @@
 //! Text and bitcode from any producer, however it was saved.
 
-use llvm_compat::translate::{Options, convert};
+use llvm_compat::translate::{Format, Options, convert};
 use llvm_compat::{Dialect, ErrorKind, Module, ParseOptions, Pointers, Result, version};
 
 use crate::{compile, modes, parse, refusal, status_of};
@@ -106,27 +106,53 @@ fn no_field_moves_on_the_way_in() -> Result<()> {
 }
 
 #[test]
-fn text_that_the_host_cannot_read_gets_its_place_and_a_way_out() {
+fn text_of_any_age_runs_in_either_mode() -> Result<()> {
+    let newest = compile("clang-23", "loops.c", &["-O2", "-g"]);
+    let written_for = |dialect: &str| -> Result<_> {
+        convert(&newest, Options::new(dialect.parse()?).format(Format::Text))
+    };
+    let literal = "define i32 @main() {\n %x = fptosi float f0x429A0000 to i32\n ret i32 %x\n}";
+    for pointers in modes() {
+        for dialect in ["3.2", "3.6", "7", "15", "17", "23"] {
+            let module = parse(written_for(dialect)?, pointers);
+            assert_eq!(module.pointers(), pointers);
+            assert_eq!(status_of(module), 77, "{dialect}");
+        }
+        assert_eq!(status_of(parse(literal, pointers)), 77);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_pointees_of_typed_text_show_only_in_export() -> Result<()> {
+    let text = "%Qubit = type opaque\n%pair = type { float*, %Qubit* }\n@p = external global %pair
+        declare void @h(%Qubit*)";
+    let module = parse(text, Pointers::Opaque);
+    let function = module.find_function("h").unwrap();
+    assert!(module.to_string().contains("@h(ptr)") && function.param(0)?.ty().pointee().is_none());
+    for module in [&module, &module.try_clone()?] {
+        let typed = module.export(Options::new(Dialect::llvm(14)?).format(Format::Text))?;
+        let typed = String::from_utf8_lossy(&typed);
+        assert!(typed.contains("@h(%Qubit*)") && typed.contains("{ float*, %Qubit* }"), "{typed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn text_that_nothing_reads_gets_its_place() {
     let named = ParseOptions::new().name("dir/a b.ll");
     let fault = |text: &str, mentions: &[&str]| {
         refusal(Module::parse_with(text, &named), ErrorKind::Parse, mentions);
     };
-    let old = "define i32 @f(i32* %p) {\n  %x = load i32* %p\n  ret i32 %x\n}";
-    fault(old, &["dir/a b.ll:2:18: ", "3.6 or older", "llvm-as"]);
-    if version().major() < 23 {
-        let newer = "declare void @f() denormal_fpenv(preservesign)";
-        fault(newer, &["dir/a b.ll:1:19: ", "LLVM 23 or later", "bitcode"]);
-    }
+    let old = "define i32 @f(i32* %p) {\n %x = load i32* %p\n ret i32 %y\n}";
+    fault(old, &["dir/a b.ll:3:10: ", "`%y` is not defined"]);
     let future = "declare void @f() unheard_of\n!0 = !{!\"clang version 99.1.0\"}";
-    fault(future, &["dir/a b.ll:1:19: ", "LLVM 99 or later", "bitcode"]);
+    fault(future, &["dir/a b.ll:1:19: ", "from LLVM 99"]);
     fault(
         "@a = global i32 0\ntarget datalayout = \"e-p:\\33\\33:1\"",
         &["b.ll:2:21: ", "e-p:33:1"],
     );
-    if Pointers::available().contains(&Pointers::Typed) {
-        let typed = Module::parse_with("declare void @f(ptr)", &named.pointers(Pointers::Typed));
-        refusal(typed, ErrorKind::Parse, &["b.ll:1:17: ", "Pointers::Opaque"]);
-    } else {
+    if !Pointers::available().contains(&Pointers::Typed) {
         let typed = Module::parse_with(TEXT, &named.pointers(Pointers::Typed));
         refusal(typed, ErrorKind::Unsupported, &["export"]);
     }

@@ -1,10 +1,10 @@
-//! Input that goes through the host: text, and bitcode older than LLVM 5.
+//! Input that goes through the host: what `run` runs, and bitcode older than LLVM 5.
 
 use llvm_compat::Pointers;
 
 use crate::mentions::assert_mentions;
 use crate::scratch::{ANSWER, ANSWER_STATUS, Scratch, assert_fails, refusals_of_damaged};
-use crate::support::stdout;
+use crate::support::{output, stdout};
 
 #[test]
 fn info_describes_the_host() {
@@ -20,30 +20,27 @@ fn info_describes_the_host() {
 }
 
 #[test]
-fn text_and_old_bitcode_convert() {
+fn old_bitcode_converts() {
     let scratch = Scratch::new();
-    scratch.write("typed.ll", ANSWER);
-    scratch.write("opaque.ll", ANSWER.replace("%pair*", "ptr").replace("i32*", "ptr"));
     scratch.assemble("llvm-3.8", ANSWER, "ancient.bc");
-    for name in ["typed.ll", "opaque.ll", "ancient.bc"] {
-        for dialect in [7, 22] {
-            scratch.bytes_from(&format!("convert {name} --to {dialect} -o out.bc"));
-            assert_eq!(
-                scratch.status_on(&format!("llvm-{dialect}"), "out.bc"),
-                ANSWER_STATUS,
-                "{name}"
-            );
-        }
+    for dialect in [7, 22] {
+        scratch.bytes_from(&format!("convert ancient.bc --to {dialect} -o out.bc"));
+        assert_eq!(scratch.status_on(&format!("llvm-{dialect}"), "out.bc"), ANSWER_STATUS);
     }
 }
 
 #[test]
-fn text_in_another_releases_syntax_is_explained() {
+fn text_of_any_release_runs() {
     let scratch = Scratch::new();
-    scratch.write("old.ll", "define i32 @f(i32* %p) {\n  %x = load i32* %p\n  ret i32 %x\n}");
-    assert_fails(&mut scratch.command("run old.ll"), 1, &["old.ll:2:", "3.6 or older", "llvm-as"]);
-    scratch.write("new.ll", "declare void @f() new\n!0 = !{!\"clang version 99.1.0\"}");
-    assert_fails(&mut scratch.command("run new.ll"), 1, &["new.ll:1:", "LLVM 99", "bitcode"]);
+    let old = "@g = global i32 7\ndefine i32 @main() {\n %x = load i32* @g\n ret i32 %x\n}";
+    let new = "@g = global float f0x40E00000\ndefine i32 @main() {\n %x = load float, ptr @g
+        %y = fptosi float %x to i32\n ret i32 %y\n}";
+    for text in [old, new] {
+        scratch.write("in.ll", text);
+        assert_eq!(output(&mut scratch.command("run in.ll")).status.code(), Some(7), "{text}");
+    }
+    scratch.write("a typo.ll", old.replace("load", "lode"));
+    assert_fails(scratch.command("run").arg("a typo.ll"), 1, &["error: a typo.ll:3:7: "]);
 }
 
 #[test]

@@ -15,6 +15,12 @@ use crate::support::{project_path, stdout, succeed, tool, tool_prefix};
 const AS_ON_18: &str = "guest 18, answer 42, nocapture 23\n";
 const MAIN: &str = "fn main() { pinned::describe() }";
 
+/// One module, as LLVM 3.6 and as LLVM 23 would print it.
+const OLD_TEXT: &str = "%pair = type { float, i32 }\n@g = global %pair { float 1.5, i32 1 }
+define %pair @f() {\n %x = load %pair* @g\n ret %pair %x\n}";
+const NEW_TEXT: &str = "%pair = type { float, i32 }\n@g = global %pair { float f0x3FB8AA3B, i32 1 }
+define %pair @f() {\n %x = load %pair, ptr @g\n ret %pair %x\n}";
+
 /// A program and a cdylib on inkwell with this feature. `ours` has llvm-compat's, if it is used.
 fn pinned_crate(inkwell: &str, ours: Option<&[&str]>) -> Project {
     let mut lines = format!("inkwell = {{ version = '0.11', features = ['{inkwell}'] }}\n");
@@ -91,6 +97,11 @@ fn the_feature_needs_only_cargo_run() {
         run.env("LLVM_COMPAT_PREFIX", host(major)).env("PATH", path_with(&project, on_path));
         assert_eq!(stdout(&mut run), with_api(major), "{major}, with {on_path:?} on the PATH");
         assert_eq!(call_library(&project, "debug"), with_api(major));
+        for (name, text) in [("old.ll", OLD_TEXT), ("new.ll", NEW_TEXT)] {
+            project.write(name, text);
+            let printed = stdout(run.env("TEXT", project.path(name)));
+            assert_mentions(&printed, &["%pair = type { float, i32 }", "load %pair, ptr @g"]);
+        }
         if major == 15 {
             assert_mentions(&stdout(run.env("BITCODE", later_bitcode())), &["2 functions"]);
         }

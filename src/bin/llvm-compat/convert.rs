@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use llvm_compat::ErrorKind;
 use llvm_compat::translate::{
     self, ArchiveOptions, FileInfo, Format, MemberReport, Options, Output, Report,
 };
-use llvm_compat::{ErrorKind, Pointers};
 use serde_json::{Value, json};
 
 use crate::archives::{self, Opened};
@@ -202,7 +202,7 @@ fn signatures(input: Input) -> Result<Vec<u8>> {
                      own llvm-dis";
         return Err(Failure::about(&input.name, cause));
     }
-    Ok(host::read(&input, Pointers::Typed)?.bitcode)
+    Ok(host::read(&input)?.bitcode)
 }
 
 /// Gives the output, and a line for each kind of hint that was dropped on the way through the host.
@@ -215,7 +215,7 @@ fn translate(input: &Input, options: &Options) -> Result<(Output, String)> {
     let file = translate::inspect(&input.bytes).ok();
     host::check_can_upgrade(file.as_ref().and_then(FileInfo::llvm_major))
         .map_err(|why| Failure::about(&input.name, format!("{}; {why}", obstacle.message())))?;
-    let read = host::read(input, Pointers::Typed)?;
+    let read = host::read(input)?;
     let output = translate::convert(&read.bitcode, options).map_err(|error| input.blame(&error))?;
     Ok((output, read.dropped))
 }

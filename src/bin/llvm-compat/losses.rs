@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 /// Hints are summed up unless `verbose`. Each other class gets a warning, which comes last.
 pub fn messages(report: &Report, name: &str, dialect: Dialect, verbose: bool) -> Vec<String> {
-    let mut messages: Vec<_> = report.warnings().iter().map(|it| format!("warning: {it}")).collect();
+    let mut messages: Vec<_> =
+        report.warnings().iter().map(|it| format!("warning: {it}")).collect();
     for class in LossClass::all() {
         let losses: Vec<&Loss> =
             report.losses().iter().filter(|loss| loss.class() == class).collect();

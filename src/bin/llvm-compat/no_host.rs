@@ -1,6 +1,5 @@
 //! Stands in for `host` in a program that was built without LLVM.
 
-use llvm_compat::Pointers;
 use serde_json::Value;
 
 use crate::arguments::Run;
@@ -22,7 +21,7 @@ pub fn check_can_upgrade(_release: Option<u32>) -> std::result::Result<(), Strin
     Err(format!("{NO_HOST}, or print it as text with its own release's llvm-dis"))
 }
 
-pub fn read(input: &Input, _preferred: Pointers) -> Result<ReadByHost> {
+pub fn read(input: &Input) -> Result<ReadByHost> {
     Err(Failure::about(&input.name, NO_HOST))
 }
 

@@ -1,6 +1,5 @@
 //! Loading text and bitcode, from older and newer compilers alike.
 
-mod advice;
 mod detour;
 mod text;
 
@@ -11,7 +10,7 @@ use super::layout::check_layout;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::sys::stack::STACK_FOR_INPUT_BYTE;
 use crate::sys::{self, LLVMModuleRef};
-use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Report};
+use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Output, Report};
 use crate::{Module, Pointers, Target, version};
 
 /// The choices for [`Module::parse_with`].
@@ -58,10 +57,11 @@ impl ParseOptions {
 impl Module {
     /// Reads and verifies IR text or bitcode.
     ///
-    /// Bitcode from a newer LLVM than the host, or with opaque pointers for a typed module, is
-    /// [translated](translate) first; [`parse_report`](Self::parse_report) lists the hints that
-    /// were dropped. Text must be in a syntax that the host reads. No field moves, even where the
-    /// host lays out a type differently from the producer.
+    /// Input that the host cannot read, because it is newer, is text in an old syntax, or has
+    /// opaque pointers for a typed module, is [translated](translate) first;
+    /// [`parse_report`](Self::parse_report) lists what was dropped. No field moves, even where the
+    /// host lays out a type differently from the producer. An opaque module keeps the pointees of
+    /// typed text for [`export`](Self::export) alone.
     ///
     /// Bitcode is checked before LLVM sees it, but LLVM's reader is not hardened: hostile bitcode
     /// can still end the process.
@@ -99,14 +99,51 @@ fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
     if input.len() as u64 > MAX_INPUT_BYTES as u64 {
         fail!(LimitExceeded, "the input is larger than the limit of {MAX_INPUT_BYTES} bytes");
     }
-    translate::check_kind(input)?;
     let module = match translate::is_bitcode(input) {
-        true => load_bitcode(input, options)?,
-        false => text::load(input, options)?,
+        true => verified(load_bitcode(input, options)?)?,
+        false => load_text(input, options)?,
     };
-    module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
     module.check_lists_are_unused()?;
-    take_host_layout(expand_newer_intrinsics(module, options)?, options)
+    let pointees = module.state().parsed_pointees.take();
+    let module = take_host_layout(expand_newer_intrinsics(module, options)?, options)?;
+    module.state().parsed_pointees.replace(pointees);
+    Ok(module)
+}
+
+fn verified(module: Module) -> Result<Module> {
+    module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
+    Ok(module)
+}
+
+/// The host reads what it can, and the translator the rest.
+fn load_text(input: &[u8], options: &ParseOptions) -> Result<Module> {
+    let survey = translate::survey(input);
+    if survey.is_err() {
+        translate::check_kind(input)?;
+    }
+    let decoded = translate::decode(input)?;
+    let by_host = || verified(text::load(&decoded, options)?);
+    let translated =
+        || translate::convert(input, for_host(options.pointers)?.input_name(&options.name));
+    let load = |output| verified(load_output(&output, options, Report::default())?);
+    // A host crashes on some newer forms of its intrinsics, so such text goes the other way first.
+    let module = if survey.as_ref().is_ok_and(|it| it.oldest_major > version().major()) {
+        translated().and_then(load).or_else(|error| by_host().map_err(|_| error))?
+    } else {
+        match by_host() {
+            Err(error) if error.kind() == ErrorKind::Parse => {
+                load(translated()?).map_err(|_| error)?
+            }
+            outcome => outcome?,
+        }
+    };
+    if let Ok(survey) = survey
+        && options.pointers == Pointers::Opaque
+        && !survey.pointees.types.is_empty()
+    {
+        module.state().parsed_pointees.borrow_mut().push(survey.pointees);
+    }
+    Ok(module)
 }
 
 /// LLVM takes an intrinsic of a later release for an external function, which nothing defines.
@@ -156,12 +193,18 @@ fn load_bitcode(bitcode: &[u8], options: &ParseOptions) -> Result<Module> {
         .or_else(|error| load_translated(bitcode, options, Report::default()).map_err(|_| error))
 }
 
-fn load_translated(bitcode: &[u8], options: &ParseOptions, mut report: Report) -> Result<Module> {
-    let output = translate::convert(bitcode, for_host(options.pointers)?)?;
+fn load_translated(bitcode: &[u8], options: &ParseOptions, report: Report) -> Result<Module> {
+    load_output(&translate::convert(bitcode, for_host(options.pointers)?)?, options, report)
+}
+
+fn load_output(output: &Output, options: &ParseOptions, mut report: Report) -> Result<Module> {
+    for warning in output.report().warnings() {
+        report.warn(warning.clone());
+    }
     for loss in output.report().losses() {
         report.add(loss.class(), loss.kind(), loss.count());
     }
-    load_as_it_is(&output, &translate::inspect(&output)?, options, report)
+    load_as_it_is(output, &translate::inspect(output)?, options, report)
 }
 
 fn load_as_it_is(

@@ -1,7 +1,7 @@
-//! IR text as people save it, checked for what would end the process inside LLVM's parser.
+//! IR text for the host's parser, checked for what would end the process inside it.
 
-use super::{ParseOptions, advice, check_stated_layout};
-use crate::error::{Error, ErrorKind, Result, fail};
+use super::{ParseOptions, check_stated_layout};
+use crate::error::{ErrorKind, Result, fail};
 use crate::translate::Report;
 use crate::{Module, sys};
 
@@ -11,11 +11,10 @@ const MAX_NESTING: usize = 256;
 /// It also recurses for each of these, before it finds that they cannot be repeated.
 const PREFIXES: [&[u8]; 2] = [b"no_cfi", b"dso_local_equivalent"];
 
-pub(super) fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
-    let mut text = decode(input)?;
-    let layout = survey(&text, &options.name)?;
-    text.push(0);
+pub(super) fn load(decoded: &[u8], options: &ParseOptions) -> Result<Module> {
+    let text = for_parser(decoded);
     let text = &text[..text.len() - 1];
+    let layout = survey(text, &options.name)?;
     Module::create(options.pointers, Report::default(), |new| {
         new.add_stack_need(text.len().saturating_mul(sys::stack::STACK_FOR_INPUT_BYTE));
         // SAFETY: the context is live, a NUL follows the text, and its layouts are valid.
@@ -27,36 +26,11 @@ pub(super) fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
                 }),
             )
         })
-        .map_err(|error| {
-            match advice::for_text(error.message(), text, options.pointers) {
-                Some(advice) => {
-                    Error::new(ErrorKind::Parse, format!("{}\n{advice}", error.message()))
-                }
-                None => error,
-            }
-        })
     })
 }
 
-/// Undoes UTF-16, byte-order marks and CRLF.
-fn decode(input: &[u8]) -> Result<Vec<u8>> {
-    let unit: Option<fn([u8; 2]) -> u16> = match input {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    let converted;
-    let mut text = input;
-    if let Some(unit) = unit {
-        let (pairs, rest) = input.as_chunks();
-        let units: Vec<_> = pairs.iter().copied().map(unit).collect();
-        converted = match String::from_utf16(&units) {
-            Ok(converted) if rest.is_empty() => converted,
-            _ => fail!(Parse, "the input starts as UTF-16 text, but is damaged or cut short"),
-        };
-        text = converted.as_bytes();
-    }
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+/// With LF for CRLF, and a NUL after it.
+fn for_parser(text: &[u8]) -> Vec<u8> {
     let mut plain = Vec::with_capacity(text.len() + 1);
     for line in text.split_inclusive(|&byte| byte == b'\n') {
         match line.strip_suffix(b"\r\n") {
@@ -64,7 +38,8 @@ fn decode(input: &[u8]) -> Result<Vec<u8>> {
             None => plain.extend_from_slice(line),
         }
     }
-    Ok(plain)
+    plain.push(0);
+    plain
 }
 
 /// Checks the nesting and the data layouts, and gives the last layout.

@@ -7,7 +7,7 @@ use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::{InitializationConfig, Target};
 
-/// Prints what it finds. `BITCODE` may name a file to load.
+/// Prints what it finds. `BITCODE` and `TEXT` may name files to load.
 #[unsafe(no_mangle)]
 pub extern "C" fn describe() {
     Target::initialize_all(&InitializationConfig::default());
@@ -35,6 +35,12 @@ pub extern "C" fn describe() {
             "{} functions",
             module.get_functions().filter(|f| f.count_basic_blocks() > 0).count()
         );
+    }
+    if let Some(path) = std::env::var_os("TEXT") {
+        let buffer = MemoryBuffer::create_from_file(path.as_ref()).unwrap();
+        let module = context.create_module_from_ir(buffer).unwrap();
+        module.verify().unwrap();
+        println!("{}", module.print_to_string().to_string_lossy());
     }
     #[cfg(feature = "api")]
     api().unwrap();

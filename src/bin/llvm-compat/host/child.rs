@@ -1,4 +1,4 @@
-//! Reading with LLVM's own parsers, in a child process, because damaged input can crash them.
+//! Reading bitcode with LLVM's own reader, in a child process, because damage can crash it.
 //!
 //! The child is this program again. It takes the input on standard input and answers with the
 //! report of dropped hints, a NUL, and the bitcode of the verified module.
@@ -8,22 +8,20 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::{env, io};
 
-use llvm_compat::{Module, ParseOptions, Pointers};
-
 use crate::failure::{Failure, REFUSAL_STATUS, Result, describe};
 use crate::input::{Input, ReadByHost};
 use crate::output;
 
-/// The child's first argument. The preferred pointers and the input's name follow.
+/// The child's first argument. The input's name follows.
 const CHILD_COMMAND: &str = "--read-in-child";
 /// Starts an answer that is a refusal, where another has its report.
 const REFUSAL_MARK: &[u8] = b"!";
 /// What our allocator and LLVM say then, and what C++ says.
 const OUT_OF_MEMORY: [&str; 2] = ["out of memory", "std::bad_alloc"];
 
-/// Reads and verifies a module, with the `preferred` pointers if the host and the input allow.
-pub fn read(input: &Input, preferred: Pointers) -> Result<ReadByHost> {
-    let output = converse(input, preferred).map_err(|error| {
+/// Reads and verifies bitcode, and gives it as the host writes it.
+pub fn read(input: &Input) -> Result<ReadByHost> {
+    let output = converse(input).map_err(|error| {
         Failure::about(&input.name, format!("cannot start LLVM's reader: {}", describe(&error)))
     })?;
     let end_of_text = output.stdout.iter().position(|&byte| byte == 0);
@@ -40,9 +38,9 @@ pub fn read(input: &Input, preferred: Pointers) -> Result<ReadByHost> {
     }
 }
 
-fn converse(input: &Input, preferred: Pointers) -> io::Result<Output> {
+fn converse(input: &Input) -> io::Result<Output> {
     let mut child = Command::new(env::current_exe()?)
-        .args([CHILD_COMMAND, &preferred.to_string(), &input.name])
+        .args([CHILD_COMMAND, &input.name])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -75,10 +73,10 @@ fn describe_crash(output: &Output) -> String {
 pub fn serve_if_child() -> Option<Result<()>> {
     let mut arguments = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     arguments.next().filter(|command| command == CHILD_COMMAND)?;
-    let (preferred, name) = (arguments.next()?.parse().ok()?, arguments.next()?);
+    let name = arguments.next()?;
     Some(Input::read(Path::new("-")).and_then(|input| {
         limit_resources(input.bytes.len());
-        let answer = match parse(&Input { name, ..input }, preferred) {
+        let answer = match parse(&Input { name, ..input }) {
             Ok(read) => [read.dropped.as_bytes(), b"\0", &read.bitcode].concat(),
             Err(Failure::Refusal(why)) => {
                 [REFUSAL_MARK, why.replace('\0', "\\00").as_bytes(), b"\0"].concat()
@@ -89,16 +87,8 @@ pub fn serve_if_child() -> Option<Result<()>> {
     }))
 }
 
-fn parse(input: &Input, preferred: Pointers) -> Result<ReadByHost> {
-    let parse_as = |pointers| {
-        Module::parse_with(&input.bytes, &ParseOptions::new().name(&input.name).pointers(pointers))
-    };
-    let typed = (preferred == Pointers::Typed && super::has_typed_pointers())
-        .then(|| parse_as(Pointers::Typed).ok());
-    // An opaque module takes input of either kind, so its error is the one that matters.
-    let module = typed.flatten().map_or_else(|| parse_as(Pointers::Opaque), Ok);
-    let read = module.and_then(|module| {
-        module.verify()?;
+fn parse(input: &Input) -> Result<ReadByHost> {
+    let read = super::parse(&input.name, &input.bytes).and_then(|module| {
         let dropped =
             module.parse_report().losses().iter().map(|loss| format!("{loss}\n")).collect();
         Ok(ReadByHost { bitcode: module.to_bitcode()?, dropped })

@@ -3,7 +3,7 @@
 mod child;
 mod run;
 
-use llvm_compat::Pointers;
+use llvm_compat::{Module, ParseOptions, Pointers, translate};
 use serde_json::Value;
 
 pub use child::{read, serve_if_child};
@@ -24,6 +24,18 @@ pub fn facts() -> Vec<(&'static str, Value)> {
 
 pub fn has_typed_pointers() -> bool {
     Pointers::available().contains(&Pointers::Typed)
+}
+
+/// With the input's own pointers if they are typed and the host has those, and else the host's usual ones.
+fn parse(name: &str, input: &[u8]) -> llvm_compat::Result<Module> {
+    let parse_as =
+        |pointers| Module::parse_with(input, &ParseOptions::new().name(name).pointers(pointers));
+    let is_typed =
+        || translate::inspect(input).is_ok_and(|file| file.pointers() == Some(Pointers::Typed));
+    let typed = has_typed_pointers() && (Pointers::default() == Pointers::Typed || is_typed());
+    // An opaque module takes input of either kind, so its error is the one that matters.
+    let module = typed.then(|| parse_as(Pointers::Typed).ok()).flatten();
+    module.map_or_else(|| parse_as(Pointers::Opaque), Ok)
 }
 
 /// Whether reading can bring bitcode of the given release any further forward.

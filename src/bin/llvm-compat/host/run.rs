@@ -3,29 +3,35 @@
 use std::convert::Infallible;
 use std::iter;
 
-use llvm_compat::{Jit, Module, ParseOptions, Pointers, translate};
+use llvm_compat::Jit;
+use llvm_compat::translate::{self, Format};
 
 use crate::arguments::Run;
-use crate::failure::Result;
+use crate::failure::{Result, tell};
 use crate::input::Input;
 
 /// Returns only if the program cannot be started.
 pub fn run(arguments: &Run) -> Result<()> {
     let input = Input::read(&arguments.file)?;
-    // This process only ever parses what the host itself has written.
-    let bitcode = super::read(&input, Pointers::default())?.bitcode;
+    // LLVM's reader of bitcode is given only what the host itself has written.
+    let rewritten = match translate::inspect(&input.bytes) {
+        Ok(file) if file.format() == Format::Bitcode => Some(super::read(&input)?.bitcode),
+        _ => None,
+    };
     let words =
         iter::once(arguments.file.as_os_str()).chain(arguments.arguments.iter().map(AsRef::as_ref));
     let words: Vec<_> = words.map(|word| word.as_encoded_bytes()).collect();
-    let Err(error) = run_and_exit(&input.name, &bitcode, &words);
+    let Err(error) = run_and_exit(&input.name, rewritten.as_ref().unwrap_or(&input.bytes), &words);
     Err(input.blame(&error))
 }
 
-fn run_and_exit(name: &str, bitcode: &[u8], words: &[&[u8]]) -> llvm_compat::Result<Infallible> {
-    let pointers = translate::inspect(bitcode)?.pointers();
-    let options = ParseOptions::new().name(name).pointers(pointers.unwrap_or_default());
+fn run_and_exit(name: &str, input: &[u8], words: &[&[u8]]) -> llvm_compat::Result<Infallible> {
+    let module = super::parse(name, input)?;
+    for warning in module.parse_report().warnings() {
+        tell(format_args!("warning: {warning}"));
+    }
     let jit = Jit::new()?;
-    jit.add(Module::parse_with(bitcode, &options)?)?;
+    jit.add(module)?;
     restore_signals();
     // SAFETY: None that this program can give: running the user's code is what was asked for.
     let status = unsafe { jit.run_main(words)? };
