@@ -97,7 +97,9 @@ fn the_feature_needs_only_cargo_run() {
         run.env("LLVM_COMPAT_PREFIX", host(major)).env("PATH", path_with(&project, on_path));
         assert_eq!(stdout(&mut run), with_api(major), "{major}, with {on_path:?} on the PATH");
         assert_eq!(call_library(&project, "debug"), with_api(major));
-        for (name, text) in [("old.ll", OLD_TEXT), ("new.ll", NEW_TEXT)] {
+        // On its own release the guest gets no help with other text.
+        let texts = [("old.ll", OLD_TEXT), ("new.ll", NEW_TEXT)];
+        for (name, text) in texts.into_iter().filter(|_| major != 18) {
             project.write(name, text);
             let printed = stdout(run.env("TEXT", project.path(name)));
             assert_mentions(&printed, &["%pair = type { float, i32 }", "load %pair, ptr @g"]);

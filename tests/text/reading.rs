@@ -198,13 +198,12 @@ fn the_release_decides_where_a_wide_field_lies() {
 
 #[test]
 fn an_ambiguity_is_no_refusal() {
-    // LLVM 15 changed how x86 passes a `half`.
-    let text = b"target triple = \"x86_64-unknown-linux-gnu\"\ndeclare half @g(half)
-        define half @f(half %h) {\n %r = call half @g(half %h)\n ret half %r\n}";
+    // LLVM 17 changed which registers the convention restores.
+    let text = include_bytes!("../cases/behaviour/preserving-stack-arguments.ll");
     let named = convert(text, Options::new(dialect(14)).source(dialect(22)));
     assert_eq!(named.unwrap_err().kind(), ErrorKind::Unsupported);
     let output = convert(text, dialect(14)).unwrap();
-    assert_mentions(&output.report().warnings()[0], &["`half`", "read as 14's"]);
+    assert_mentions(&output.report().warnings()[0], &["`preserve_mostcc`", "read as 14's"]);
     Subject::new(14, &output).verify().unwrap();
 }
 

@@ -9,7 +9,7 @@ use llvm_compat::translate::{Dialect, Format, Options, convert};
 use crate::corpus::{CLANG_22_O0, CLANG_22_O2_G, CLANG_23_O2, Producer, Source, large_programs};
 use crate::readers::{Subject, Verdict, check_all, full_run};
 use crate::support::same_module::{first_difference, printed_by, text_reads_as_bitcode};
-use crate::support::{output, project_path};
+use crate::support::{output, project_path, succeed, tool};
 
 fn add_modules(folder: &Path, paths: &mut Vec<PathBuf>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -114,7 +114,12 @@ fn a_summary_is_kept_as_that_of_bitcode_is() {
         ][..],
         &["-O2", "-flto"],
     ] {
-        let bitcode = Source::Classes.by(Producer { compiler: "clang-22", options }).bitcode();
+        let mut clang = tool("clang-22", "clang++");
+        clang
+            .args(options)
+            .args(["-c", "-o", "-"])
+            .arg(project_path("tests/linking/inputs/shapes.cpp"));
+        let bitcode = succeed(&mut clang).stdout;
         let [from_text, from_bitcode] =
             [printed_by(22, &bitcode).into_bytes(), bitcode].map(|input| {
                 let listing = printed_by(22, &convert(&input, Dialect::llvm(17).unwrap()).unwrap());
