@@ -2,15 +2,14 @@
 
 use crate::Pointers;
 use crate::error::{ErrorKind, Result};
-use crate::translate::bitcode::read::{FileInfo, check_kind, is_bitcode};
+use crate::translate::bitcode::read::{FileInfo, check_kind, is_bitcode, read as read_bitcode};
 use crate::translate::catalog::{Release, Releases, conventions};
 use crate::translate::declared::Declarations;
-use crate::translate::model::{FloatKind, Module, Type};
+use crate::translate::model::{ConstKind, FloatKind, Module, Type};
 use crate::translate::report::{LossClass, Report};
 use crate::translate::rewrite::{Losses, drop_misfit_attributes, strip_debug_info};
-use crate::translate::text::read::{Parsed, UNNAMED, decode};
+use crate::translate::text::read::{Parsed, UNNAMED, decode, pointees_of, read as read_text};
 use crate::translate::verify::{self, Findings};
-use crate::translate::{bitcode, text};
 
 /// What the user says of text. Bitcode needs neither.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +40,7 @@ pub(crate) fn load(bytes: &[u8], origin: Origin) -> Result<Input> {
         return load_text(bytes, origin);
     }
     let mut report = Report::default();
-    let module = bitcode::read::read(bytes, &mut report)?;
+    let module = read_bitcode(bytes, &mut report)?;
     let findings = check(&module)?;
     mend(module, report.into(), findings)
 }
@@ -69,7 +68,7 @@ pub(crate) fn survey(text: &[u8]) -> Result<Survey> {
     let mut pointees = declarations;
     if pointers == Some(Pointers::Typed) {
         let symbols = module.live_globals().map(|(id, global)| (id, global.value_type));
-        pointees = text::read::declarations(&module, symbols, &Default::default());
+        pointees = pointees_of(&module, symbols, &Default::default());
     }
     Ok(Survey { oldest_major: oldest.major_number(), pointees })
 }
@@ -77,7 +76,7 @@ pub(crate) fn survey(text: &[u8]) -> Result<Survey> {
 /// Whatever is no module in text may be a file of another kind, which is then named.
 fn parse(bytes: &[u8], origin: Origin) -> Result<Parsed> {
     let name = origin.name.unwrap_or(UNNAMED);
-    let parsed = decode(bytes).and_then(|text| text::read::read(name, &text, origin.release));
+    let parsed = decode(bytes).and_then(|text| read_text(name, &text, origin.release));
     if parsed.as_ref().map_or(true, |parsed| parsed.module.globals.is_empty()) {
         check_kind(bytes)?;
     }
@@ -169,7 +168,12 @@ fn doubt(module: &Module, releases: Releases, read_as: Release) -> Option<Doubt>
         _ => false,
     };
     let ty = types.ids().find(|&ty| is_doubtful(&types[ty]));
-    let subject = ty.map(|ty| types.display(ty).to_string()).or_else(|| {
+    // Before LLVM 15 a `callbr` has the addresses of its blocks among its arguments.
+    let constants = &module.constants;
+    let has_address =
+        constants.ids().any(|id| matches!(constants[id].kind, ConstKind::BlockAddress(_)));
+    let subject = ty.map(|ty| types.display(ty).to_string());
+    let subject = subject.or(has_address.then(|| "blockaddress".to_owned())).or_else(|| {
         module.live_globals().find_map(|(_, global)| match global.intrinsic() {
             Some(it) => {
                 (it.releases(releases.first) != it.releases(releases.last)).then(|| it.to_string())

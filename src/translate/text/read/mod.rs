@@ -47,7 +47,7 @@ use crate::translate::model::{
 };
 use crate::translate::report::Report;
 
-pub(crate) use self::pointees::declarations;
+pub(crate) use self::pointees::pointees_of;
 pub(crate) use self::source::{UNNAMED, decode};
 
 /// A module, and what else its text tells.
@@ -279,7 +279,7 @@ impl<'a> Parser<'a> {
         let with_pointees = spelt.filter(|&(id, ty)| {
             !module.globals[id].is_removed() && ty != module.globals[id].value_type
         });
-        declarations(module, with_pointees, &self.types.spelt_bodies.drain(..).collect())
+        pointees_of(module, with_pointees, &self.types.spelt_bodies.drain(..).collect())
     }
 
     /// Anything that stands outside a function.

@@ -5,7 +5,7 @@ use crate::translate::model::{FastMap, FloatKind, GlobalId, Module, Type, TypeId
 
 /// The types of `symbols`, and of the structs, whose fields are those in `bodies` or else their
 /// own. Whatever has a part that cannot be declared is left out.
-pub(crate) fn declarations(
+pub(crate) fn pointees_of(
     module: &Module,
     symbols: impl Iterator<Item = (GlobalId, TypeId)>,
     bodies: &FastMap<TypeId, Vec<TypeId>>,
