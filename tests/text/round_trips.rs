@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use llvm_compat::translate::internals::transcribe;
-use llvm_compat::translate::{Dialect, Format, Options, convert};
+use llvm_compat::translate::{Dialect, Format, Options, convert, inspect};
 
 use crate::corpus::{CLANG_22_O0, CLANG_22_O2_G, CLANG_23_O2, Producer, Source, large_programs};
 use crate::readers::{Subject, Verdict, check_all, full_run};
@@ -56,6 +56,11 @@ fn our_cases_mean_to_us_what_they_mean_to_llvm() {
     let sample = own_modules().into_iter().step_by(if full_run() { 1 } else { 3 });
     check_all(sample, |text| {
         let Some(bitcode) = assembled(22, &text) else { return Ok(()) };
+        // LLVM's parser upgrades an old layout, even where that moves fields.
+        let [stated, upgraded] = [&text, &bitcode].map(|input| inspect(input).unwrap());
+        if !stated.data_layout().is_empty() && stated.data_layout() != upgraded.data_layout() {
+            return Ok(());
+        }
         let newest = Dialect::llvm(22).unwrap();
         let options = Options::new(newest).source(newest).vendor_intrinsics("");
         // An old intrinsic may be refused, which LLVM's parser has upgraded in the bitcode.
