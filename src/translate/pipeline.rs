@@ -71,7 +71,10 @@ const PASSES: &[Pass] = passes! {
         nvvm::by_value::pass_as_values(&mut c.module, &c.target, c.options.format)?;
     "nvvm-kernels" InProfile => |c| nvvm::kernels::annotate(&mut c.module, c.target.dialect);
     "nvptx-annotations" Always => |c| nvptx::annotate(&mut c.module, &c.target, &mut c.losses)?;
+    "nvptx-tanh" Always => |c| nvptx::use_portable_tanh(&mut c.module, &c.target)?;
     "nvvm-intrinsics" InProfile => |c| nvvm::intrinsics::rewrite(&mut c.module, &c.target)?;
+    "nvvm-spaces" InProfile => |c| nvvm::spaces::lower(&mut c.module, &c.target)?;
+    "nvvm-predicates" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::predicates::rewrite)?;
     "nvvm-maths" InProfile => |c| nvvm::generic::rewrite(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-atomics" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::atomics::rewrite)?;
     "nvvm-narrow-floats" InProfile => |c|
@@ -87,6 +90,9 @@ const PASSES: &[Pass] = passes! {
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
+    "coroutines" Always => |c| lower::coroutines::lower(&mut c.module, &c.target)?;
+    "statepoints" Always => |c| lower::statepoints::lower(&mut c.module, &c.target)?;
+    "objective-c" Always => |c| lower::objective_c::lower(&mut c.module, &c.target)?;
     "function-signatures" Always => |c|
         function_signatures::lower(&mut c.module, &c.target, &mut c.losses);
     "hooks" Always => |c| hooks::insert(&mut c.module, &c.target, &mut c.losses)?;
@@ -104,6 +110,7 @@ const PASSES: &[Pass] = passes! {
     "wide-float-maths" Always => |c| wide_floats::lower(&mut c.module, &c.target)?;
     "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
     "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;
+    "funclets" Always => |c| lower::funclets::name_in_new_calls(&mut c.module, &c.target)?;
 
     "legacy-symbols" TextOnly => |c| legacy::symbols::lower(&mut c.module, &c.target, &mut c.losses)?;
     "legacy-metadata" TextOnly => |c| legacy::metadata::lower(&mut c.module, &c.target, &mut c.losses);
@@ -114,12 +121,15 @@ const PASSES: &[Pass] = passes! {
         nvvm::generic::rewrite_after_lowering(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-subset" InProfile => |c| nvvm::subset::check(&mut c.module, &c.target)?;
     "nvvm-attributes" InProfile => |c| nvvm::subset::drop_attributes(&mut c.module, &mut c.losses);
+    "nvvm-debug-variables" InProfile => |c| nvvm::symbols::keep_described_whole(&mut c.module);
     "nvvm-names" InProfile => |c|
         nvvm::symbols::legalise_names(&mut c.module, &c.target, &mut c.losses)?;
 
     // Each of these may use what a later one removes.
     "spir-memory" InProfile => |c| sweep(&mut c.module, &c.target, spir::memory::rewrite)?;
     "spir-odd-intrinsics" InProfile => |c| spir::widths::expand_intrinsics(&mut c.module, &c.target)?;
+    "spir-long-integers" InProfile => |c|
+        each_body(&mut c.module, |module, body| spir::long_integers::split(module, body, &c.target))?;
     "spir-instructions" InProfile => |c|
         sweep(&mut c.module, &c.target, |b| spir::legalize::rewrite(b, &mut c.losses))?;
     "spir-booleans" InProfile => |c| sweep(&mut c.module, &c.target, spir::booleans::rewrite)?;

@@ -16,6 +16,7 @@ use crate::support::readers::{Subject, Verdict, assemble, check_all};
 /// What LLVM really removed or changed, as the refusals name it. Each must occur.
 const REMOVALS: &[&str] = &[
     "the constant expression `",
+    "`llvm.x86.avx512.exp2.pd`",
     // The dialects before 5 drop the debug info that needs the name.
     "@llvm.dbg.value is not the intrinsic",
 ];

@@ -8,6 +8,9 @@ use llvm_compat::translate::Dialect;
 use crate::readers::Subject;
 use crate::{as_text, module};
 
+/// Another scope would need inline PTX.
+const ORDER: &str = "syncscope(\"device\") monotonic";
+
 /// A program that applies each operation at each place in 16 bytes, and prints all that it sees.
 fn every_operation() -> String {
     let mut random = fastrand::Rng::with_seed(7);
@@ -37,13 +40,13 @@ fn every_operation() -> String {
                 "cas" | "miss" => format!(
                     "{id}.now = load {ty}, {pointer}
                     {id}.guess = xor {ty} {id}.now, {}
-                    {id}.pair = cmpxchg {pointer}, {ty} {id}.guess, {ty} {operand} monotonic monotonic
+                    {id}.pair = cmpxchg {pointer}, {ty} {id}.guess, {ty} {operand} {ORDER} monotonic
                     {id}.old = extractvalue {{ {ty}, i1 }} {id}.pair, 0
                     {id}.ok = extractvalue {{ {ty}, i1 }} {id}.pair, 1
                     {id} = select i1 {id}.ok, {ty} 1, {ty} {id}.old",
                     u8::from(operation == "miss")
                 ),
-                _ => format!("{id} = atomicrmw {operation} {pointer}, {ty} {operand} monotonic"),
+                _ => format!("{id} = atomicrmw {operation} {pointer}, {ty} {operand} {ORDER}"),
             };
             let widen = if bits == 64 { "bitcast" } else { "zext" };
             writeln!(

@@ -114,3 +114,11 @@ fn debug_info_does_not_get_in_the_way() {
         has_each(ptx, &["vprintf"])
     });
 }
+
+#[test]
+fn variables_with_debug_info_are_not_split() {
+    let with_debug_info = Route::usual().into_iter().filter(|route| !route.is_legacy());
+    check_ptx(&compile("split", "clang-22", &["-O0", "-g"]), with_debug_info, |ptx| {
+        has_each(ptx, &[".shared*pair[8]", ".shared*range[8]"])
+    });
+}

@@ -168,3 +168,13 @@ fn other_options_of_clang_give_valid_spirv_too() {
         }
     }
 }
+
+#[test]
+fn kernels_enqueue_blocks() {
+    for level in ["-O0", "-O2"] {
+        let text =
+            build(&compile("clang-22", "blocks.cl", &[level, "-cl-std=CL2.0"])).disassemble();
+        assert!(text.matches("OpEnqueueKernel").count() >= 2, "{text}");
+        assert!(text.contains("OpGetKernelWorkGroupSize"), "{text}");
+    }
+}

@@ -105,3 +105,17 @@ fn control_flows_as_on_the_cpu() {
 fn memory_changes_as_on_the_cpu() {
     assert_same_under_pocl("memory.ll");
 }
+
+#[test]
+fn a_fence_orders_local_and_global_memory() {
+    const LOCAL_AND_GLOBAL: u32 = 0x300;
+    for (fence, scope, order) in
+        [("release", 0, 0x4), ("syncscope(\"workgroup\") seq_cst", 2, 0x10)]
+    {
+        let kernel =
+            format!("{SPIR}\ndefine spir_kernel void @k() {{\nfence {fence}\nret void\n}}");
+        let text = build(&assemble(22, &kernel)).disassemble();
+        let wanted = format!("OpMemoryBarrier %uint_{scope} %uint_{}\n", LOCAL_AND_GLOBAL | order);
+        assert!(text.contains(&wanted), "{text}");
+    }
+}

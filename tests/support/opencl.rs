@@ -56,6 +56,10 @@ impl Spirv {
         Self { folder, module }
     }
 
+    pub fn disassemble(&self) -> String {
+        super::stdout(tool("spirv", "spirv-dis").arg(&self.module))
+    }
+
     /// Runs `items` work-items of `kernel`, in groups of `group`.
     #[track_caller]
     pub fn run<T: Word>(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{Releases, releases};
 
 pub(crate) const C: u16 = 0;
-const FAST: u16 = 8;
+pub(crate) const FAST: u16 = 8;
 const COLD: u16 = 9;
 pub(crate) const PRESERVE_MOST: u16 = 14;
 pub(crate) const PRESERVE_ALL: u16 = 15;

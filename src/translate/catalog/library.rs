@@ -9,7 +9,7 @@ pub(crate) const BYTE_FUNCTIONS: &str = "\
     aligned_alloc calloc free malloc memalign mmap munmap realloc reallocf valloc read write \
     b{cmp,copy,zero} index rindex mem{ccpy,chr,cmp,cpy,move,pcpy,rchr,set} stp{cpy,ncpy} \
     str{cat,chr,cmp,coll,cpy,cspn,dup,lcat,lcpy,len,pbrk,rchr,spn,str} strn{cat,cmp,cpy,dup,len} \
-    ato{f,i,l,ll} {,v}{,s,sn}printf puts \
+    ato{f,i,l,ll} {,v}{,s,sn}printf puts __nvvm_reflect \
     __{mem,st}{ccpy,cpy,move,pcpy,set,pncpy,rcat,rcpy,rlcat,rlcpy,rlen,rncat,rncpy}_chk \
     __{,v}{s,sn}printf_chk \
     _Zn{w,a}* _Zd{l,a}* __cxa_{allocate,begin_catch,throw}* __rust_*";

@@ -33,6 +33,7 @@ pub(super) const SPIR: Profile = Profile {
         "spir-handles",
         "spir-memory",
         "spir-odd-intrinsics",
+        "spir-long-integers",
         "spir-instructions",
         "spir-booleans",
         "spir-widths",
@@ -126,6 +127,8 @@ pub(super) const NVVM_2: Profile = Profile {
         "nvvm-by-value",
         "nvvm-kernels",
         "nvvm-intrinsics",
+        "nvvm-spaces",
+        "nvvm-predicates",
         "nvvm-maths",
         "nvvm-atomics",
         "nvvm-narrow-floats",
@@ -133,6 +136,7 @@ pub(super) const NVVM_2: Profile = Profile {
         "nvvm-late-maths",
         "nvvm-subset",
         "nvvm-attributes",
+        "nvvm-debug-variables",
         "nvvm-names",
     ],
 };
@@ -223,7 +227,7 @@ const OWN_IN_EVERY_NVVM: &str = "
     {tex,tld4,txq,suld,sust,suq,istypep}.* texsurf.handle.*";
 
 const OWN_FROM_NVVM_1: &str = "
-    exit read.ptx.sreg.{tid,ntid,ctaid,nctaid}.w read.ptx.sreg.lanemask.{eq,ge,gt,le,lt}
+    cluster.barrier exit read.ptx.sreg.{tid,ntid,ctaid,nctaid}.w read.ptx.sreg.lanemask.{eq,ge,gt,le,lt}
     read.ptx.sreg.{gridid,smid,nsmid,warpid,nwarpid,pm0,pm1,pm2,pm3} vote.{all,any,uni,ballot}
     shfl.{idx,up,down,bfly}.{i32,f32} match.all.sync.{i32p,i64p} hmma.*
     atomic.{add,and,cas,dec,exch,inc,max,min,or,xor}.gen.{i,f}.{cta,sys}.*";

@@ -38,6 +38,8 @@ pub(crate) struct Body {
     pub indices: Lists<IndicesId, u32>,
     pub bundles: Lists<BundlesId, Bundle>,
     pub debug_records: Arena<DebugRecordId, DebugRecord>,
+    /// Whether a pass has added a call that does not name its funclet yet.
+    pub has_new_calls: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

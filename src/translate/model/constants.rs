@@ -269,6 +269,25 @@ impl Module {
         self.constants.intern(ty, ConstKind::expr(op, Flags::NONE), operands)
     }
 
+    pub fn inline_asm(
+        &mut self,
+        function_type: TypeId,
+        text: &[u8],
+        constraints: &[u8],
+        side_effects: bool,
+    ) -> Value {
+        let asm = InlineAsm {
+            function_type,
+            text: self.constants.bytes.intern(text),
+            constraints: self.constants.bytes.intern(constraints),
+            side_effects,
+            align_stack: false,
+            intel_dialect: false,
+            can_unwind: false,
+        };
+        self.constants.intern(TypeId::PTR, ConstKind::InlineAsm(asm), &[])
+    }
+
     pub fn const_cast(&mut self, op: CastOp, value: Value, ty: TypeId) -> Value {
         self.const_expr(Op::Cast(op), ty, &[value])
     }

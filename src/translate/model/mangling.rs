@@ -13,6 +13,22 @@ pub(crate) fn mangle(types: &Types, name: impl fmt::Display, overloads: &[TypeId
     mangled
 }
 
+/// The number or fixed vector that a suffix such as `v4i32` spells.
+pub(crate) fn named_type(types: &mut Types, name: &str) -> Option<TypeId> {
+    if let Some(rest) = name.strip_prefix('v') {
+        let (lanes, element) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        let element = named_type(types, element)?;
+        return Some(types.vector(element, lanes.parse().ok()?));
+    }
+    Some(match name {
+        "bf16" => types.intern(Type::Float(FloatKind::BFloat)),
+        "f16" => types.intern(Type::Float(FloatKind::Half)),
+        "f32" => TypeId::FLOAT,
+        "f64" => TypeId::DOUBLE,
+        _ => types.int(name.strip_prefix('i')?.parse().ok()?),
+    })
+}
+
 /// The name of an intrinsic whose type changes from `old` to `new` in its pointers only.
 ///
 /// A name lists the overloaded types in the order of the signature. Which ones are overloaded

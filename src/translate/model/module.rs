@@ -48,13 +48,15 @@ pub(crate) struct Module {
 pub(crate) struct AsmProperties {
     /// Within [`Module::inline_asm`].
     pub text: Range<usize>,
-    /// Each key, such as `target_cpu`, with its value.
-    pub pairs: Vec<(Vec<u8>, Vec<u8>)>,
+    pub pairs: Vec<AsmProperty>,
 }
+
+/// A key, such as `target_cpu`, with its value.
+pub(crate) type AsmProperty = (Vec<u8>, Vec<u8>);
 
 impl Module {
     /// The module's assembly in parts, each with its properties.
-    pub fn asm_fragments(&self) -> Vec<(&[u8], &[(Vec<u8>, Vec<u8>)])> {
+    pub fn asm_fragments(&self) -> Vec<(&[u8], &[AsmProperty])> {
         let (mut fragments, mut end) = (Vec::new(), 0);
         for AsmProperties { text, pairs } in &self.asm_properties {
             fragments.push((&self.inline_asm[end..text.start], &[][..]));

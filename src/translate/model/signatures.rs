@@ -51,7 +51,11 @@ pub(crate) fn fitting_signatures(
 }
 
 /// The overloaded types, if `ty` fits the signature.
-fn overloads(types: &Types, signature: &Signature, ty: &FunctionType) -> Option<Vec<TypeId>> {
+pub(crate) fn overloads(
+    types: &Types,
+    signature: &Signature,
+    ty: &FunctionType,
+) -> Option<Vec<TypeId>> {
     let results: Vec<_> = match (signature.results.len(), types.as_struct(ty.result)) {
         (2.., Some(fields)) => fields.fields.to_vec(),
         _ if ty.result == TypeId::VOID && signature.results != [Pattern::Any(Class::All)] => {

@@ -1,6 +1,7 @@
 //! The tools that passes are written with.
 
 mod builder;
+mod calls;
 mod checkpoint;
 mod editor;
 pub(crate) mod flags;

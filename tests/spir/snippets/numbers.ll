@@ -124,3 +124,54 @@ define i32 @maths(i32 %x, ptr addrspace(1) %memory) {
   %y = call i32 @llvm.lround.i32.f32(float %scaled)
   ret i32 %y
 }
+
+define i32 @closed_form_sum(i32 %x, ptr addrspace(1) %memory) {
+  %n = sext i32 %x to i64
+  %less = add i64 %n, -1
+  %a = zext i64 %n to i65
+  %b = zext i64 %less to i65
+  %product = mul i65 %a, %b
+  %half = lshr i65 %product, 1
+  %sum = trunc i65 %half to i64
+  store i64 %sum, ptr addrspace(1) %memory, align 4
+  %y = trunc i65 %half to i32
+  ret i32 %y
+}
+
+define i32 @long_arithmetic(i32 %x, ptr addrspace(1) %memory) {
+entry:
+  %a = sext i32 %x to i100
+  %amount = zext i32 %x to i100
+  %small = and i100 %amount, 95
+  br label %round
+round:
+  %value = phi i100 [ 123456789012345678901234567, %entry ], [ %next, %round ]
+  %count = phi i32 [ 0, %entry ], [ %more, %round ]
+  %square = mul i100 %value, %value
+  %sum = add i100 %square, %a
+  %up = shl i100 %sum, %small
+  %down = ashr i100 %sum, %small
+  %plain = lshr i100 %value, %small
+  %mixed = xor i100 %up, %down
+  %difference = sub i100 %mixed, %plain
+  %is.less = icmp slt i100 %difference, %value
+  %is.above = icmp uge i100 %sum, %square
+  %either = xor i1 %is.less, %is.above
+  %next = select i1 %either, i100 %difference, i100 %sum
+  %more = add i32 %count, 1
+  %done = icmp eq i32 %more, 5
+  br i1 %done, label %exit, label %round
+exit:
+  %whole = sext i100 %next to i128
+  %top = lshr i128 %whole, 64
+  %high = trunc i128 %top to i64
+  store i64 %high, ptr addrspace(1) %memory, align 4
+  %y = trunc i100 %next to i32
+  ret i32 %y
+}
+
+define i32 @fenced(i32 %x, ptr addrspace(1) %memory) {
+  store i32 %x, ptr addrspace(1) %memory
+  fence release
+  ret i32 %x
+}

@@ -86,15 +86,12 @@ pub(crate) const BEFORE_THE_TABLE: &[(Releases, &[Intrinsic])] = &[
     (releases!(3.6), &[ids::ASSUME, ids::MAXNUM, ids::MINNUM]),
 ];
 
-/// Intrinsics whose old forms later releases do not upgrade as they read, by their names' start.
-pub(crate) const NEVER_UPGRADED: &str = "AMDGPU. amdgcn. bitset. convertf converts convertu hexagon. \
-    experimental.vector.reduce.fadd experimental.vector.reduce.fmul longjmp matrix.columnwise. \
-    mips. ptx. r600. setjmp siglongjmp sigsetjmp stackprotectorcheck";
-
 /// Intrinsics whose signature only became more general, or whose changes lowering undoes.
 pub(crate) const ONE_MEANING_THROUGHOUT: &[Intrinsic] = &[
     ids::ADDRESSOFRETURNADDRESS,
     ids::CLEAR_CACHE,
+    ids::CORO_END,
+    ids::CORO_END_ASYNC,
     ids::EH_TYPEID_FOR,
     ids::FRAMEADDRESS,
     ids::INVARIANT_END,
@@ -177,6 +174,7 @@ pub(crate) const HINTS: &[Intrinsic] = &[
     ids::ANNOTATION,
     ids::ASSUME,
     ids::CODEVIEW_ANNOTATION,
+    ids::CORO_DEAD,
     ids::DONOTHING,
     ids::EXPECT_WITH_PROBABILITY,
     ids::EXPERIMENTAL_NOALIAS_SCOPE_DECL,

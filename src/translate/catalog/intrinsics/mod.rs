@@ -1,13 +1,17 @@
 //! Every intrinsic of every release, as an id into the table that `ci/survey-intrinsics` generates.
 
+mod forms;
 mod history;
 pub(crate) mod ids;
 mod signature;
+mod upgrades;
 
 use std::fmt;
 
+use super::patterns::is_among;
 use super::table::{Entry, OLDEST_IN_TABLES, Table};
 use super::{Release, Releases, releases};
+pub(crate) use forms::{Extra, Neutral, Place};
 pub(crate) use history::*;
 pub(crate) use signature::{Class, Pattern, Signature};
 
@@ -108,11 +112,13 @@ impl Intrinsic {
     /// Whether `reader` has it in the form of `source`, or upgrades that form as it reads.
     pub fn is_read_by(self, reader: Release, source: Release) -> bool {
         let releases = self.releases(source);
-        releases.contains(reader) || reader > releases.last && self.is_upgraded()
+        releases.contains(reader) || reader > releases.last && self.is_upgraded_by(reader)
     }
 
-    fn is_upgraded(self) -> bool {
-        !NEVER_UPGRADED.split_ascii_whitespace().any(|start| self.name().starts_with(start))
+    fn is_upgraded_by(self, reader: Release) -> bool {
+        let name = self.name();
+        let row = upgrades::UPGRADED.iter().find(|row| is_among(row.1, name));
+        row.is_some_and(|row| row.0.contains(reader)) && !is_among(upgrades::NEVER_UPGRADED, name)
     }
 
     /// Whether a release has an intrinsic of this very name.
@@ -135,7 +141,7 @@ impl Intrinsic {
         })
     }
 
-    fn signature_in(self, release: Release) -> Option<Signature> {
+    pub fn signature_in(self, release: Release) -> Option<Signature> {
         self.signatures().find(|(since, _)| *since <= release)?.1
     }
 

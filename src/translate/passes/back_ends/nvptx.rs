@@ -6,10 +6,10 @@ use crate::translate::catalog::gpus::{
     BLOCKS_ARE_CLUSTERS, GRID_CONSTANT_ATTRIBUTE, KERNEL_ATTRIBUTES, KERNEL_PROPERTIES,
     PARAMETER_ALIGNMENT_ATTRIBUTE,
 };
-use crate::translate::catalog::{Architecture, AttrKind, Releases};
+use crate::translate::catalog::{Architecture, AttrKind, Releases, ids};
 use crate::translate::dialect::{Capability, Target};
-use crate::translate::model::{AttrSlot, Attribute, GlobalId, MdId, Module, TypeId};
-use crate::translate::rewrite::Losses;
+use crate::translate::model::{AttrSlot, Attribute, Flags, GlobalId, MdId, Module, TypeId, mangle};
+use crate::translate::rewrite::{Losses, sweep};
 
 pub(crate) const ANNOTATIONS: &[u8] = b"nvvm.annotations";
 pub(crate) const GRID_CONSTANT: &[u8] = b"nvvm.grid_constant";
@@ -24,6 +24,27 @@ pub(crate) fn annotate(module: &mut Module, target: &Target, losses: &mut Losses
         }
     }
     Ok(())
+}
+
+/// libdevice calls an intrinsic that only libNVVM has, and which LLVM 22 reads as an approximate `tanh`.
+pub(crate) fn use_portable_tanh(module: &mut Module, target: &Target) -> Result<()> {
+    const NAME: &[u8] = b"llvm.nvvm.tanh.approx.f32";
+    let Some(own) = module.find_global(NAME) else { return Ok(()) };
+    let ty = module.types.function(TypeId::FLOAT, &[TypeId::FLOAT], false);
+    let global = &module.globals[own];
+    if target.profile().own_name(NAME).is_some() || global.is_vendors || global.value_type != ty {
+        return Ok(());
+    }
+    module.remove_global(own);
+    let portable = module.declare_function(&mangle(&module.types, ids::TANH, &[TypeId::FLOAT]), ty);
+    sweep(module, target, |b| {
+        let inst = b.current();
+        if b.body[inst].op.as_call().is_some() && b.operand(0) == own.into() {
+            b.body.operands_mut(inst)[0] = portable.into();
+            b.body[inst].flags |= Flags::AFN;
+        }
+        Ok(())
+    })
 }
 
 pub(crate) fn number(module: &mut Module, number: u64) -> MdId {

@@ -100,6 +100,11 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     if is_mips && compares {
         return b.target.within(releases!(10));
     }
+    if b.target.triple.architecture == Architecture::AmdGcn
+        && matches!(op, RmwOp::UIncWrap | RmwOp::UDecWrap)
+    {
+        return b.target.within(releases!(17));
+    }
     let is_core = releases == Releases::ALWAYS && op != RmwOp::Nand;
     b.target.within(releases) && (is_core || b.target.has(Capability::AtomicRmwBeyondTheCore))
 }

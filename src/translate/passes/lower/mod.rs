@@ -12,10 +12,12 @@ mod attributes;
 
 mod calls;
 pub(crate) mod constants;
+pub(crate) mod coroutines;
 
 pub(crate) mod debug;
 mod flags;
 mod freeze;
+pub(crate) mod funclets;
 mod globals;
 
 mod instructions;
@@ -23,6 +25,8 @@ mod intrinsics;
 
 pub(crate) mod module_flags;
 
+pub(crate) mod objective_c;
+pub(crate) mod statepoints;
 pub(crate) mod structors;
 pub(crate) mod summary;
 

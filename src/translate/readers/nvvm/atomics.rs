@@ -3,7 +3,7 @@
 //!
 //! It takes any ordering but mostly ignores it, so orderings become barriers around the access.
 
-use super::ptx;
+use super::{ptx, scopes};
 use crate::error::Result;
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
@@ -14,6 +14,8 @@ use crate::translate::rewrite::Builder;
 /// The narrowest type that PTX exchanges on every GPU.
 const WORD: TypeId = TypeId::I32;
 const WORD_BYTES: i128 = 4;
+/// The size of what the newest GPUs exchange.
+const WIDE_BYTES: u64 = 16;
 
 pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
     let inst = b.body[b.current()];
@@ -56,7 +58,9 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
 /// The size in bytes.
 fn check_size(b: &Builder, access: Access, ty: TypeId) -> Result<u64> {
     let size = b.target.layout.store_size(&b.module.types, ty);
-    let construct = if size > size_of::<u64>() as u64 {
+    let construct = if size > WIDE_BYTES {
+        "an atomic operation on more than 128 bits"
+    } else if size == WIDE_BYTES && !b.target.has(Capability::WideAtomicsInPtx) {
         "an atomic operation on more than 64 bits"
     } else if access.align.is_some_and(|align| align.bytes() < size) {
         "an atomic operation that is not naturally aligned"
@@ -91,6 +95,10 @@ fn relaxed(b: &mut Builder, op: Op, ty: TypeId, size: u64) -> Result<Value> {
     let (pointer, integer) = (b.operand(0), b.int_type_for(ty));
     let is_narrow = i128::from(size) < WORD_BYTES;
     match op {
+        Op::Load(_) if size == WIDE_BYTES => {
+            let bits = scopes::wide_access(b, "ld", pointer, &[])?;
+            Ok(b.reinterpret(bits, ty))
+        }
         Op::Load(_) => {
             let bits = b.emit(Op::Load(volatile(size)), integer, &[pointer]);
             Ok(b.reinterpret(bits, ty))
@@ -105,7 +113,7 @@ fn relaxed(b: &mut Builder, op: Op, ty: TypeId, size: u64) -> Result<Value> {
                     Ok(b.select(matches, new, old))
                 })?
             } else {
-                exchange(b, pointer, expected, new)
+                exchange(b, pointer, expected, new)?
             };
             let fields = [b.reinterpret(old, ty), b.cmp(Predicate::Eq, old, expected)];
             let pair = b.body[b.current()].ty;
@@ -114,6 +122,9 @@ fn relaxed(b: &mut Builder, op: Op, ty: TypeId, size: u64) -> Result<Value> {
         _ => {
             let value = b.operand(1);
             let bits = b.reinterpret(value, integer);
+            if size == WIDE_BYTES {
+                return scopes::wide_access(b, "st", pointer, &[bits]);
+            }
             Ok(b.emit(Op::Store(volatile(size)), TypeId::VOID, &[pointer, bits]))
         }
     }
@@ -123,24 +134,45 @@ fn read_modify_write(b: &mut Builder, op: RmwOp, access: Access, is_narrow: bool
     let (pointer, operand) = (b.operand(0), b.operand(1));
     let ty = b.type_of(operand);
     let integer = b.int_type_for(ty);
+    let bits = b.type_bits(integer);
     let old = match op {
+        RmwOp::Xchg if bits > u64::BITS => {
+            let new = b.reinterpret(operand, integer);
+            scopes::wide_access(b, "atom.exch", pointer, &[new])?
+        }
         RmwOp::FAdd if matches!(ty, TypeId::FLOAT | TypeId::DOUBLE) => {
-            return add_float(b, pointer, operand);
+            let plain = |b: &mut Builder| add_float(b, pointer, operand);
+            return scopes::atom(b, &format!("add.f{bits}"), pointer, &[operand], plain);
         }
         RmwOp::UIncWrap | RmwOp::UDecWrap if ty == TypeId::I32 => {
             let step = if op == RmwOp::UIncWrap { "inc" } else { "dec" };
-            let overloads = [b.type_of(pointer)];
-            b.call_overloaded(
-                format!("llvm.nvvm.atomic.load.{step}.32"),
-                &overloads,
-                ty,
-                &[pointer, operand],
-            )
+            scopes::atom(b, &format!("{step}.u32"), pointer, &[operand], |b| {
+                let (name, overloads) =
+                    (format!("llvm.nvvm.atomic.load.{step}.32"), [b.type_of(pointer)]);
+                Ok(b.call_overloaded(name, &overloads, ty, &[pointer, operand]))
+            })?
         }
-        _ if op <= RmwOp::UMin && op != RmwOp::Nand && !is_narrow => {
+        _ if op <= RmwOp::UMin && op != RmwOp::Nand && !is_narrow && bits <= u64::BITS => {
             let access = Access { volatile: access.volatile, ..monotonic(access.align) };
-            let bits = b.reinterpret(operand, integer);
-            b.emit(Op::AtomicRmw { op, access }, integer, &[pointer, bits])
+            let (mut op, mut value) = (op, b.reinterpret(operand, integer));
+            if op == RmwOp::Sub {
+                let zero = b.int_like(value, 0);
+                (op, value) = (RmwOp::Add, b.binary(BinaryOp::Sub, zero, value));
+            }
+            let operation = match op {
+                RmwOp::Xchg => "exch.b",
+                RmwOp::And => "and.b",
+                RmwOp::Or => "or.b",
+                RmwOp::Xor => "xor.b",
+                RmwOp::Max => "max.s",
+                RmwOp::Min => "min.s",
+                RmwOp::UMax => "max.u",
+                RmwOp::UMin => "min.u",
+                _ => "add.u",
+            };
+            scopes::atom(b, &format!("{operation}{bits}"), pointer, &[value], |b| {
+                Ok(b.emit(Op::AtomicRmw { op, access }, integer, &[pointer, value]))
+            })?
         }
         _ => update(b, pointer, integer, |b, old| {
             let old = b.reinterpret(old, ty);
@@ -164,12 +196,17 @@ pub(super) fn add_float(b: &mut Builder, mut pointer: Value, value: Value) -> Re
 }
 
 /// One compare-and-swap, which gives the value that it found.
-fn exchange(b: &mut Builder, pointer: Value, expected: Value, new: Value) -> Value {
-    let ty = b.type_of(expected);
-    let pair = b.module.types.literal_struct(&[ty, TypeId::I1], false);
-    let op = Op::CmpXchg { access: monotonic(None), failure: Ordering::Monotonic, weak: false };
-    let outcome = b.emit(op, pair, &[pointer, expected, new]);
-    b.extract_value(outcome, &[0])
+fn exchange(b: &mut Builder, pointer: Value, expected: Value, new: Value) -> Result<Value> {
+    let (ty, bits) = (b.type_of(expected), b.bits(expected));
+    if bits > u64::BITS {
+        return scopes::wide_access(b, "atom.cas", pointer, &[expected, new]);
+    }
+    scopes::atom(b, &format!("cas.b{bits}"), pointer, &[expected, new], |b| {
+        let pair = b.module.types.literal_struct(&[ty, TypeId::I1], false);
+        let op = Op::CmpXchg { access: monotonic(None), failure: Ordering::Monotonic, weak: false };
+        let outcome = b.emit(op, pair, &[pointer, expected, new]);
+        Ok(b.extract_value(outcome, &[0]))
+    })
 }
 
 /// Atomically replaces the integer at `pointer` by what `change` makes of it, and gives the old
@@ -214,7 +251,7 @@ fn update_whole(
     let guess = b.emit(Op::Load(volatile(size.into())), ty, &[pointer]);
     b.repeat(guess, |b, expected| {
         let new = change(b, expected)?;
-        let found = exchange(b, pointer, expected, new);
+        let found = exchange(b, pointer, expected, new)?;
         Ok((found, b.cmp(Predicate::Eq, found, expected)))
     })
 }

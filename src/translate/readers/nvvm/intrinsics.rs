@@ -27,6 +27,10 @@ enum Plan {
     },
     AddressSpaceCast,
     FloatAdd,
+    /// A `membar` whose level is its operand.
+    MemoryBarrier,
+    /// `mapa` on shared memory.
+    InOtherBlock,
     Refuse(String),
 }
 
@@ -50,6 +54,11 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
     ("cp.async.wait.group", "cp.async.wait_group $0;"),
     ("div.full", "div.full.f32 $0, $1, $2;"),
     ("div.full.ftz", "div.full.ftz.f32 $0, $1, $2;"),
+    ("getctarank", "getctarank.u64 $0, $1;"),
+    ("getctarank.shared.cluster", "getctarank.shared::cluster.u64 $0, $1;"),
+    ("is_explicit_cluster", "mov.pred $0, %is_explicit_cluster;"),
+    ("isspacep.shared.cluster", "isspacep.shared::cluster $0, $1;"),
+    ("mapa", "mapa.u64 $0, $1, $2;"),
     ("griddepcontrol.launch.dependents", "griddepcontrol.launch_dependents;"),
     ("nanosleep", "nanosleep.u32 $0;"),
     ("rcp.approx.ftz.f", "rcp.approx.ftz.f32 $0, $1;"),
@@ -89,7 +98,7 @@ const NAMED_ALIKE: &str = "exit griddepcontrol.wait fence.sc.cluster fence.proxy
 
 /// Special registers of 32 bits, after `read.ptx.sreg.`.
 const REGISTERS: &str = "lanemask.{eq,ge,gt,le,lt} smid nsmid warpid nwarpid pm{0,1,2,3}
-    {clusterid,nclusterid}.{x,y,z} cluster.{ctaid,nctaid}.{x,y,z} cluster.{ctarank,nctarank}
+    {clusterid,nclusterid}.{x,y,z,w} cluster.{ctaid,nctaid}.{x,y,z,w} cluster.{ctarank,nctarank}
     {aggr,dynamic,total}_smem_size";
 
 /// In the order of libNVVM's numbers for them.
@@ -141,6 +150,10 @@ fn plan(name: &str, dialect: Dialect) -> Option<Plan> {
         Plan::AddressSpaceCast
     } else if is("atomic.load.add.{f32,f64}.*") {
         Plan::FloatAdd
+    } else if is("membar") {
+        Plan::MemoryBarrier
+    } else if is("mapa.shared.cluster") {
+        Plan::InOtherBlock
     } else {
         Plan::Refuse(format!("the intrinsic `llvm.nvvm.{name}`"))
     })
@@ -154,7 +167,7 @@ fn derived_instruction(name: &str) -> Option<String> {
     if let Some(register) =
         name.strip_prefix("read.ptx.sreg.").filter(|name| is_among(REGISTERS, name))
     {
-        let is_component = [".x", ".y", ".z"].iter().any(|axis| register.ends_with(axis));
+        let is_component = [".x", ".y", ".z", ".w"].iter().any(|axis| register.ends_with(axis));
         let joints = register.matches('.').count() - usize::from(is_component);
         return Some(format!("mov.u32 $0, %{};", register.replacen('.', "_", joints)));
     }
@@ -209,11 +222,38 @@ fn apply(b: &mut Builder, plan: &Plan, call: Use) -> Result<Option<Value>> {
             let [pointer, value] = call.take()?;
             atomics::add_float(b, pointer, value)?
         }
+        Plan::MemoryBarrier => memory_barrier(b, &call)?,
+        Plan::InOtherBlock => {
+            let [pointer, rank] = call.take()?;
+            // Before there was a space for it, the result passed for a pointer to shared memory.
+            if b.type_of(pointer) == result {
+                return ptx::inline(b, "mapa.shared::cluster.u64 $0, $1, $2;", result, arguments)
+                    .map(Some);
+            }
+            let generic = b.cast(CastOp::AddrSpaceCast, pointer, TypeId::PTR);
+            let mapped = ptx::inline(b, "mapa.u64 $0, $1, $2;", TypeId::PTR, &[generic, rank])?;
+            b.cast(CastOp::AddrSpaceCast, mapped, result)
+        }
         Plan::Refuse(construct) => {
             let reason = "not every compiler of that libNVVM has it, but inline PTX can stand in";
             return Err(b.target.refusal_because(construct, reason));
         }
     }))
+}
+
+/// libNVVM has this intrinsic, but for the level of one GPU it writes PTX that ptxas refuses.
+fn memory_barrier(b: &mut Builder, call: &Use) -> Result<Value> {
+    let name = match b.module.constants.as_u64(call.take::<1>()?[0]) {
+        Some(0) => "membar.gl",
+        Some(1) => "membar.cta",
+        Some(2) => "membar.sys",
+        Some(4) => return ptx::inline(b, "fence.sc.cluster;", TypeId::VOID, &[]),
+        _ => {
+            let construct = "`llvm.nvvm.membar` with this level";
+            return Err(b.target.refusal_because(construct, "libNVVM has 0, 1, 2 and 4"));
+        }
+    };
+    Ok(ptx::intrinsic(b, name, TypeId::VOID, &[]))
 }
 
 fn is_barrier_zero(b: &Builder, call: &Use) -> bool {

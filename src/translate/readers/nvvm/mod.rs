@@ -14,7 +14,10 @@ pub(crate) mod kernels;
 
 mod matrices;
 pub(crate) mod narrow_floats;
+pub(crate) mod predicates;
 pub(crate) mod ptx;
+mod scopes;
+pub(crate) mod spaces;
 pub(crate) mod subset;
 pub(crate) mod symbols;
 
@@ -32,6 +35,9 @@ mod space {
     pub const SHARED: u32 = 3;
     pub const CONSTANT: u32 = 4;
     pub const LOCAL: u32 = 5;
+    /// Those that libNVVM has.
+    pub const ALL: [u32; 5] = [GENERIC, GLOBAL, SHARED, CONSTANT, LOCAL];
+    pub const CLUSTER: u32 = 7;
 }
 
 /// Refuses a module for another target, and spells the triple as libNVVM does.
@@ -44,7 +50,7 @@ pub(crate) fn set_target(module: &mut Module, target: &Target) -> Result<()> {
         };
         fail!(Unsupported, "dialect {dialect} needs a module for `{TRIPLE}`, and this one {has}");
     }
-    for space in [space::GENERIC, space::GLOBAL, space::SHARED, space::CONSTANT, space::LOCAL] {
+    for space in space::ALL {
         let bits = target.layout.pointer(space).bits;
         if bits != u64::BITS {
             fail!(
@@ -56,6 +62,26 @@ pub(crate) fn set_target(module: &mut Module, target: &Target) -> Result<()> {
     }
     module.triple = TRIPLE.to_owned();
     Ok(())
+}
+
+/// What stands for each type, by its index, once `replace` has had its say on each of its parts.
+fn map_types(
+    module: &mut Module,
+    replace: impl Fn(&Types, TypeId) -> Option<TypeId>,
+) -> Vec<TypeId> {
+    let mut mapped: Vec<TypeId> = Vec::new();
+    for id in module.types.ids() {
+        let ty = &module.types[id];
+        mapped.push(match replace(&module.types, id) {
+            Some(new) => new,
+            None if ty.is_identified_struct() => id,
+            None => {
+                let new = ty.map_parts(|part| mapped.get(part.index()).copied().unwrap_or(part));
+                module.types.intern(new)
+            }
+        });
+    }
+    mapped
 }
 
 /// A call of an intrinsic.

@@ -40,7 +40,10 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
     lower_intrinsics(module, target)?;
     sweep(module, target, lower_instruction)?;
 
-    let stored_as = stored_types(module, target.dialect);
+    let stored_as = super::map_types(module, |types, id| {
+        let is_scalar = matches!(types[id], Type::Float(_));
+        (is_scalar && lacking(types, id, target.dialect).is_some()).then_some(TypeId::I16)
+    });
     replace_types(module, &stored_as)?;
     drop_misfit_attributes(module)?;
     for (_, ty) in &mut declared.symbols {
@@ -66,23 +69,6 @@ fn lacking(types: &Types, ty: TypeId, dialect: Dialect) -> Option<FloatKind> {
 
 fn kind_of(b: &Builder, ty: TypeId) -> Option<FloatKind> {
     lacking(&b.module.types, ty, b.target.dialect)
-}
-
-/// What stands for each type, by its index.
-fn stored_types(module: &mut Module, dialect: Dialect) -> Vec<TypeId> {
-    let mut stored: Vec<TypeId> = Vec::new();
-    for id in module.types.ids() {
-        let ty = &module.types[id];
-        stored.push(match ty {
-            Type::Float(_) if lacking(&module.types, id, dialect).is_some() => TypeId::I16,
-            _ if ty.is_identified_struct() => id,
-            _ => {
-                let new = ty.map_parts(|part| stored.get(part.index()).copied().unwrap_or(part));
-                module.types.intern(new)
-            }
-        });
-    }
-    stored
 }
 
 /// Expansions call simpler intrinsics, so it takes a few rounds until none is left.

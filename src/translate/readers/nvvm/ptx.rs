@@ -5,8 +5,7 @@ use super::space;
 use crate::error::{Result, fail};
 use crate::translate::catalog::{AttrKind, AttrPlaces};
 use crate::translate::model::{
-    AttrListId, AttrSlot, Attribute, Call, CastOp, ConstKind, InlineAsm, Op, Predicate, TypeId,
-    Value,
+    AttrListId, AttrSlot, Attribute, Call, CastOp, Op, Predicate, TypeId, Value,
 };
 use crate::translate::rewrite::Builder;
 
@@ -130,16 +129,8 @@ fn call(
 ) -> Value {
     let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collect();
     let function_type = b.module.types.function(result, &params, false);
-    let asm = InlineAsm {
-        function_type,
-        text: b.module.constants.bytes.intern(text.as_bytes()),
-        constraints: b.module.constants.bytes.intern(constraints.as_bytes()),
-        side_effects: is_ordered,
-        align_stack: false,
-        intel_dialect: false,
-        can_unwind: false,
-    };
-    let callee = b.module.constants.intern(TypeId::PTR, ConstKind::InlineAsm(asm), &[]);
+    let callee =
+        b.module.inline_asm(function_type, text.as_bytes(), constraints.as_bytes(), is_ordered);
     let effect = match is_ordered {
         true => Some(AttrKind::Convergent)
             .filter(|kind| b.target.within(kind.releases(AttrPlaces::FUNCTION))),

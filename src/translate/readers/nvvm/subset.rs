@@ -1,5 +1,6 @@
 //! The types, instructions and attributes of its LLVM release that libNVVM does not take.
 
+use super::spaces;
 use super::symbols::needed_globals;
 use crate::error::Result;
 use crate::translate::catalog::AttrKind;
@@ -44,6 +45,7 @@ fn remove_variadic_functions(module: &mut Module, target: &Target) -> Result<()>
 
 fn check_type(b: &Builder, ty: TypeId) -> Result<()> {
     let types = &b.module.types;
+    spaces::check(types, b.target, ty)?;
     if types.float_kind(types.scalar(ty)).is_none_or(|kind| kind.bits() <= u64::BITS) {
         return Ok(());
     }

@@ -1,11 +1,12 @@
 //! Globals as PTX can have them: their names, their properties and their initialisers.
 
-use super::space;
+use super::kernels::is_kernel;
+use super::{space, spaces};
 use crate::error::Result;
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op, ThreadLocal, Value,
-    Visibility,
+    BinaryOp, CastOp, ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op,
+    ThreadLocal, TypeId, Value, Variable, Visibility,
 };
 use crate::translate::rewrite::Losses;
 use crate::translate::verify::check_nesting;
@@ -14,8 +15,16 @@ pub(crate) fn prepare(module: &mut Module, target: &Target, losses: &mut Losses)
     resolve_aliases(module)?;
     check_nesting(module)?;
     let needed = needed_globals(module);
+    let computed = computed_addresses(module);
     for id in module.global_ids() {
-        let lacking = what_ptx_lacks(module, id);
+        let initializer =
+            module.globals[id].as_variable().and_then(|it| it.initializer?.as_const());
+        let lacking = match initializer {
+            Some(id) if computed.get(id.index()) == Some(&true) => {
+                Some("an initialiser that computes more than an address with an offset")
+            }
+            _ => what_ptx_lacks(module, id),
+        };
         // Unoptimised, clang declares `threadIdx` and its kin as `extern_weak` and never uses them.
         if is_empty_constructor_list(module, id) || lacking.is_some() && !needed[id.index()] {
             module.remove_global(id);
@@ -24,6 +33,9 @@ pub(crate) fn prepare(module: &mut Module, target: &Target, losses: &mut Losses)
         if let Some(construct) = lacking {
             let construct = format!("{construct}, as in {},", module.globals[id].display_name());
             return Err(target.refusal_because(&construct, "libNVVM lacks it"));
+        }
+        if let Err(error) = spaces::check(&module.types, target, module.globals[id].ty) {
+            target.defer(module, id, error)?;
         }
         drop_hints(&mut module.globals[id], losses);
         if shared_initializer(module, id) == Some(Shared::Zero) {
@@ -34,6 +46,69 @@ pub(crate) fn prepare(module: &mut Module, target: &Target, losses: &mut Losses)
         }
     }
     Ok(())
+}
+
+/// Whether each constant, by its index, holds an expression on an address that PTX cannot state.
+fn computed_addresses(module: &Module) -> Vec<bool> {
+    let (mut has_address, mut computed) = (Vec::new(), Vec::new());
+    for id in module.constants.ids() {
+        let operands = module.constants.operands(id);
+        let look_up = |table: &[bool], value: &Value| {
+            value.as_const().is_some_and(|it| table.get(it.index()) == Some(&true))
+        };
+        let is_address =
+            |value: &Value| value.as_global().is_some() || look_up(&has_address, value);
+        let count = operands.iter().filter(|it| is_address(it)).count();
+        let is_stated = match module.constants[id].kind {
+            ConstKind::Expr { op, .. } if count > 0 => match op {
+                Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
+                    module.constants[id].ty == TypeId::I64
+                }
+                Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast | CastOp::IntToPtr) => true,
+                Op::Gep { .. } | Op::Binary(BinaryOp::Add) => {
+                    count == 1 && is_address(&operands[0])
+                }
+                _ => false,
+            },
+            _ => true,
+        };
+        computed.push(!is_stated || operands.iter().any(|it| look_up(&computed, it)));
+        has_address.push(count > 0);
+    }
+    computed
+}
+
+/// libNVVM's optimiser splits a local aggregate, and its debug info then has names that ptxas
+/// refuses. It leaves alone what `llvm.used` lists.
+pub(crate) fn keep_described_whole(module: &mut Module) {
+    const USED: &[u8] = b"llvm.used";
+    let debug = module.metadata.kinds.find(b"dbg");
+    let may_split = |global: &Global| {
+        global.linkage.is_local()
+            && module.types.member_count(global.value_type).is_some()
+            && global.attachments.iter().any(|attachment| Some(attachment.kind) == debug)
+    };
+    let mut used: Vec<Value> =
+        module.live_globals().filter(|it| may_split(it.1)).map(|(id, _)| id.into()).collect();
+    if used.is_empty() {
+        return;
+    }
+    for value in used.iter_mut() {
+        if module.type_of_constant(*value) != TypeId::PTR {
+            *value = module.const_cast(CastOp::AddrSpaceCast, *value, TypeId::PTR);
+        }
+    }
+    if let Some(old) = module.find_global(USED) {
+        let list = module.globals[old].operands().next().and_then(Value::as_const);
+        used.extend(list.map_or(&[][..], |list| module.constants.operands(list)));
+        module.remove_global(old);
+    }
+    let ty = module.types.array(TypeId::PTR, used.len() as u64);
+    let variable =
+        Variable { initializer: Some(module.aggregate(ty, &used)), ..Variable::default() };
+    let mut global = Global::new(USED, TypeId::PTR, ty, GlobalKind::Variable(variable));
+    (global.linkage, global.section) = (Linkage::Appending, Some(b"llvm.metadata"[..].into()));
+    module.add_global(global);
 }
 
 /// Whether each global, by its index, is defined or used.
@@ -114,6 +189,11 @@ fn what_ptx_lacks(module: &Module, id: GlobalId) -> Option<&'static str> {
             "an initialiser for shared memory"
         }
         GlobalKind::Alias { aliasee } if !is_function(*aliasee) => "an alias of a variable",
+        GlobalKind::Alias { aliasee }
+            if module.global_under_casts(*aliasee).is_some_and(|id| is_kernel(module, id)) =>
+        {
+            "an alias of a kernel"
+        }
         GlobalKind::IFunc { .. } => "an ifunc",
         GlobalKind::Function(function) if function.gc.is_some() => "a garbage collector",
         GlobalKind::Function(function) if function.prefix.or(function.prologue).is_some() => {

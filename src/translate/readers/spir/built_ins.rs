@@ -2,16 +2,61 @@
 
 use super::handles::{handle_struct, mangled_handle};
 use super::mangled::{self, Spelled};
-use crate::translate::model::{FloatKind, FunctionType, Module, Type, TypeId, Types};
+use crate::error::Result;
+use crate::translate::model::{
+    CastOp, ConstKind, FloatKind, FunctionType, Global, Module, Op, Type, TypeId, Types,
+};
 use crate::translate::passes::retype::{Declared, Structs};
 
 /// The built-ins with plain names, whose pointers are `void *` or `char *`.
 const UNMANGLED: &[&[u8]] = &[b"printf", b"__to_global", b"__to_local", b"__to_private"];
 
+/// The functions that take a block, each with the number of its kernel among the parameters. The
+/// block's literal follows that, and both are pointers to bytes.
+const TAKING_BLOCKS: &[(&[u8], usize)] = &[
+    (b"__enqueue_kernel_basic", 3),
+    (b"__enqueue_kernel_basic_events", 6),
+    (b"__enqueue_kernel_events_varargs", 6),
+    (b"__enqueue_kernel_varargs", 3),
+    (b"__get_kernel_max_sub_group_size_for_ndrange_impl", 1),
+    (b"__get_kernel_preferred_work_group_size_multiple_impl", 0),
+    (b"__get_kernel_sub_group_count_for_ndrange_impl", 1),
+    (b"__get_kernel_work_group_size_impl", 0),
+];
+
+/// What follows `_block_invoke` and its number in the name of a block's function: nothing, or
+/// `_kernel` for the kernel that calls it.
+fn block_suffix(name: &[u8]) -> Option<&str> {
+    let (_, rest) = str::from_utf8(name).ok()?.rsplit_once("_block_invoke")?;
+    Some(rest.trim_start_matches(|c: char| c == '_' || c.is_ascii_digit()))
+}
+
+/// A block's literal holds the address of its function, which nothing reads, since OpenCL knows
+/// each block statically. SPIR-V has no type for it.
+pub(super) fn forget_block_addresses(module: &mut Module) -> Result<()> {
+    let is_block =
+        |global: &Global| global.body().is_some() && block_suffix(global.name()) == Some("");
+    if !module.live_globals().any(|(_, global)| is_block(global)) {
+        return Ok(());
+    }
+    module.replace_constants(|module, value| {
+        let operands = value.as_const().map_or(&[][..], |id| module.constants.operands(id));
+        let is_cast = matches!(
+            module.constants.kind_of(value),
+            Some(ConstKind::Expr { op: Op::Cast(CastOp::AddrSpaceCast), .. })
+        );
+        if is_cast && operands[0].as_global().is_some_and(|id| is_block(&module.globals[id])) {
+            return Ok(module.null(module.type_of_constant(value)));
+        }
+        Ok(value)
+    })
+}
+
 pub(super) fn declare(module: &mut Module, declared: &mut Declared) {
     let structs = &mut Structs::of(&module.types);
     let mut speller = Speller { types: &mut module.types, structs };
-    for (id, global) in module.globals.iter().filter(|(_, global)| global.is_declaration()) {
+    let is_known = |it: &Global| it.is_declaration() || block_suffix(it.name()) == Some("kernel");
+    for (id, global) in module.globals.iter().filter(|(_, global)| is_known(global)) {
         let opaque = speller.types.as_function(global.value_type).cloned();
         if let Some(typed) = opaque.and_then(|opaque| speller.signature(global.name(), opaque)) {
             declared.symbols.push((id, speller.types.intern(Type::Function(typed))));
@@ -28,15 +73,26 @@ impl Speller<'_> {
     /// The signature with the pointees that the name tells; other pointers stay opaque.
     fn signature(&mut self, name: &[u8], opaque: FunctionType) -> Option<FunctionType> {
         let FunctionType { mut result, params, variadic } = opaque;
+        let bytes = || Spelled::Pointer(Box::new(Spelled::Void));
+        let block = TAKING_BLOCKS.iter().find(|row| row.0 == name).map(|row| row.1);
         let spelled = match name {
+            _ if block_suffix(name) == Some("kernel") => vec![bytes(); params.len()],
+            _ if block.is_some() => {
+                let events = Spelled::Pointer(Box::new(Spelled::Named("ocl_clkevent")));
+                let spell = |at: usize| match block {
+                    Some(kernel) if at == kernel || at == kernel + 1 => bytes(),
+                    Some(6) if at == 4 || at == 5 => events.clone(),
+                    _ => Spelled::Void,
+                };
+                (0..params.len()).map(spell).collect()
+            }
             b"__translate_sampler_initializer" => {
                 result = self.typed(result, &Spelled::Named("ocl_sampler"));
                 vec![Spelled::Int(32)]
             }
             _ if UNMANGLED.contains(&name) => {
-                let bytes = Spelled::Pointer(Box::new(Spelled::Void));
-                result = self.typed(result, &bytes);
-                vec![bytes]
+                result = self.typed(result, &bytes());
+                vec![bytes()]
             }
             _ => mangled::parameters(name)?,
         };

@@ -7,7 +7,7 @@ use crate::translate::catalog::conventions::SPIR_KERNEL;
 use crate::translate::catalog::ids;
 use crate::translate::model::{
     Access, Align, BinaryOp, CastOp, FastSet, Global, GlobalKind, Linkage, Module, Op, Ordering,
-    Type, TypeId, Value, Variable,
+    SyncScope, Type, TypeId, Value, Variable,
 };
 use crate::translate::rewrite::Builder;
 
@@ -24,9 +24,37 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
             store_bytes(b, access)?
         }
         Op::Call(_) => rewrite_call(b)?,
+        Op::Fence { ordering, scope } => fence(b, ordering, scope),
         _ => {}
     }
     Ok(())
+}
+
+/// The translator makes a barrier of `fence` that names no memory, and so orders none.
+fn fence(b: &mut Builder, ordering: Ordering, scope: SyncScope) {
+    // OpenCL C's numbers.
+    const LOCAL_AND_GLOBAL: i128 = 3;
+    let order = match ordering {
+        Ordering::Acquire => 2,
+        Ordering::Release => 3,
+        Ordering::AcqRel => 4,
+        _ => 5,
+    };
+    let scope = match &b.module.sync_scopes[scope] {
+        b"singlethread" => 0,
+        b"workgroup" => 1,
+        b"device" => 2,
+        b"subgroup" => 4,
+        _ => 3,
+    };
+    let arguments =
+        [LOCAL_AND_GLOBAL, order, scope].map(|number| b.module.int(TypeId::I32, number));
+    b.call_named(
+        "_Z22atomic_work_item_fencej12memory_order12memory_scope",
+        TypeId::VOID,
+        &arguments,
+    );
+    b.remove();
 }
 
 /// `alloca T, N` becomes `alloca [N x T]`.

@@ -8,6 +8,7 @@ mod built_ins;
 pub(crate) mod control_flow;
 pub(crate) mod handles;
 pub(crate) mod legalize;
+pub(crate) mod long_integers;
 mod mangled;
 pub(crate) mod memory;
 pub(crate) mod subset;
@@ -38,7 +39,7 @@ pub(crate) fn finish_symbols(module: &mut Module, declared: &mut Declared) -> Re
     memory::list_indirect_variables(module)?;
     use_spir_conventions(module);
     built_ins::declare(module, declared);
-    Ok(())
+    built_ins::forget_block_addresses(module)
 }
 
 fn spir_triple(triple: &str) -> Result<String> {

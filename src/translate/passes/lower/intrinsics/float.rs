@@ -2,7 +2,7 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::translate::catalog::{Intrinsic, ids};
+use crate::translate::catalog::{Architecture, Intrinsic, ids};
 use crate::translate::model::BinaryOp::{And, FAdd, FMul, FSub, Or, Sub, Xor};
 use crate::translate::model::Predicate::{FOeq, FOge, FOgt, FOle, FOlt, FUle, FUno, Sge, Slt, Ult};
 use crate::translate::model::{CastOp, FloatKind, TypeId, Value};
@@ -262,7 +262,10 @@ fn split_fraction(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
 }
 
 fn sine_and_cosine(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
-    let angle = call.take::<1>()?;
-    let both = [b.apply(ids::SIN, &angle)?, b.apply(ids::COS, &angle)?];
+    let [angle] = call.take()?;
+    // PowerPC's old back ends would join the two again, to a node that they cannot select.
+    let is_joined = b.bits(angle) == 128 && b.target.triple.architecture == Architecture::PowerPc64;
+    let same = if is_joined { b.launder(angle) } else { angle };
+    let both = [b.apply(ids::SIN, &[angle])?, b.apply(ids::COS, &[same])?];
     Ok(b.record(call.result, &both))
 }

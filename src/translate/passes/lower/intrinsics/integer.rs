@@ -33,7 +33,8 @@ pub(super) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
         ids::CLMUL => carryless_product,
         ids::IS_CONSTANT => |b, _| Ok(b.module.int(TypeId::I1, 0)),
         ids::ALLOW_RUNTIME_CHECK | ids::ALLOW_UBSAN_CHECK => |b, _| Ok(b.module.int(TypeId::I1, 1)),
-        ids::UBSANTRAP => |b, _| Ok(b.call_overloaded(ids::TRAP, &[], TypeId::VOID, &[])),
+        // Only the promise to see the whole program would make it a real test.
+        ids::PUBLIC_TYPE_TEST => |b, _| Ok(b.module.int(TypeId::I1, 1)),
         _ if intrinsic.name().ends_with(".with.overflow") => with_overflow,
         _ => return None,
     })

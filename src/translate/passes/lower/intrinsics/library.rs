@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, Intrinsic, ids};
 use crate::translate::dialect::Maths;
 use crate::translate::model::{
-    AttrListId, AttrSlot, Attribute, CastOp, FloatKind, Op, Predicate, TypeId, Value,
+    AttrListId, AttrSlot, Attribute, Call, CastOp, FloatKind, Op, Predicate, TypeId, Value,
 };
 use crate::translate::rewrite::Builder;
 
@@ -22,7 +22,9 @@ pub(crate) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
         | ids::TANH
         | ids::FREXP
         | ids::LDEXP => maths,
-        _ if intrinsic.name().strip_prefix("objc.").is_some_and(is_runtime_function) => objective_c,
+        ids::UBSANTRAP => trap,
+        ids::OBJC_CLANG_ARC_USE | ids::OBJC_CLANG_ARC_NOOP_USE => keep_alive,
+        _ if intrinsic.name().starts_with("objc.") => objective_c,
         _ => return None,
     })
 }
@@ -46,6 +48,7 @@ pub(crate) fn call_library(
         b.module.rename_global(local, format!("{name}.local").as_bytes());
     }
     let value = b.call_named(name, result, arguments);
+    b.body.has_new_calls = true;
     let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
     let mut attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
     // Most 64-bit conventions have the caller extend an `int`.
@@ -62,16 +65,9 @@ pub(crate) fn call_library(
     value
 }
 
-fn maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+pub(super) fn maths(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     if b.target.profile().maths == Maths::C && !b.target.triple.has_c_library() {
         return Err(call.refusal(b, "on a target without a C library"));
-    }
-    // A call there must name its funclet, or the back end drops the rest of the block.
-    let has_funclets = b.target.triple.mentions("windows") || b.target.triple.mentions("wasm");
-    if has_funclets
-        && b.body.insts.items().iter().any(|inst| matches!(inst.op, Op::CatchPad | Op::CleanupPad))
-    {
-        return Err(call.refusal(b, "in a function with funclets"));
     }
     b.lane_by_lane(call.result, call.arguments, |b, result, arguments| {
         scalar_maths(b, IntrinsicCall { result, arguments, ..call })
@@ -174,17 +170,42 @@ fn c_int(b: &mut Builder, mut value: Value) -> Value {
     b.resize(value, TypeId::I32, true)
 }
 
-fn is_runtime_function(name: &str) -> bool {
-    name != "clang.arc.noop.use"
+/// A call may name a function that takes the instruction's place, and gets the kind of check.
+fn trap(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+    let list = b.body[b.current()].op.as_call().map_or(AttrListId::EMPTY, |it| it.attributes);
+    let handler =
+        b.module.attributes.get(list, AttrSlot::Function).iter().find_map(|it| match it {
+            Attribute::String { key, value } if **key == *b"trap-func-name" => Some(value.clone()),
+            _ => None,
+        });
+    let Some(handler) = handler.filter(|name| !name.is_empty()) else {
+        return Ok(b.call_overloaded(ids::TRAP, &[], TypeId::VOID, &[]));
+    };
+    let kind = b.resize(call.take::<1>()?[0], TypeId::I32, false);
+    b.body.has_new_calls = true;
+    Ok(b.call_named(handler, TypeId::VOID, &[kind]))
+}
+
+/// Empty assembly is a use to the optimiser of ARC, and every back end takes it.
+fn keep_alive(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
+    for &object in call.arguments {
+        let ty = b.type_of(object);
+        let function_type = b.module.types.function(TypeId::VOID, &[ty], false);
+        let asm = b.module.inline_asm(function_type, b"", b"r", true);
+        let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
+        let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+        b.emit(
+            Op::Call(Call { attributes, ..Call::new(function_type) }),
+            TypeId::VOID,
+            &[asm, object],
+        );
+        b.body.has_new_calls = true;
+    }
+    Ok(b.module.int(TypeId::I1, 0))
 }
 
 /// Before they were intrinsics, the optimiser knew these functions by their names.
 fn objective_c(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
-    if call.intrinsic == ids::OBJC_CLANG_ARC_USE {
-        let ty = b.module.types.function(TypeId::VOID, &[], true);
-        let marker = b.module.declare_function(b"clang.arc.use", ty);
-        return Ok(b.call(marker, call.arguments));
-    }
     if call.name().starts_with("objc.arc.annotation.") {
         let marker = call.name().replace("objc.", "llvm.");
         return Ok(b.call_named(&marker, call.result, call.arguments));

@@ -1,24 +1,27 @@
 //! Intrinsics. An old reader takes an unknown `llvm.*` name for an ordinary function, so each one
 //! is kept only if the dialect is known to have it; else it is renamed, expanded or refused.
 
+mod amdgpu;
 mod float;
+mod forms;
 mod integer;
-
 mod library;
 mod memory;
-
+mod nvptx;
+mod other_targets;
+mod selection;
 mod signatures;
 mod vector;
+mod x86;
 
 use std::rc::Rc;
 
 pub(crate) use self::float::Format as FloatFormat;
 pub(crate) use self::library::{call_library, expansion as library_expansion};
+use self::selection::compiled_by;
 use self::signatures::Adaptation;
 use crate::error::{Error, Result, fail};
-use crate::translate::catalog::{
-    Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release, Releases, ids, releases,
-};
+use crate::translate::catalog::{Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     FunctionType, GlobalId, Module, Op, Type, TypeId, Types, Value, has_signature,
@@ -77,6 +80,11 @@ impl IntrinsicCall<'_> {
         b.module.as_i64(argument).ok_or_else(|| self.refusal(b, "with a variable argument"))
     }
 
+    /// For a call that no expansion covers.
+    fn lacking(self, b: &Builder) -> Error {
+        refusal(b.target, self.intrinsic, &format!("the intrinsic `{}`", self.intrinsic))
+    }
+
     /// For a use that the expansion does not cover, such as one "on a scalable vector".
     fn refusal(self, b: &Builder, how: &str) -> Error {
         refusal(b.target, self.intrinsic, &format!("`{}` {how}", self.intrinsic))
@@ -102,57 +110,22 @@ fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
     families.into_iter().find_map(|family| family(intrinsic))
 }
 
-/// The releases whose code generators cope with this use, which may come later than its name.
-fn compiled_by(
-    intrinsic: Intrinsic,
-    types: &Types,
-    signature: &FunctionType,
-    target: &Target,
-) -> Releases {
-    let first = signature.params.first().copied().unwrap_or(TypeId::VOID);
-    let on_vectors = types.lanes(first).is_some();
-    let pointer_bits = target.layout.pointer(0).bits;
-    match intrinsic {
-        ids::MAXIMUM | ids::MINIMUM | ids::VECTOR_REDUCE_FMAXIMUM | ids::VECTOR_REDUCE_FMINIMUM => {
-            releases!(18)
-        }
-        ids::MAXIMUMNUM | ids::MINIMUMNUM => releases!(22),
-        ids::FSHL | ids::FSHR
-            if !types.scalar_bits(types.scalar(first)).is_some_and(u32::is_power_of_two) =>
-        {
-            releases!(8)
-        }
-        ids::CANONICALIZE if target.triple.is_x86() => releases!(20),
-        ids::LRINT | ids::LLRINT | ids::PTRMASK if on_vectors => releases!(18),
-        ids::LROUND | ids::LLROUND if on_vectors => releases!(20),
-        ids::PTRMASK => releases!(11),
-        // LLVM 5 leaves the bytes of 64 bits in the wrong order.
-        ids::BITREVERSE if target.triple.architecture == Architecture::PowerPc64 => releases!(6),
-        // LLVM 11 counts its second argument as one of the active lanes.
-        ids::GET_ACTIVE_LANE_MASK => releases!(12),
-        ids::VECTOR_INSERT | ids::VECTOR_EXTRACT => releases!(22),
-        // The x86 back ends of 20 and 21 never finish with it.
-        _ if intrinsic.name().ends_with("extract.last.active") => releases!(22),
-        ids::FREXP if on_vectors && target.triple.has_c_library() => releases!(22),
-        ids::EXPECT_WITH_PROBABILITY => releases!(21),
-        ids::MASKED_EXPANDLOAD | ids::MASKED_COMPRESSSTORE => releases!(9),
-        ids::MASKED_LOAD | ids::MASKED_STORE | ids::MASKED_GATHER | ids::MASKED_SCATTER => {
-            releases!(5)
-        }
-        ids::POWI if signature.params.get(1) != Some(&TypeId::I32) => releases!(13),
-        // Older releases call a helper that only LLVM's own runtime library has.
-        ids::SMUL_WITH_OVERFLOW if types.int_bits(first) > Some(pointer_bits) => {
-            if target.triple.is_x86() { releases!(14) } else { releases!(19) }
-        }
-        _ if intrinsic.name().ends_with(".with.overflow") && on_vectors => releases!(9),
-        _ => Releases::ALWAYS,
-    }
+/// An expansion for one target. Another form of the intrinsic goes before it.
+fn target_expansion(intrinsic: Intrinsic, target: &Target) -> Option<Expansion> {
+    let own = match target.triple.architecture {
+        Architecture::AmdGcn => amdgpu::expansion(intrinsic),
+        Architecture::Nvptx => nvptx::expansion(intrinsic),
+        _ => x86::expansion(intrinsic),
+    };
+    own.or_else(|| other_targets::expansion(intrinsic))
 }
 
 /// What becomes of the calls of one declaration.
 #[derive(Clone)]
 enum Plan {
     Adapt(Rc<Adaptation>),
+    /// The first of these that the arguments allow, or else the plan.
+    OtherForm(Rc<[Adaptation]>, Rc<Plan>),
     Expand(Intrinsic, Expansion),
     DropHint(Intrinsic),
     Refuse(Error),
@@ -222,7 +195,7 @@ pub(super) enum Lowered {
 const UNKNOWN: &str = "no dialect has it; if the reader is a fork that does, name it with \
     `--vendor-intrinsics` or `Options::vendor_intrinsics`";
 
-fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
+fn plan(module: &mut Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let global = &module.globals[id];
     if target.profile().own_name(global.name()).is_some() {
         return None;
@@ -245,13 +218,14 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let expansion = expansion(newest);
     let is_scalable = is_scalable(&module.types, signature);
     let compiled = compiled_by(newest, &module.types, signature, target);
-    let instead = || match expansion {
-        Some(expansion) => Plan::Expand(newest, expansion),
-        None if HINTS.contains(&intrinsic) => Plan::DropHint(intrinsic),
-        None => Plan::Refuse(refusal(target, intrinsic, &format!("the intrinsic `{symbol}`"))),
-    };
-    let is_trusted = !target.is_older() || target.within(compiled) || is_scalable;
-    if is_trusted && target.profile().compiles(intrinsic) {
+    let is_selected =
+        if target.is_older() { target.within(compiled) } else { release <= compiled.last };
+    let is_trusted = is_selected || is_scalable;
+    let mut immediates = Vec::new();
+    if is_trusted
+        && target.profile().compiles(intrinsic)
+        && !intrinsic.is_unselected(symbol.as_bytes(), release)
+    {
         let suffix = &symbol[RESERVED_PREFIX.len() + intrinsic.name().len()..];
         let expandable = expansion.is_some() && !is_scalable;
         match signatures::adapt(intrinsic, suffix, &module.types, signature, target, expandable) {
@@ -261,19 +235,43 @@ fn plan(module: &Module, id: GlobalId, target: &Target) -> Option<Plan> {
                 if intrinsic.is_read_by(release, target.source)
                     && has_signature(&module.types, intrinsic, signature, release) =>
             {
-                let mut immediates =
-                    if target.is_older() { intrinsic.immediates(release) } else { Vec::new() };
-                if !immediates.is_empty() {
-                    let already = intrinsic.immediates(target.source);
-                    immediates.retain(|param| !already.contains(param));
+                immediates = new_immediates(intrinsic, signature, target);
+                if immediates.is_empty() {
+                    return None;
                 }
-                return (!immediates.is_empty())
-                    .then(|| Plan::KeepIfConstant(immediates, Rc::new(instead())));
             }
             Ok(None) => {}
         }
     }
-    Some(instead())
+
+    let own_expansion = target_expansion(newest, target);
+    let mut instead = match own_expansion.or(expansion) {
+        Some(expansion) => Plan::Expand(newest, expansion),
+        None if HINTS.contains(&intrinsic) => Plan::DropHint(intrinsic),
+        None => Plan::Refuse(refusal(target, intrinsic, &format!("the intrinsic `{symbol}`"))),
+    };
+    if !immediates.is_empty() {
+        return Some(Plan::KeepIfConstant(immediates, Rc::new(instead)));
+    }
+    if is_trusted && (expansion.is_none() || is_scalable) && !matches!(instead, Plan::DropHint(_)) {
+        let forms = forms::find(intrinsic, &signature.clone(), &mut module.types, target);
+        if !forms.is_empty() {
+            instead = Plan::OtherForm(forms.into(), Rc::new(instead));
+        }
+    }
+    Some(instead)
+}
+
+/// The parameters that must be constants in the dialect, and need not be in the input.
+fn new_immediates(intrinsic: Intrinsic, signature: &FunctionType, target: &Target) -> Vec<usize> {
+    let release = target.dialect.release();
+    let mut immediates = intrinsic.immediates(release);
+    if !immediates.is_empty() {
+        let is_upgraded = intrinsic.arity(release) != Some(signature.params.len());
+        let already = intrinsic.immediates(target.source);
+        immediates.retain(|param| !is_upgraded && !already.contains(param));
+    }
+    immediates
 }
 
 fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
@@ -302,11 +300,15 @@ fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowere
             }
             return carry_out(b, otherwise, losses);
         }
-        Plan::Adapt(_) | Plan::Expand(..) if wraps_value => {
+        Plan::Adapt(_) | Plan::OtherForm(..) | Plan::Expand(..) if wraps_value => {
             fail!(Verify, "an intrinsic that takes no value as metadata is given one")
         }
-        Plan::Adapt(adaptation) => {
-            return adaptation.apply(b, losses).map(|()| Lowered::StillACall);
+        Plan::Adapt(adaptation) => return adaptation.apply(b, losses),
+        Plan::OtherForm(forms, otherwise) => {
+            return match forms.iter().find(|form| form.applies(b)) {
+                Some(form) => form.apply(b, losses),
+                None => carry_out(b, otherwise, losses),
+            };
         }
         &Plan::Expand(intrinsic, _) | &Plan::DropHint(intrinsic)
             if !matches!(b.body[call].op, Op::Call(_)) =>
@@ -360,7 +362,7 @@ impl Builder<'_, '_> {
 
     /// Expands an intrinsic whether or not the dialect has it.
     pub fn expand(&mut self, call: IntrinsicCall) -> Result<Value> {
-        match expansion(call.intrinsic) {
+        match target_expansion(call.intrinsic, self.target).or(expansion(call.intrinsic)) {
             Some(expand) => expand(self, call),
             None => Err(call.refusal(self, "in an expansion")),
         }

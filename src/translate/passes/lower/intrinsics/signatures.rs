@@ -1,31 +1,50 @@
 //! Intrinsics that the dialect has under another name or with other arguments.
 
+use super::Lowered;
 use crate::error::{Result, fail};
 use crate::translate::catalog::{
-    AttrKind, GAINED_A_LAST_SUFFIX, GAINED_A_SUFFIX, Intrinsic, RENAMED, Releases, ids, releases,
+    AttrKind, GAINED_A_LAST_SUFFIX, GAINED_A_SUFFIX, Intrinsic, Neutral, RENAMED, Releases, ids,
+    releases,
 };
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
-    AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, Op, TypeId, Types, Value,
+    AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, Op, Predicate, TypeId, Types, Value,
 };
 use crate::translate::rewrite::{Builder, Losses};
+use crate::translate::verify::is_immediate;
 
 /// Where an annotation has a fifth argument, with the arguments of the source's attribute.
 const ANNOTATION_ARGUMENTS: Releases = releases!(12);
 
 /// The call that takes the place of another.
 pub(super) struct Adaptation {
-    name: String,
-    arguments: Vec<Argument>,
+    pub name: String,
+    pub arguments: Vec<Argument>,
+    pub outcome: Outcome,
+    /// The old call's arguments that the new one cannot vary, each with the value that it must have.
+    pub required: Vec<(usize, Neutral)>,
+    /// The new call's arguments that must be constants.
+    pub immediates: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Argument {
+pub(super) enum Argument {
     Kept(usize),
+    Cast(usize, TypeId),
+    Neutral(Neutral, TypeId),
     /// The least `align` of the old call's arguments from the first up to the second number.
     AlignmentOf(usize, usize),
     /// The size of the stack slot that the old call's only argument is.
     SlotSize,
+}
+
+/// How the old result follows from the new one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outcome {
+    Same,
+    CastFrom(TypeId),
+    /// An `objectsize` that may be asked to take `null` for unknown, where it always gives 0.
+    SizeOfNull,
 }
 
 /// `None` if the intrinsic needs no adaptation, or if that cannot help. A rename gives way to an
@@ -85,7 +104,10 @@ pub(super) fn adapt(
     let arguments = arguments(intrinsic, unchanged.clone(), target);
     let changed = adapted != intrinsic || new_suffix != suffix || arguments != unchanged;
     let name = format!("{adapted}{new_suffix}");
-    Ok(changed.then_some(Adaptation { name, arguments }))
+    let forgets_null = intrinsic == ids::OBJECTSIZE && arguments.len() == 2 && unchanged.len() > 2;
+    let outcome = if forgets_null { Outcome::SizeOfNull } else { Outcome::Same };
+    let (required, immediates) = (Vec::new(), Vec::new());
+    Ok(changed.then_some(Adaptation { name, arguments, outcome, required, immediates }))
 }
 
 /// `.f32` of `.f32.i32`.
@@ -114,8 +136,8 @@ fn arguments(intrinsic: Intrinsic, mut arguments: Vec<Argument>, target: &Target
         (ids::PTR_ANNOTATION | ids::VAR_ANNOTATION, 5) if !target.within(ANNOTATION_ARGUMENTS) => {
             arguments.truncate(4);
         }
-        // Without these flags it answers "unknown" more often, which it always may.
         (ids::OBJECTSIZE, _) if lacks(Capability::ObjectSizeOfNull) => arguments.truncate(2),
+        // Without that flag it answers "unknown" more often, which it always may.
         (ids::OBJECTSIZE, _) if lacks(Capability::DynamicObjectSize) => arguments.truncate(3),
         _ => {}
     }
@@ -123,11 +145,33 @@ fn arguments(intrinsic: Intrinsic, mut arguments: Vec<Argument>, target: &Target
 }
 
 impl Adaptation {
-    /// Changes the current call in place.
-    pub fn apply(&self, b: &mut Builder, losses: &mut Losses) -> Result<()> {
+    /// Whether the arguments of the current call allow it.
+    pub fn applies(&self, b: &Builder) -> bool {
+        let old = b.body.arguments(b.current());
+        let is_neutral = |&(at, neutral): &(usize, Neutral)| match neutral {
+            Neutral::Number(number) => b.module.as_i64(old[at]) == Some(number.into()),
+            Neutral::Undefined => {
+                matches!(
+                    b.module.constants.kind_of(old[at]),
+                    Some(ConstKind::Undef | ConstKind::Poison)
+                )
+            }
+            Neutral::Permission(_) | Neutral::Text(_) => true,
+        };
+        let is_constant = |&at: &usize| match self.arguments[at] {
+            Argument::Kept(from) | Argument::Cast(from, _) => is_immediate(b.module, old[from]),
+            _ => true,
+        };
+        self.required.iter().all(is_neutral) && self.immediates.iter().all(is_constant)
+    }
+
+    /// Changes the current call, in place if its result stays as it is.
+    pub fn apply(&self, b: &mut Builder, losses: &mut Losses) -> Result<Lowered> {
         let inst = b.current();
         let old = b.body.arguments(inst).to_vec();
-        let (Op::Call(mut call), Some(callee)) = (b.body[inst].op, b.operand(0).as_global()) else {
+        let is_plain = matches!(b.body[inst].op, Op::Call(_)) || self.outcome == Outcome::Same;
+        let call = b.body[inst].op.as_call().copied().filter(|_| is_plain);
+        let (Some(mut call), Some(callee)) = (call, b.operand(0).as_global()) else {
             fail!(Verify, "`{}` cannot be invoked", self.name);
         };
         if call.function_type != b.module.globals[callee].value_type {
@@ -145,7 +189,8 @@ impl Adaptation {
             .map(|argument| argument.value(b, &old, call.attributes))
             .collect();
         let params: Vec<_> = new.iter().map(|&value| b.type_of(value)).collect();
-        let result = b.body[inst].ty;
+        let old_result = b.body[inst].ty;
+        let result = if let Outcome::CastFrom(ty) = self.outcome { ty } else { old_result };
         call.function_type = b.module.types.function(result, &params, false);
         call.attributes = self.move_attributes(b, call.attributes);
 
@@ -163,9 +208,25 @@ impl Adaptation {
         }
 
         let bundles = b.body.operands(inst)[1 + old.len()..].to_vec();
-        b.body.set_operands(inst, &[&[function.into()], &new[..], &bundles].concat());
-        b.body[inst].op = Op::Call(call);
-        Ok(())
+        let operands = [&[function.into()], &new[..], &bundles].concat();
+        if self.outcome == Outcome::Same {
+            b.body.set_operands(inst, &operands);
+            if let Some(place) = b.body[inst].op.as_call_mut() {
+                *place = call;
+            }
+            return Ok(Lowered::StillACall);
+        }
+        // No one lowers the attributes of a new call, and an intrinsic has its own.
+        call.attributes = AttrListId::EMPTY;
+        let mut value = b.emit(Op::Call(call), result, &operands);
+        let is_set = |at: usize| b.module.constants.as_u64(old[at]) == Some(1);
+        if self.outcome == Outcome::SizeOfNull && !is_set(1) && is_set(2) {
+            let (is_empty, unknown) = (b.cmp_int(Predicate::Eq, value, 0), b.int_like(value, -1));
+            value = b.select(is_empty, unknown, value);
+        }
+        let value = b.same_bits(value, old_result);
+        b.replace(value);
+        Ok(Lowered::Expanded)
     }
 
     /// Attributes follow their arguments, except an `align` that became an argument.
@@ -176,6 +237,7 @@ impl Adaptation {
                 let new = self.arguments.iter().position(|&new| new == Argument::Kept(old))?;
                 Some((AttrSlot::Param(new), set))
             }
+            AttrSlot::Result if matches!(self.outcome, Outcome::CastFrom(_)) => None,
             _ => Some((slot, set)),
         };
         let slots: Vec<_> = attributes.slots(list).filter_map(moved).collect();
@@ -191,6 +253,14 @@ impl Argument {
     fn value(self, b: &mut Builder, old: &[Value], attributes: AttrListId) -> Value {
         match self {
             Self::Kept(index) => old[index],
+            Self::Cast(index, ty) => b.same_bits(old[index], ty),
+            Self::Neutral(Neutral::Number(number) | Neutral::Permission(number), ty) => {
+                b.module.int(ty, number.into())
+            }
+            Self::Neutral(Neutral::Undefined, ty) => b.module.undef(ty),
+            Self::Neutral(Neutral::Text(text), _) => {
+                b.module.metadata.string(text.as_bytes()).into()
+            }
             Self::AlignmentOf(first, last) => {
                 let least =
                     (first..=last).map(|index| stated_alignment(b, attributes, index)).min();
@@ -200,6 +270,35 @@ impl Argument {
                 let whole_object = -1;
                 let size = slot_size(b, old[0]).map_or(whole_object, i128::from);
                 b.module.int(TypeId::I64, size)
+            }
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    /// The value as another type, field by field. A number or a mask gains or loses zeros on top,
+    /// and a constant number stays a constant.
+    pub(super) fn same_bits(&mut self, value: Value, ty: TypeId) -> Value {
+        let own = self.type_of(value);
+        if own == ty {
+            return value;
+        }
+        if let Some(fields) = self.module.types.as_struct(ty).map(|it| it.fields.to_vec()) {
+            let mut parts = Vec::new();
+            for (at, field) in (0..).zip(fields) {
+                let part = self.extract_value(value, &[at]);
+                parts.push(self.same_bits(part, field));
+            }
+            return self.record(ty, &parts);
+        }
+        let (from, to) = (self.int_type_for(own), self.int_type_for(ty));
+        match self.module.constants.as_u64(value) {
+            Some(number) if to == ty => self.module.int(ty, number.into()),
+            _ if from == to => self.reinterpret(value, ty),
+            _ => {
+                let bits = self.reinterpret(value, from);
+                let bits = self.resize(bits, to, false);
+                self.reinterpret(bits, ty)
             }
         }
     }
