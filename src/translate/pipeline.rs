@@ -4,8 +4,8 @@ use super::bitcode::write::Uses;
 use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
 use super::passes::back_ends::{
-    amdgpu, bit_vectors, function_signatures, half, hooks, interrupts, nvptx, passing, preserving,
-    stack_alignment, strict_floats, wide_floats,
+    amdgpu, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing,
+    preserving, stack_alignment, strict_floats, wide_floats,
 };
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
@@ -90,6 +90,7 @@ const PASSES: &[Pass] = passes! {
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);
+    "mach-o-ifuncs" Always => |c| ifuncs::lower(&mut c.module, &c.target);
     "coroutines" Always => |c| lower::coroutines::lower(&mut c.module, &c.target)?;
     "statepoints" Always => |c| lower::statepoints::lower(&mut c.module, &c.target)?;
     "objective-c" Always => |c| lower::objective_c::lower(&mut c.module, &c.target)?;

@@ -64,6 +64,7 @@ super::table::capabilities! {
         TwoFieldStructors = (3.2, 8) "a list of constructors with two fields",
         AvailableExternallyAlias = (16) "an `available_externally` alias",
         IFunc = (3.9) "an ifunc",
+        MachOIFunc = (18) "an ifunc on Mach-O",
         LocalUnnamedAddr = (3.9) "`local_unnamed_addr`",
         DsoLocal = (6) "`dso_local`",
         FunctionAddressSpace = (8) "a function in an address space",

@@ -5,6 +5,7 @@ pub(crate) mod bit_vectors;
 pub(crate) mod function_signatures;
 pub(crate) mod half;
 pub(crate) mod hooks;
+pub(crate) mod ifuncs;
 pub(crate) mod interrupts;
 pub(crate) mod nvptx;
 pub(crate) mod passing;

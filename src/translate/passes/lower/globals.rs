@@ -4,7 +4,7 @@ use super::Lowering;
 use super::instructions::check_alignment;
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, LossClass, conventions, releases};
-use crate::translate::dialect::{Capability, Construct, Row};
+use crate::translate::dialect::{Capability, Row};
 use crate::translate::model::{
     AttrSetId, ComdatSelection, Global, GlobalId, GlobalKind, Linkage, Module, ThreadLocal,
     UnnamedAddr,
@@ -78,8 +78,7 @@ impl Lowering<'_> {
         check_alignment(self.target, global.align)?;
         if matches!(global.kind, GlobalKind::IFunc { .. }) && self.target.triple.is_mach_o() {
             // An older back end makes it an alias of its resolver.
-            self.target
-                .require(Construct { name: "an ifunc on Mach-O", releases: releases!(18) })?;
+            self.target.require(Capability::MachOIFunc)?;
         }
         let function = global.as_function();
         self.target
