@@ -36,6 +36,9 @@ fn inputs() -> Vec<(String, Vec<u8>)> {
         OTHER_MODULES.into_iter().flat_map(|folder| fs::read_dir(project_path(folder)).unwrap())
     {
         let path = entry.unwrap().path();
+        if path.extension().is_none_or(|extension| extension != "ll") {
+            continue;
+        }
         let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
         let release = name.split_once('.').map_or("22", |(_, release)| release);
         let bitcode = assemble(release, &fs::read_to_string(&path).unwrap());
