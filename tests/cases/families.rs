@@ -36,7 +36,8 @@ fn inputs() -> Vec<(String, Vec<u8>)> {
         OTHER_MODULES.into_iter().flat_map(|folder| fs::read_dir(project_path(folder)).unwrap())
     {
         let path = entry.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "ll") {
+        // No assembler of 3.2 can be installed.
+        if path.extension().is_none_or(|it| it != "ll") || path.ends_with("llvm-3.2.ll") {
             continue;
         }
         let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
