@@ -128,12 +128,16 @@ fn what_flang_and_triton_print() {
             subject.prints("-O0", Command::new("cc"), &expected).unwrap();
         }
     }
-    for (target, gpu) in [("cuda", "-mcpu=sm_80"), ("hip", "-mcpu=gfx90a")] {
+    // Its text for CUDA has no triple.
+    let cuda = ["-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_80"];
+    for (target, gpu) in [("cuda", cuda), ("hip", ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a"])] {
         let mut python = tool("triton", "python");
         python.env("TRITON_CACHE_DIR", folder.path());
         let text = stdout(python.arg(project_path("tests/text/inputs/with_triton.py")).arg(target));
         let subject = converted(&text, "22", false).unwrap();
         subject.verify().unwrap();
-        assert!(quietly(subject.tool("llc").args([gpu, "-o", "-"])).unwrap().contains("softmax"));
+        assert!(
+            quietly(subject.tool("llc").args(gpu).args(["-o", "-"])).unwrap().contains("softmax")
+        );
     }
 }

@@ -337,6 +337,16 @@ static POSITIONS: [[Option<u8>; Field::COUNT]; NodeKind::ALL.len()] = {
 };
 
 impl NodeKind {
+    /// The releases in which a subprogram's `retainedNodes` can hold it.
+    pub fn retained_in(self) -> Releases {
+        match self {
+            Self::LocalVariable => Releases::ALWAYS,
+            Self::Label => self.releases(),
+            Self::ImportedEntity => releases!(17),
+            _ => releases!(23),
+        }
+    }
+
     /// What a field is when text leaves it out.
     #[inline]
     pub fn default(self, field: Field) -> u64 {

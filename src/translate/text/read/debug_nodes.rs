@@ -343,6 +343,11 @@ impl Parser<'_> {
             let operator = word.strip_prefix(b"DW_OP_").and_then(Operator::code_named);
             operator.or_else(|| dwarf::number_named(dwarf::ENCODINGS, word))
         })?;
+        // The catalog does not tell which operators LLVM 4 had.
+        let known_by = Operator::of(code).releases;
+        if word.starts_with(b"DW_OP_") && known_by != releases!(5) {
+            self.evidence.is_within(known_by, "an operator of a `DIExpression`");
+        }
         // Up to LLVM 4 these had their right operand beside them.
         let has_operand = self.token() == Token::Comma && self.peek().token == Token::Integer;
         if has_operand && matches!(word, b"DW_OP_plus" | b"DW_OP_minus") && self.may_be_llvm_4() {

@@ -4,9 +4,9 @@
 //! releases would have printed the text so. People and generators mix those, so each counts only
 //! if some release remains.
 
-use crate::translate::catalog::{Release, Releases, Triple, data_layouts};
+use crate::translate::catalog::{Field, NodeKind, Release, Releases, Triple, data_layouts};
 use crate::translate::dialect::{Capability, Row};
-use crate::translate::model::{Module, TypeId, fitting_signatures};
+use crate::translate::model::{FastSet, Module, TypeId, fitting_signatures};
 
 pub(super) struct Evidence {
     oldest: Release,
@@ -64,7 +64,7 @@ impl Evidence {
         }
     }
 
-    /// Adds what the types and intrinsics of a finished module tell.
+    /// Adds what the types, subprograms and intrinsics of a finished module tell.
     pub fn survey(&mut self, module: &Module) {
         let types = &module.types;
         // Every module has `token` in its table.
@@ -74,6 +74,19 @@ impl Evidence {
             .filter_map(|id| Capability::of_type(&types[id]))
         {
             self.has(row);
+        }
+        let metadata = &module.metadata;
+        let subprograms =
+            metadata.ids().filter(|&id| metadata.kind_of(id) == Some(NodeKind::Subprogram));
+        let lists: FastSet<_> = subprograms
+            .filter_map(|id| metadata.field(id, Field::RetainedNodes).reference())
+            .collect();
+        for kind in lists
+            .into_iter()
+            .flat_map(|list| metadata.references(list))
+            .filter_map(|node| metadata.kind_of(node))
+        {
+            self.is_within(kind.retained_in(), "a node that a subprogram retains");
         }
         for (_, global) in module.live_globals() {
             let (Some(intrinsic), Some(ty)) =

@@ -306,12 +306,7 @@ impl Node<'_> {
         let Some(list) = self.get(Field::RetainedNodes).reference() else { return };
         let metadata = &self.module.metadata;
         let belongs = |node: &MdId| {
-            self.target.within(match metadata.kind_of(*node) {
-                Some(NodeKind::LocalVariable) => Releases::ALWAYS,
-                Some(NodeKind::Label) => NodeKind::Label.releases(),
-                Some(NodeKind::ImportedEntity) => releases!(17),
-                _ => releases!(23),
-            })
+            self.target.within(metadata.kind_of(*node).unwrap_or(NodeKind::Tuple).retained_in())
         };
         if metadata.references(list).all(|node| belongs(&node)) {
             return;
