@@ -22,8 +22,13 @@ const FAMILIES: &[(&str, &str, Target)] = &[
     ("powerpc64le-unknown-linux-gnu", "-mcpu", Target::PowerPc),
     ("wasm32-unknown-unknown", "-mcpu", Target::Wasm),
 ];
+/// Features that clang names and that only tune, or that LLVM 23 made a part of another.
+const NO_NEW_INSTRUCTIONS: [&str; 6] = ["fusion", "zcz", "zbkc", "zcd", "zcf", "zvknha"];
 const QUICK_RELEASES: [&str; 3] = ["7", "19", "22"];
 const QUICK_PROCESSORS: usize = 12;
+
+const DECLARATIONS: &str =
+    "declare float @llvm.fma.f32(float, float, float)\ndeclare float @llvm.floor.f32(float)";
 
 type Features = BTreeSet<String>;
 
@@ -52,8 +57,14 @@ impl Choice {
         let features =
             (!features.is_empty()).then(|| format!("\"target-features\"=\"{features}\""));
         format!(
-            "define float @{name}(float %a, float %b) \"target-cpu\"=\"{processor}\" {} {{\n\
-             %sum = fadd float %a, %b\nret float %sum\n}}\n",
+            "define double @{name}(float %a, float %b, double %c) \"target-cpu\"=\"{processor}\" {} {{
+               %sum = fadd float %a, %b
+               %fused = call float @llvm.fma.f32(float %sum, float %a, float %b)
+               %whole = call float @llvm.floor.f32(float %fused)
+               %wide = fpext float %whole to double
+               %total = fadd double %wide, %c
+               ret double %total
+             }}\n",
             features.unwrap_or_default()
         )
     }
@@ -147,10 +158,15 @@ fn effective(
     Ok(answers.lines().map(|line| line.split_whitespace().map(str::to_owned).collect()).collect())
 }
 
-/// Whether each function adds its floats in place, and not by a call of the library.
-fn adds_in_registers(release: &str, module: &[u8]) -> Verdict<Vec<bool>> {
+/// For each function, the instructions by which it shows its floating-point unit. The names of
+/// ARM's features for that have changed their meaning.
+fn float_instructions(release: &str, module: &[u8]) -> Verdict<Vec<Vec<&'static str>>> {
     let assembly = quietly(Subject::new(release, module).tool("llc").args(["-o", "-"]))?;
-    Ok(assembly.split("\nsum").skip(1).map(|code| code.contains("vadd.f32\ts0, s0, s1")).collect())
+    let used = |code: &str| {
+        let all = ["vadd.f32", "vfma.f32", "vrintm.f32", "vadd.f64"];
+        all.into_iter().filter(|name| code.contains(name)).collect()
+    };
+    Ok(assembly.split("\nsum").skip(1).map(used).collect())
 }
 
 struct Family {
@@ -168,14 +184,22 @@ impl Family {
         let named: Features =
             entries.filter_map(|entry| entry.get(1..)).map(str::to_owned).collect();
         let mut instructions = Features::from_iter(listed(producer, triple, "Available features"));
-        instructions.retain(|name| named.contains(name));
+        let is_float_unit = |name: &str| name.starts_with("vfp") || name.starts_with("fp-armv8");
+        instructions.retain(|name| {
+            named.contains(name)
+                && !NO_NEW_INSTRUCTIONS.contains(&name.as_str())
+                && !(triple.starts_with("arm") && is_float_unit(name))
+        });
         Self { triple, producer, choices, instructions }
     }
 
     fn module(&self, choices: &[Choice]) -> Vec<u8> {
         let functions = choices.iter().enumerate().map(|(at, it)| it.function(&format!("sum{at}")));
-        let text =
-            format!("target triple = \"{}\"\n{}", self.triple, functions.collect::<String>());
+        let text = format!(
+            "target triple = \"{}\"\n{}",
+            self.triple,
+            functions.collect::<String>() + DECLARATIONS
+        );
         assemble(self.producer, &text)
     }
 
@@ -192,9 +216,12 @@ impl Family {
         shared.retain(|name| self.instructions.contains(name));
         let before = effective(self.producer, self.triple, &shared, &self.choices)?;
         let after = effective(release, self.triple, &shared, &converted)?;
+        let nothing = Choice { processor: String::new(), features: String::new() };
+        let of_triple = effective(release, self.triple, &shared, &[nothing])?.remove(0);
         let mut problems = BTreeMap::<String, BTreeSet<&str>>::new();
         for ((choice, before), after) in self.choices.iter().zip(before).zip(after) {
-            let gained: Vec<_> = after.difference(&before).cloned().collect();
+            let gained: Vec<_> =
+                after.difference(&before).filter(|it| !of_triple.contains(*it)).cloned().collect();
             if !gained.is_empty() {
                 problems
                     .entry(format!("gain {}", gained.join(" ")))
@@ -219,16 +246,15 @@ impl Family {
             }
         }
         if self.triple.starts_with("arm") {
-            let (before, after) =
-                (adds_in_registers(self.producer, &module)?, adds_in_registers(release, &output)?);
-            assert!(before.contains(&true) && before.len() == self.choices.len());
-            for (choice, _) in
-                self.choices.iter().zip(before.iter().zip(after)).filter(|it| *it.1.0 != it.1.1)
-            {
-                problems
-                    .entry("pass floats elsewhere".to_owned())
-                    .or_default()
-                    .insert(&choice.processor);
+            let before = float_instructions(self.producer, &module)?;
+            assert!(before.len() == self.choices.len() && before.iter().any(|it| !it.is_empty()));
+            let after = float_instructions(release, &output)?;
+            for (at, (before, after)) in before.iter().zip(after).enumerate() {
+                let keeps_convention = before.first() == after.first();
+                if !keeps_convention || after.iter().any(|name| !before.contains(name)) {
+                    let what = format!("use {after:?} for {before:?}");
+                    problems.entry(what).or_default().insert(&self.choices[at].processor);
+                }
             }
         }
         let lines = problems.iter().map(|(what, names)| format!("\n  {what}: {names:?}"));

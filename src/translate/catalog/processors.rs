@@ -4,7 +4,7 @@
 use super::patterns::is_among;
 use super::table::{OLDEST_IN_TABLES, Table};
 use super::triple::Architecture;
-use super::{Release, Releases, Triple, releases};
+use super::{Release, Releases, Triple};
 
 static KNOWN: Table = Table(include_str!("processors.txt"));
 
@@ -41,9 +41,15 @@ const X86_FALLBACKS: &[(&str, &str)] = &[
     ("goldmont", "silvermont"),
 ];
 
-/// A back end, a pattern of processors, and releases that give them these features.
-const DISPUTED: &[(&str, &str, Releases, &str)] =
-    &[("x86", "skylake", releases!(3.2, 3.8), "avx512f pku")];
+/// The same for ARM's microcontrollers, whose triple alone implies no floating-point unit.
+const ARM_FALLBACKS: &[(&str, &str)] = &[
+    ("cortex-m35p", "cortex-m33"),
+    ("cortex-m52", "cortex-m55"),
+    ("cortex-m55", "cortex-m33"),
+    ("cortex-m85", "cortex-m55"),
+    ("star-mc1", "cortex-m33"),
+    ("star-mc3", "cortex-m55"),
+];
 
 /// The back end's name in the table; `None` if it has none.
 fn back_end(triple: &Triple) -> Option<&'static str> {
@@ -83,18 +89,6 @@ pub(crate) fn find(triple: &Triple, sort: &str, name: &str) -> Option<(&'static 
     Some((name, KNOWN.entry(start).runs().last()?.releases))
 }
 
-/// The features that `release` gives a processor and some other release does not.
-pub(crate) fn disputed_features(
-    triple: &Triple,
-    name: &str,
-    release: Release,
-) -> Vec<&'static str> {
-    let rows = DISPUTED.iter().filter(|(own, processors, releases, _)| {
-        Some(*own) == back_end(triple) && releases.contains(release) && is_among(processors, name)
-    });
-    rows.flat_map(|(.., features)| features.split(' ')).collect()
-}
-
 /// The most bytes that a processor accesses atomically without the library, where back ends have
 /// disagreed on what to do beyond. `feature` says whether one is stated to be on or off.
 pub(crate) fn lock_free_bytes(
@@ -123,6 +117,10 @@ pub(crate) fn lock_free_bytes(
 
 /// An older processor whose instructions `name` has.
 pub(crate) fn fallback(triple: &Triple, name: &str) -> Option<&'static str> {
-    let (_, older) = X86_FALLBACKS.iter().find(|(start, _)| name.starts_with(start))?;
-    triple.is_x86().then_some(older)
+    let rows = match triple.architecture {
+        Architecture::X86 | Architecture::X86_64 => X86_FALLBACKS,
+        Architecture::Arm => ARM_FALLBACKS,
+        _ => &[],
+    };
+    rows.iter().find(|(start, _)| name.starts_with(start)).map(|(_, older)| *older)
 }

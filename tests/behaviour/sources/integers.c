@@ -25,7 +25,9 @@ struct record { char name[16]; int number; };
 OTHER(int after_name(struct record *r),
       struct record *end = (struct record *)__builtin_strchr((char *)r, 0);
       return r->number + (int)((char *)end - (char *)r);)
-#ifdef __SIZEOF_INT128__
+// Older releases call a helper for it that libgcc lacks.
+#if defined __SIZEOF_INT128__ && (defined __x86_64__ || __clang_major__ >= 22)
+#define WIDE
 OTHER(int wide(__int128 *a, i64 b),
       __int128 product; int over = __builtin_mul_overflow(*a, (__int128)b, &product);
       *a = *a / b + *a % 1000 + (*a >> (b & 63)); return over;)
@@ -67,7 +69,7 @@ void program(void) {
   INT(__builtin_is_aligned(__builtin_align_up(buffer, 8), 8));
   __builtin_memcpy_inline(&buffer[0], (const char *)"0123456789abcdefghi", 19);
   BYTES(buffer);
-#ifdef __SIZEOF_INT128__
+#ifdef WIDE
   __int128 big = -((__int128)pattern << 60);
   INT(wide(&big, 123456789));
   BYTES(big);

@@ -3,7 +3,7 @@
 
 use super::{NewSet, arm_float_unit};
 use crate::error::Result;
-use crate::translate::catalog::features::{GROUPS, SPLITS, synonyms};
+use crate::translate::catalog::features::{GROUPS, MISCOMPILED, SPLITS, gained, synonyms};
 use crate::translate::catalog::requests::{Ignoring, ignoring_feature};
 use crate::translate::catalog::{Architecture, LossClass, processors};
 use crate::translate::dialect::{Capability, Target};
@@ -25,19 +25,37 @@ impl NewSet<'_> {
     /// `list` is such as `+sse2,-avx`, and later entries override earlier ones.
     pub(super) fn lower_features(&mut self, list: Option<&str>, processor: &str) -> Result<()> {
         let target = self.target;
-        let mut features = self.corrections(processor);
+        let architecture = target.triple.architecture;
+        let gained = gained(architecture, processor, [target.source, target.dialect.release()]);
+        let mut features: Vec<_> = gained.into_iter().map(|name| (false, name)).collect();
         let entries = list.unwrap_or_default().split(',').filter(|entry| !entry.is_empty());
         features
             .extend(entries.map(|it| (!it.starts_with('-'), it.trim_start_matches(['+', '-']))));
+        let mut loses_instructions = false;
+        for &(own, name, right) in MISCOMPILED {
+            let is_stated = list.is_some() || !processor.is_empty();
+            if own == architecture
+                && is_stated
+                && right.contains(target.source)
+                && !target.within(right)
+            {
+                loses_instructions |= state_of(&features, name) == Some(true);
+                features.push((false, name));
+            }
+        }
         if list.is_none() && features.is_empty() {
             return Ok(());
         }
-        if target.triple.architecture == Architecture::Arm {
-            features = arm_float_unit::respell(features, target);
+        match architecture {
+            Architecture::Arm => features = arm_float_unit::respell(features, target),
+            Architecture::RiscV if target.dialect.release() > target.source => {
+                put_removals_first(&mut features)
+            }
+            _ => {}
         }
         merge_groups(&mut features, target);
 
-        let (mut kept, mut loses_instructions) = (Vec::new(), false);
+        let mut kept = Vec::new();
         for (is_on, name) in features {
             let mut names = [name]
                 .into_iter()
@@ -71,16 +89,6 @@ impl NewSet<'_> {
         self.add("target-features", &entries.collect::<Vec<_>>().join(","));
         Ok(())
     }
-
-    /// Turns off what the dialect's processor has and the input's had not.
-    fn corrections(&self, processor: &str) -> Vec<Feature<'static>> {
-        let target = self.target;
-        let Some(known) = known_processor(target, processor) else { return Vec::new() };
-        let given = |name, release| processors::disputed_features(&target.triple, name, release);
-        let had = given(processor, target.source);
-        let has = given(known, target.dialect.release());
-        has.into_iter().filter(|name| !had.contains(name)).map(|name| (false, name)).collect()
-    }
 }
 
 fn is_known(target: &Target, sort: &str, name: &str) -> bool {
@@ -98,6 +106,14 @@ fn known_processor<'a>(target: &Target, mut name: &'a str) -> Option<&'a str> {
 
 fn state_of(features: &[Feature], name: &str) -> Option<bool> {
     features.iter().rev().find(|feature| feature.1 == name).map(|feature| feature.0)
+}
+
+/// Clang turns off each extension that is not on. A later release may take one of those for a part
+/// of an extension that is on, which would then go with it.
+fn put_removals_first(features: &mut Vec<Feature>) {
+    let stated = features.clone();
+    features.retain(|&(is_on, name)| state_of(&stated, name) == Some(is_on));
+    features.sort_by_key(|&(is_on, _)| is_on);
 }
 
 fn merge_groups(features: &mut Vec<Feature>, target: &Target) {

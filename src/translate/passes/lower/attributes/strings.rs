@@ -59,6 +59,14 @@ impl NewSet<'_> {
                     self.add("frame-pointer", "non-leaf");
                 }
             }
+            // Those back ends would call `__exp_finite` and its kin, which glibc no longer has.
+            ("no-infs-fp-math", "true")
+                if !lacks(releases!(6, 10))
+                    && target.is_older()
+                    && target.triple.mentions("linux") =>
+            {
+                self.dropped.push((LossClass::Hint, "attribute", "no-infs-fp-math"))
+            }
             ("frame-pointer", "all") if lacks(releases!(8)) => {
                 self.add("no-frame-pointer-elim", "true")
             }
