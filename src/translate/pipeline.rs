@@ -5,7 +5,7 @@ use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
 use super::passes::back_ends::{
     amdgpu, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing,
-    preserving, stack_alignment, strict_floats, wide_floats,
+    preserving, riscv, stack_alignment, strict_floats, wide_floats,
 };
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
@@ -110,6 +110,7 @@ const PASSES: &[Pass] = passes! {
     // After the expansions of `lower`, which make more of what these look for.
     "wide-float-maths" Always => |c| wide_floats::lower(&mut c.module, &c.target)?;
     "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
+    "riscv-frames" Always => |c| riscv::lower(&mut c.module, &c.target)?;
     "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;
     "funclets" Always => |c| lower::funclets::name_in_new_calls(&mut c.module, &c.target)?;
 

@@ -106,6 +106,7 @@ impl Native {
         if optimise {
             let optimised = self.file(format!("{half}-{release}-opt"));
             let mut opt = tool(&format!("llvm-{release}"), "opt");
+            opt.args(self.recipe.target.machine_options());
             quietly(opt.arg("-O2").arg(&module).arg("-o").arg(&optimised))?;
             module = optimised;
         }
@@ -133,8 +134,15 @@ impl Native {
         let object = PathBuf::from(format!("{}.o", module.display()));
         let level = if self.recipe.flags.options.starts_with("-O0") { "-O0" } else { "-O2" };
         let mut llc = tool(&format!("llvm-{release}"), "llc");
-        llc.args([level, "-filetype=obj"]).args(self.recipe.target.llc_options());
-        quietly(llc.arg(module).arg("-o").arg(&object))?;
+        let target = self.recipe.target;
+        llc.arg(level).args(target.machine_options()).arg(module);
+        if target.writes_objects(release) {
+            quietly(llc.args(["-filetype=obj", "-o"]).arg(&object))?;
+        } else {
+            let assembly = self.file("module.s");
+            quietly(llc.arg("-o").arg(&assembly))?;
+            quietly(target.clang(22).args(["-w", "-c"]).arg(assembly).arg("-o").arg(&object))?;
+        }
         Ok(object)
     }
 

@@ -97,7 +97,8 @@ pub const FLAGS: &[Flags] = &[
     // Profiling.
     flags("-O1 -finstrument-functions"),
     flags("-O1 -finstrument-functions-after-inlining").shows("__cyg_profile_func_exit"),
-    flags("-O1 -pg").on(&[I686, AArch64, Arm, RiscV, PowerPc]).shows("mcount"),
+    flags("-O1 -pg").on(&[I686, AArch64, RiscV, PowerPc]).shows("mcount"),
+    flags("-O1 -pg -meabi gnu").on(&[Arm]).shows("mcount"),
     flags("-O1 -fprofile-instr-generate").on(ELF).with(&["classes.cpp"]).shows("__llvm_prf_cnts"),
     flags("-O1 -fprofile-generate").on(ELF).with(&["classes.cpp"]).shows("__llvm_prf_cnts"),
     flags("-O2 -fpatchable-function-entry=4")

@@ -82,13 +82,18 @@ impl Target {
         clang
     }
 
-    /// What `llc` is told, since it does not take it from the module.
-    pub fn llc_options(self) -> &'static [&'static str] {
+    /// What `opt` and `llc` are told, since they do not take it from the module.
+    pub fn machine_options(self) -> &'static [&'static str] {
         match self {
             Self::Wasm => &[],
             Self::RiscV => &["-relocation-model=pic", "-target-abi=lp64d", "-mattr=+m,+a,+f,+d,+c"],
             _ => &["-relocation-model=pic"],
         }
+    }
+
+    /// LLVM 9 writes relocations for RISC-V that no linker takes, whatever the IR.
+    pub fn writes_objects(self, release: &str) -> bool {
+        self != Self::RiscV || release != "9"
     }
 
     pub fn linker(self, objects: &[&Path], is_cxx: bool) -> Command {
@@ -105,6 +110,8 @@ impl Target {
             _ => {
                 clang.args((self != Self::X86_64).then_some("-static"));
                 clang.args(is_cxx.then_some("-lstdc++")).args(["-lm", "-latomic"]);
+                // Old exception tables refer to discarded copies of a function, as GNU ld allows.
+                clang.args((self == Self::RiscV && is_cxx).then_some("-Wl,--noinhibit-exec"));
                 clang.args((self == Self::Windows).then_some("-lpthread"));
             }
         }

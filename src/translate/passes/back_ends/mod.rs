@@ -10,6 +10,7 @@ pub(crate) mod interrupts;
 pub(crate) mod nvptx;
 pub(crate) mod passing;
 pub(crate) mod preserving;
+pub(crate) mod riscv;
 pub(crate) mod stack_alignment;
 pub(crate) mod strict_floats;
 pub(crate) mod wide_floats;

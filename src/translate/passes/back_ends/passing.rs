@@ -16,6 +16,7 @@ const X86_WIDENS_VECTORS: Releases = releases!(10);
 const X86_HALF_IN_VECTOR_REGISTER: Releases = releases!(15);
 /// Before, it is passed as a `float`.
 const X86_HALF_AS_INTEGER: Releases = releases!(11, 14);
+const ARM_ALIGNS_LONG_VECTORS: Releases = releases!(7);
 const VECTOR_REGISTER_BITS: u32 = 128;
 const WIDEST_REGISTER_BITS: u32 = 512;
 
@@ -43,6 +44,9 @@ struct Carriers {
 }
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    if target.triple.architecture == Architecture::Arm {
+        return check_long_vectors(module, target);
+    }
     if !target.triple.is_x86() {
         return Ok(());
     }
@@ -76,6 +80,31 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
             if let Some(function) = module.globals[id].as_function_mut() {
                 function.attributes = list;
             }
+        }
+    }
+    Ok(())
+}
+
+/// Without NEON a long vector is passed in words, which older releases may start at an odd register.
+/// No other type is passed as it should be.
+fn check_long_vectors(module: &Module, target: &Target) -> Result<()> {
+    let lacks_neon = |id| module.stated_feature(id, "neon") == Some(false);
+    if target.within(ARM_ALIGNS_LONG_VECTORS)
+        || !ARM_ALIGNS_LONG_VECTORS.contains(target.source)
+        || !module.globals.ids().any(lacks_neon)
+    {
+        return Ok(());
+    }
+    let types = &module.types;
+    let is_long = |&ty: &TypeId| {
+        types.lanes(ty).is_some() && target.layout.bits(types, ty) > VECTOR_REGISTER_BITS.into()
+    };
+    for (id, global) in module.live_globals() {
+        let takes_one =
+            types.as_function(global.value_type).is_some_and(|it| it.params.iter().any(is_long));
+        if takes_one && !global.linkage.is_local() && !global.is_intrinsic() {
+            let construct = "an argument of more than 128 bits of vector without NEON";
+            target.defer(module, id, target.refusal(construct, ARM_ALIGNS_LONG_VECTORS))?;
         }
     }
     Ok(())

@@ -1,0 +1,121 @@
+//! The first release of the RISC-V back end, LLVM 9.
+
+use crate::error::Result;
+use crate::translate::catalog::{Architecture, AttrKind, releases};
+use crate::translate::dialect::Target;
+use crate::translate::model::{
+    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, InlineAsm, Module,
+    Op, TypeId,
+};
+use crate::translate::rewrite::{Builder, sweep};
+
+const STACK_ALIGNMENT: Align = Align::from_log2(4);
+
+pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    if target.triple.architecture != Architecture::RiscV
+        || !target.within(releases!(9, 9))
+        || !target.is_older()
+    {
+        return Ok(());
+    }
+    sweep(module, target, align_by_arithmetic)?;
+    let may_unwind =
+        |list| module.attributes.find(list, AttrSlot::Function, AttrKind::NoUnwind).is_none();
+    let functions = module.live_globals().filter_map(|(_, global)| global.as_function());
+    if !functions.filter(|it| it.body.is_some()).any(|function| may_unwind(function.attributes)) {
+        return Ok(());
+    }
+    repeat_frame_descriptions(module, target)
+}
+
+/// It cannot realign a frame that also has an array of variable size.
+fn align_by_arithmetic(b: &mut Builder) -> Result<()> {
+    let inst = b.body[b.current()];
+    let Op::Alloca { allocated, align: Some(align), inalloca: false, swifterror: false } = inst.op
+    else {
+        return Ok(());
+    };
+    if align <= STACK_ALIGNMENT {
+        return Ok(());
+    }
+    let (word, slack) = (b.int_type_for(inst.ty), i128::from(align.bytes() - 1));
+    let element = i128::from(b.target.layout.size(&b.module.types, allocated));
+    let count = b.operand(0);
+    let size = match b.module.constants.as_u64(count) {
+        Some(count) => b.module.int(word, element.wrapping_mul(count.into()).wrapping_add(slack)),
+        None => {
+            let count = b.resize(count, word, false);
+            let size = b.binary_int(BinaryOp::Mul, count, element);
+            b.binary_int(BinaryOp::Add, size, slack)
+        }
+    };
+    let op = Op::Alloca {
+        allocated: TypeId::I8,
+        align: Some(STACK_ALIGNMENT),
+        inalloca: false,
+        swifterror: false,
+    };
+    let start = b.emit(op, inst.ty, &[size]);
+    let (zero, address) = (b.module.int(word, 0), b.cast(CastOp::PtrToInt, start, word));
+    let negated = b.binary(BinaryOp::Sub, zero, address);
+    let gap = b.binary_int(BinaryOp::And, negated, slack);
+    let aligned = b.offset(TypeId::I8, start, gap);
+    b.replace(aligned);
+    Ok(())
+}
+
+/// It describes the frame as gone from the first epilogue on, so nothing unwinds from a call that
+/// lies after one. Each call is preceded by the description that held at the function's start.
+fn repeat_frame_descriptions(module: &mut Module, target: &Target) -> Result<()> {
+    let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
+    let attributes = module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    let function_type = module.types.function(TypeId::VOID, &[], false);
+    let [remember, repeat] = [".cfi_remember_state", ".cfi_restore_state\n.cfi_remember_state"]
+        .map(|text| {
+            let asm = InlineAsm {
+                function_type,
+                text: module.constants.bytes.intern(text.as_bytes()),
+                constraints: module.constants.bytes.intern(b""),
+                side_effects: true,
+                align_stack: false,
+                intel_dialect: false,
+                can_unwind: false,
+            };
+            module.constants.intern(TypeId::PTR, ConstKind::InlineAsm(asm), &[])
+        });
+    let directive = Op::Call(Call { attributes, ..Call::new(function_type) });
+    sweep(module, target, |b| {
+        let is_intrinsic = |b: &Builder| {
+            b.operand(0).as_global().is_some_and(|id| b.module.globals[id].is_intrinsic())
+        };
+        if b.body[b.current()].op.as_call().is_some() && !is_intrinsic(b) {
+            b.emit(directive, TypeId::VOID, &[repeat]);
+        } else if b.body[b.current()].op == Op::Resume {
+            // The back end would make this call in a block of its own.
+            let pair = b.operand(0);
+            let exception = b.extract_value(pair, &[0]);
+            b.emit(directive, TypeId::VOID, &[repeat]);
+            b.call_named("_Unwind_Resume", TypeId::VOID, &[exception]);
+            b.emit(Op::Unreachable, TypeId::VOID, &[]);
+            b.remove();
+        }
+        Ok(())
+    })?;
+    for global in module.globals.items_mut() {
+        let Some(function) = global.as_function_mut() else { continue };
+        let Some(body) = &mut function.body else { continue };
+        let start = body.create(directive, TypeId::VOID, &[remember]);
+        body.insert(body.layout[0], 0, &[start]);
+        // Any function may get these directives by inlining, and they need a description to be in.
+        function.attributes =
+            module.attributes.edit(function.attributes, AttrSlot::Function, |set| {
+                set.push(Attribute::Flag(AttrKind::UwTable));
+                // Such a call cannot be inlined into a frame that catches the exception.
+                if function.personality.is_some() {
+                    set.retain(|attribute| attribute.kind() != Some(AttrKind::AlwaysInline));
+                    set.push(Attribute::Flag(AttrKind::NoInline));
+                }
+            });
+    }
+    Ok(())
+}
