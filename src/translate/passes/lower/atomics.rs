@@ -105,6 +105,13 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     {
         return b.target.within(releases!(17));
     }
+    // These back ends compare a narrow operand without extending its sign.
+    if matches!(b.target.triple.architecture, Architecture::PowerPc32 | Architecture::PowerPc64)
+        && matches!(op, RmwOp::Max | RmwOp::Min)
+        && b.type_bits(ty) < u32::BITS
+    {
+        return b.target.within(releases!(15));
+    }
     let is_core = releases == Releases::ALWAYS && op != RmwOp::Nand;
     b.target.within(releases) && (is_core || b.target.has(Capability::AtomicRmwBeyondTheCore))
 }

@@ -132,6 +132,11 @@ fn extreme_number(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         let is_nan = b.cmp(FUno, one, one);
         b.select(is_nan, other, one)
     });
+    // These two may give either zero, so they need no look at the bits.
+    if matches!(call.intrinsic, ids::MAXNUM | ids::MINNUM) && Format::of(b, left).is_none() {
+        let beats = if call.intrinsic == ids::MAXNUM { FOgt } else { FOlt };
+        return Ok(b.pick(beats, numbers[0], numbers[1]));
+    }
     extreme(b, IntrinsicCall { arguments: &numbers, ..call })
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::translate::catalog::{Intrinsic, ids};
+use crate::translate::catalog::{Architecture, Intrinsic, ids};
 use crate::translate::model::BinaryOp::{
     AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
 };
@@ -206,8 +206,11 @@ fn move_masked_bits(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
 fn reverse_bits(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let [value] = call.take()?;
     let (bits, zero) = (i128::from(b.bits(value)), b.int_like(value, 0));
+    // That back end would find the whole pattern, and make the intrinsic of it again.
+    let is_found = b.target.triple.architecture == Architecture::PowerPc64;
+    let copy = if is_found { b.launder(value) } else { value };
     Ok((0..bits).fold(zero, |reversed, position| {
-        let bit = bit_at(b, value, position);
+        let bit = bit_at(b, if position == 0 { copy } else { value }, position);
         let moved = b.binary_int(Shl, bit, bits - 1 - position);
         b.binary(Or, reversed, moved)
     }))
