@@ -3,10 +3,7 @@
 use super::bitcode::write::Uses;
 use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
-use super::passes::back_ends::{
-    amdgpu, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing,
-    preserving, riscv, stack_alignment, strict_floats, wide_floats,
-};
+use super::passes::back_ends::{amdgpu, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, wasm, wide_floats};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -102,7 +99,7 @@ const PASSES: &[Pass] = passes! {
     "stack-alignment" Always => |c| stack_alignment::drop_idle(&mut c.module, &c.target);
     "half-conversions" Always => |c| half::define_conversions(&mut c.module, &c.target)?;
     "passing" Always => |c| passing::lower(&mut c.module, &c.target)?;
-    "preserving" Always => |c| preserving::lower(&mut c.module, &c.target)?;
+    "preserving" Always => |c| lower::preserving::lower(&mut c.module, &c.target)?;
     "constants" Always => |c|
         lower::constants::use_older_forms(&mut c.module, &c.target, &mut c.losses)?;
     "lower" Always => |c| c.lower()?;
@@ -110,6 +107,7 @@ const PASSES: &[Pass] = passes! {
     // After the expansions of `lower`, which make more of what these look for.
     "wide-float-maths" Always => |c| wide_floats::lower(&mut c.module, &c.target)?;
     "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
+    "wasm-basics" Always => |c| wasm::lower(&mut c.module, &c.target)?;
     "riscv-frames" Always => |c| riscv::lower(&mut c.module, &c.target)?;
     "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;
     "funclets" Always => |c| lower::funclets::name_in_new_calls(&mut c.module, &c.target)?;

@@ -8,8 +8,8 @@ pub struct Flags {
     pub targets: &'static [Target],
     /// The programs that it matters most to, which come first.
     pub programs: &'static [&'static str],
-    /// The oldest clang that has it.
-    pub producer: u32,
+    /// The oldest and the newest clang that take it, and whose `llc` compiles the result.
+    pub producers: (u32, u32),
     /// Text that shows in an object that it took effect in. It may go only with a reported loss.
     pub marker: Option<&'static str>,
     /// Whether the linker is given the options too, for their runtime library.
@@ -39,7 +39,7 @@ pub const PORTABLE_PROGRAMS: &[&str] = PROGRAMS.split_last().unwrap().1;
 
 const fn flags(options: &'static str) -> Flags {
     let targets = &Target::ALL;
-    Flags { options, targets, programs: &[], producer: 14, marker: None, has_runtime: false }
+    Flags { options, targets, programs: &[], producers: (14, 23), marker: None, has_runtime: false }
 }
 
 impl Flags {
@@ -52,7 +52,11 @@ impl Flags {
     }
 
     const fn since(self, producer: u32) -> Self {
-        Self { producer, ..self }
+        Self { producers: (producer, self.producers.1), ..self }
+    }
+
+    const fn until(self, producer: u32) -> Self {
+        Self { producers: (self.producers.0, producer), ..self }
     }
 
     const fn shows(self, marker: &'static str) -> Self {
@@ -60,7 +64,7 @@ impl Flags {
     }
 
     const fn with_runtime(self) -> Self {
-        Self { has_runtime: true, producer: 22, targets: &[X86_64], ..self }
+        Self { has_runtime: true, producers: (22, 22), targets: &[X86_64], ..self }
     }
 }
 
@@ -129,9 +133,9 @@ pub const FLAGS: &[Flags] = &[
     flags("-O2 -mcpu=mvp").on(&[Wasm]).with(NUMBERS),
     flags("-O3 -msimd128").on(&[Wasm]).with(NUMBERS),
     // Visibility and the kind of code.
-    flags("-O1 -flto -fvisibility=hidden -fwhole-program-vtables").with(&["classes.cpp"]),
+    flags("-O1 -flto -fvisibility=hidden -fwhole-program-vtables").until(22).with(&["classes.cpp"]),
     flags("-O2 -flto=thin -fvisibility=hidden -fstrict-vtable-pointers").with(&["classes.cpp"]),
-    flags("-O2 -fPIC -fno-plt -fsemantic-interposition").on(ELF).with(&["control.c"]),
+    flags("-O2 -fPIC -fno-plt").on(ELF).with(&["control.c"]),
     flags("-O2 -fno-builtin -fno-delete-null-pointer-checks -fno-strict-aliasing -fwrapv"),
     flags("-O2 -fno-omit-frame-pointer -fno-jump-tables -mstackrealign").on(NATIVE),
 ];

@@ -29,7 +29,7 @@ fn trials(target: Target, random: &mut fastrand::Rng) -> Vec<Trial> {
         let programs = programs.filter(|&name| target != Target::Wasm || name != "assembly.c");
         for program in programs.take(PROGRAMS_FOR_EACH_FLAG.max(flags.programs.len())) {
             let producer = random.choice([22, 22, 22, 22, 14, 23]).unwrap();
-            let is_fit = producer >= flags.producer && !flags.has_runtime;
+            let is_fit = (flags.producers.0..=flags.producers.1).contains(&producer);
             let recipe =
                 Recipe { target, flags, program, producer: if is_fit { producer } else { 22 } };
             let [oldest, between @ .., newest] = target.releases() else { unreachable!() };

@@ -140,6 +140,10 @@ pub(crate) fn gained(
     rows.flat_map(|(.., features)| features.split(' ')).collect()
 }
 
-/// A feature, with the releases that compile for it rightly. Before 7, AArch64's atomic instructions
-/// get signed operands and pairs of registers wrong.
-pub(crate) const MISCOMPILED: &[(Architecture, &str, Releases)] = &[(AArch64, "lse", releases!(7))];
+/// A feature, with the releases that compile for it as the newest does.
+pub(crate) const MISCOMPILED: &[(Architecture, &str, Releases)] = &[
+    // Before, atomic instructions get signed operands and pairs of registers wrong.
+    (AArch64, "lse", releases!(7)),
+    // Before, it changes how every function returns a wide result.
+    (Wasm, "multivalue", releases!(19)),
+];

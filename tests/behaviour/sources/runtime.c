@@ -37,7 +37,7 @@ void __stack_chk_fail(void) { __builtin_trap(); }
 #endif
 
 #ifdef __wasm__
-int __main_void(void);
+void __cxa_pure_virtual(void) { __builtin_trap(); }
 // The C library's start-up code may know `main` only by this name.
 int __original_main(void) __attribute__((alias("main")));
 #endif

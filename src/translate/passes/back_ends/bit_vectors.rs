@@ -2,7 +2,7 @@
 //! bitcast their bits are packed, but old back ends give each lane a byte.
 
 use crate::error::Result;
-use crate::translate::catalog::{Releases, releases};
+use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
     BinaryOp, Body, CastOp, ConstKind, InstId, Module, Op, Type, TypeId, Value,
@@ -36,7 +36,9 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     {
         return Ok(());
     }
-    let packs = target.has(Capability::PackedLanes);
+    // The first back end for WebAssembly leaves the higher bits in each lane.
+    let packs = target.has(Capability::PackedLanes)
+        && (target.triple.architecture != Architecture::Wasm || target.within(releases!(11)));
     // Such a vector is a result or an argument, unless it is a constant.
     let any_is_constant =
         module.constants.ids().any(|id| has_partial_bytes(module, module.constants[id].ty));

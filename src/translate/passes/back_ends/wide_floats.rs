@@ -1,5 +1,6 @@
 //! Maths on floats wider than `double`, for which old back ends call the library wrongly: on x86-64
-//! the functions of `long double` for `fp128`, and on Windows with `long double` by value.
+//! the functions of `long double` for `fp128`, on Windows with `long double` by value, and on
+//! WebAssembly with the wrong signature.
 
 use crate::error::Result;
 use crate::translate::catalog::library::IN_C_LIBRARY;
@@ -10,6 +11,9 @@ use crate::translate::passes::lower::{IntrinsicCall, call_library, library_expan
 use crate::translate::rewrite::{Builder, sweep};
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    if target.triple.architecture == Architecture::Wasm {
+        return call_directly(module, target, FloatKind::Fp128, "l", releases!(14));
+    }
     if target.triple.architecture != Architecture::X86_64 {
         return Ok(());
     }
@@ -59,6 +63,7 @@ fn call_directly(
                 call_by_lane(b, "__powixf2", result, &arguments)?
             }
             None => call(b, "fmod", result, &arguments)?,
+            Some(ids::POWI) => call_by_lane(b, "__powitf2", result, &arguments)?,
             Some(ids::MINNUM) => call(b, "fmin", result, &arguments)?,
             Some(ids::MAXNUM) => call(b, "fmax", result, &arguments)?,
             Some(intrinsic) if IN_C_LIBRARY.contains(&intrinsic) => {
@@ -81,7 +86,10 @@ fn call_by_lane(b: &mut Builder, name: &str, result: TypeId, arguments: &[Value]
         if b.module.types.int_bits(result).is_none() {
             return Ok(call_library(b, name, result, arguments));
         }
-        let long = call_library(b, name, TypeId::I64, arguments);
+        let is_pointer_wide =
+            !name.starts_with("ll") && b.target.triple.architecture == Architecture::Wasm;
+        let ty = if is_pointer_wide { b.int_type_for(TypeId::PTR) } else { TypeId::I64 };
+        let long = call_library(b, name, ty, arguments);
         Ok(b.resize(long, result, true))
     })
 }

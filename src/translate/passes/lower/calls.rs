@@ -1,12 +1,11 @@
 //! Calls that stay calls: their attributes, tail markers and operand bundles.
 
-use super::Lowering;
+use super::{Lowering, preserving};
 use crate::error::Result;
 use crate::translate::catalog::names::{assumption_releases, bundle_releases};
 use crate::translate::catalog::{AttrKind, conventions, ids, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{AttrSlot, Call, GlobalId, InstId, Module, Tail};
-use crate::translate::passes::back_ends::preserving;
 use crate::translate::rewrite::Builder;
 
 impl Lowering<'_> {

@@ -27,6 +27,7 @@ pub(crate) mod module_flags;
 
 pub(crate) mod objective_c;
 pub(crate) mod statepoints;
+pub(crate) mod preserving;
 pub(crate) mod structors;
 pub(crate) mod summary;
 

@@ -197,6 +197,11 @@ fn rounding_conversion(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let rounding =
         if matches!(call.intrinsic, ids::LRINT | ids::LLRINT) { ids::RINT } else { ids::ROUND };
     let rounded = b.apply(rounding, &call.take::<1>()?)?;
+    if Format::of(b, rounded).is_none() {
+        // Out of range the result is any number, but never poison.
+        let whole = b.cast(CastOp::FpToSi, rounded, call.result);
+        return Ok(b.launder(whole));
+    }
     saturating_conversion(
         b,
         IntrinsicCall { intrinsic: ids::FPTOSI_SAT, arguments: &[rounded], ..call },

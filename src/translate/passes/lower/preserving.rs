@@ -80,7 +80,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
 
 /// The convention that a call is to have.
 #[inline]
-pub(crate) fn convention_of(module: &Module, target: &Target, call: &Call) -> u16 {
+pub(super) fn convention_of(module: &Module, target: &Target, call: &Call) -> u16 {
     let changes = loses_result(module, call.convention, call.function_type)
         && target.triple.architecture == Architecture::X86_64
         && KEEPS_THE_RESULT.contains(target.source)
