@@ -3,7 +3,7 @@
 use super::bitcode::write::Uses;
 use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
-use super::passes::back_ends::{amdgpu, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, wasm, wide_floats};
+use super::passes::back_ends::{amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, wasm, wide_floats};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -107,6 +107,7 @@ const PASSES: &[Pass] = passes! {
     // After the expansions of `lower`, which make more of what these look for.
     "wide-float-maths" Always => |c| wide_floats::lower(&mut c.module, &c.target)?;
     "half-rounding" Always => |c| half::round_results(&mut c.module, &c.target)?;
+    "argument-copies" Always => |c| argument_copies::separate(&mut c.module, &c.target);
     "wasm-basics" Always => |c| wasm::lower(&mut c.module, &c.target)?;
     "riscv-frames" Always => |c| riscv::lower(&mut c.module, &c.target)?;
     "bit-vectors" Always => |c| bit_vectors::lower(&mut c.module, &c.target)?;

@@ -1,6 +1,7 @@
 //! Works around what the code generators of old releases compile wrongly.
 
 pub(crate) mod amdgpu;
+pub(crate) mod argument_copies;
 pub(crate) mod bit_vectors;
 pub(crate) mod function_signatures;
 pub(crate) mod half;

@@ -10,6 +10,8 @@ use crate::translate::model::{Access, Flags, GlobalId, Op, Ordering, RmwOp, Type
 use crate::translate::rewrite::Builder;
 
 const CALLS_FOR_ANY_SIZE: Releases = releases!(18);
+/// Before, they pass an `i128` in two registers and not by its address.
+const CALLS_AS_WINDOWS_DOES: Releases = releases!(22);
 const CALLS_FOR_MISALIGNED_ACCESS: Releases = releases!(3.9);
 /// Wider integers are not passed alike by all compilers.
 const MOST_BYTES_BY_VALUE: u64 = 8;
@@ -42,8 +44,10 @@ pub(super) fn lower(b: &mut Builder, function: GlobalId) -> Result<bool> {
         _ if is_aligned => {
             let feature = |name: &str| b.module.stated_feature(function, name);
             let processor = b.module.function_string(function, "target-cpu");
-            CALLS_FOR_ANY_SIZE.contains(target.source)
-                && !target.within(CALLS_FOR_ANY_SIZE)
+            let calls =
+                if target.triple.is_windows() { CALLS_AS_WINDOWS_DOES } else { CALLS_FOR_ANY_SIZE };
+            calls.contains(target.source)
+                && !target.within(calls)
                 && lock_free_bytes(&target.triple, processor, feature)
                     .is_some_and(|most| size > most)
         }

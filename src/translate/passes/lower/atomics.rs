@@ -50,6 +50,14 @@ pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Resul
             b.replace(value);
             return Ok(Fate::Gone);
         }
+        // LLVM 5 compares the whole register, so the operand must come from a load of its own width.
+        Op::CmpXchg { .. }
+            if is_narrow_on_power_pc(b, b.type_of(b.operand(1)))
+                && !b.target.within(releases!(6)) =>
+        {
+            let expected = b.operand(1);
+            b.body.operands_mut(inst)[1] = b.launder(expected);
+        }
         Op::Store(_) if needs_integer(b, b.type_of(b.operand(1))) => {
             let value = b.operand(1);
             b.body.operands_mut(inst)[1] = b.whole_integer(value);
@@ -69,6 +77,11 @@ fn needs_integer(b: &Builder, ty: TypeId) -> bool {
     matches!(b.target.triple.architecture, PowerPc32 | PowerPc64 | SystemZ)
         && b.module.types.float_kind(ty).is_some()
         && !b.target.within(releases!(19))
+}
+
+fn is_narrow_on_power_pc(b: &Builder, ty: TypeId) -> bool {
+    matches!(b.target.triple.architecture, Architecture::PowerPc32 | Architecture::PowerPc64)
+        && b.module.types.int_bits(ty).is_some_and(|bits| bits < u32::BITS)
 }
 
 /// The whole system includes every narrower scope.
@@ -106,10 +119,7 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
         return b.target.within(releases!(17));
     }
     // These back ends compare a narrow operand without extending its sign.
-    if matches!(b.target.triple.architecture, Architecture::PowerPc32 | Architecture::PowerPc64)
-        && matches!(op, RmwOp::Max | RmwOp::Min)
-        && b.type_bits(ty) < u32::BITS
-    {
+    if is_narrow_on_power_pc(b, ty) && matches!(op, RmwOp::Max | RmwOp::Min) {
         return b.target.within(releases!(15));
     }
     let is_core = releases == Releases::ALWAYS && op != RmwOp::Nand;
