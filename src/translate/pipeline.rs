@@ -3,7 +3,7 @@
 use super::bitcode::write::Uses;
 use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
-use super::passes::back_ends::{amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, wasm, wide_floats};
+use super::passes::back_ends::{amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, warnings, wasm, wide_floats};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -84,6 +84,7 @@ const PASSES: &[Pass] = passes! {
     "amdgpu-target" Always => |c| amdgpu::lower(&mut c.module, &c.target)?;
     "bit-vector-data" Always => |c| bit_vectors::pack_initializers(&mut c.module, &c.target)?;
     "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;
+    "warnings" Always => |c| warnings::warn(&c.module, &c.target, &c.source_layout, &mut c.losses);
     "debug-info" Always => |c| c.lower_debug_info();
     "module-flags" Always => |c| lower::module_flags::lower(&mut c.module, &c.target, &mut c.losses);
     "constructors" Always => |c| lower::structors::lower(&mut c.module, &c.target);

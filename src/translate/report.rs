@@ -96,8 +96,9 @@ impl Report {
         &self.losses
     }
 
-    /// What the user should know of text input, though nothing was dropped for it: above all, that
-    /// the result depends on a release which the text does not tell. `Display` leaves these out.
+    /// What the user should know though nothing was dropped for it, such as that the result depends
+    /// on a release which a text does not tell, or that the dialect's back end cannot compile it.
+    /// `Display` leaves these out.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -99,8 +99,8 @@ pub const FLAGS: &[Flags] = &[
     flags("-O2 -mbranch-protection=standard").on(&[AArch64]).shows(".note.gnu.property"),
     flags("-O2 -mspeculative-load-hardening").on(&[X86_64, AArch64]),
     // Profiling.
-    flags("-O1 -finstrument-functions"),
-    flags("-O1 -finstrument-functions-after-inlining").shows("__cyg_profile_func_exit"),
+    flags("-O1 -finstrument-functions").on(NATIVE),
+    flags("-O1 -finstrument-functions-after-inlining").on(NATIVE).shows("__cyg_profile_func_exit"),
     flags("-O1 -pg").on(&[I686, AArch64, RiscV, PowerPc]).shows("mcount"),
     flags("-O1 -pg -meabi gnu").on(&[Arm]).shows("mcount"),
     flags("-O1 -fprofile-instr-generate").on(ELF).with(&["classes.cpp"]).shows("__llvm_prf_cnts"),

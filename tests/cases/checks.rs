@@ -13,10 +13,11 @@ use crate::support::readers::{
 use crate::support::{succeed, tool};
 
 pub fn judge(case: &Case, run: &Run) -> Verdict {
-    let mut is_judged = false;
+    let (mut converts, mut is_judged) = (false, false);
     for &dialect in &run.dialects {
         // The outcome lines have said which are refused.
         let Ok(output) = run.convert(case, dialect) else { continue };
+        converts = true;
         if is_judged_now(run, dialect) {
             let conversion =
                 Conversion { case, run, dialect, subject: subject(run, dialect, &output), output };
@@ -26,7 +27,7 @@ pub fn judge(case: &Case, run: &Run) -> Verdict {
             is_judged = true;
         }
     }
-    if !is_judged && !run.checks.is_empty() {
+    if (!converts || full_run() && !is_judged) && !run.checks.is_empty() {
         return Err(format!("the checks after line {} never run", run.line + 1));
     }
     Ok(())

@@ -52,7 +52,8 @@ fn describe(case: &Case, run: &Run) -> Verdict<String> {
                     LossClass::Hint => format!("loses {loss}"),
                     class => format!("loses {class}: {loss}"),
                 });
-                ["converts".to_owned()].into_iter().chain(losses).collect()
+                let warnings = output.report().warnings().iter().map(|it| format!("warns: {it}"));
+                ["converts".to_owned()].into_iter().chain(losses).chain(warnings).collect()
             }
         };
         for event in happened {

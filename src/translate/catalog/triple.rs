@@ -1,5 +1,7 @@
 //! The little that lowering needs to know of a target triple.
 
+use super::{Releases, releases};
+
 /// A family of processors that one back end serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Architecture {
@@ -23,6 +25,20 @@ pub(crate) enum Architecture {
     X86,
     X86_64,
     Other,
+}
+
+impl Architecture {
+    /// The releases in which its back end is more than an experiment.
+    pub fn back_end_releases(self) -> Releases {
+        match self {
+            Self::AmdGcn | Self::Bpf => releases!(3.7),
+            Self::Wasm => releases!(8),
+            Self::RiscV => releases!(9),
+            Self::Avr => releases!(11),
+            Self::LoongArch => releases!(16),
+            _ => Releases::ALWAYS,
+        }
+    }
 }
 
 /// How each architecture's names begin. The first match counts.

@@ -51,6 +51,10 @@ impl Losses {
         self.named.add(class, kind, count);
     }
 
+    pub fn warn(&mut self, warning: String) {
+        self.named.warn(warning);
+    }
+
     pub fn into_report(self) -> Report {
         let mut report = self.named;
         for (dropped, count) in self.counts {

@@ -2,8 +2,8 @@
 ; RUN: --to 5
 ;= 5 converts
 ; LACKS: @llvm.bitreverse
-; RUN: --to 10
-;= 10 converts
+; RUN: --to 11
+;= 11 converts
 ; LACKS: @llvm.minnum
 ; RUN: --to 14
 ;= 14 converts

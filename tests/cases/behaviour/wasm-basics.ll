@@ -1,5 +1,6 @@
 ; The first back end has no computed jumps, and no atomics or thread-local variables without threads.
 ; RUN: --to 8
+;= 8 converts
 ; LOOK: assembly
 ; HAS: i32.store
 

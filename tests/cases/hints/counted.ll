@@ -20,7 +20,7 @@
 ; HAS: !mine
 ; HAS: "no-frame-pointer-elim"="true"
 ; HAS: "null-pointer-is-valid"="true"
-; HAS: "target-cpu"="haswell" "target-features"="+avx2"
+; HAS: "target-cpu"="haswell" "target-features"="[..]-pclmul,[..]+avx2"
 ; HAS: i32 7, !"PIC Level"
 ; HAS: !{!"branch_weights", i32 9, i32 1}
 ; RUN: --to 7..13,14,15,16,17,18,19,20,21,22

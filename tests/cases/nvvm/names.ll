@@ -4,12 +4,11 @@
 ;= nvvm-legacy loses `dso_local` (1)
 ;= nvvm-legacy..nvvm-2 loses a section (1)
 ;= nvvm-legacy..nvvm-2 loses attribute `nonlazybind` (1)
-;= nvvm-legacy loses hardening: attribute `sspstrong` (1)
+;= nvvm-legacy..nvvm-2 loses hardening: attribute `sspstrong` (1)
 ;= nvvm-legacy..nvvm-2 loses attribute `uwtable` (1)
 ;= nvvm-legacy..nvvm-2 loses attribute `writeonly` (1)
 ;= nvvm-legacy..nvvm-2 loses the alignment of a function (1)
 ;= nvvm-legacy..nvvm-2 loses the name @2.k, which is now @_$2_$_k (1)
-;= nvvm-1,nvvm-2 loses attribute `sspstrong` (1)
 ; LOOK: ptx
 ; COUNT: 1 .entry
 ; HAS: .entry _$2_$_k(

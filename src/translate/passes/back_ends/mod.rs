@@ -13,5 +13,6 @@ pub(crate) mod passing;
 pub(crate) mod riscv;
 pub(crate) mod stack_alignment;
 pub(crate) mod strict_floats;
+pub(crate) mod warnings;
 pub(crate) mod wasm;
 pub(crate) mod wide_floats;

@@ -3,7 +3,7 @@
 use super::spaces;
 use super::symbols::needed_globals;
 use crate::error::Result;
-use crate::translate::catalog::AttrKind;
+use crate::translate::catalog::{AttrKind, LossClass};
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, BinaryOp, CastOp, FastMap, Module, Op, TypeId,
@@ -124,17 +124,15 @@ fn is_taken(slot: AttrSlot, attribute: &Attribute) -> bool {
 
 pub(crate) fn drop_attributes(module: &mut Module, losses: &mut Losses) {
     let Module { attributes, globals, .. } = module;
-    // For each list: what is left of it, the names of what is not, and how often it is used.
-    let mut outcomes: FastMap<AttrListId, (AttrListId, Vec<String>, u64)> = FastMap::default();
+    // For each list: what is left of it, what is not, and how often it is used.
+    let mut outcomes: FastMap<AttrListId, (AttrListId, Vec<Attribute>, u64)> = FastMap::default();
     let mut filter = |list: &mut AttrListId| {
         let (kept, _, uses) = outcomes.entry(*list).or_insert_with(|| {
-            let mut names = Vec::new();
+            let mut dropped = Vec::new();
             let kept = attributes.edit_all(*list, |slot, set| {
-                names.extend(
-                    set.extract_if(.., |attribute| !is_taken(slot, attribute)).map(name_of),
-                );
+                dropped.extend(set.extract_if(.., |attribute| !is_taken(slot, attribute)));
             });
-            (kept, names, 0)
+            (kept, dropped, 0)
         });
         *list = *kept;
         *uses += 1;
@@ -147,8 +145,11 @@ pub(crate) fn drop_attributes(module: &mut Module, losses: &mut Losses) {
             body[inst].op.as_call_mut().into_iter().for_each(|call| filter(&mut call.attributes));
         }
     }
-    for (_, names, uses) in outcomes.into_values() {
-        names.iter().for_each(|name| losses.add_named(format!("attribute `{name}`"), uses));
+    for (_, dropped, uses) in outcomes.into_values() {
+        for attribute in dropped {
+            let class = attribute.kind().map_or(LossClass::Hint, AttrKind::class);
+            losses.add_named_as(class, format!("attribute `{}`", name_of(attribute)), uses);
+        }
     }
 }
 

@@ -141,6 +141,18 @@ fn implies_defined(attribute: &Attribute) -> bool {
     matches!(attribute.kind(), Some(AttrKind::NoUndef | AttrKind::Dereferenceable))
 }
 
+/// Whether the dialect's back end makes code for a stack guard that does not link or run.
+fn breaks_stack_guards(target: &Target) -> bool {
+    let triple = &target.triple;
+    let broken = match triple.architecture {
+        Architecture::Wasm => releases!(3.2, 10),
+        // They call a checker that only Microsoft's library has.
+        _ if triple.is_windows() && !triple.mentions("msvc") => releases!(3.9, 6),
+        _ => return false,
+    };
+    target.is_older() && target.within(broken)
+}
+
 /// A set of attributes in the making.
 struct NewSet<'a> {
     target: &'a Target,
@@ -189,6 +201,9 @@ impl NewSet<'_> {
                 if lacks(K::PresplitCoroutine) && target.within(releases!(4)) =>
             {
                 self.attributes.push(Attribute::string(b"coroutine.presplit", b"0"));
+            }
+            Flag(kind @ (K::Ssp | K::SspReq | K::SspStrong)) if breaks_stack_guards(target) => {
+                self.drop(kind)
             }
             // What is left of its meaning, once the operations are ordinary ones.
             Flag(K::StrictFp) if lacks(K::StrictFp) && !lacks(K::NoBuiltin) => {
