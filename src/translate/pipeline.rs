@@ -3,7 +3,11 @@
 use super::bitcode::write::Uses;
 use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
-use super::passes::back_ends::{amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts, nvptx, passing, riscv, stack_alignment, strict_floats, warnings, wasm, wide_floats};
+use super::passes::back_ends::{
+    amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts,
+    nvptx, passing, riscv, stack_alignment, strict_floats, vector_arguments, warnings, wasm,
+    wide_floats,
+};
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
 use super::passes::{layout, legacy, lower, output, retype};
@@ -99,6 +103,7 @@ const PASSES: &[Pass] = passes! {
     "asm-goto" Always => |c| lower::asm_goto::lower(&mut c.module, &c.target)?;
     "stack-alignment" Always => |c| stack_alignment::drop_idle(&mut c.module, &c.target);
     "half-conversions" Always => |c| half::define_conversions(&mut c.module, &c.target)?;
+    "vector-arguments" Always => |c| vector_arguments::check(&c.module, &c.target)?;
     "passing" Always => |c| passing::lower(&mut c.module, &c.target)?;
     "preserving" Always => |c| lower::preserving::lower(&mut c.module, &c.target)?;
     "constants" Always => |c|

@@ -146,4 +146,8 @@ pub(crate) const MISCOMPILED: &[(Architecture, &str, Releases)] = &[
     (AArch64, "lse", releases!(7)),
     // Before, it changes how every function returns a wide result.
     (Wasm, "multivalue", releases!(19)),
+    (Wasm, "simd128", WASM_FINAL_SIMD),
 ];
+
+/// Before, the vector instructions have the codes of a draft, which no runtime takes.
+pub(crate) const WASM_FINAL_SIMD: Releases = releases!(13);

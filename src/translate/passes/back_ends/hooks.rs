@@ -109,4 +109,5 @@ fn call_hook(b: &mut Builder, function: GlobalId, name: &str, losses: &mut Losse
         _ => Vec::new(),
     };
     b.call_named(name, TypeId::VOID, &arguments);
+    b.body.has_new_calls = true;
 }

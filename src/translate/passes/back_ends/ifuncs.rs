@@ -4,59 +4,32 @@
 use crate::translate::catalog::conventions;
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
-    Access, AttrListId, AttrSlot, Body, Call, Function, FunctionType, Global, GlobalId, GlobalKind,
-    Linkage, Module, Op, Ordering, Predicate, TypeId, Value, Variable,
+    Access, Body, Call, Function, Global, GlobalId, GlobalKind, Linkage, Module, Op, Ordering,
+    Predicate, TypeId, Value, Variable,
 };
 
-/// One whose way of passing arguments is unknown stays, and is refused later.
+/// An ifunc does not say how its arguments are passed, or how a narrow result is extended. One that
+/// has either stays, and is refused later.
 pub(crate) fn lower(module: &mut Module, target: &Target) {
     if !target.triple.is_mach_o() || target.has(Capability::MachOIFunc) {
         return;
     }
     for id in module.global_ids() {
         let GlobalKind::IFunc { resolver } = module.globals[id].kind else { continue };
-        let ty = module.globals[id].value_type;
-        let signature = module.types.as_function(ty).filter(|it| !it.variadic).cloned();
-        let (Some(signature), Some(resolver)) = (signature, module.global_under_casts(resolver))
-        else {
-            continue;
+        let (ty, types) = (module.globals[id].value_type, &module.types);
+        let is_plain = |result: TypeId| {
+            types.lanes(result).is_none()
+                && types.int_bits(result).is_none_or(|bits| bits >= u32::BITS)
         };
-        let Some(call) = call_of_choice(module, resolver, ty, &signature) else { continue };
-        let body = Some(Box::new(stub(module, target, id, resolver, call, &signature)));
-        let Call { convention, attributes, .. } = call;
-        let function = Function { convention, attributes, body, ..Function::default() };
-        module.globals[id].kind = GlobalKind::Function(function);
+        let signature = types.as_function(ty).filter(|it| !it.variadic && it.params.is_empty());
+        if let Some(result) = signature.map(|it| it.result).filter(|&result| is_plain(result))
+            && let Some(resolver) = module.global_under_casts(resolver)
+        {
+            let body = Some(Box::new(stub(module, target, id, resolver, result)));
+            module.globals[id].kind =
+                GlobalKind::Function(Function { body, ..Function::default() });
+        }
     }
-}
-
-/// An ifunc states no convention or attributes, so they are those of a function that its resolver
-/// names. Without one, only parameters that can have none are safe.
-fn call_of_choice(
-    module: &mut Module,
-    resolver: GlobalId,
-    ty: TypeId,
-    signature: &FunctionType,
-) -> Option<Call> {
-    let body = module.globals[resolver].body()?;
-    let mut values = body.inst_ids().flat_map(|inst| {
-        body.operands(inst).iter().skip(usize::from(body[inst].op.as_call().is_some()))
-    });
-    let choice = values.find_map(|&value| {
-        let global = &module.globals[module.global_under_casts(value)?];
-        global.as_function().filter(|_| global.value_type == ty)
-    });
-    let (convention, list) = match choice {
-        Some(function) => (function.convention, function.attributes),
-        None if signature.params.is_empty() => (conventions::C, AttrListId::EMPTY),
-        None => return None,
-    };
-    let slots: Vec<_> =
-        module.attributes.slots(list).filter(|it| it.0 != AttrSlot::Function).collect();
-    let attributes = module.attributes.intern_list(slots);
-    // A vector's registers depend on the features of the function that passes it.
-    let mut all = signature.params.iter().chain([&signature.result]);
-    let has_vector = all.any(|&ty| module.types.lanes(ty).is_some());
-    (!has_vector).then_some(Call { convention, attributes, ..Call::new(ty) })
 }
 
 fn stub(
@@ -64,8 +37,7 @@ fn stub(
     target: &Target,
     ifunc: GlobalId,
     resolver: GlobalId,
-    call: Call,
-    signature: &FunctionType,
+    result: TypeId,
 ) -> Body {
     let null = module.null(TypeId::PTR);
     let name = [module.globals[ifunc].name(), b".choice"].concat();
@@ -79,7 +51,7 @@ fn stub(
         module.globals[resolver].as_function().map_or(conventions::C, |it| it.convention);
     let ask = Call { convention, ..Call::new(module.types.function(TypeId::PTR, &[], false)) };
 
-    let mut body = Body::new(&signature.params);
+    let mut body = Body::new(&[]);
     let [entry, asking, calling] = [(); 3].map(|()| body.add_block(&[]));
     body.layout = vec![entry, asking, calling];
 
@@ -97,11 +69,10 @@ fn stub(
 
     let incoming = [known.into(), entry.into(), found.into(), asking.into()];
     let choice = body.create(Op::Phi, TypeId::PTR, &incoming);
-    let mut operands = vec![choice.into()];
-    operands.extend((0..signature.params.len()).map(Value::arg));
-    let result = body.create(Op::Call(call), signature.result, &operands);
-    let returned = Vec::from_iter((signature.result != TypeId::VOID).then_some(result.into()));
+    let call = Call::new(module.globals[ifunc].value_type);
+    let call = body.create(Op::Call(call), result, &[choice.into()]);
+    let returned = Vec::from_iter((result != TypeId::VOID).then_some(call.into()));
     let exit = body.create(Op::Ret, TypeId::VOID, &returned);
-    body.set_insts(calling, &[choice, result, exit]);
+    body.set_insts(calling, &[choice, call, exit]);
     body
 }

@@ -13,6 +13,7 @@ pub(crate) mod passing;
 pub(crate) mod riscv;
 pub(crate) mod stack_alignment;
 pub(crate) mod strict_floats;
+pub(crate) mod vector_arguments;
 pub(crate) mod warnings;
 pub(crate) mod wasm;
 pub(crate) mod wide_floats;

@@ -11,12 +11,12 @@ use crate::translate::model::{
 };
 use crate::translate::rewrite::{Builder, Editor};
 
-/// Before, x86 makes the lanes of a short vector wider, and not their number greater.
+/// Before these, a back end makes the lanes of a short vector wider, and not their number greater.
 const X86_WIDENS_VECTORS: Releases = releases!(10);
 const X86_HALF_IN_VECTOR_REGISTER: Releases = releases!(15);
 /// Before, it is passed as a `float`.
 const X86_HALF_AS_INTEGER: Releases = releases!(11, 14);
-const ARM_ALIGNS_LONG_VECTORS: Releases = releases!(7);
+const WASM_WIDENS_VECTORS: Releases = releases!(14);
 const VECTOR_REGISTER_BITS: u32 = 128;
 const WIDEST_REGISTER_BITS: u32 = 512;
 
@@ -44,10 +44,7 @@ struct Carriers {
 }
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    if target.triple.architecture == Architecture::Arm {
-        return check_long_vectors(module, target);
-    }
-    if !target.triple.is_x86() {
+    if !target.triple.is_x86() && target.triple.architecture != Architecture::Wasm {
         return Ok(());
     }
     let carriers = Carriers {
@@ -85,32 +82,10 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     Ok(())
 }
 
-/// Without NEON a long vector is passed in words, which older releases may start at an odd register.
-/// No other type is passed as it should be.
-fn check_long_vectors(module: &Module, target: &Target) -> Result<()> {
-    let lacks_neon = |id| module.stated_feature(id, "neon") == Some(false);
-    if target.within(ARM_ALIGNS_LONG_VECTORS)
-        || !ARM_ALIGNS_LONG_VECTORS.contains(target.source)
-        || !module.globals.ids().any(lacks_neon)
-    {
-        return Ok(());
-    }
-    let types = &module.types;
-    let is_long = |&ty: &TypeId| {
-        types.lanes(ty).is_some() && target.layout.bits(types, ty) > VECTOR_REGISTER_BITS.into()
-    };
-    for (id, global) in module.live_globals() {
-        let takes_one =
-            types.as_function(global.value_type).is_some_and(|it| it.params.iter().any(is_long));
-        if takes_one && !global.linkage.is_local() && !global.is_intrinsic() {
-            let construct = "an argument of more than 128 bits of vector without NEON";
-            target.defer(module, id, target.refusal(construct, ARM_ALIGNS_LONG_VECTORS))?;
-        }
-    }
-    Ok(())
-}
-
 fn has_vector_registers(module: &Module, target: &Target, function: GlobalId) -> bool {
+    if target.triple.architecture == Architecture::Wasm {
+        return module.stated_feature(function, "simd128") == Some(true);
+    }
     let by_default = target.triple.architecture == Architecture::X86_64
         || module.function_string(function, "target-cpu") == Some("pentium4");
     module.stated_feature(function, "sse2").unwrap_or(by_default)
@@ -139,26 +114,23 @@ fn find_carriers(module: &mut Module, target: &Target, is_result: bool) -> Vec<O
                         form: Form::Fields,
                     })
             }
-            None => x86_carrier(module, target, ty, is_result),
+            None => carrier(module, target, ty, is_result),
         };
         carriers.push(carrier);
     }
     carriers
 }
 
-fn x86_carrier(
-    module: &mut Module,
-    target: &Target,
-    ty: TypeId,
-    is_result: bool,
-) -> Option<Carrier> {
+fn carrier(module: &mut Module, target: &Target, ty: TypeId, is_result: bool) -> Option<Carrier> {
     let loses = |releases: Releases| releases.contains(target.source) && !target.within(releases);
     let gains = |releases: Releases| !releases.contains(target.source) && target.within(releases);
     let (scalar, lanes) = match module.types[ty] {
         Type::Vector { element, len, scalable: false } => (element, Some(len)),
         _ => (ty, None),
     };
-    let is_half = module.types.float_kind(scalar) == Some(FloatKind::Half);
+    let is_x86 = target.triple.is_x86();
+    let widens = if is_x86 { X86_WIDENS_VECTORS } else { WASM_WIDENS_VECTORS };
+    let is_half = is_x86 && module.types.float_kind(scalar) == Some(FloatKind::Half);
     let bits = module.types.scalar_bits(scalar).filter(|bits| matches!(bits, 8 | 16 | 32))?;
     let total = bits.checked_mul(lanes.unwrap_or(1).checked_next_power_of_two()?)?;
     if total > WIDEST_REGISTER_BITS {
@@ -180,9 +152,9 @@ fn x86_carrier(
         None if is_half && loses(X86_HALF_AS_INTEGER) => (TypeId::I16, Form::Bits),
         None if is_half && gains(X86_HALF_AS_INTEGER) => (TypeId::FLOAT, Form::Number),
         Some(lanes @ 2..) if types.int_bits(scalar).is_some() && total < VECTOR_REGISTER_BITS => {
-            if loses(X86_WIDENS_VECTORS) {
+            if loses(widens) {
                 (types.vector(scalar, VECTOR_REGISTER_BITS / bits), Form::Bits)
-            } else if gains(X86_WIDENS_VECTORS) {
+            } else if gains(widens) {
                 let lanes = lanes.next_power_of_two();
                 let lane = types.int(VECTOR_REGISTER_BITS / lanes);
                 (types.vector(lane, lanes), Form::Bits)

@@ -4,8 +4,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, InlineAsm, Module,
-    Op, TypeId,
+    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, Module, Op, TypeId,
 };
 use crate::translate::rewrite::{Builder, sweep};
 
@@ -71,18 +70,7 @@ fn repeat_frame_descriptions(module: &mut Module, target: &Target) -> Result<()>
     let attributes = module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
     let function_type = module.types.function(TypeId::VOID, &[], false);
     let [remember, repeat] = [".cfi_remember_state", ".cfi_restore_state\n.cfi_remember_state"]
-        .map(|text| {
-            let asm = InlineAsm {
-                function_type,
-                text: module.constants.bytes.intern(text.as_bytes()),
-                constraints: module.constants.bytes.intern(b""),
-                side_effects: true,
-                align_stack: false,
-                intel_dialect: false,
-                can_unwind: false,
-            };
-            module.constants.intern(TypeId::PTR, ConstKind::InlineAsm(asm), &[])
-        });
+        .map(|text| module.inline_asm(function_type, text.as_bytes(), b"", true));
     let directive = Op::Call(Call { attributes, ..Call::new(function_type) });
     sweep(module, target, |b| {
         let is_intrinsic = |b: &Builder| {

@@ -26,8 +26,8 @@ mod intrinsics;
 pub(crate) mod module_flags;
 
 pub(crate) mod objective_c;
-pub(crate) mod statepoints;
 pub(crate) mod preserving;
+pub(crate) mod statepoints;
 pub(crate) mod structors;
 pub(crate) mod summary;
 

@@ -10,7 +10,7 @@ use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, Body, Call, ConstKind, DllStorage, FloatKind, GlobalId,
-    InlineAsm, Linkage, Module, Op, Type, TypeId, Types, Visibility,
+    Linkage, Module, Op, Type, TypeId, Types, Visibility,
 };
 
 const KEEPS_THE_RESULT: Releases = releases!(17);
@@ -114,16 +114,7 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
         _ => Some(("movups", "xmm", 16)),
     };
     let function_type = module.types.function(TypeId::VOID, &[TypeId::PTR], false);
-    let asm = InlineAsm {
-        function_type,
-        text: module.constants.bytes.intern(assembly(result, vector).as_bytes()),
-        constraints: module.constants.bytes.intern(b"X"),
-        side_effects: true,
-        align_stack: false,
-        intel_dialect: false,
-        can_unwind: false,
-    };
-    let asm = module.constants.intern(TypeId::PTR, ConstKind::InlineAsm(asm), &[]);
+    let asm = module.inline_asm(function_type, assembly(result, vector).as_bytes(), b"X", true);
     let params =
         module.types.as_function(module.globals[id].value_type).map(|it| it.params.clone());
     let mut body = Body::new(&params.unwrap_or_default());

@@ -59,6 +59,8 @@ pub(super) fn compiled_by(
         ids::LROUND | ids::LLROUND if on_vectors => releases!(20),
         ids::LRINT | ids::LROUND if is_narrow && signature.result == TypeId::I64 => releases!(16),
         ids::PTRMASK => releases!(11),
+        // Some older releases pass only one operand to the library.
+        ids::MAXNUM | ids::MINNUM if kind == Some(FloatKind::PpcFp128) => releases!(14),
         // LLVM 5 leaves the bytes of 64 bits in the wrong order.
         ids::BITREVERSE if architecture == Architecture::PowerPc64 => releases!(6),
         // LLVM 11 counts its second argument as one of the active lanes.
@@ -75,7 +77,7 @@ pub(super) fn compiled_by(
         ids::POWI if signature.params.get(1) != Some(&TypeId::I32) => releases!(13),
         // Older releases call a helper that only LLVM's own runtime library has.
         ids::SMUL_WITH_OVERFLOW if types.int_bits(first) > Some(pointer_bits) => {
-            if target.triple.is_x86() { releases!(14) } else { releases!(19) }
+            if target.triple.is_x86() { releases!(14) } else { releases!(22) }
         }
         _ if intrinsic.name().ends_with(".with.overflow") && on_vectors => releases!(9),
         // They took whole registers.
