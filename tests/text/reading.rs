@@ -163,6 +163,11 @@ fn the_range_of_releases_follows_from_the_constructs_and_the_layout() {
         ("declare void @llvm.memset.p0i8.i64(i8*, i8, i64, i32, i1)", "3.2 to 6"),
         ("@g = global float f0x3FB8AA3B", "23 to 23"),
         ("!0 = distinct !DISubprogram(retainedNodes: !{!DIBasicType()})", "23 to 23"),
+        (
+            "define void @f() {\n callbr void asm \"\", \"X\"(ptr blockaddress(@f, %b)) to label %a [label %b]
+            a: ret void\nb: ret void\n}",
+            "14 to 14",
+        ),
         // People write typed pointers for any release.
         ("declare void @f(i8* captures(none))", "21 to 23"),
         (&layout(""), "15 to 17"),

@@ -6,7 +6,8 @@ use super::lexer::{Lexer, Token};
 use crate::error::Result;
 use crate::translate::dialect::{Capability, Row, Syntax};
 use crate::translate::model::{
-    AttrSlot, Bundle, BundlesId, Call, Flags, GlobalId, Op, Span, Tail, Type, TypeId, Value,
+    AttrSlot, Bundle, BundlesId, Call, ConstKind, Flags, GlobalId, Op, Span, Tail, Type, TypeId,
+    Value,
 };
 
 impl<'a> Parser<'a> {
@@ -44,11 +45,21 @@ impl<'a> Parser<'a> {
 
     pub(super) fn call_br(&mut self) -> Result<Parsed> {
         self.evidence.has(Capability::CallBr);
+        let callee = self.open.operands.len();
         let head = self.call_head()?;
         let (call, result) = self.callee_and_arguments(head)?;
         self.expect_word("to")?;
         self.push_label()?;
+        let first_target = self.open.operands.len();
         self.push_labels()?;
+        let constants = &self.module.constants;
+        if let Some(ConstKind::InlineAsm(asm)) = constants.kind_of(self.open.operands[callee]) {
+            if constants.bytes[asm.constraints].contains(&b'!') {
+                self.evidence.has(Capability::CallBrLabelConstraints);
+            } else if self.open.operands.len() > first_target {
+                self.evidence.predates(Capability::CallBrLabelConstraints);
+            }
+        }
         Ok((Op::CallBr(call), result, Flags::NONE))
     }
 
