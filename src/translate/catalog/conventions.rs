@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Releases, releases};
+use super::{Architecture, Release, Releases, releases};
 
 pub(crate) const C: u16 = 0;
 pub(crate) const FAST: u16 = 8;
@@ -148,4 +148,34 @@ pub(crate) fn of_riscv_vector_length(bits: Option<u64>) -> Option<u16> {
     let bits = bits.unwrap_or(128);
     let is_known = bits.is_power_of_two() && (SHORTEST..=65536).contains(&bits);
     is_known.then(|| RISCV_VLS + (bits / SHORTEST).ilog2() as u16)
+}
+
+/// Where a `half` argument or result is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HalfPassing {
+    /// Converted to a `float`.
+    AsFloat,
+    AsInteger,
+    /// In the low bits of the place of a `float`.
+    InFloatRegister,
+}
+
+/// `None` where all releases that can pass one agree.
+pub(crate) fn half_passing(architecture: Architecture, release: Release) -> Option<HalfPassing> {
+    use Architecture::*;
+    let (as_integer, in_float_register) = match architecture {
+        X86 | X86_64 => (Some(releases!(11)), Some(releases!(15))),
+        Arm => (None, Some(releases!(11))),
+        RiscV => (None, Some(releases!(13))),
+        LoongArch => (Some(Releases::ALWAYS), Some(releases!(21))),
+        Hexagon | Mips32 | Mips64 => (Some(releases!(20)), None),
+        PowerPc32 | PowerPc64 | Sparc | Wasm => (Some(releases!(22)), None),
+        _ => return None,
+    };
+    let holds = |releases: Option<Releases>| releases.is_some_and(|it| it.contains(release));
+    Some(match (holds(as_integer), holds(in_float_register)) {
+        (_, true) => HalfPassing::InFloatRegister,
+        (true, _) => HalfPassing::AsInteger,
+        _ => HalfPassing::AsFloat,
+    })
 }

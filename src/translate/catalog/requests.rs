@@ -107,7 +107,7 @@ pub(crate) fn ignoring_feature(name: &str) -> Ignoring {
     const BREAKING: &str = "reserve-* call-saved-* soft-float strict-align long-calls tpidr* \
         read-tp-tpidr{urw,prw} e efpu2 forced-atomics atomics-32 single-float nan2008";
     const HARDENED: &str =
-        "harden-* lvi-* seses retpoline* execute-only fix-* forced-sw-shadow-stack";
+        "harden-* lvi-* seses retpoline* rop-protect execute-only fix-* forced-sw-shadow-stack";
     match name {
         _ if is_among(BREAKING, name) => BREAKS,
         _ if is_among(HARDENED, name) => HARDENING,

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::refusals::Refusals;
 use super::{Capability, Dialect, Profile, Row};
 use crate::error::{Error, ErrorKind, Result};
-use crate::translate::catalog::{Release, Releases, Triple, conventions};
+use crate::translate::catalog::{Architecture, Release, Releases, Triple, conventions, releases};
 use crate::translate::model::{DataLayout, GlobalId, Module};
 
 pub(crate) struct Target {
@@ -73,7 +73,14 @@ impl Target {
     /// Refuses a calling convention that came after the dialect.
     #[inline]
     pub fn require_convention(&self, number: u16) -> Result<()> {
-        match conventions::find(number) {
+        let mut known = conventions::find(number);
+        if number == conventions::PRESERVE_ALL
+            && self.triple.architecture == Architecture::AArch64
+            && let Some(known) = &mut known
+        {
+            known.releases = releases!(17);
+        }
+        match known {
             Some(known) if self.is_older() && !self.within(known.releases) => {
                 Err(self
                     .refusal(&format!("the calling convention `{}`", known.name), known.releases))

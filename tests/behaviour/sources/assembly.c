@@ -22,9 +22,15 @@ OTHER(int falls_through(int x),
       else __asm__ goto("" : "+r"(kept) : : : away);
       return kept;
       away: return hidden(-1);)
+OTHER(int with_memory(int *place, int x),
+      __asm__ goto(JUMP "%l[away]" : "+r"(x), "+m"(*place) : : : away);
+      return x;
+      away: return hidden(*place);)
 
 #if HALF == 1
 void program(void) {
   for (int i = 0; i < 8; i++) INT(jumps(hidden(i)) * 100 + falls_through(hidden(i)));
+  int five = 5;
+  INT(with_memory(&five, 1));
 }
 #endif

@@ -31,7 +31,7 @@ OTHER(double conversions(u64 a, i64 b, u32 c, float d),
       return (double)a + (float)b + (float)c + (double)(u64)d + (double)(i64)-d + (u8)(d / 1e10f);)
 OTHER(_Complex double product(_Complex double a, _Complex double b), return a * b + a / b;)
 // The runtime libraries of the others have no conversions for it.
-#if (defined __x86_64__ && defined __linux__ || defined __aarch64__) && __clang_major__ >= 15
+#if (defined __x86_64__ && defined __linux__ || defined __aarch64__ || defined __arm__) && __clang_major__ >= 15
 #define HALVES
 OTHER(float through_half(float x), volatile __fp16 half = x; return half * 2;)
 typedef struct { _Float16 a, b; } halves;
@@ -81,6 +81,11 @@ void program(void) {
   double above = a / b, folded = 1.0 / 3.0;
   fesetround(0);
   INT((above > near) + 2 * (folded > near));
+  volatile u64 odd = ~0ull / 3 * 2 + 1;
+  fesetround(FE_UPWARD);
+  above = (double)odd;
+  fesetround(0);
+  INT((u64)above - odd);
 #endif
 }
 #endif

@@ -1,6 +1,7 @@
 ; LLVM 9 cannot realign a frame of variable size, and describes a frame as gone after its epilogue.
 ; RUN: --to 9
 ;= 9 converts
+;= 9 warns: LLVM 9 takes RISC-V's float ABI only from llc's `-target-abi` and `-mattr`
 ; LOOK: assembly
 ; THEN: .cfi_remember_state
 ; THEN: .cfi_restore_state

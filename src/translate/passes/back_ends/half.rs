@@ -1,8 +1,8 @@
-//! `half` on x86. Before LLVM 15 it is passed in other registers to the runtime library's
+//! `half` on x86 and RISC-V. Old releases pass it in other registers to the runtime library's
 //! conversions, so a present-day library lacks those or gives wrong results. The module gets its own.
 
 use crate::error::Result;
-use crate::translate::catalog::{Releases, releases};
+use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::BinaryOp::{Add, And, FMul, LShr, Or, Shl, Sub};
 use crate::translate::model::Predicate::{Sgt, Slt, Uge, Ugt, Ult};
@@ -13,7 +13,6 @@ use crate::translate::model::{
 use crate::translate::passes::lower::FloatFormat;
 use crate::translate::rewrite::{Builder, Editor, keep, sweep};
 
-const STANDARD_CONVENTION: Releases = releases!(15);
 /// Older code generators keep the precision of `float` from one operation to the next.
 const ROUNDS_EACH_RESULT: Releases = releases!(11);
 
@@ -24,9 +23,12 @@ const INFINITY: i128 = 0x7c00;
 const QUIET_NAN: i128 = 0x7e00;
 
 pub(crate) fn define_conversions(module: &mut Module, target: &Target) -> Result<()> {
-    let differs =
-        STANDARD_CONVENTION.contains(target.source) && !target.within(STANDARD_CONVENTION);
-    if differs && target.triple.is_x86() && is_used(module) {
+    let standard = match target.triple.architecture {
+        Architecture::X86 | Architecture::X86_64 => releases!(15),
+        Architecture::RiscV => releases!(17),
+        _ => return Ok(()),
+    };
+    if standard.contains(target.source) && !target.within(standard) && is_used(module) {
         add_conversions(module, target)?;
     }
     Ok(())
@@ -74,7 +76,9 @@ fn is_used(module: &Module) -> bool {
 }
 
 fn add_conversions(module: &mut Module, target: &Target) -> Result<()> {
-    let [from_half, from_float] = if target.triple.mentions("apple") {
+    let [from_half, from_float] = if target.triple.mentions("apple")
+        || !target.triple.is_x86() && target.within(releases!(14))
+    {
         ["__extendhfsf2", "__truncsfhf2"]
     } else {
         ["__gnu_h2f_ieee", "__gnu_f2h_ieee"]
@@ -97,7 +101,7 @@ fn add_conversions(module: &mut Module, target: &Target) -> Result<()> {
         if global.linkage.is_local() {
             module.rename_global(own, format!("{name}.local").as_bytes());
         } else if holds_half(types, global.value_type) {
-            let construct = format!("the runtime library's own `{name}` on x86");
+            let construct = format!("the runtime library's own `{name}`");
             let reason = "the back end calls it with `half` in another register there";
             target.defer(module, own, target.refusal_because(&construct, reason))?;
         }

@@ -57,6 +57,8 @@ fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {
     let cast = CastOp::ALL.iter().find(|op| op.name() == name && **op != CastOp::Trunc);
     Ok(match (&numbers[..], binary, cast) {
         (&[left, right], Some(&op), _) => b.binary(op, left, right),
+        (&[number], _, Some(CastOp::UiToFp)) => from_unsigned(b, number, result),
+        (&[number], _, Some(CastOp::FpToUi)) => to_unsigned(b, number, result),
         (&[number], _, Some(&op)) => b.cast(op, number, result),
         (&[left, right], ..) if name.starts_with("fcmp") => {
             let stated =
@@ -85,6 +87,49 @@ fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {
             b.call_named(name, result, &numbers)
         }
     })
+}
+
+/// By the signed conversion. What a back end makes of the unsigned one assumes the default mode, and
+/// gives -0 for 0 when it rounds down.
+fn from_unsigned(b: &mut Builder, number: Value, result: TypeId) -> Value {
+    let long = b.int_type_like(number, u64::BITS);
+    if b.bits(number) < u64::BITS {
+        let wide = b.resize(number, long, false);
+        let wide = b.launder(wide);
+        return b.cast(CastOp::SiToFp, wide, result);
+    }
+    if b.bits(number) > u64::BITS || !matches!(b.type_bits(result), 32 | 64) {
+        return b.cast(CastOp::UiToFp, number, result);
+    }
+    // A number with its top bit set is halved, with the lowest bit kept for the rounding.
+    let is_large = b.cmp_int(Predicate::Slt, number, 0);
+    let (half, lowest) =
+        (b.binary_int(BinaryOp::LShr, number, 1), b.binary_int(BinaryOp::And, number, 1));
+    let half = b.binary(BinaryOp::Or, half, lowest);
+    let signed = b.select(is_large, half, number);
+    let (converted, zero) = (b.cast(CastOp::SiToFp, signed, result), b.module.null(result));
+    let other_half = b.select(is_large, converted, zero);
+    b.binary(BinaryOp::FAdd, converted, other_half)
+}
+
+/// By one signed conversion. A back end makes two, and the unused one raises its flags too.
+fn to_unsigned(b: &mut Builder, number: Value, result: TypeId) -> Value {
+    let (ty, long) = (b.type_of(number), b.int_type_like(number, u64::BITS));
+    if b.type_bits(result) < u64::BITS {
+        let wide = b.cast(CastOp::FpToSi, number, long);
+        return b.resize(wide, result, false);
+    }
+    if result != long || b.bits(number) < u32::BITS {
+        return b.cast(CastOp::FpToUi, number, result);
+    }
+    let (top_bit, no_bit) = (b.module.int(long, i64::MIN.into()), b.module.int(long, 0));
+    let (limit, zero) = (b.cast(CastOp::UiToFp, top_bit, ty), b.module.null(ty));
+    let is_large = b.cmp(Predicate::FOge, number, limit);
+    let excess = b.select(is_large, limit, zero);
+    let excess = b.launder(excess);
+    let rest = b.binary(BinaryOp::FSub, number, excess);
+    let (low, top) = (b.cast(CastOp::FpToSi, rest, long), b.select(is_large, top_bit, no_bit));
+    b.binary(BinaryOp::Xor, low, top)
 }
 
 /// As a signalling comparison does, by dividing zero by itself.

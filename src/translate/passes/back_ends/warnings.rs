@@ -21,15 +21,28 @@ pub(crate) fn warn(
 ) {
     let (dialect, architecture) = (target.dialect, target.triple.architecture);
     let loses = |releases: Releases| releases.contains(target.source) && !target.within(releases);
+    let has_type = |kind| {
+        let is_such = |ty| module.types[module.types.scalar(ty)] == Type::Float(kind);
+        let mut bodies = module.live_globals().filter_map(|(_, global)| global.body());
+        module.types.ids().any(is_such)
+            && bodies.any(|body| {
+                body.args.iter().any(|it| is_such(it.ty))
+                    || body.insts.items().iter().any(|it| is_such(it.ty))
+            })
+    };
     if loses(architecture.back_end_releases()) {
         let first = architecture.back_end_releases().first;
         losses
             .warn(format!("LLVM has no finished back end for {:?} before {first}", module.triple));
     }
-    if target.triple.is_x86()
-        && loses(releases!(15))
-        && module.types.ids().any(|ty| module.types[ty] == Type::Float(FloatKind::BFloat))
-    {
+    if architecture == Architecture::RiscV && target.within(releases!(9, 9)) && target.is_older() {
+        let advice = "LLVM 9 takes RISC-V's float ABI only from llc's `-target-abi` and `-mattr`";
+        losses.warn(advice.to_owned());
+    }
+    if architecture == Architecture::SystemZ && loses(releases!(21)) && has_type(FloatKind::Half) {
+        losses.warn(format!("the SystemZ back end of LLVM {dialect} cannot compile `half`"));
+    }
+    if target.triple.is_x86() && loses(releases!(15)) && has_type(FloatKind::BFloat) {
         losses.warn(format!("the x86 back end of LLVM {dialect} cannot compile `bfloat`"));
     }
 

@@ -70,7 +70,7 @@ fn lower_one(
         target.require(Capability::CallBrResultOnEveryEdge)?;
     }
     if from != to {
-        move_labels(module, body, function, inst, [from, to]).ok_or_else(|| {
+        move_labels(module, body, function, inst, to).ok_or_else(|| {
             target.refusal_because(
                 "a `callbr` with unusual operands",
                 "its labels have another place there",
@@ -134,7 +134,7 @@ fn move_labels(
     body: &mut Body,
     function: GlobalId,
     inst: InstId,
-    [from, to]: [Form; 2],
+    to: Form,
 ) -> Option<()> {
     let &ConstKind::InlineAsm(asm) = module.constants.kind_of(body.operands(inst)[0])? else {
         return None;
@@ -145,17 +145,16 @@ fn move_labels(
     let constraints = module.constants.bytes[asm.constraints].to_vec();
     let (mut operands, clobbers) = parse_constraints(&constraints);
 
-    let tied_at_end = |operands: &[Operand]| {
-        operands
-            .iter()
-            .rev()
-            .take_while(|it| it.constraint.first().is_some_and(u8::is_ascii_digit))
-            .count()
+    let is_label = |operand: &Operand| match operand.argument {
+        None => operand.constraint.starts_with(b"!"),
+        Some(at) => arguments.get(at).is_some_and(|&argument| {
+            matches!(module.constants.kind_of(argument), Some(ConstKind::BlockAddress(_)))
+        }),
     };
-    let after_labels =
-        if from == Form::ArgumentsBeforeTiedInputs { tied_at_end(&operands) } else { 0 };
-    let end = operands.len() - after_labels;
-    let mut moved: Vec<_> = operands.drain(end.checked_sub(labels.len())?..end).collect();
+    // Inputs that only hold the address of some label come before those that are targets.
+    let mut found: Vec<_> = operands.iter().filter(|it| is_label(it)).map(|it| it.number).collect();
+    found.drain(..found.len().checked_sub(labels.len())?);
+    let mut moved: Vec<_> = operands.extract_if(.., |it| found.contains(&it.number)).collect();
     for (operand, &label) in moved.iter_mut().zip(&labels) {
         let address = module.constants.intern(
             TypeId::PTR,
@@ -169,10 +168,10 @@ fn move_labels(
         operand.argument = (to != Form::Constraints).then_some(arguments.len());
         arguments.push(address);
     }
-    let after_labels =
-        if to == Form::ArgumentsBeforeTiedInputs { tied_at_end(&operands) } else { 0 };
-    let place = operands.len() - after_labels;
-    operands.splice(place..place, moved);
+    if to == Form::ArgumentsBeforeTiedInputs {
+        moved.extend(operands.extract_if(.., |it| it.constraint[0].is_ascii_digit()));
+    }
+    operands.extend(moved);
 
     let order: Vec<_> = operands.iter().filter_map(|operand| operand.argument).collect();
     let arguments: Vec<Value> =

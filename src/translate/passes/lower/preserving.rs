@@ -30,14 +30,18 @@ impl Registers {
     const FOR_RESULTS: Self = Self { integers: 2, vectors: 2 };
 
     /// `None` unless all of them are in `available`.
-    fn of(types: &Types, values: &[TypeId], available: Self) -> Option<Self> {
+    fn of(types: &Types, values: &[TypeId], vector_bits: u32, available: Self) -> Option<Self> {
         let mut taken = Self::default();
         let mut left = values.to_vec();
         while let Some(ty) = left.pop() {
             match &types[ty] {
                 Type::Struct(record) => left.extend(&*record.fields),
                 Type::Float(FloatKind::X86Fp80) | Type::Array { .. } => return None,
-                Type::Float(_) | Type::Vector { .. } => taken.vectors += 1,
+                Type::Float(_) => taken.vectors += 1,
+                &Type::Vector { element, len, .. } => {
+                    let bits = types.scalar_bits(element).unwrap_or(u64::BITS).saturating_mul(len);
+                    taken.vectors += bits.div_ceil(vector_bits) as usize;
+                }
                 _ => {
                     taken.integers +=
                         types.int_bits(ty).map_or(1, |bits| bits.div_ceil(64)) as usize
@@ -114,7 +118,17 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
         _ => Some(("movups", "xmm", 16)),
     };
     let function_type = module.types.function(TypeId::VOID, &[TypeId::PTR], false);
-    let asm = module.inline_asm(function_type, assembly(result, vector).as_bytes(), b"X", true);
+    let old = module.globals[id].as_function().map_or(AttrListId::EMPTY, |it| it.attributes);
+    let has_thunk =
+        module.attributes.find(old, AttrSlot::Function, AttrKind::FnRetThunkExtern).is_some();
+    // The trap stops speculation past the return, as a hardened function's does.
+    let leave = if has_thunk && target.within(releases!(15)) {
+        "jmp __x86_return_thunk"
+    } else {
+        "retq\nint3"
+    };
+    let text = assembly(result, vector) + leave;
+    let asm = module.inline_asm(function_type, text.as_bytes(), b"X", true);
     let params =
         module.types.as_function(module.globals[id].value_type).map(|it| it.params.clone());
     let mut body = Body::new(&params.unwrap_or_default());
@@ -123,7 +137,6 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
     let entry = body.add_block(&[call, end]);
     body.layout.push(entry);
 
-    let old = module.globals[id].as_function().map_or(AttrListId::EMPTY, |it| it.attributes);
     let attributes = module.attributes.edit(old, AttrSlot::Function, |set| {
         set.retain(|it| matches!(it, Attribute::String { key, .. } if key.starts_with(b"target-")));
         // Without `optnone`, an old optimiser concludes that it never returns.
@@ -156,11 +169,12 @@ fn result_registers(module: &Module, target: &Target, id: GlobalId) -> Option<Re
     {
         return None;
     }
-    Registers::of(&module.types, &signature.params, Registers::FOR_ARGUMENTS)?;
-    Registers::of(&module.types, &[signature.result], Registers::FOR_RESULTS)
+    let vector_bits = if module.stated_feature(id, "avx") == Some(true) { 256 } else { 128 };
+    Registers::of(&module.types, &signature.params, vector_bits, Registers::FOR_ARGUMENTS)?;
+    Registers::of(&module.types, &[signature.result], vector_bits, Registers::FOR_RESULTS)
 }
 
-/// `vector` is the instruction that moves a vector register, the name of one, and its size.
+/// All but the return. `vector` is the instruction that moves a vector register, the name of one, and its size.
 fn assembly(result: Registers, vector: Option<(&str, &str, usize)>) -> String {
     let mut saved: Vec<_> =
         SAVED[result.integers..].iter().map(|name| ("movq", name.to_string(), 8)).collect();
@@ -179,6 +193,6 @@ fn assembly(result: Registers, vector: Option<(&str, &str, usize)>) -> String {
     let frame = offset.next_multiple_of(16) + 8;
     format!(
         "subq $${frame}, %rsp\n.cfi_adjust_cfa_offset {frame}\n{saves}callq ${{0:P}}\n\
-         {restores}addq $${frame}, %rsp\n.cfi_adjust_cfa_offset -{frame}\nretq"
+         {restores}addq $${frame}, %rsp\n.cfi_adjust_cfa_offset -{frame}\n"
     )
 }

@@ -205,6 +205,13 @@ impl NewSet<'_> {
             Flag(kind @ (K::Ssp | K::SspReq | K::SspStrong)) if breaks_stack_guards(target) => {
                 self.drop(kind)
             }
+            // The register that points to that stack is another one there.
+            Flag(K::ShadowCallStack)
+                if target.triple.architecture == Architecture::RiscV
+                    && releases!(17).contains(target.source) != target.within(releases!(17)) =>
+            {
+                self.drop(K::ShadowCallStack)
+            }
             // What is left of its meaning, once the operations are ordinary ones.
             Flag(K::StrictFp) if lacks(K::StrictFp) && !lacks(K::NoBuiltin) => {
                 self.attributes.push(Flag(K::NoBuiltin))

@@ -2,40 +2,17 @@
 //! elsewhere expects the producer's places, so such a value travels as one of another type, which the
 //! dialect puts there.
 
+mod carriers;
+
+use self::carriers::{Carrier, Form};
 use crate::error::Result;
-use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
+use crate::translate::catalog::AttrKind;
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    AttrListId, AttrSlot, Body, CastOp, ConstKind, Flags, FloatKind, GlobalId, Inst, InstId,
-    Module, Op, Tail, Type, TypeId, Value,
+    AttrListId, AttrSlot, BinaryOp, Body, Call, CastOp, ConstKind, Flags, GlobalId, Inst, InstId,
+    Module, Op, Tail, TypeId, Value,
 };
 use crate::translate::rewrite::{Builder, Editor};
-
-/// Before these, a back end makes the lanes of a short vector wider, and not their number greater.
-const X86_WIDENS_VECTORS: Releases = releases!(10);
-const X86_HALF_IN_VECTOR_REGISTER: Releases = releases!(15);
-/// Before, it is passed as a `float`.
-const X86_HALF_AS_INTEGER: Releases = releases!(11, 14);
-const WASM_WIDENS_VECTORS: Releases = releases!(14);
-const VECTOR_REGISTER_BITS: u32 = 128;
-const WIDEST_REGISTER_BITS: u32 = 512;
-
-/// How a value is put into its carrier.
-#[derive(Clone, Copy)]
-enum Form {
-    /// Its lanes are the carrier's first, and their bits the lowest there.
-    Bits,
-    /// The carrier is the same number with more precision.
-    Number,
-    /// Each field of a struct has its own form.
-    Fields,
-}
-
-#[derive(Clone, Copy)]
-struct Carrier {
-    ty: TypeId,
-    form: Form,
-}
 
 /// By the index of the type that is carried.
 struct Carriers {
@@ -44,20 +21,14 @@ struct Carriers {
 }
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    if !target.triple.is_x86() && target.triple.architecture != Architecture::Wasm {
-        return Ok(());
-    }
     let carriers = Carriers {
-        arguments: find_carriers(module, target, false),
-        results: find_carriers(module, target, true),
+        arguments: carriers::find(module, target, false),
+        results: carriers::find(module, target, true),
     };
-    if !module.types.ids().any(|ty| carriers.affect(module, ty)) {
-        return Ok(());
-    }
-    // A declaration may say nothing of the processor, so the definitions speak for it.
-    let has_them =
-        |id| module.globals[id].body().is_some() && has_vector_registers(module, target, id);
-    if !module.globals.ids().any(has_them) {
+    let may_pass = |ty| {
+        carriers.affect(module, ty) || module.types.as_function(ty).is_some_and(|it| it.variadic)
+    };
+    if carriers.arguments.iter().all(Option::is_none) || !module.types.ids().any(may_pass) {
         return Ok(());
     }
     for id in module.global_ids() {
@@ -80,91 +51,6 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn has_vector_registers(module: &Module, target: &Target, function: GlobalId) -> bool {
-    if target.triple.architecture == Architecture::Wasm {
-        return module.stated_feature(function, "simd128") == Some(true);
-    }
-    let by_default = target.triple.architecture == Architecture::X86_64
-        || module.function_string(function, "target-cpu") == Some("pentium4");
-    module.stated_feature(function, "sse2").unwrap_or(by_default)
-        && module.stated_feature(function, "soft-float") != Some(true)
-}
-
-fn find_carriers(module: &mut Module, target: &Target, is_result: bool) -> Vec<Option<Carrier>> {
-    let mut carriers: Vec<Option<Carrier>> = Vec::with_capacity(module.types.len());
-    for ty in module.types.ids() {
-        let carrier = match module.types.as_struct(ty).filter(|record| record.name.is_none()) {
-            Some(record) => {
-                let carried = |field: &TypeId| carriers.get(field.index()).copied().flatten();
-                record
-                    .fields
-                    .iter()
-                    .find_map(carried)
-                    .map(|_| {
-                        let fields = record
-                            .fields
-                            .iter()
-                            .map(|field| carried(field).map_or(*field, |it| it.ty));
-                        (fields.collect::<Vec<_>>(), record.packed)
-                    })
-                    .map(|(fields, packed)| Carrier {
-                        ty: module.types.literal_struct(&fields, packed),
-                        form: Form::Fields,
-                    })
-            }
-            None => carrier(module, target, ty, is_result),
-        };
-        carriers.push(carrier);
-    }
-    carriers
-}
-
-fn carrier(module: &mut Module, target: &Target, ty: TypeId, is_result: bool) -> Option<Carrier> {
-    let loses = |releases: Releases| releases.contains(target.source) && !target.within(releases);
-    let gains = |releases: Releases| !releases.contains(target.source) && target.within(releases);
-    let (scalar, lanes) = match module.types[ty] {
-        Type::Vector { element, len, scalable: false } => (element, Some(len)),
-        _ => (ty, None),
-    };
-    let is_x86 = target.triple.is_x86();
-    let widens = if is_x86 { X86_WIDENS_VECTORS } else { WASM_WIDENS_VECTORS };
-    let is_half = is_x86 && module.types.float_kind(scalar) == Some(FloatKind::Half);
-    let bits = module.types.scalar_bits(scalar).filter(|bits| matches!(bits, 8 | 16 | 32))?;
-    let total = bits.checked_mul(lanes.unwrap_or(1).checked_next_power_of_two()?)?;
-    if total > WIDEST_REGISTER_BITS {
-        return None;
-    }
-    let types = &mut module.types;
-    let (ty, form) = match lanes {
-        _ if is_half && loses(X86_HALF_IN_VECTOR_REGISTER) => match lanes {
-            // On the stack it takes a word. The 32-bit convention returns a `float` in an x87 register.
-            None if !is_result || target.triple.architecture == Architecture::X86_64 => {
-                (TypeId::FLOAT, Form::Bits)
-            }
-            _ => (types.vector(TypeId::I16, total.max(VECTOR_REGISTER_BITS) / bits), Form::Bits),
-        },
-        None if is_half && gains(X86_HALF_IN_VECTOR_REGISTER) => match loses(X86_HALF_AS_INTEGER) {
-            true => (TypeId::I16, Form::Bits),
-            false => (TypeId::FLOAT, Form::Number),
-        },
-        None if is_half && loses(X86_HALF_AS_INTEGER) => (TypeId::I16, Form::Bits),
-        None if is_half && gains(X86_HALF_AS_INTEGER) => (TypeId::FLOAT, Form::Number),
-        Some(lanes @ 2..) if types.int_bits(scalar).is_some() && total < VECTOR_REGISTER_BITS => {
-            if loses(widens) {
-                (types.vector(scalar, VECTOR_REGISTER_BITS / bits), Form::Bits)
-            } else if gains(widens) {
-                let lanes = lanes.next_power_of_two();
-                let lane = types.int(VECTOR_REGISTER_BITS / lanes);
-                (types.vector(lane, lanes), Form::Bits)
-            } else {
-                return None;
-            }
-        }
-        _ => return None,
-    };
-    Some(Carrier { ty, form })
 }
 
 impl Carriers {
@@ -212,7 +98,13 @@ impl Carriers {
     ) -> Result<()> {
         let is_affected = |body: &Body, module: &Module, inst: InstId| {
             let callee = body.operands(inst).first().copied();
-            body[inst].op.as_call().is_some_and(|call| self.affect(module, call.function_type))
+            let is_carried =
+                |&argument: &Value| self.of(module.type_of(body, argument), false).is_some();
+            let passes_one = |call: &Call| {
+                self.affect(module, call.function_type)
+                    || body.arguments(inst).iter().any(is_carried)
+            };
+            body[inst].op.as_call().is_some_and(passes_one)
                 && callee.is_some_and(|callee| {
                     !matches!(module.constants.kind_of(callee), Some(ConstKind::InlineAsm(_)))
                         && !callee.as_global().is_some_and(|id| module.globals[id].is_intrinsic())
@@ -319,8 +211,10 @@ impl Carriers {
         match self.of(carried, is_result).map(|carrier| carrier.form) {
             None => value,
             Some(Form::Fields) => {
-                let fields: Vec<_> =
-                    b.module.types[ty].parts().zip(b.module.types[carried].parts()).collect();
+                let types = &b.module.types;
+                let members = |at| types.member(ty, at).zip(types.member(carried, at));
+                let count = types.member_count(ty).unwrap_or(0);
+                let fields: Vec<_> = (0..count).filter_map(members).collect();
                 let fields = (0..).zip(fields).map(|(at, (ty, carried))| {
                     let field = b.extract_value(value, &[at]);
                     self.convert(b, field, ty, carried, is_result)
@@ -331,7 +225,12 @@ impl Carriers {
             Some(Form::Number) => {
                 b.cast(if ty == carried { CastOp::FpTrunc } else { CastOp::FpExt }, value, ty)
             }
-            Some(Form::Bits) => resize_bits(b, value, ty),
+            Some(Form::Boxed) if ty != carried => {
+                let bits = resize_bits(b, value, TypeId::I32);
+                let boxed = b.binary_int(BinaryOp::Or, bits, -1 << u16::BITS);
+                b.reinterpret(boxed, ty)
+            }
+            Some(Form::Bits | Form::Boxed) => resize_bits(b, value, ty),
         }
     }
 }
