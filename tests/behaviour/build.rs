@@ -140,7 +140,10 @@ impl Native {
             quietly(llc.args(["-filetype=obj", "-o"]).arg(&object))?;
         } else {
             let assembly = self.file("module.s");
-            quietly(llc.arg("-o").arg(&assembly))?;
+            // It names the first file twice, which clang does not take.
+            let text = quietly(llc.args(["-o", "-"]))?;
+            let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("\t.file\t0 "));
+            fs::write(&assembly, lines.collect::<String>()).unwrap();
             quietly(target.clang(22).args(["-w", "-c"]).arg(assembly).arg("-o").arg(&object))?;
         }
         Ok(object)

@@ -56,6 +56,8 @@ fn inputs_are_found_however_they_are_named() {
         "-Llib -l:libnew.a",
         "-Wl,-L,lib,--whole-archive,-l,new,--no-whole-archive",
         "-Xlinker --library-path=lib -Xlinker --library -Xlinker new",
+        "-Wl,-x -Llib -lnew",
+        "--library-directory=lib -lnew",
         "@outer",
         "-Wl,@for-linker",
         "-fuse-ld=gold -Llib -lnew",
@@ -232,4 +234,46 @@ fn it_serves_as_cargos_linker() {
     assert_eq!(stdout(cargo.env("XDG_CACHE_HOME", scratch.path("cache"))), "APPLE+FIG+PEAR\n-1\n");
     let comment = scratch.run("llvm-22", "llvm-readelf -p .comment target/release/words");
     assert_mentions(&comment, &["LLD 14"]);
+}
+
+#[test]
+fn a_drivers_own_folders_come_before_those_that_it_passes_on() {
+    let scratch = project(7);
+    fs::rename(scratch.path("lib"), scratch.path("first")).unwrap();
+    fs::create_dir(scratch.path("lib")).unwrap();
+    rebuild(&scratch, 9);
+    let line = "clang -flto=thin -fuse-ld=lld main.o -Wl,-L,lib -lnew -o program";
+    succeed(link(&scratch, "", line).env("LIBRARY_PATH", "first"));
+    assert_eq!(scratch.printed_by("program"), "7");
+}
+
+#[test]
+fn bitcode_that_is_linked_as_data_stays_as_it_is() {
+    let scratch = project(7);
+    succeed(&mut link(&scratch, "", "ld.lld -m elf_x86_64 -r -b binary new.o -o data.o"));
+    assert_mentions(&scratch.run("llvm-22", "llvm-nm data.o"), &["_binary_new_o_start"]);
+}
+
+#[test]
+fn a_response_file_of_lld_link_keeps_its_backslashes() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("lib")).unwrap();
+    scratch.write("new.c", "int start(int *p) { return *p; }");
+    scratch
+        .run("clang-22", "clang -c -O1 -flto --target=x86_64-pc-windows-msvc new.c -o lib/new.obj");
+    scratch.write("line", r#"/libpath:lib new.obj /entry:start /subsystem:console /debug "/pdbaltpath:C:\my build\a.pdb""#);
+    succeed(&mut link(&scratch, "", "lld-link /out:a.exe @line"));
+    assert_mentions(&String::from_utf8_lossy(&scratch.read("a.exe")), &[r"C:\my build\a.pdb"]);
+}
+
+#[test]
+fn members_for_gccs_plugin_stay_in_the_index() {
+    let scratch = project(7);
+    scratch.write("own.c", "int own(void) { return 0; }");
+    scratch.write("caller.c", "int own(void); int main(void) { return own(); }");
+    for line in ["gcc -c -flto own.c", "gcc-ar rc mixed.a own.o new.o"] {
+        succeed(Command::new("env").args(line.split(' ')).current_dir(scratch.path("")));
+    }
+    scratch.convert("mixed.a --to 14 -o old.a");
+    succeed(Command::new("gcc").args(["caller.c", "old.a"]).current_dir(scratch.path("")));
 }

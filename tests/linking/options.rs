@@ -139,3 +139,12 @@ fn long_work_shows_progress_on_a_terminal_only() {
     assert_mentions(&on_terminal(&slowly), &["converting"]);
     assert!(!on_terminal(&format!("{slowly} 2>&1 | cat")).contains("converting"));
 }
+
+#[test]
+fn text_is_not_overwritten_by_bitcode_of_its_own_name() {
+    let scratch = Scratch::new();
+    scratch.write("circuit.qir", "declare void @f()");
+    scratch.convert("circuit.qir --to 14 --out-dir .");
+    assert_eq!(scratch.read("circuit.qir"), b"declare void @f()");
+    assert_mentions(&scratch.as_read_by("llvm-14", "circuit.bc"), &["@f"]);
+}

@@ -326,3 +326,24 @@ fn a_few_bytes_cannot_ask_for_much() {
         assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}");
     }
 }
+
+#[test]
+fn a_flag_rules_out_only_the_releases_that_lack_it() {
+    let oldest = |line: &str| {
+        let text = format!("define void @f(i32 %x, float %y) {{\n  %r = {line}\n  ret void\n}}");
+        inspect(text.as_bytes()).unwrap().text_releases().unwrap().0.llvm_major()
+    };
+    for line in ["add nsw i32 %x, 1", "udiv exact i32 %x, 3", "fadd nnan float %y, %y"] {
+        assert!(oldest(line) < 5, "{line}");
+    }
+    assert_eq!(oldest("or disjoint i32 %x, 1"), 18);
+}
+
+#[test]
+fn a_malformed_data_layout_is_refused() {
+    for layout in ["bogus", "e-m:q", "e-i64:64-"] {
+        let text = format!("target datalayout = \"{layout}\"");
+        let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
+        assert_mentions(error.message(), &["data layout"]);
+    }
+}

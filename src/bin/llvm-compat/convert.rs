@@ -1,7 +1,8 @@
 //! `llvm-compat convert`.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use llvm_compat::ErrorKind;
@@ -52,18 +53,23 @@ pub fn convert(arguments: &Convert) -> Result<()> {
         }
     }
     batch::all_or_failure(outcomes)?;
-    let is_misleading = |extension: &&str| {
-        arguments.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-    };
-    if let Some(extension) = NOT_IR.into_iter().find(is_misleading) {
+    for output in outputs.iter().filter(|_| !arguments.common.quiet) {
+        warn_if_misleading(output, format);
+    }
+    Ok(())
+}
+
+fn warn_if_misleading(output: &Path, format: Format) {
+    let fits =
+        |extension: &&str| output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    if let Some(extension) = NOT_IR.into_iter().find(fits) {
         let what = if format == Format::Bitcode { "bitcode" } else { "IR text" };
         tell(format_args!(
             "warning: {} holds LLVM {what}, whatever `.{extension}` suggests; a code generator \
              such as llc compiles it",
-            arguments.output.display()
+            output.display()
         ));
     }
-    Ok(())
 }
 
 fn convert_file(
@@ -141,6 +147,16 @@ fn format_by_extension(path: &Path) -> Option<Format> {
     FORMATS.iter().find(|(word, _)| extension.eq_ignore_ascii_case(word)).map(|row| row.1)
 }
 
+/// Objects and archives count as bitcode. So does a pipe, which must not be read twice.
+fn format_by_start(path: &Path) -> Format {
+    let mut start = Vec::new();
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let is_read = file.is_some_and(|file| file.take(64).read_to_end(&mut start).is_ok());
+    let is_utf16 = matches!(start[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let is_text = is_read && !translate::is_archive(&start) && (is_utf16 || !start.contains(&0));
+    if is_text { Format::Text } else { Format::Bitcode }
+}
+
 fn format_of(arguments: &Convert) -> Format {
     let by_dialect = if arguments.to.supports_bitcode() { Format::Bitcode } else { Format::Text };
     arguments.emit.or(format_by_extension(&arguments.output)).unwrap_or(by_dialect)
@@ -165,7 +181,7 @@ fn outputs_of(arguments: &Convert, format: Format) -> Result<Vec<PathBuf>> {
         };
         let mut output = folder.join(name);
         // A name such as `a.o` suits bitcode, and stays.
-        if format_by_extension(file).unwrap_or(Format::Bitcode) != format {
+        if format_by_extension(file).unwrap_or_else(|| format_by_start(file)) != format {
             output
                 .set_extension(FORMATS.iter().find(|row| row.1 == format).map_or("", |row| row.0));
         }

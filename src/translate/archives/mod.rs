@@ -183,10 +183,13 @@ fn symbols_of(member: &[u8], indexed: &[Vec<u8>]) -> Result<Vec<Vec<u8>>> {
             outcome => outcome,
         };
     }
-    Ok(match Object::parse(member)? {
-        Some(object) if object.is_elf() || indexed.is_empty() => object.symbols(),
-        _ => indexed.to_vec(),
-    })
+    let Some(object) = Object::parse(member)?.filter(|it| it.is_elf() || indexed.is_empty()) else {
+        return Ok(indexed.to_vec());
+    };
+    // Only GCC's plugin knows what such an object defines.
+    let symbols = object.symbols();
+    let is_gccs = symbols.iter().any(|name| name == b"__gnu_lto_slim") && !indexed.is_empty();
+    Ok(if is_gccs { indexed.to_vec() } else { symbols })
 }
 
 fn append(spool: &Mutex<SpooledTempFile>, bytes: &[u8]) -> Result<u64> {

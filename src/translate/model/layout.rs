@@ -94,7 +94,7 @@ impl DataLayout {
     /// Parts that bear on neither size nor alignment are passed over.
     pub fn parse(text: &str) -> Result<Self> {
         let mut layout = Self::default();
-        for part in text.split('-').filter(|part| !part.is_empty()) {
+        for part in text.split('-').filter(|_| !text.is_empty()) {
             if layout.apply(part).is_none() {
                 fail!(Parse, "the data layout has a malformed part, `{part}`");
             }
@@ -131,7 +131,12 @@ impl DataLayout {
                     PointerLayout { bits, index_bits, align: align(2)? },
                 );
             }
-            _ => {}
+            "m" if matches!(
+                rest.as_bytes(),
+                [b':', b'a' | b'e' | b'l' | b'm' | b'o' | b'w' | b'x']
+            ) => {}
+            "F" | "S" | "n" | "s" => {}
+            _ => return None,
         }
         Some(())
     }

@@ -13,6 +13,14 @@ use crate::failure::{Failure, Result};
 const MOST_RESPONSE_FILES: usize = 1 << 10;
 const PASS_ON: &str = "-Xlinker";
 
+/// The rules of a response file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quoting {
+    Gnu,
+    /// A backslash is itself unless a double quote follows, and a single quote always is.
+    Windows,
+}
+
 pub struct CommandLine {
     arguments: Vec<Argument>,
     /// As they were spelt, each with the arguments that it holds.
@@ -27,10 +35,10 @@ pub struct Argument {
 }
 
 impl CommandLine {
-    pub fn parse(words: &[OsString]) -> Result<Self> {
+    pub fn parse(words: &[OsString], quoting: Quoting) -> Result<Self> {
         let mut files = 0;
         let words = words.iter().map(|word| word.as_encoded_bytes().to_vec()).collect();
-        let mut rest = expand(words, &mut files)?.into_iter();
+        let mut rest = expand(words, quoting, &mut files)?.into_iter();
         let (mut arguments, mut words) = (Vec::new(), Vec::new());
         while let Some(word) = rest.next() {
             let mut spelling = vec![word];
@@ -41,7 +49,8 @@ impl CommandLine {
                 _ => None,
             };
             let (start, is_passed_on) = (arguments.len(), passed_on.is_some());
-            let texts = passed_on.map_or(Ok(spelling.clone()), |it| expand(it, &mut files))?;
+            let texts =
+                passed_on.map_or(Ok(spelling.clone()), |it| expand(it, quoting, &mut files))?;
             arguments.extend(texts.into_iter().map(|text| Argument { text, is_passed_on }));
             words.push((spelling, start..arguments.len()));
         }
@@ -87,13 +96,13 @@ impl CommandLine {
 }
 
 /// A word that names no readable file stays, as it does in clang and the linkers.
-fn expand(mut words: Vec<Vec<u8>>, files: &mut usize) -> Result<Vec<Vec<u8>>> {
+fn expand(mut words: Vec<Vec<u8>>, quoting: Quoting, files: &mut usize) -> Result<Vec<Vec<u8>>> {
     let mut expanded = Vec::new();
     words.reverse();
     while let Some(word) = words.pop() {
         let path = word.strip_prefix(b"@").map(|name| PathBuf::from(os_string(name)));
         let path = path.filter(|path| path.is_file());
-        let Some(inner) = path.and_then(|path| split(&fs::read(path).ok()?)) else {
+        let Some(inner) = path.and_then(|path| split(&fs::read(path).ok()?, quoting)) else {
             expanded.push(word);
             continue;
         };
@@ -108,22 +117,48 @@ fn expand(mut words: Vec<Vec<u8>>, files: &mut usize) -> Result<Vec<Vec<u8>>> {
 }
 
 /// Unlike a shell's script, a response file has no comments, and its lines may end in CRLF.
-fn split(text: &[u8]) -> Option<Vec<Vec<u8>>> {
+fn split(text: &[u8], quoting: Quoting) -> Option<Vec<Vec<u8>>> {
     let swap = |text: &[u8], from: u8, to: u8| -> Vec<u8> {
         text.iter().map(|&byte| if byte == from { to } else { byte }).collect()
     };
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    if quoting == Quoting::Windows {
+        return (!text.contains(&0)).then(|| split_for_windows(text));
+    }
     let text = (!text.contains(&0)).then(|| swap(&swap(text, b'\r', b'\n'), b'#', 0))?;
     Some(shlex::bytes::split(&text)?.iter().map(|word| swap(word, 0, b'#')).collect())
 }
 
-/// In double quotes, which both GNU's and Windows's rules know.
-pub fn as_response_file(words: &[OsString]) -> Vec<u8> {
+fn split_for_windows(text: &[u8]) -> Vec<Vec<u8>> {
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), None::<Vec<u8>>, false);
+    let mut backslashes = 0;
+    for &byte in text {
+        if byte.is_ascii_whitespace() && !is_quoted {
+            words.extend(word.take());
+        } else if byte == b'"' {
+            // Each pair of backslashes before it is one, and an odd one makes the quote plain.
+            let word = word.get_or_insert_default();
+            word.truncate(word.len() - usize::div_ceil(backslashes, 2));
+            word.extend((backslashes % 2 == 1).then_some(byte));
+            is_quoted ^= backslashes % 2 == 0;
+        } else {
+            word.get_or_insert_default().push(byte);
+        }
+        backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
+    }
+    words.extend(word);
+    words
+}
+
+pub fn as_response_file(words: &[OsString], quoting: Quoting) -> Vec<u8> {
     let mut text = Vec::new();
-    for word in words {
+    for word in words.iter().map(|word| word.as_encoded_bytes()) {
         text.push(b'"');
-        for &byte in word.as_encoded_bytes() {
-            text.extend(b"\"\\".contains(&byte).then_some(b'\\'));
+        for (at, &byte) in word.iter().enumerate() {
+            let meets_quote =
+                || word[at..].iter().find(|&&it| it != b'\\').is_none_or(|&it| it == b'"');
+            let is_special = b"\"\\".contains(&byte) && (quoting == Quoting::Gnu || meets_quote());
+            text.extend(is_special.then_some(b'\\'));
             text.push(byte);
         }
         text.extend(b"\"\n");

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use llvm_compat::translate::Dialect;
 
-use super::command_line::{CommandLine, os_string};
+use super::command_line::{CommandLine, Quoting, os_string};
 use crate::failure::{Failure, Result};
 use crate::tools;
 
@@ -20,6 +20,7 @@ const CHOOSING_WITH_VALUE: [&str; 4] = ["-B", "-target", "--sysroot", "-isysroot
 pub struct Linker<'a> {
     program: &'a OsStr,
     pub is_driver: bool,
+    pub quoting: Quoting,
 }
 
 impl<'a> Linker<'a> {
@@ -27,7 +28,9 @@ impl<'a> Linker<'a> {
         let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
         let is_linker =
             name.split(['-', '.']).any(|word| ["ld", "lld", "ld64", "link"].contains(&word));
-        Self { program, is_driver: !is_linker }
+        let is_microsofts = name.split(['-', '.']).any(|word| ["link", "cl"].contains(&word));
+        let quoting = if is_microsofts { Quoting::Windows } else { Quoting::Gnu };
+        Self { program, is_driver: !is_linker, quoting }
     }
 
     /// lld reads bitcode itself, whichever driver runs it. Any other linker has clang's plugin.
@@ -38,7 +41,7 @@ impl<'a> Linker<'a> {
         of_lld.map_or_else(|| tools::dialect_of(self.program).map_err(Failure::Refusal), Ok)
     }
 
-    /// Those that are searched after the command line's own.
+    /// Those that are searched after the `-L` of a driver, and before any that it passes on.
     pub fn library_folders(&self, line: &CommandLine) -> Vec<PathBuf> {
         let answer = self.ask_driver(line, "-print-search-dirs").unwrap_or_default();
         let own = answer.lines().find_map(|line| line.strip_prefix("libraries: ="));

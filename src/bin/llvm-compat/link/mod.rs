@@ -36,7 +36,7 @@ fn converted_words(
     words: &[OsString],
     arguments: &Link,
 ) -> Result<Option<Vec<OsString>>> {
-    let line = CommandLine::parse(words)?;
+    let line = CommandLine::parse(words, linker.quoting)?;
     let inputs = inputs::find(&line, linker);
     let (jobs, quiet) = (arguments.common.jobs(), arguments.common.quiet);
     let files =
@@ -91,7 +91,8 @@ fn converted_words(
         return Ok(Some(words));
     }
     let mut reference = OsString::from("@");
-    reference.push(cache.keep("arguments", &command_line::as_response_file(&words))?);
+    reference
+        .push(cache.keep("arguments", &command_line::as_response_file(&words, linker.quoting))?);
     Ok(Some(vec![reference]))
 }
 

@@ -224,7 +224,7 @@ impl Parser<'_> {
             return Err(self.error_at(at, format_args!("`{}` cannot have these flags", op.name())));
         }
         let mut release = self.evidence.oldest();
-        while !lacking_flags(&self.module.types, release, op, ty, flags).is_empty()
+        while lacking_flags(&self.module.types, release, op, ty, flags).intersects(flags)
             && let Some(next) = release.next()
         {
             release = next;

@@ -11,6 +11,11 @@ pub(crate) const UNNAMED: &str = "<input>";
 pub(crate) fn decode(input: &[u8]) -> Result<Cow<'_, [u8]>> {
     const MARK: &str = "\u{feff}";
     let unit: fn([u8; 2]) -> u16 = match input {
+        [0xff, 0xfe, 0, 0, ..]
+        | [0, 0, 0xfe, 0xff, ..]
+        | [1..=255, 0, 0, 0, 1..=255, 0, 0, 0, ..] => {
+            fail!(Parse, "the input is UTF-32 text; save it as UTF-8")
+        }
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
         _ => return Ok(input.strip_prefix(MARK.as_bytes()).unwrap_or(input).into()),
