@@ -91,9 +91,9 @@ pub(crate) use {input::survey, text::read::decode};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[track_caller]
-pub fn convert(input: &[u8], options: impl Into<Options>) -> Result<Output> {
+pub fn convert(bitcode: &[u8], options: impl Into<Options>) -> Result<Output> {
     let caller = Location::caller();
-    files::convert(input, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
+    files::convert(bitcode, &options.into(), &mut |_, _| Ok(())).map_err(|error| error.at(caller))
 }
 
 /// Reads the header of a bitcode file of any age, and none of its functions. Text is parsed whole,
@@ -113,9 +113,9 @@ pub fn convert(input: &[u8], options: impl Into<Options>) -> Result<Output> {
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[track_caller]
-pub fn inspect(input: &[u8]) -> Result<FileInfo> {
+pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
     let caller = Location::caller();
-    input::inspect(input).map_err(|error| error.at(caller))
+    input::inspect(bitcode).map_err(|error| error.at(caller))
 }
 
 /// Reads and checks all of `bitcode`, as [`convert`] does first.

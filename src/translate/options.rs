@@ -122,8 +122,8 @@ impl Options {
     /// # }
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
-    pub fn signatures(self, typed_module: impl AsRef<[u8]>) -> Self {
-        Self { signatures: Some(typed_module.as_ref().into()), ..self }
+    pub fn signatures(self, typed_bitcode: impl AsRef<[u8]>) -> Self {
+        Self { signatures: Some(typed_bitcode.as_ref().into()), ..self }
     }
 
     /// Lets intrinsics whose names start with `prefix` through where they would be refused, for a
