@@ -110,6 +110,13 @@ impl Native {
             quietly(opt.arg("-O2").arg(&module).arg("-o").arg(&optimised))?;
             module = optimised;
         }
+        if release == "23" && self.recipe.flags.options.contains("whole-program-vtables") {
+            // Its `llc` leaves this step to the link, also for its own clang's output.
+            let lowered = self.file(format!("{half}-{release}-lowered"));
+            let mut opt = tool("llvm-23", "opt");
+            quietly(opt.arg("-passes=drop-type-tests").arg(&module).arg("-o").arg(&lowered))?;
+            module = lowered;
+        }
         let mut objects = HALVES.map(|half| self.file(format!("{half}.bc.o")));
         let native = std::mem::replace(&mut objects[half - 1], self.compile(release, &module)?);
         let admits_loss =

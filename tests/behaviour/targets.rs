@@ -86,7 +86,9 @@ impl Target {
     pub fn machine_options(self) -> &'static [&'static str] {
         match self {
             Self::Wasm => &[],
-            Self::RiscV => &["-relocation-model=pic", "-target-abi=lp64d", "-mattr=+m,+a,+f,+d,+c"],
+            Self::RiscV => {
+                &["-relocation-model=pic", "-target-abi=lp64d", "-mattr=+m,+a,+f,+d,+c,+relax"]
+            }
             _ => &["-relocation-model=pic"],
         }
     }

@@ -68,7 +68,7 @@ pub(crate) const ATTRIBUTE_REQUESTS: &[Request] = requests! {
     "aarch64-jump-table-hardening" [] 19 HARDENING;
     "hw-shadow-stack" [] 20 HARDENING;
 
-    "patchable-function-*" [RiscV] 12 INSTRUMENTATION;
+    "patchable-function-*" [RiscV] 13 INSTRUMENTATION;
     "patchable-function-*" [LoongArch] 17 INSTRUMENTATION;
     "patchable-function-*" [PowerPc32 PowerPc64] 19 INSTRUMENTATION;
     "patchable-function-*" [] 10 INSTRUMENTATION;

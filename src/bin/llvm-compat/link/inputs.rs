@@ -29,6 +29,9 @@ enum Mention<'a> {
     Library { name: &'a [u8], is_static: bool },
 }
 
+/// Each with the arguments that it takes up.
+type Mentions<'a> = Vec<(Range<usize>, Mention<'a>)>;
+
 pub fn find(line: &CommandLine, linker: &Linker) -> Vec<LinkInput> {
     let (mentions, [folders, later_folders]) = read(line, linker);
     let system_folders = LazyCell::new(|| linker.library_folders(line));
@@ -75,10 +78,7 @@ fn file_names(name: &[u8], is_static: bool) -> Vec<Vec<u8>> {
 
 /// Gives the folders to search too, which count wherever they stand: those that a driver reads, and
 /// those that it passes on.
-fn read<'a>(
-    line: &'a CommandLine,
-    linker: &Linker,
-) -> (Vec<(Range<usize>, Mention<'a>)>, [Vec<PathBuf>; 2]) {
+fn read<'a>(line: &'a CommandLine, linker: &Linker) -> (Mentions<'a>, [Vec<PathBuf>; 2]) {
     let is_for_driver = |argument: &Argument| linker.is_driver && !argument.is_passed_on;
     let mut is_static = (line.arguments().filter(|argument| is_for_driver(argument))).any(|it| {
         ["-static", "--static", "-static-pie"].iter().any(|word| it.text == word.as_bytes())

@@ -1,22 +1,27 @@
-//! The first release of the RISC-V back end, LLVM 9.
+//! The early releases of the RISC-V back end, above all its first, LLVM 9.
 
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, Module, Op, TypeId,
+    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, Module, Op, TypeId,
+    Value,
 };
 use crate::translate::rewrite::{Builder, sweep};
 
 const STACK_ALIGNMENT: Align = Align::from_log2(4);
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    if target.triple.architecture != Architecture::RiscV
-        || !target.within(releases!(9, 9))
-        || !target.is_older()
-    {
+    if target.triple.architecture != Architecture::RiscV || !target.is_older() {
         return Ok(());
     }
+    if target.within(releases!(13, 14)) && releases!(15).contains(target.source) {
+        check_distances(module, target)?;
+    }
+    if !target.within(releases!(9, 9)) {
+        return Ok(());
+    }
+    check_realignment(module, target)?;
     sweep(module, target, align_by_arithmetic)?;
     let may_unwind =
         |list| module.attributes.find(list, AttrSlot::Function, AttrKind::NoUnwind).is_none();
@@ -27,7 +32,45 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     repeat_frame_descriptions(module, target)
 }
 
-/// It cannot realign a frame that also has an array of variable size.
+/// Their assemblers have no relocation for the 64-bit distance that profile data holds.
+fn check_distances(module: &Module, target: &Target) -> Result<()> {
+    let constants = &module.constants;
+    let is_distance = |&member: &Value| {
+        matches!(
+            constants.kind_of(member),
+            Some(ConstKind::Expr { op: Op::Binary(BinaryOp::Sub), .. })
+        ) && module.type_of_constant(member) == TypeId::I64
+    };
+    for (id, global) in module.live_globals() {
+        let initializer = global.as_variable().and_then(|it| it.initializer?.as_const());
+        let record = initializer.filter(|&it| constants[it].kind == ConstKind::Aggregate);
+        if record.is_some_and(|it| constants.operands(it).iter().any(is_distance)) {
+            let construct = "the 64-bit distance between two symbols on RISC-V";
+            target.defer(module, id, target.refusal(construct, releases!(15)))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_realignment(module: &Module, target: &Target) -> Result<()> {
+    for (id, global) in module.live_globals() {
+        let Some(body) =
+            global.body().filter(|_| module.function_string(id, "stackrealign").is_some())
+        else {
+            continue;
+        };
+        let grows = |inst| {
+            matches!(body[inst].op, Op::Alloca { .. }) && !body.operands(inst)[0].is_constant()
+        };
+        if body.inst_ids().any(grows) {
+            let construct = "realigning a frame of variable size on RISC-V";
+            target.defer(module, id, target.refusal(construct, releases!(10)))?;
+        }
+    }
+    Ok(())
+}
+
+/// LLVM 9 cannot realign a frame that also has an array of variable size.
 fn align_by_arithmetic(b: &mut Builder) -> Result<()> {
     let inst = b.body[b.current()];
     let Op::Alloca { allocated, align: Some(align), inalloca: false, swifterror: false } = inst.op

@@ -52,7 +52,7 @@ impl Lowering<'_> {
     fn show_comdat_key(&self, module: &mut Module, id: GlobalId) {
         let global = &mut module.globals[id];
         if global.linkage == Linkage::Private
-            && !self.target.within(releases!(9))
+            && !self.target.within(releases!(11))
             && global.comdat.is_some_and(|comdat| module.comdats[comdat].name == global.name())
         {
             global.linkage = Linkage::Internal;
