@@ -1,6 +1,9 @@
 # shellcheck shell=bash
-# linters: bin/shellcheck and bin/actionlint.
+# linters: bin/shellcheck, bin/actionlint and bin/ruff.
+
+# shellcheck disable=SC2034 # ci/tool reads it.
+revision=2
 
 install_tool() {
-    conda_install shellcheck actionlint
+    conda_install shellcheck actionlint ruff
 }

@@ -4,15 +4,15 @@
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use llvm_compat::ErrorKind;
 use llvm_compat::translate::{Dialect, LossClass, Output, convert};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::flags::Flags;
 use crate::support::readers::{Verdict, quietly};
-use crate::support::{output, project_path, tool};
+use crate::support::{project_path, tool};
 use crate::targets::Target;
 
 #[derive(Clone, Copy)]
@@ -178,13 +178,17 @@ impl Native {
     }
 }
 
+/// Through a file, since Wine's services would keep a pipe open.
 fn printed_by(command: &mut Command) -> Verdict<String> {
-    let ran = output(command);
-    if !ran.status.success() {
-        let errors = String::from_utf8_lossy(&ran.stderr);
-        return Err(format!("ended with {}:\n{errors:.500}", ran.status));
+    let [printed, errors] = [(); 2].map(|()| NamedTempFile::new().unwrap());
+    command.stdout(printed.reopen().unwrap()).stderr(errors.reopen().unwrap());
+    let status = command.stdin(Stdio::null()).status().unwrap();
+    let text =
+        |file: &NamedTempFile| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+    if !status.success() {
+        return Err(format!("ended with {status}:\n{:.500}", text(&errors)));
     }
-    Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+    Ok(text(&printed))
 }
 
 fn contains(file: &Path, text: &str) -> bool {

@@ -11,7 +11,9 @@ TARGETS = {"cuda": GPUTarget("cuda", 80, 32), "hip": GPUTarget("hip", "gfx90a", 
 
 
 @triton.jit
-def softmax(source: tl.tensor, result: tl.tensor, count: tl.tensor, WIDTH: tl.constexpr) -> None:
+def softmax(
+    source: tl.tensor, result: tl.tensor, count: tl.tensor, WIDTH: tl.constexpr
+) -> None:
     places = tl.program_id(0) * count + tl.arange(0, WIDTH)
     inside = tl.arange(0, WIDTH) < count
     row = tl.load(source + places, mask=inside, other=-float("inf"))
