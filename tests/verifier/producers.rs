@@ -59,6 +59,6 @@ fn the_module_can_be_printed_after_any_pass() {
     assert_mentions(&after("retype").unwrap(), &["@f(i32* %p)"]);
     assert_mentions(
         after("spir-widths").unwrap_err().message(),
-        &["no pass `spir-widths` ran", "layout, debug-info"],
+        &["no pass `spir-widths` ran", "layout, warnings, debug-info"],
     );
 }

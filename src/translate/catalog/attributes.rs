@@ -324,8 +324,9 @@ pub(crate) const MEMORY_ACCESSES: [&str; 4] = ["none", "read", "write", "readwri
 /// The location that text leaves unnamed.
 pub(crate) const OTHER_MEMORY: usize = 3;
 
-/// The number of `uwtable(sync)`. That of a plain `uwtable` is the next.
+/// The numbers of `uwtable(sync)` and of a plain `uwtable`.
 pub(crate) const SYNCHRONOUS_TABLES: u64 = 1;
+pub(crate) const ASYNCHRONOUS_TABLES: u64 = 2;
 
 /// The bits of a variable's sanitizer flags, with their keywords.
 pub(crate) const SANITIZER_MARKS: &[(u64, &str)] = &[

@@ -2,7 +2,6 @@
 ; RUN: --to 10,11
 ;= 10 Unsupported: in function @user: the type `bfloat` has no form in the dialect; the oldest dialect that has it is 11
 ;= 11 converts
-;= 11 warns: the x86 back end of LLVM 11 cannot compile `bfloat`
 
 target triple = "x86_64-unknown-linux-gnu"
 

@@ -101,7 +101,9 @@ impl Rewriter<'_> {
     /// An intrinsic cannot be cast, so each typed signature gets a declaration of its own.
     fn intrinsic_variant(&mut self, original: GlobalId, signature: TypeId) -> GlobalId {
         let name = self.intrinsic_name(original, signature);
-        self.module.find_global(&name).unwrap_or_else(|| {
+        // A name with a wrong suffix may be taken by another signature. LLVM renames both as it reads.
+        let fitting = self.module.find_global(&name);
+        fitting.filter(|&id| self.module.globals[id].value_type == signature).unwrap_or_else(|| {
             let ty = self.repoint(self.module.globals[original].ty, signature);
             let kind = self.module.globals[original].kind.clone();
             self.module.add_global(Global::new(&name, ty, signature, kind))
@@ -207,7 +209,6 @@ impl BodyRewriter<'_, '_> {
             return callee;
         }
         if let Some(intrinsic) = self.intrinsic(callee) {
-            // Only invalid input has two signatures under one name, and needs the cast.
             let variant = self.rewriter.intrinsic_variant(intrinsic, signature);
             let wanted = self.rewriter.repoint(ty, signature);
             return self.convert(variant.into(), wanted);

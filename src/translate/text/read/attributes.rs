@@ -8,8 +8,9 @@ use super::symbols::{SymbolId, Symbols};
 use crate::error::{Result, fail};
 use crate::translate::bitcode::records::memory;
 use crate::translate::catalog::{
-    ALLOCATION_KINDS, AttrForm, AttrKind, AttrPlaces, CAPTURED_PARTS, DENORMAL_MODES,
-    FLOAT_CLASSES, MEMORY_ACCESSES, MEMORY_LOCATIONS, OTHER_MEMORY, Release, SYNCHRONOUS_TABLES,
+    ALLOCATION_KINDS, ASYNCHRONOUS_TABLES, AttrForm, AttrKind, AttrPlaces, CAPTURED_PARTS,
+    DENORMAL_MODES, FLOAT_CLASSES, MEMORY_ACCESSES, MEMORY_LOCATIONS, OTHER_MEMORY, Release,
+    SYNCHRONOUS_TABLES,
 };
 use crate::translate::dialect::{Capability, Row, Syntax};
 use crate::translate::model::{
@@ -242,7 +243,7 @@ impl Parser<'_> {
                 parser.evidence.has(Capability::UwTableKind);
                 parser.keyword("`sync` or `async`", |word| match word {
                     b"sync" => Some(SYNCHRONOUS_TABLES),
-                    b"async" => Some(SYNCHRONOUS_TABLES + 1),
+                    b"async" => Some(ASYNCHRONOUS_TABLES),
                     _ => None,
                 })
             }
@@ -413,7 +414,7 @@ fn fit_to_release(attribute: &mut Attribute, release: Release) {
     let has = |row: Capability| row.releases().contains(release);
     match attribute {
         Attribute::Flag(AttrKind::UwTable) if has(Capability::UwTableKind) => {
-            *attribute = Attribute::Int(AttrKind::UwTable, SYNCHRONOUS_TABLES + 1);
+            *attribute = Attribute::Int(AttrKind::UwTable, ASYNCHRONOUS_TABLES);
         }
         Attribute::Int(AttrKind::Memory, effects) if !has(Capability::TargetMemory) => {
             *effects = memory::add_target(memory::remove_target(*effects));

@@ -6,7 +6,9 @@ mod memory;
 mod strings;
 
 use crate::error::Result;
-use crate::translate::catalog::{Architecture, AttrKind, LossClass, Releases, releases};
+use crate::translate::catalog::{
+    ASYNCHRONOUS_TABLES, Architecture, AttrKind, LossClass, Releases, releases,
+};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module};
 use crate::translate::rewrite::{Dropped, Losses};
@@ -178,6 +180,9 @@ impl NewSet<'_> {
             // The old form asks for the fuller tables.
             Int(K::UwTable, _) if !target.has(Capability::UwTableKind) => {
                 self.attributes.push(Flag(K::UwTable))
+            }
+            Flag(K::UwTable) if target.has(Capability::UwTableKind) => {
+                self.attributes.push(Int(K::UwTable, ASYNCHRONOUS_TABLES))
             }
             Int(K::DeadOnReturn, WHOLE_OBJECT) => self.lower(&Flag(K::DeadOnReturn))?,
             Int(K::DeadOnReturn, _) if !target.has(Capability::DeadOnReturnSize) => {
