@@ -16,8 +16,9 @@ use crate::output;
 const CHILD_COMMAND: &str = "--read-in-child";
 /// Starts an answer that is a refusal, where another has its report.
 const REFUSAL_MARK: &[u8] = b"!";
-/// What our allocator and LLVM say then, and what C++ says.
-const OUT_OF_MEMORY: [&str; 2] = ["out of memory", "std::bad_alloc"];
+/// What our allocator and LLVM say then, what C++ says, and what Rust says when the exception
+/// reaches it. LLVM throws none of its own.
+const OUT_OF_MEMORY: [&str; 3] = ["out of memory", "std::bad_alloc", "foreign exceptions"];
 
 /// Reads and verifies bitcode, and gives it as the host writes it.
 pub fn read(input: &Input) -> Result<ReadByHost> {
