@@ -147,9 +147,13 @@ impl Native {
             quietly(llc.args(["-filetype=obj", "-o"]).arg(&object))?;
         } else {
             let assembly = self.file("module.s");
-            // It names the first file twice, which clang does not take.
+            // It names the first file twice and gives only some a checksum, which clang does not take.
             let text = quietly(llc.args(["-o", "-"]))?;
             let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("\t.file\t0 "));
+            let lines = lines.map(|line| match line.split_once(" md5 0x") {
+                Some((file, _)) => format!("{file}\n"),
+                None => line.to_owned(),
+            });
             fs::write(&assembly, lines.collect::<String>()).unwrap();
             quietly(target.clang(22).args(["-w", "-c"]).arg(assembly).arg("-o").arg(&object))?;
         }

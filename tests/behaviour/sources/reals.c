@@ -35,7 +35,7 @@ OTHER(_Complex double product(_Complex double a, _Complex double b), return a * 
 #define HALVES
 OTHER(float through_half(float x), volatile __fp16 half = x; return half * 2;)
 typedef struct { _Float16 a, b; } halves;
-OTHER(_Float16 half_sum(int n, _Float16 x, double y, halves z), return x * z.a + z.b + (_Float16)(y * n);)
+OTHER(_Float16 half_sum(int n, _Float16 x, float y, halves z), return x * z.a + z.b + (_Float16)(y * n);)
 #endif
 #if defined __SIZEOF_FLOAT128__ && defined __x86_64__ && defined __linux__
 OTHER(__float128 quadruple(__float128 x, int n), return __builtin_sqrtf128(x) * n + x / 3;)
