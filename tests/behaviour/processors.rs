@@ -22,8 +22,9 @@ const FAMILIES: &[(&str, &str, Target)] = &[
     ("powerpc64le-unknown-linux-gnu", "-mcpu", Target::PowerPc),
     ("wasm32-unknown-unknown", "-mcpu", Target::Wasm),
 ];
-/// Features that clang names and that only tune, or that LLVM 23 made a part of another.
-const NO_NEW_INSTRUCTIONS: [&str; 6] = ["fusion", "zcz", "zbkc", "zcd", "zcf", "zvknha"];
+/// Features that clang names and that only tune, add system registers, or are a part of another.
+const NO_NEW_INSTRUCTIONS: [&str; 9] =
+    ["fusion", "zcz", "mec", "rme", "armv8-m.main", "zbkc", "zcd", "zcf", "zvknha"];
 const QUICK_RELEASES: [&str; 3] = ["7", "19", "22"];
 const QUICK_PROCESSORS: usize = 12;
 

@@ -27,11 +27,18 @@ impl NewSet<'_> {
         let target = self.target;
         let architecture = target.triple.architecture;
         let gained = gained(architecture, processor, [target.source, target.dialect.release()]);
-        let mut features: Vec<_> = gained.into_iter().map(|name| (false, name)).collect();
+        let mut features: Vec<_> = gained.iter().map(|&name| (false, name)).collect();
         let entries = list.unwrap_or_default().split(',').filter(|entry| !entry.is_empty());
         features
             .extend(entries.map(|it| (!it.starts_with('-'), it.trim_start_matches(['+', '-']))));
         let mut loses_instructions = false;
+        if architecture == Architecture::AArch64 && list.is_some() {
+            // The list names a version of the architecture, which would turn them on again.
+            let unwanted = gained.iter().filter(|name| state_of(&features, name) == Some(false));
+            let unwanted: Vec<_> = unwanted.map(|&name| (false, name)).collect();
+            loses_instructions = !unwanted.is_empty();
+            features.extend(unwanted);
+        }
         for &(own, name, right) in MISCOMPILED {
             let is_stated = list.is_some() || !processor.is_empty();
             if own == architecture
