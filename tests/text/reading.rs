@@ -347,3 +347,11 @@ fn a_malformed_data_layout_is_refused() {
         assert_mentions(error.message(), &["data layout"]);
     }
 }
+
+#[test]
+fn an_empty_constraint_is_the_inputs_fault() {
+    let text = r#"define void @f(i8* %p) { call void asm "", ",*m"(i8* %p) ret void }"#;
+    let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Parse);
+    assert_mentions(error.message(), &["empty constraint"]);
+}

@@ -173,9 +173,11 @@ impl<'m> Verifier<'m> {
         let mut outputs = 0;
         let mut inputs = 0;
         let mut labels = 0;
-        for constraint in module.constants.bytes[asm.constraints].split(|&byte| byte == b',') {
+        let constraints = &module.constants.bytes[asm.constraints];
+        for constraint in constraints.split(|&byte| byte == b',') {
             match constraint {
-                [] | [b'~', ..] => {}
+                [] => require!(constraints.is_empty(), "inline assembly has an empty constraint"),
+                [b'~', ..] => {}
                 [b'!', ..] => labels += 1,
                 [b'*', ..] | [b'=', b'*', ..] => {
                     let is_pointer =
