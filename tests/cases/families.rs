@@ -17,6 +17,8 @@ use crate::support::readers::{Subject, Verdict, assemble, check_all};
 const REMOVALS: &[&str] = &[
     "the constant expression `",
     "`llvm.x86.avx512.exp2.pd`",
+    // LLVM 13 and 14 cannot assemble what 12 can.
+    "the 64-bit distance between two symbols",
     // The dialects before 5 drop the debug info that needs the name.
     "@llvm.dbg.value is not the intrinsic",
 ];

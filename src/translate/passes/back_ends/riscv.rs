@@ -18,10 +18,12 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     if target.within(releases!(13, 14)) && releases!(15).contains(target.source) {
         check_distances(module, target)?;
     }
+    if !target.within(releases!(10)) {
+        check_realignment(module, target)?;
+    }
     if !target.within(releases!(9, 9)) {
         return Ok(());
     }
-    check_realignment(module, target)?;
     sweep(module, target, align_by_arithmetic)?;
     let may_unwind =
         |list| module.attributes.find(list, AttrSlot::Function, AttrKind::NoUnwind).is_none();
