@@ -103,6 +103,7 @@ const PASSES: &[Pass] = passes! {
     "asm-goto" Always => |c| lower::asm_goto::lower(&mut c.module, &c.target)?;
     "stack-alignment" Always => |c| stack_alignment::drop_idle(&mut c.module, &c.target);
     "half-conversions" Always => |c| half::define_conversions(&mut c.module, &c.target)?;
+    "riscv-limits" Always => |c| riscv::check(&c.module, &c.target)?;
     "vector-arguments" Always => |c| vector_arguments::check(&c.module, &c.target)?;
     "passing" Always => |c| passing::lower(&mut c.module, &c.target)?;
     "preserving" Always => |c| lower::preserving::lower(&mut c.module, &c.target)?;

@@ -11,7 +11,8 @@ use crate::translate::rewrite::{Builder, sweep};
 
 const STACK_ALIGNMENT: Align = Align::from_log2(4);
 
-pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+/// Refuses what they cannot compile.
+pub(crate) fn check(module: &Module, target: &Target) -> Result<()> {
     if target.triple.architecture != Architecture::RiscV || !target.is_older() {
         return Ok(());
     }
@@ -21,7 +22,14 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     if !target.within(releases!(10)) {
         check_realignment(module, target)?;
     }
-    if !target.within(releases!(9, 9)) {
+    Ok(())
+}
+
+pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    if target.triple.architecture != Architecture::RiscV
+        || !target.within(releases!(9, 9))
+        || !target.is_older()
+    {
         return Ok(());
     }
     sweep(module, target, align_by_arithmetic)?;
