@@ -57,6 +57,12 @@ impl Target {
         releases.contains(self.dialect.release())
     }
 
+    /// Whether the input's release is among these and the dialect is not.
+    #[inline]
+    pub fn loses(&self, releases: Releases) -> bool {
+        releases.contains(self.source) && !self.within(releases)
+    }
+
     /// Whether the dialect is older than the input. If not, it has all that it has in the very
     /// form that the input uses, or upgrades that form as it reads.
     pub fn is_older(&self) -> bool {

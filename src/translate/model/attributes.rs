@@ -195,6 +195,12 @@ impl Attributes {
         self.get(list, slot).iter().find(|attribute| attribute.kind() == Some(kind))
     }
 
+    /// The list of a call that says only that it does not unwind.
+    pub fn only_no_unwind(&mut self) -> AttrListId {
+        let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
+        self.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind)
+    }
+
     /// The list with the attributes of one slot changed.
     pub fn edit(
         &mut self,

@@ -53,8 +53,7 @@ fn state_code_object_version(module: &mut Module, target: &Target) -> Result<()>
         return Err(target.refusal_because(construct, &reason));
     }
     let was_only_the_default = version == Some(CODE_OBJECT_6.0)
-        && CODE_OBJECT_6_IS_DEFAULT.contains(target.source)
-        && !target.within(CODE_OBJECT_6_IS_DEFAULT)
+        && target.loses(CODE_OBJECT_6_IS_DEFAULT)
         && !names_a_generic_processor(module);
     if lacks(CODE_OBJECT_6) || was_only_the_default {
         // The release's own default links with its clang's modules, which state that.

@@ -28,14 +28,14 @@ pub(crate) fn define_conversions(module: &mut Module, target: &Target) -> Result
         Architecture::RiscV => releases!(17),
         _ => return Ok(()),
     };
-    if standard.contains(target.source) && !target.within(standard) && is_used(module) {
+    if target.loses(standard) && is_used(module) {
         add_conversions(module, target)?;
     }
     Ok(())
 }
 
 pub(crate) fn round_results(module: &mut Module, target: &Target) -> Result<()> {
-    let differs = ROUNDS_EACH_RESULT.contains(target.source) && !target.within(ROUNDS_EACH_RESULT);
+    let differs = target.loses(ROUNDS_EACH_RESULT);
     if !differs || !target.triple.is_x86() || !is_used(module) {
         return Ok(());
     }

@@ -4,8 +4,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Align, AttrListId, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, Module, Op, TypeId,
-    Value,
+    Align, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, Module, Op, TypeId, Value,
 };
 use crate::translate::rewrite::{Builder, sweep};
 
@@ -119,8 +118,7 @@ fn align_by_arithmetic(b: &mut Builder) -> Result<()> {
 /// It describes the frame as gone from the first epilogue on, so nothing unwinds from a call that
 /// lies after one. Each call is preceded by the description that held at the function's start.
 fn repeat_frame_descriptions(module: &mut Module, target: &Target) -> Result<()> {
-    let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
-    let attributes = module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    let attributes = module.attributes.only_no_unwind();
     let function_type = module.types.function(TypeId::VOID, &[], false);
     let [remember, repeat] = [".cfi_remember_state", ".cfi_restore_state\n.cfi_remember_state"]
         .map(|text| module.inline_asm(function_type, text.as_bytes(), b"", true));

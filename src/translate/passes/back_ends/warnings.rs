@@ -1,7 +1,7 @@
 //! What no rewrite can mend. The module is still valid and may serve another tool than `llc`, so the
 //! user is warned and nothing is refused.
 
-use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
+use crate::translate::catalog::{Architecture, AttrKind, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     AttrSlot, Attribute, DataLayout, FloatKind, Global, Module, Type, TypeId,
@@ -20,7 +20,6 @@ pub(crate) fn warn(
     losses: &mut Losses,
 ) {
     let (dialect, architecture) = (target.dialect, target.triple.architecture);
-    let loses = |releases: Releases| releases.contains(target.source) && !target.within(releases);
     let has_type = |kind| {
         let is_such = |ty| module.types[module.types.scalar(ty)] == Type::Float(kind);
         let mut bodies = module.live_globals().filter_map(|(_, global)| global.body());
@@ -30,7 +29,7 @@ pub(crate) fn warn(
                     || body.insts.items().iter().any(|it| is_such(it.ty))
             })
     };
-    if loses(architecture.back_end_releases()) {
+    if target.loses(architecture.back_end_releases()) {
         let first = architecture.back_end_releases().first;
         losses
             .warn(format!("LLVM has no finished back end for {:?} before {first}", module.triple));
@@ -39,10 +38,13 @@ pub(crate) fn warn(
         let advice = "LLVM 9 takes RISC-V's float ABI only from llc's `-target-abi` and `-mattr`";
         losses.warn(advice.to_owned());
     }
-    if architecture == Architecture::SystemZ && loses(releases!(21)) && has_type(FloatKind::Half) {
+    if architecture == Architecture::SystemZ
+        && target.loses(releases!(21))
+        && has_type(FloatKind::Half)
+    {
         losses.warn(format!("the SystemZ back end of LLVM {dialect} cannot compile `half`"));
     }
-    if target.triple.is_x86() && loses(releases!(15)) && has_type(FloatKind::BFloat) {
+    if target.triple.is_x86() && target.loses(releases!(15)) && has_type(FloatKind::BFloat) {
         losses.warn(format!("the x86 back end of LLVM {dialect} cannot compile `bfloat`"));
     }
 
@@ -80,7 +82,7 @@ pub(crate) fn warn(
             && !set.contains(&Attribute::Flag(AttrKind::MustProgress))
             && set.iter().any(writes_nothing)
     };
-    if loses(releases!(12))
+    if target.loses(releases!(12))
         && let Some(global) = globals().find(only_spins)
     {
         losses.warn(format!(

@@ -46,8 +46,7 @@ pub(super) fn lower(b: &mut Builder, function: GlobalId) -> Result<bool> {
             let processor = b.module.function_string(function, "target-cpu");
             let calls =
                 if target.triple.is_windows() { CALLS_AS_WINDOWS_DOES } else { CALLS_FOR_ANY_SIZE };
-            calls.contains(target.source)
-                && !target.within(calls)
+            target.loses(calls)
                 && lock_free_bytes(&target.triple, processor, feature)
                     .is_some_and(|most| size > most)
         }

@@ -87,8 +87,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
 pub(super) fn convention_of(module: &Module, target: &Target, call: &Call) -> u16 {
     let changes = loses_result(module, call.convention, call.function_type)
         && target.triple.architecture == Architecture::X86_64
-        && KEEPS_THE_RESULT.contains(target.source)
-        && !target.within(KEEPS_THE_RESULT);
+        && target.loses(KEEPS_THE_RESULT);
     if changes { C } else { call.convention }
 }
 

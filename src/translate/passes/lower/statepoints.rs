@@ -17,8 +17,8 @@ const CALL_ARGUMENTS: usize = 3;
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     let live_bundles = bundle_releases(TAGS[2]);
-    let to_bundles = AS_ARGUMENTS.contains(target.source) && !target.within(AS_ARGUMENTS);
-    let to_arguments = live_bundles.contains(target.source) && !target.within(live_bundles);
+    let to_bundles = target.loses(AS_ARGUMENTS);
+    let to_arguments = target.loses(live_bundles);
     let statepoint = Some(ids::EXPERIMENTAL_GC_STATEPOINT);
     if !(to_bundles || to_arguments)
         || !module.live_globals().any(|it| it.1.intrinsic() == statepoint)

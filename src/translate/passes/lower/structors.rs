@@ -17,10 +17,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) {
         if !target.has(Capability::TwoFieldStructors) {
             add_third_field(module, list);
         }
-        if target.triple.is_windows()
-            && heeds_priorities.contains(target.source)
-            && !target.within(heeds_priorities)
-        {
+        if target.triple.is_windows() && target.loses(heeds_priorities) {
             move_to_sections(module, target, list, constructs);
         }
     }

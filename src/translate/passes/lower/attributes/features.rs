@@ -41,11 +41,7 @@ impl NewSet<'_> {
         }
         for &(own, name, right) in MISCOMPILED {
             let is_stated = list.is_some() || !processor.is_empty();
-            if own == architecture
-                && is_stated
-                && right.contains(target.source)
-                && !target.within(right)
-            {
+            if own == architecture && is_stated && target.loses(right) {
                 loses_instructions |= state_of(&features, name) == Some(true);
                 features.push((false, name));
             }

@@ -103,8 +103,7 @@ fn lower_list(
         }
         let mut new = NewSet { target, slot: *slot, attributes: Vec::new(), dropped: &mut dropped };
         let null_is_harmless = matches!(slot, AttrSlot::Param(_))
-            && NULL_ARGUMENT_IS_POISON.contains(target.source)
-            && !target.within(NULL_ARGUMENT_IS_POISON)
+            && target.loses(NULL_ARGUMENT_IS_POISON)
             && !module.attributes.set(*set).iter().any(implies_defined);
         for attribute in module.attributes.set(*set) {
             if let Attribute::Type(_, ty) = attribute {

@@ -14,8 +14,7 @@ impl NewSet<'_> {
     pub(super) fn lower_string(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
         let target = self.target;
         let request = Request::among(ATTRIBUTE_REQUESTS, key, target.triple.architecture);
-        let is_ignored =
-            |row: &&Request| row.releases.contains(target.source) && !target.within(row.releases);
+        let is_ignored = |row: &&Request| target.loses(row.releases);
         match request.filter(is_ignored) {
             // Only LLVM's reader of bitcode upgrades it, and not that of text.
             None if key == b"null-pointer-is-valid" && value == b"true" => {

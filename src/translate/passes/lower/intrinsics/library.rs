@@ -49,8 +49,7 @@ pub(crate) fn call_library(
     }
     let value = b.call_named(name, result, arguments);
     b.body.has_new_calls = true;
-    let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
-    let mut attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+    let mut attributes = b.module.attributes.only_no_unwind();
     // Most 64-bit conventions have the caller extend an `int`.
     let extends = b.target.profile().maths == Maths::C && !b.target.triple.is_x86();
     for (index, &argument) in arguments.iter().enumerate() {
@@ -192,8 +191,7 @@ fn keep_alive(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         let ty = b.type_of(object);
         let function_type = b.module.types.function(TypeId::VOID, &[ty], false);
         let asm = b.module.inline_asm(function_type, b"", b"r", true);
-        let no_unwind = |set: &mut Vec<_>| set.push(Attribute::Flag(AttrKind::NoUnwind));
-        let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, no_unwind);
+        let attributes = b.module.attributes.only_no_unwind();
         b.emit(
             Op::Call(Call { attributes, ..Call::new(function_type) }),
             TypeId::VOID,

@@ -84,7 +84,7 @@ pub(super) fn adapt(
         Err(target.refusal(&construct, others_since))
     };
     let loses_last_suffix = |&(list, releases): &(&[Intrinsic], Releases)| {
-        releases.contains(target.source) && !target.within(releases) && list.contains(&intrinsic)
+        target.loses(releases) && list.contains(&intrinsic)
     };
     if GAINED_A_LAST_SUFFIX.iter().any(loses_last_suffix) {
         if uses_other_spaces {

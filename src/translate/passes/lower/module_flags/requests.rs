@@ -22,8 +22,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
     }
     for flag in module.metadata.named(MODULE_FLAGS).to_vec() {
         let request = request(flags::key(module, flag), target.triple.architecture);
-        let is_ignored =
-            |row: &&Request| row.releases.contains(target.source) && !target.within(row.releases);
+        let is_ignored = |row: &&Request| target.loses(row.releases);
         let Some(Request { key, releases, ignoring, .. }) = request.filter(is_ignored) else {
             continue;
         };
