@@ -75,7 +75,7 @@ fn a_kernel_compiles_with_libdevice() {
     let libdevice = tool_prefix("nvvm-12.9").join("lib/libdevice.10.bc");
     let folder = tempfile::tempdir().unwrap();
     let mut cases = Vec::new();
-    for (host, quick) in [(14, [11, 22].as_slice()), (22, &[5, 7, 14, 17, 21])] {
+    for (host, quick) in [(14, [11, 19, 22].as_slice()), (22, &[5, 7, 14, 17, 21])] {
         let path = folder.path().join(format!("{host}.bc"));
         succeed(tool(&format!("llvm-{host}"), "opt").arg(&libdevice).arg("-o").arg(&path));
         let releases = (5..=23).filter(|release| full_run() || quick.contains(release));

@@ -218,8 +218,9 @@ fn plan(module: &mut Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let expansion = expansion(newest);
     let is_scalable = is_scalable(&module.types, signature);
     let compiled = compiled_by(newest, &module.types, signature, target);
-    let is_selected =
-        if target.is_older() { target.within(compiled) } else { release <= compiled.last };
+    // A newer release compiles what the source did, but an earlier pass may have made the call.
+    let was_compiled = !target.is_older() && intrinsic.exists_in(target.source);
+    let is_selected = if was_compiled { release <= compiled.last } else { target.within(compiled) };
     let is_trusted = is_selected || is_scalable;
     let mut immediates = Vec::new();
     if is_trusted
