@@ -2,7 +2,7 @@
 //! of the API.
 
 use super::bitcode::records::MAGIC;
-use super::bitcode::stream::{BitReader, BitWriter, Entry};
+use super::bitcode::stream::{BitReader, BitWriter, Entry, Operands};
 use super::input::{Origin, load};
 use super::passes::{legacy, output};
 use super::verify::Findings;
@@ -46,7 +46,9 @@ pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Ou
     let options = options.into();
     super::files::convert(bitcode, &options, &mut |pass, module| {
         let findings = match pass {
-            pipeline::LAST_PASS => verify::check_output(module, options.dialect, &mut |_| Ok(())),
+            pipeline::LAST_PASS => {
+                verify::check_output(module, options.dialect, &mut |_, _| Ok(()))
+            }
             _ => verify::check_in_progress(module, options.dialect),
         };
         findings
@@ -86,7 +88,7 @@ pub enum Step {
 pub fn decode(bitcode: &[u8]) -> Result<(Vec<Step>, &[u8])> {
     const SMALLEST_BLOCK_BITS: usize = 96;
     let mut stream = BitReader::new(bitcode, MAGIC.len());
-    let (mut steps, mut operands, mut depth) = (Vec::new(), Vec::new(), 0);
+    let (mut steps, mut operands, mut depth) = (Vec::new(), Operands::default(), 0);
     while depth > 0 || stream.remaining() >= SMALLEST_BLOCK_BITS {
         steps.push(match stream.next(&mut operands)? {
             Entry::Block(id) => {
@@ -94,9 +96,11 @@ pub fn decode(bitcode: &[u8]) -> Result<(Vec<Step>, &[u8])> {
                 depth += 1;
                 Step::Enter(id)
             }
-            Entry::Record(code) => {
-                Step::Record { code, operands: operands.clone(), blob: stream.take_blob().to_vec() }
-            }
+            Entry::Record(code) => Step::Record {
+                code,
+                operands: operands.to_vec(),
+                blob: stream.take_blob().to_vec(),
+            },
             Entry::End => {
                 depth -= 1;
                 Step::Leave

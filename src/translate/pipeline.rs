@@ -16,7 +16,7 @@ use super::report::{LossClass, Output};
 use super::{bitcode, text, verify, *};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{Capability, Target};
-use crate::translate::model::{DataLayout, Global};
+use crate::translate::model::{DataLayout, Global, InstId};
 use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
 use crate::translate::verify::check_nesting;
 
@@ -281,7 +281,9 @@ impl Conversion<'_> {
         let (module, options) = (&self.module, self.options);
         let mut uses =
             (options.format == Format::Bitcode).then(|| Uses::new(module, options.dialect));
-        let mut note_uses = |global: &Global| uses.as_mut().map_or(Ok(()), |it| it.global(global));
+        let mut note_uses = |global: &Global, samples: &[InstId]| {
+            uses.as_mut().map_or(Ok(()), |uses| uses.global(global, samples.iter().copied()))
+        };
         let checked = verify::check_output(module, options.dialect, &mut note_uses);
         let mut findings = checked.map_err(|error| our_fault(error, "conversion"))?;
         let broken_debug_info = findings.broken_debug_info.take();

@@ -3,18 +3,19 @@
 /// Whether `name` fits one of the words of `patterns`, which have braces as in a shell and may
 /// end with `*`.
 pub(crate) fn is_among(patterns: &str, name: &str) -> bool {
-    let may_fit = |pattern: &&str| {
-        pattern.starts_with(['{', '*']) || pattern.as_bytes().first() == name.as_bytes().first()
-    };
-    patterns.split_ascii_whitespace().filter(may_fit).any(|pattern| fits(pattern, name))
+    patterns.split_ascii_whitespace().any(|pattern| fits(pattern, name))
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('{') else {
-        return pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
+    let is_same = |&(own, other): &(u8, u8)| own == other && !matches!(own, b'{' | b'*');
+    let same = pattern.bytes().zip(name.bytes()).take_while(is_same).count();
+    let (rest, name) = match pattern.as_bytes()[same..] {
+        [] => return same == name.len(),
+        [b'*'] => return true,
+        [b'{', ..] => (&pattern[same + 1..], &name[same..]),
+        _ => return false,
     };
     let (choices, end) = rest.split_once('}').unwrap_or((rest, ""));
-    let Some(name) = name.strip_prefix(start) else { return false };
     choices.split(',').filter_map(|choice| name.strip_prefix(choice)).any(|name| fits(end, name))
 }
 

@@ -131,9 +131,15 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
 /// Reads an item from each cache line. No read waits for another, so they overlap.
 #[inline]
 pub(crate) fn touch<T: Copy>(items: &[T]) {
+    touch_by(items, |&item| item);
+}
+
+/// The same for large items, of which it reads only a part.
+#[inline]
+pub(crate) fn touch_by<T, P>(items: &[T], part: impl Fn(&T) -> P) {
     const LINE_BYTES: usize = 64;
-    for &item in items.iter().step_by((LINE_BYTES / size_of::<T>()).max(1)) {
-        std::hint::black_box(item);
+    for line in items.chunks(LINE_BYTES.div_ceil(size_of::<T>())) {
+        std::hint::black_box(part(&line[0]));
     }
 }
 
@@ -225,6 +231,12 @@ impl<I: Id, T: Copy> Lists<I, T> {
     #[inline]
     pub fn push(&mut self, items: &[T]) -> I {
         self.spans.push(Span::append(&mut self.items, items))
+    }
+
+    /// Makes room for so many more lists of one item.
+    pub fn reserve(&mut self, lists: usize) {
+        self.items.reserve(lists);
+        self.spans.items.reserve(lists);
     }
 
     pub fn prefetch(&self) {

@@ -117,6 +117,8 @@ pub(crate) struct Attributes {
     sets: Arena<AttrSetId, Arc<[Attribute]>>,
     set_ids: InputMap<Arc<[Attribute]>, AttrSetId>,
     lists: InternedLists<AttrListId, AttrSetId>,
+    /// In which a list is put together.
+    list_buffer: Vec<AttrSetId>,
 }
 
 impl Default for Attributes {
@@ -125,6 +127,7 @@ impl Default for Attributes {
             sets: Arena::default(),
             set_ids: InputMap::default(),
             lists: InternedLists::default(),
+            list_buffer: Vec::new(),
         };
         empty.intern_set(Vec::new());
         empty.intern_list([]);
@@ -159,13 +162,16 @@ impl Attributes {
         &mut self,
         slots: impl IntoIterator<Item = (AttrSlot, AttrSetId)>,
     ) -> AttrListId {
-        let mut sets = Vec::new();
+        let mut sets = std::mem::take(&mut self.list_buffer);
+        sets.clear();
         for (slot, set) in slots {
             sets.resize(sets.len().max(slot.position() + 1), AttrSetId::EMPTY);
             sets[slot.position()] = set;
         }
         while sets.pop_if(|set| *set == AttrSetId::EMPTY).is_some() {}
-        self.lists.intern(&sets)
+        let list = self.lists.intern(&sets);
+        self.list_buffer = sets;
+        list
     }
 
     pub fn list_count(&self) -> usize {

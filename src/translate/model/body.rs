@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut, Range};
 
 use super::{
-    Arena, Attachment, Bundle, DebugRecord, DebugRecordId, Flags, Inst, InstId, Lists, MdId, Op,
-    Slot, Span, Sparse, TypeId, Value, id_type, touch,
+    Arena, Attachment, Bundle, Call, CallId, DebugRecord, DebugRecordId, Flags, Inst, InstId,
+    Lists, MdId, Op, Slot, Slots, Span, Sparse, TypeId, Value, id_type, touch, touch_by,
 };
 
 id_type!(BlockId);
@@ -23,6 +23,8 @@ pub(crate) struct Body {
     pub layout: Vec<BlockId>,
     pub blocks: Arena<BlockId, Block>,
     pub insts: Arena<InstId, Inst>,
+    /// What each call, invoke and callbr says beside its operands, with that instruction.
+    pub calls: Arena<CallId, (Call, InstId)>,
     /// The instructions of all blocks. No two blocks share a span.
     pub order_pool: Vec<InstId>,
     pub inst_names: Sparse<InstId, NameId>,
@@ -83,8 +85,9 @@ impl Location {
 
     /// From the slots of a `DILocation`; `None` if it has no scope.
     #[inline]
-    pub fn of_slots(slots: &[Slot]) -> Option<Self> {
-        let &[line, column, scope, inlined_at, implicit, group, rank] = slots else { return None };
+    pub fn of_slots(slots: Slots) -> Option<Self> {
+        let [line, column, scope, inlined_at, implicit, group, rank] =
+            std::array::from_fn(|position| slots.get(position).unwrap_or_default());
         Some(Self {
             line: line.0 as u32,
             // A column that does not fit is no column, as in LLVM.
@@ -127,17 +130,71 @@ impl IndexMut<InstId> for Body {
     }
 }
 
+impl Index<CallId> for Body {
+    type Output = Call;
+
+    #[inline]
+    fn index(&self, id: CallId) -> &Call {
+        &self.calls[id].0
+    }
+}
+
+impl IndexMut<CallId> for Body {
+    #[inline]
+    fn index_mut(&mut self, id: CallId) -> &mut Call {
+        &mut self.calls[id].0
+    }
+}
+
 impl Body {
     /// A body with arguments of these types and no block.
     pub fn new(params: &[TypeId]) -> Self {
         Self { args: params.iter().map(|&ty| Arg { ty, name: None }).collect(), ..Self::default() }
     }
 
-    /// Makes an instruction that is in no block yet.
+    /// Makes an instruction that is in no block yet. It shares no [`Call`] with another.
     #[inline]
-    pub fn create(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
+    pub fn create(&mut self, mut op: Op, ty: TypeId, operands: &[Value]) -> InstId {
+        if let Some(call) = op.call_id_mut()
+            && self.calls[*call].1.index() != self.insts.len()
+        {
+            *call = self.add_call(self[*call]);
+        }
         let operands = Span::append(&mut self.operand_pool, operands);
         self.insts.push(Inst { op, flags: Flags::NONE, ty, operands })
+    }
+
+    /// Stores a call for the instruction that is made next.
+    #[inline]
+    pub fn add_call(&mut self, call: Call) -> CallId {
+        self.calls.push((call, InstId::new(self.insts.len())))
+    }
+
+    /// Makes a `call` that is in no block yet.
+    pub fn create_call(&mut self, call: Call, ty: TypeId, operands: &[Value]) -> InstId {
+        let op = Op::Call(self.add_call(call));
+        self.create(op, ty, operands)
+    }
+
+    /// That of a call, invoke or callbr.
+    #[inline]
+    pub fn call(&self, inst: InstId) -> Option<&Call> {
+        self[inst].op.call_id().map(|call| &self[call])
+    }
+
+    #[inline]
+    pub fn call_mut(&mut self, inst: InstId) -> Option<&mut Call> {
+        self[inst].op.call_id().map(|call| &mut self[call])
+    }
+
+    /// Those of removed instructions too.
+    pub fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
+        self.calls.items_mut().iter_mut().map(|(call, _)| call)
+    }
+
+    /// The type that an instruction names besides those of its operands and result.
+    pub fn explicit_type(&self, inst: InstId) -> Option<TypeId> {
+        self[inst].op.explicit_type().or(self.call(inst).map(|call| call.function_type))
     }
 
     /// Loads the body into the cache, before a walk that jumps between its arrays. Those are too short
@@ -145,8 +202,9 @@ impl Body {
     pub fn prefetch(&self) {
         touch(&self.order_pool);
         touch(self.blocks.items());
-        touch(self.insts.items());
+        touch_by(self.insts.items(), |inst| inst.ty);
         touch(&self.operand_pool);
+        touch_by(self.calls.items(), |call| call.1);
     }
 
     /// As [`Self::prefetch`], for a walk that looks at metadata too.
@@ -155,8 +213,8 @@ impl Body {
         touch(self.inst_attachments.items());
         self.attachments.prefetch();
         touch(self.inst_locations.items());
-        touch(self.locations.items());
-        touch(self.debug_records.items());
+        touch_by(self.locations.items(), |location| location.line);
+        touch_by(self.debug_records.items(), |record| record.variable);
     }
 
     /// Makes a block that is not in the layout yet.
@@ -225,6 +283,11 @@ impl Body {
         }
     }
 
+    /// Whether any instruction may have a location or an attachment, or be a debug record.
+    pub fn has_metadata(&self) -> bool {
+        !self.locations.is_empty() || self.attachments.len() > 0 || !self.debug_records.is_empty()
+    }
+
     #[inline]
     pub fn location_of(&self, inst: InstId) -> Option<&Location> {
         self.inst_locations.get(inst).map(|location| &self.locations[location])
@@ -244,6 +307,12 @@ impl Body {
     /// The instructions that are in a block, in order.
     pub fn inst_ids(&self) -> impl Iterator<Item = InstId> {
         self.layout.iter().flat_map(|&block| self.insts_of(block).iter().copied())
+    }
+
+    /// The instructions with such a call, removed ones too. It reads no other instruction.
+    pub fn find_calls(&self, is_such: impl Fn(&Call) -> bool) -> impl Iterator<Item = InstId> {
+        let such = self.calls.items().iter().filter(move |(call, _)| is_such(call));
+        such.map(|&(_, inst)| inst).filter(|&inst| self[inst].op.is_call())
     }
 
     #[inline]
@@ -278,7 +347,7 @@ impl Body {
             }
             _ => 0,
         };
-        let bundles = self.bundles.get(op.as_call().and_then(|call| call.bundles));
+        let bundles = self.bundles.get(self.call(inst).and_then(|call| call.bundles));
         let in_bundles: usize = bundles.iter().map(|bundle| bundle.len as usize).sum();
         1..operands.len() - targets - in_bundles
     }
@@ -291,7 +360,7 @@ impl Body {
     /// The operand bundles of a call, invoke or callbr, each with its operands.
     pub fn operand_bundles(&self, inst: InstId) -> impl Iterator<Item = (Bundle, &[Value])> {
         let mut rest = &self.operands(inst)[self.argument_range(inst).end..];
-        let bundles = self.insts[inst].op.as_call().and_then(|call| call.bundles);
+        let bundles = self.call(inst).and_then(|call| call.bundles);
         self.bundles.get(bundles).iter().map(move |&bundle| {
             let (own, others) = rest.split_at(bundle.len as usize);
             rest = others;

@@ -65,6 +65,17 @@ impl<T: Copy> ByValue<T> {
         self.items.get(self.place(value))
     }
 
+    /// Adds the item that [`Self::get_or_blank`] gives for the sorts that have no place.
+    pub fn close(&mut self, blank: T) {
+        self.items.push(blank);
+    }
+
+    /// Unlike [`Self::find`], it has no branch that depends on the value's sort.
+    #[inline(always)]
+    pub fn get_or_blank(&self, value: Value) -> T {
+        self.items[self.place(value).min(self.items.len() - 1)]
+    }
+
     /// Gives what was there.
     #[inline(always)]
     pub fn set(&mut self, value: impl Into<Value>, item: T) -> T {

@@ -2,13 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use super::{AttrListId, BundlesId, IndicesId, MdId, Span, TypeId, id_type};
+use super::{AttrListId, BundlesId, Id, IndicesId, MdId, Span, TypeId, id_type};
 use crate::translate::catalog::coded_enum;
 
 id_type!(InstId);
 id_type!(
-    /// An index into [`Module::sync_scopes`](super::Module::sync_scopes).
-    SyncScope
+    /// An index into [`Body::calls`](super::Body::calls).
+    CallId
 );
 id_type!(
     /// An index into [`Module::bundle_tags`](super::Module::bundle_tags).
@@ -16,9 +16,28 @@ id_type!(
 );
 id_type!(DebugRecordId);
 
+/// An index into [`Module::sync_scopes`](super::Module::sync_scopes). It is a byte in LLVM too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SyncScope(u8);
+
 impl SyncScope {
-    pub const SINGLE_THREAD: Self = Self::new(0);
-    pub const SYSTEM: Self = Self::new(1);
+    pub const SINGLE_THREAD: Self = Self(0);
+    pub const SYSTEM: Self = Self(1);
+    pub const LIMIT: usize = 1 << u8::BITS;
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl Id for SyncScope {
+    fn new(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    fn index(self) -> usize {
+        self.index()
+    }
 }
 
 /// Its name, location and attachments are in tables of the [`Body`](super::Body).
@@ -32,7 +51,7 @@ pub(crate) struct Inst {
     pub operands: Span,
 }
 
-const _: () = assert!(size_of::<Inst>() == 36);
+const _: () = assert!(size_of::<Inst>() == 24);
 
 /// What an instruction or constant expression does. Each variant lists its operands; blocks are
 /// operands like any other.
@@ -52,11 +71,11 @@ pub(crate) enum Op {
     /// `[exception]`
     Resume,
     /// `[callee, argument*, bundle operand*]`
-    Call(Call),
+    Call(CallId),
     /// As `Call`, then `[normal, unwind]`
-    Invoke(Call),
+    Invoke(CallId),
     /// As `Call`, then `[default, indirect*]`
-    CallBr(Call),
+    CallBr(CallId),
     /// `[pad, unwind?]`
     CleanupRet,
     /// `[pad, target]`
@@ -163,7 +182,7 @@ impl Op {
     }
 
     #[inline]
-    pub fn as_call(&self) -> Option<&Call> {
+    pub fn call_id(self) -> Option<CallId> {
         match self {
             Self::Call(call) | Self::Invoke(call) | Self::CallBr(call) => Some(call),
             _ => None,
@@ -171,7 +190,12 @@ impl Op {
     }
 
     #[inline]
-    pub fn as_call_mut(&mut self) -> Option<&mut Call> {
+    pub fn is_call(&self) -> bool {
+        self.call_id().is_some()
+    }
+
+    #[inline]
+    pub(super) fn call_id_mut(&mut self) -> Option<&mut CallId> {
         match self {
             Self::Call(call) | Self::Invoke(call) | Self::CallBr(call) => Some(call),
             _ => None,
@@ -188,12 +212,12 @@ impl Op {
         }
     }
 
-    /// The type that the operation names besides those of its operands and result.
+    /// The type that an `alloca` or a `getelementptr` names besides those of its operands and result.
     #[inline]
     pub fn explicit_type_mut(&mut self) -> Option<&mut TypeId> {
         match self {
             Self::Alloca { allocated: ty, .. } | Self::Gep { source: ty } => Some(ty),
-            _ => self.as_call_mut().map(|call| &mut call.function_type),
+            _ => None,
         }
     }
 
@@ -247,7 +271,6 @@ impl Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-
 pub(crate) struct Call {
     pub function_type: TypeId,
     pub attributes: AttrListId,

@@ -3,7 +3,8 @@
 
 use std::ops::Index;
 
-use super::{Arena, InternedLists, Lists, Span, Value, id_type, touch};
+use super::slots::{SlotPool, SlotSpan};
+use super::{Arena, InternedLists, Lists, Slot, Slots, Span, Value, id_type};
 use crate::translate::catalog::dwarf::{Operator, operator};
 use crate::translate::catalog::{Field, NodeKind};
 
@@ -13,9 +14,6 @@ id_type!(
     /// An index into [`MetadataTable::kinds`].
     MdKindId
 );
-
-/// How many items [`MetadataTable::prefetch`] is best given at once.
-pub(crate) const PREFETCHED_ITEMS: usize = 128;
 
 impl MdKindId {
     pub const DBG: Self = Self::new(0);
@@ -39,31 +37,18 @@ pub(crate) enum Metadata {
 pub(crate) struct Node {
     pub kind: NodeKind,
     pub distinct: bool,
+    is_wide: bool,
     slots: Span,
 }
 
-/// One field or element of a node: a number or a reference, as its `Sort` says. All bits zero,
-/// which is 0, `false` or `null`, is what a field holds that the producer did not have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Slot(pub u64);
-
-impl Slot {
-    #[inline]
-    pub fn reference(self) -> Option<MdId> {
-        self.0.checked_sub(1).map(|index| MdId::new(index as usize))
+impl Node {
+    fn new(kind: NodeKind, distinct: bool, SlotSpan { span, is_wide }: SlotSpan) -> Self {
+        Self { kind, distinct, is_wide, slots: span }
     }
-}
 
-impl From<Option<MdId>> for Slot {
-    #[inline]
-    fn from(reference: Option<MdId>) -> Self {
-        Self(reference.map_or(0, |id| id.index() as u64 + 1))
-    }
-}
-
-impl From<MdId> for Slot {
-    fn from(reference: MdId) -> Self {
-        Some(reference).into()
+    #[inline(always)]
+    fn span(self) -> SlotSpan {
+        SlotSpan { span: self.slots, is_wide: self.is_wide }
     }
 }
 
@@ -76,7 +61,7 @@ pub(crate) struct NamedMetadata {
 #[derive(Clone, Debug)]
 pub(crate) struct MetadataTable {
     items: Arena<MdId, Metadata>,
-    slot_pool: Vec<Slot>,
+    slot_pool: SlotPool,
     strings: Lists<MdStringId, u8>,
     pub named: Vec<NamedMetadata>,
     /// The names of attachments, such as `tbaa`.
@@ -89,7 +74,7 @@ impl Default for MetadataTable {
         kinds.intern(b"dbg");
         Self {
             items: Arena::default(),
-            slot_pool: Vec::new(),
+            slot_pool: SlotPool::default(),
             strings: Lists::default(),
             named: Vec::new(),
             kinds,
@@ -114,7 +99,7 @@ impl MetadataTable {
 
     /// The memory that the strings and slots take.
     pub fn bytes(&self) -> usize {
-        self.strings.item_count() + size_of_val(&self.slot_pool[..])
+        self.strings.item_count() + self.slot_pool.bytes()
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = MdId> + use<> {
@@ -152,26 +137,25 @@ impl MetadataTable {
 
     /// The fields in the order of [`NodeKind::fields`], then any [elements](NodeKind::elements).
     #[inline]
-    pub fn slots(&self, id: MdId) -> &[Slot] {
-        self.as_node(id).map_or(&[], |node| &self.slot_pool[node.slots.range()])
+    pub fn slots(&self, id: MdId) -> Slots<'_> {
+        self.as_node(id).map_or(Slots::NONE, |node| self.slot_pool.get(node.span()))
     }
 
-    /// Loads some items into the cache. No read waits for another, as it would in a walk.
+    /// The elements of a `DIExpression`; none for anything else.
     #[inline]
-    pub fn prefetch(&self, ids: &[MdId]) {
-        for &id in ids {
-            match self[id] {
-                Metadata::String(string) => touch(&self.strings[string]),
-                _ => touch(self.slots(id)),
-            }
+    pub fn expression(&self, id: MdId) -> &[Slot] {
+        match self.slots(id) {
+            Slots::Wide(slots) if self.kind_of(id) == Some(NodeKind::Expression) => slots,
+            _ => &[],
         }
     }
 
     /// The members of a tuple; none for anything else.
     #[inline]
     pub fn elements(&self, id: MdId) -> impl ExactSizeIterator<Item = Option<MdId>> {
-        let slots = if self.kind_of(id) == Some(NodeKind::Tuple) { self.slots(id) } else { &[] };
-        slots.iter().map(|slot| slot.reference())
+        let is_tuple = self.kind_of(id) == Some(NodeKind::Tuple);
+        let slots = if is_tuple { self.slots(id) } else { Slots::NONE };
+        slots.iter().map(Slot::reference)
     }
 
     #[inline]
@@ -180,10 +164,10 @@ impl MetadataTable {
     }
 
     /// A field of a debug-info node; zero if it has no such field.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, id: MdId, field: Field) -> Slot {
         let position = self.kind_of(id).and_then(|kind| kind.position(field));
-        position.map_or(Slot(0), |position| self.slots(id)[position])
+        position.map_or(Slot(0), |position| self.slots(id).at(position))
     }
 
     /// Everything that a node refers to.
@@ -223,13 +207,14 @@ impl MetadataTable {
     }
 
     pub fn tuple(&mut self, elements: impl IntoIterator<Item = impl Into<Slot>>) -> MdId {
-        let node = self.make_node(NodeKind::Tuple, false, elements.into_iter().map(Into::into));
+        let slots: Vec<Slot> = elements.into_iter().map(Into::into).collect();
+        let node = self.make_node(NodeKind::Tuple, false, &slots);
         self.items.push(node)
     }
 
     /// A debug-info node with these fields, and zero in the others.
     pub fn node(&mut self, kind: NodeKind, distinct: bool, fields: &[(Field, Slot)]) -> MdId {
-        let node = self.make_node(kind, distinct, kind.fields().iter().map(|_| Slot(0)));
+        let node = self.make_node(kind, distinct, &vec![Slot(0); kind.fields().len()]);
         let id = self.items.push(node);
         fields.iter().for_each(|&(field, slot)| self.set_field(id, field, slot));
         id
@@ -237,26 +222,23 @@ impl MetadataTable {
 
     /// A node of all its slots, for [`Self::add`] or [`Self::set`].
     #[inline]
-    pub fn make_node(
-        &mut self,
-        kind: NodeKind,
-        distinct: bool,
-        slots: impl IntoIterator<Item = Slot>,
-    ) -> Metadata {
-        let start = self.slot_pool.len();
-        self.slot_pool.extend(slots);
-        Metadata::Node(Node { kind, distinct, slots: Span::since(start, &self.slot_pool) })
+    pub fn make_node(&mut self, kind: NodeKind, distinct: bool, slots: &[Slot]) -> Metadata {
+        let span = match kind {
+            NodeKind::Expression => self.slot_pool.push_wide(slots),
+            _ => self.slot_pool.push(slots),
+        };
+        Metadata::Node(Node::new(kind, distinct, span))
     }
 
     /// The expression for what lies behind the pointer that another gives.
     pub fn make_dereferenced(&mut self, expression: MdId) -> Metadata {
         /// A fragment, which ends its expression, with its offset and size.
         const FRAGMENT_LEN: usize = 3;
-        let mut slots = self.slots(expression).to_vec();
+        let mut slots = self.expression(expression).to_vec();
         let fragment =
             slots.len().checked_sub(FRAGMENT_LEN).filter(|&at| slots[at].0 == operator::FRAGMENT);
         slots.insert(fragment.unwrap_or(slots.len()), Slot(operator::DEREF));
-        self.make_node(NodeKind::Expression, false, slots)
+        self.make_node(NodeKind::Expression, false, &slots)
     }
 
     /// Changes what an id stands for, wherever it is used.
@@ -264,21 +246,24 @@ impl MetadataTable {
         self.items[id] = item;
     }
 
-    pub fn slots_mut(&mut self, id: MdId) -> &mut [Slot] {
-        self.as_node(id).map_or(&mut [], |node| &mut self.slot_pool[node.slots.range()])
+    pub fn set_slot(&mut self, id: MdId, position: usize, slot: Slot) {
+        if let Metadata::Node(node) = &mut self.items[id] {
+            let span = self.slot_pool.set(node.span(), position, slot);
+            *node = Node::new(node.kind, node.distinct, span);
+        }
     }
 
     /// Gives a tuple or an expression any number of new elements.
     pub fn set_slots(&mut self, id: MdId, slots: &[Slot]) {
-        if let Metadata::Node(node) = &mut self.items[id] {
-            node.slots = Span::append(&mut self.slot_pool, slots);
+        if let Some(node) = self.as_node(id) {
+            self.items[id] = self.make_node(node.kind, node.distinct, slots);
         }
     }
 
     /// Does nothing if the node has no such field.
     pub fn set_field(&mut self, id: MdId, field: Field, slot: Slot) {
         if let Some(position) = self.kind_of(id).and_then(|kind| kind.position(field)) {
-            self.slots_mut(id)[position] = slot;
+            self.set_slot(id, position, slot);
         }
     }
 

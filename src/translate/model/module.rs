@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function,
-    Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope,
-    TypeId, Types, Value, ValueKind,
+    Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, ByValue, Comdat, ComdatId, Constants,
+    Function, Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary,
+    SyncScope, TypeId, Types, Value, ValueKind, touch,
 };
 use crate::Pointers;
 use crate::error::{Error, Result, fail};
@@ -116,6 +116,13 @@ impl Module {
     /// The model has no forms from before LLVM 4, so an older release counts as that.
     pub fn set_source(&mut self, release: Release) {
         self.source_release = release.major_number().max(4);
+    }
+
+    pub fn sync_scope(&mut self, name: &[u8]) -> Result<SyncScope> {
+        if self.sync_scopes.len() == SyncScope::LIMIT && self.sync_scopes.find(name).is_none() {
+            fail!(LimitExceeded, "it has more than {} synchronisation scopes", SyncScope::LIMIT);
+        }
+        Ok(self.sync_scopes.intern(name))
     }
 
     pub fn check_work(&self) -> Result<()> {
@@ -339,8 +346,32 @@ impl Module {
             constants.push(value);
         }
         if changed {
-            self.map_constant_uses(|value| new(&constants, value));
+            self.replace_uses(&globals, &constants);
         }
         self.check_work()
+    }
+
+    /// Takes the new value of each global and constant. Few differ, so the test for those is all
+    /// that most operands cost.
+    fn replace_uses(&mut self, globals: &[Value], constants: &[Value]) {
+        let mut replacements = ByValue::without_metadata(self, None);
+        let pairs = self.globals.ids().map(Value::from).zip(globals);
+        for (old, &new) in pairs.chain(self.constants.ids().map(Value::from).zip(constants)) {
+            replacements.set(old, (new != old).then_some(new));
+        }
+        replacements.close(None);
+        let replace = |value: &mut Value| {
+            if let Some(new) = replacements.get_or_blank(*value) {
+                *value = new;
+            }
+        };
+        for global in self.globals.items_mut() {
+            global.operands_mut().for_each(replace);
+            if let Some(body) = global.body_mut() {
+                touch(&body.operand_pool);
+                body.operand_pool.iter_mut().for_each(replace);
+            }
+        }
+        self.metadata.map_values(|value| replacements.get_or_blank(value).unwrap_or(value));
     }
 }

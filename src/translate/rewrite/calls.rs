@@ -27,7 +27,7 @@ impl Body {
         operands.extend(self.operands(call).iter().filter(|it| it.as_block().is_some()));
         self.set_operands(call, &operands);
         let list = self.bundles.push_some(&list);
-        if let Some(call) = self[call].op.as_call_mut() {
+        if let Some(call) = self.call_mut(call) {
             call.bundles = list;
         }
     }

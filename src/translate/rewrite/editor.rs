@@ -263,6 +263,11 @@ impl Editor<'_> {
         self.emit_inst(op, ty, operands).into()
     }
 
+    pub fn emit_call(&mut self, call: Call, ty: TypeId, operands: &[Value]) -> Value {
+        let op = Op::Call(self.body.add_call(call));
+        self.emit(op, ty, operands)
+    }
+
     /// A copy of the current instruction, with its flags and metadata but no name.
     pub fn emit_copy(&mut self) -> InstId {
         let original = self.body[self.current];
@@ -374,7 +379,7 @@ impl Editor<'_> {
         let result =
             self.module.types.as_function(function_type).map_or(TypeId::VOID, |f| f.result);
         let call = Call { convention, ..Call::new(function_type) };
-        self.emit(Op::Call(call), result, &[&[function.into()], arguments].concat())
+        self.emit_call(call, result, &[&[function.into()], arguments].concat())
     }
 
     /// An edge from a value that does not exist yet can be filled in with [`Body::set_operands`].

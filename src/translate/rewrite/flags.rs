@@ -41,5 +41,6 @@ pub(crate) fn number(module: &Module, flag: MdId, element: usize) -> Option<u64>
 
 pub(crate) fn set_number(module: &mut Module, flag: MdId, element: usize, number: u64) {
     let number = module.int(TypeId::I32, number.into());
-    module.metadata.slots_mut(flag)[element] = module.metadata.value(number).into();
+    let number = module.metadata.value(number);
+    module.metadata.set_slot(flag, element, number.into());
 }

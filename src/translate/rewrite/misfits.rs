@@ -19,14 +19,14 @@ pub(crate) fn drop_misfit_attributes(module: &mut Module) -> Result<()> {
     }
     module.for_each_body(|module, _, body| {
         for inst in body.inst_ids().collect::<Vec<_>>() {
-            let Some(list) = body[inst].op.as_call().map(|call| call.attributes) else { continue };
+            let Some(list) = body.call(inst).map(|call| call.attributes) else { continue };
             let arguments: Vec<_> = body
                 .arguments(inst)
                 .iter()
                 .map(|&argument| module.type_of(body, argument))
                 .collect();
             let list = fitting(module, list, body[inst].ty, &arguments);
-            if let Some(call) = body[inst].op.as_call_mut() {
+            if let Some(call) = body.call_mut(inst) {
                 call.attributes = list;
             }
         }

@@ -54,7 +54,7 @@ fn strip_nodes(metadata: &mut MetadataTable) {
         }
     }
     // For what still refers to one, such as the argument of a call.
-    let empty = metadata.make_node(NodeKind::Tuple, false, []);
+    let empty = metadata.make_node(NodeKind::Tuple, false, &[]);
     for id in metadata.ids() {
         if is_debug_node(metadata, id) {
             metadata.set(id, empty);

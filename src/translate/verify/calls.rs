@@ -183,8 +183,7 @@ impl<'m> Verifier<'m> {
                     let is_pointer =
                         signature.params.get(inputs).is_some_and(|&ty| module.types.is_pointer(ty));
                     require!(is_pointer, "an indirect constraint needs a pointer");
-                    let list =
-                        body[id].op.as_call().map_or(AttrListId::EMPTY, |call| call.attributes);
+                    let list = body.call(id).map_or(AttrListId::EMPTY, |call| call.attributes);
                     let has_type = module
                         .attributes
                         .find(list, AttrSlot::Param(inputs), AttrKind::ElementType)

@@ -8,7 +8,7 @@ use crate::translate::catalog::{Field, NodeKind, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
-    MdId, MdKindId, MetadataTable, Module, Node,
+    MdId, MdKindId, MetadataTable, Module, Node, Slot,
 };
 
 const USUAL_PARAMETERS: usize = 16;
@@ -47,7 +47,8 @@ impl Detail {
 }
 
 pub(super) struct DebugState {
-    /// By the index of the metadata. It is far smaller than the nodes, so it stays in the cache.
+    /// By the [`Slot`] that refers to the metadata, so the first is for `null`. It is far smaller
+    /// than the nodes, and stays in the cache.
     pub marks: Vec<Mark>,
     /// The nodes are checked from the last to the first, since most refer to earlier ones. This is how
     /// many are still ahead.
@@ -71,7 +72,8 @@ pub(super) struct DebugState {
 impl DebugState {
     pub fn new(module: &Module) -> Self {
         let metadata = &module.metadata;
-        let mut marks = Vec::with_capacity(metadata.len());
+        let mut marks = Vec::with_capacity(1 + metadata.len());
+        marks.push(Mark { class: Class::NULL, is_reached: false, detail: Detail::None });
         let mut subprograms: Vec<Option<MdId>> = Vec::with_capacity(metadata.len());
         for id in metadata.ids() {
             let class = Class::of(&metadata[id]);
@@ -98,38 +100,46 @@ impl DebugState {
     }
 
     #[inline(always)]
-    fn reach(&mut self, node: MdId) {
-        let was_reached = std::mem::replace(&mut self.marks[node.index()].is_reached, true);
-        if node.index() >= self.ahead && !was_reached {
-            self.waiting.push(node);
+    pub fn mark(&self, node: MdId) -> Mark {
+        self.marks[1 + node.index()]
+    }
+
+    /// Gives the class of what `slot` refers to. Its only branch is seldom taken.
+    #[inline(always)]
+    pub fn reach(&mut self, slot: Slot) -> Class {
+        let mark = &mut self.marks[slot.0 as usize];
+        let was_reached = std::mem::replace(&mut mark.is_reached, true);
+        if (slot.0 as usize > self.ahead) & !was_reached {
+            self.waiting.extend(slot.reference());
         }
+        mark.class
     }
 }
 
 /// The next node on the way from a location, a block, a variable or a label to its subprogram.
 #[inline(always)]
 fn enclosing(metadata: &MetadataTable, node: MdId) -> Option<MdId> {
-    let field = |kind: NodeKind, field| metadata.slots(node)[kind.position(field)?].reference();
-    match metadata.kind_of(node)? {
-        kind @ NodeKind::Location => field(kind, Field::InlinedAt).or(field(kind, Field::Scope)),
-        kind @ (NodeKind::LexicalBlock
-        | NodeKind::LexicalBlockFile
-        | NodeKind::LocalVariable
-        | NodeKind::Label) => field(kind, Field::Scope),
-        _ => None,
-    }
+    use NodeKind::{Label, LexicalBlock, LexicalBlockFile, LocalVariable, Location};
+    let kind @ (Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label) =
+        metadata.kind_of(node)?
+    else {
+        return None;
+    };
+    let slots = metadata.slots(node);
+    let call = kind.position(Field::InlinedAt).and_then(|position| slots.at(position).reference());
+    call.or(slots.at(kind.position(Field::Scope)?).reference())
 }
 
 impl Verifier<'_> {
     #[inline]
     fn is_kind(&self, node: MdId, kind: NodeKind) -> bool {
-        self.debug.marks[node.index()].class == Class::of_kind(kind)
+        self.debug.mark(node).class == Class::of_kind(kind)
     }
 
     /// Notes that the module uses some metadata, which is checked at the end.
     #[inline]
     pub(super) fn reach(&mut self, node: MdId) {
-        self.debug.reach(node);
+        self.debug.reach(node.into());
     }
 
     #[cold]
@@ -315,7 +325,7 @@ impl Verifier<'_> {
         }
         if let Some(expression) = record.expression {
             self.require_kind(expression, NodeKind::Expression)?;
-            if self.debug.marks[expression.index()].detail == Detail::LongExpression {
+            if self.debug.mark(expression).detail == Detail::LongExpression {
                 self.fragment(record.variable, expression)?;
             }
         }
@@ -331,7 +341,7 @@ impl Verifier<'_> {
             own == self.subprogram_of(location.scope),
             "its variable and its location are in different subprograms"
         );
-        let is_parameter = self.debug.marks[record.variable.index()].detail == Detail::Parameter;
+        let is_parameter = self.debug.mark(record.variable).detail == Detail::Parameter;
         if is_parameter && location.inlined_at.is_none() && self.debug.subprogram.is_some() {
             let number = metadata.field(record.variable, Field::Arg).0;
             let first = *self.debug.parameters.entry(number).or_insert(record.variable);

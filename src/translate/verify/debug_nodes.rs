@@ -7,7 +7,7 @@ use crate::translate::catalog::dwarf::{Operator, operator, tag};
 use crate::translate::catalog::{Field, NodeKind, Sort, dwarf, releases, subprogram_flags};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
-    FastSet, MdId, Metadata, MetadataTable, Slot, expression_operations,
+    FastSet, MdId, Metadata, MetadataTable, Slot, Slots, expression_operations,
 };
 
 /// The kind of a node, or what else a field may hold.
@@ -15,7 +15,7 @@ use crate::translate::model::{
 pub(super) struct Class(u8);
 
 impl Class {
-    const NULL: Self = Self(61);
+    pub const NULL: Self = Self(61);
     const STRING: Self = Self(62);
     const CONSTANT: Self = Self(63);
 
@@ -210,10 +210,8 @@ impl Verifier<'_> {
             let Some(kind) = metadata.kind_of(id) else { continue };
             let slots = metadata.slots(id);
             if kind.elements() == Some(Sort::Ref) {
-                for element in
-                    slots[kind.fields().len()..].iter().filter_map(|slot| slot.reference())
-                {
-                    self.reach(element);
+                for element in slots.starting_at(kind.fields().len()) {
+                    self.debug.reach(element);
                 }
             }
             if kind == NodeKind::Tuple {
@@ -240,14 +238,15 @@ impl Verifier<'_> {
     fn next_reached(&mut self) -> Option<MdId> {
         let debug = &mut self.debug;
         debug.waiting.pop().or_else(|| {
-            debug.ahead = debug.marks[..debug.ahead].iter().rposition(|mark| mark.is_reached)?;
+            debug.ahead =
+                debug.marks[1..][..debug.ahead].iter().rposition(|mark| mark.is_reached)?;
             Some(MdId::new(debug.ahead))
         })
     }
 
     #[inline(always)]
     fn class_of(&self, id: Option<MdId>) -> Class {
-        id.map_or(Class::NULL, |id| self.debug.marks[id.index()].class)
+        id.map_or(Class::NULL, |id| self.debug.mark(id).class)
     }
 
     /// The fields that are written, apart from strings, which the readers check.
@@ -268,22 +267,21 @@ impl Verifier<'_> {
     #[inline]
     fn fields(
         &mut self,
-        slots: &[Slot],
+        slots: Slots,
         references: &[Reference],
         lists: &mut FastSet<(MdId, Field)>,
     ) -> Result<()> {
         const SHORT_LIST: usize = 16;
         let metadata = &self.module.metadata;
         for reference in references {
-            let id = slots[reference.position].reference();
+            let slot = slots.at(reference.position);
             require!(
-                reference.node.admits(self.class_of(id)),
+                reference.node.admits(self.debug.reach(slot)),
                 "its `{}` is of the wrong kind",
                 reference.field.name()
             );
-            let Some(id) = id else { continue };
-            self.reach(id);
             if reference.elements.0 != Allowed::ALL.0
+                && let Some(id) = slot.reference()
                 && (metadata.slots(id).len() <= SHORT_LIST || lists.insert((id, reference.field)))
             {
                 require!(
@@ -301,7 +299,7 @@ impl Verifier<'_> {
     fn node(&mut self, id: MdId, kind: NodeKind) -> Result<()> {
         let metadata = &self.module.metadata;
         let slots = metadata.slots(id);
-        let get = |field| kind.position(field).map_or(Slot(0), |position| slots[position]);
+        let get = |field| kind.position(field).map_or(Slot(0), |position| slots.at(position));
         let has = |field| get(field) != Slot(0);
         if let tags @ [_, ..] = tags(kind)
             && self.holds(releases!(3.2, 22))
@@ -313,12 +311,11 @@ impl Verifier<'_> {
             );
         }
         match kind {
-            NodeKind::Expression => self.expression(slots)?,
+            NodeKind::Expression => self.expression(metadata.expression(id))?,
             NodeKind::Subprogram => self.subprogram(id)?,
             NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
                 let scope = get(Field::Scope).reference();
-                let declares =
-                    |scope: MdId| self.debug.marks[scope.index()].detail == Detail::Declaration;
+                let declares = |scope: MdId| self.debug.mark(scope).detail == Detail::Declaration;
                 require!(!scope.is_some_and(declares), "its scope is only a declaration");
                 require!(self.subprogram_of(id).is_some(), "it is in no `DISubprogram`");
             }
@@ -418,9 +415,8 @@ impl Verifier<'_> {
             "it has a line but no file"
         );
         require!(
-            get(Field::Declaration).is_none_or(|declared| self.debug.marks[declared.index()]
-                .detail
-                == Detail::Declaration),
+            get(Field::Declaration)
+                .is_none_or(|declared| self.debug.mark(declared).detail == Detail::Declaration),
             "its declaration is a definition"
         );
         require!(
@@ -475,7 +471,7 @@ impl Verifier<'_> {
         /// Of typedefs and qualifiers, which have no size of their own.
         const LONGEST_CHAIN: usize = 32;
         let metadata = &self.module.metadata;
-        let slots = metadata.slots(expression);
+        let slots = metadata.expression(expression);
         let [.., Slot(operator::FRAGMENT), Slot(offset), Slot(bits)] = *slots else {
             return Ok(());
         };

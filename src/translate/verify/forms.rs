@@ -3,7 +3,7 @@
 
 use super::function::Definition;
 use crate::translate::model::{
-    Access, ByValue, Call, Inst, Module, Op, Ordering, Tail, TypeId, Types, Value,
+    Access, Body, ByValue, Call, Inst, Module, Op, Ordering, Tail, TypeId, Types,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -36,10 +36,11 @@ impl Form {
     pub fn of(
         types: &Types,
         values: &ByValue<Definition>,
+        body: &Body,
         inst: &Inst,
-        operands: &[Value],
         position: u32,
     ) -> Option<Self> {
+        let operands = &body.operand_pool[inst.operands.range()];
         let type_of = |value| values.find(value)?.type_at(position);
         let word = |value| type_of(value).map(number);
         let access = |access: Access| {
@@ -78,7 +79,7 @@ impl Form {
             (Op::CondBr, &[condition, _, _]) => (Tag::CondBr, 0, [word(condition)?, 0, 0]),
             (Op::Phi, _) => (Tag::Phi, 0, [0; 3]),
             (Op::Call(call), [callee, arguments @ ..]) => {
-                let Call { function_type, attributes, bundles, convention, tail } = call;
+                let Call { function_type, attributes, bundles, convention, tail } = body[call];
                 // An intrinsic or inline assembly is never known as a value.
                 let callee = word(*callee)?;
                 let params = &types.as_function(function_type)?.params;

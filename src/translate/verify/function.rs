@@ -9,8 +9,8 @@ use super::places::{at_instruction, local_name};
 use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
-    BlockId, Body, ByValue, Cfg, ConstKind, DebugRecordId, Dominators, GlobalId, Inst, InstId,
-    MdId, Module, Op, Subtree, TypeId, Value, ValueKind,
+    BlockId, Body, ByValue, Cfg, ConstKind, DebugRecordId, Dominators, GlobalId, InstId, MdId,
+    Module, Op, Subtree, TypeId, Value, ValueKind,
 };
 
 /// The buffers that serve one function after another.
@@ -26,6 +26,8 @@ pub(super) struct Scratch {
     /// Apart from phis, the instructions whose operands need not have been visited before them.
     deferred: Vec<InstId>,
     blocks_with_phis: Vec<BlockId>,
+    /// See [`Visitor`](super::Visitor).
+    pub checked_in_full: Vec<InstId>,
 }
 
 /// What is known of a value: nothing until it has been checked.
@@ -134,14 +136,8 @@ impl<'m> Verifier<'m> {
                 }
                 _ => true,
             };
-            let form = Form::of(
-                &self.module.types,
-                &scratch.definitions,
-                inst,
-                body.operands(id),
-                scope.start,
-            )
-            .filter(|_| is_in_place && scope.len > 0);
+            let form = Form::of(&self.module.types, &scratch.definitions, body, inst, scope.start)
+                .filter(|_| is_in_place && scope.len > 0);
             if form.is_some_and(|form| scratch.passed.contains(form)) {
                 if let Op::Call(_) = inst.op {
                     self.call_location(body, id);
@@ -205,6 +201,7 @@ impl<'m> Verifier<'m> {
         let body = current.body;
         let inst = &body[id];
         let operands = body.operands(id);
+        scratch.checked_in_full.push(id);
         scratch.operand_types.clear();
         for (position, &operand) in operands.iter().enumerate() {
             let known =
@@ -249,7 +246,7 @@ impl<'m> Verifier<'m> {
                     }
                 // LLVM lets `metadata` wrap a value that is not defined yet.
                 } else if place.position >= place.phi_count
-                    && !self.is_wrapped(&body[user], position)
+                    && !self.is_wrapped(body, user, position)
                 {
                     return Err(not_dominated(body, operand));
                 }
@@ -288,7 +285,7 @@ impl<'m> Verifier<'m> {
         value: Value,
     ) -> Result<TypeId> {
         let module = self.module;
-        let call = body[user].op.as_call();
+        let call = body.call(user);
         if let (Some(call), 0, Some(ConstKind::InlineAsm(asm))) =
             (call, position, module.constants.kind_of(value))
         {
@@ -303,7 +300,7 @@ impl<'m> Verifier<'m> {
         {
             let may_be_in_bundle = call.is_some_and(|call| call.bundles.is_some());
             let is_described =
-                matches!(body[user].op, Op::Debug(_)) || self.is_wrapped(&body[user], position);
+                matches!(body[user].op, Op::Debug(_)) || self.is_wrapped(body, user, position);
             require!(
                 call.is_some() && position == 0 || may_be_in_bundle || is_described,
                 "{} can only be called",
@@ -323,9 +320,9 @@ impl<'m> Verifier<'m> {
 
     /// Whether an operand is the argument for a parameter of type `metadata`.
     #[cold]
-    fn is_wrapped(&self, inst: &Inst, position: usize) -> bool {
+    fn is_wrapped(&self, body: &Body, inst: InstId, position: usize) -> bool {
         let signature =
-            inst.op.as_call().and_then(|call| self.module.types.as_function(call.function_type));
+            body.call(inst).and_then(|call| self.module.types.as_function(call.function_type));
         signature.is_some_and(|it| {
             position > 0 && it.params.get(position - 1) == Some(&TypeId::METADATA)
         })

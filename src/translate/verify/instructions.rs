@@ -31,7 +31,7 @@ impl<'m> Verifier<'m> {
             Op::Store(access) => self.access(inst.op, access, types[1]),
             Op::Gep { source } => self.gep(source, &body.operands(id)[1..], &types[1..]),
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                self.call(current, id, &call, place, &types[1..])
+                self.call(current, id, &body[call], place, &types[1..])
             }
             Op::Br | Op::CondBr | Op::Cmp(_) | Op::Binary(_) | Op::Ret => Ok(()),
             Op::Phi => {

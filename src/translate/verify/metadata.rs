@@ -119,11 +119,14 @@ impl Verifier<'_> {
                 .as_value(slot.reference()?)
                 .filter(|&value| module.type_of_constant(value) == module.types.scalar(ty))
         };
-        let is_pair = |pair: &[Slot]| matches!(*pair, [low, high] if bound(low).zip(bound(high)).is_some_and(|(low, high)| low != high));
+        let is_pair = |first: usize| {
+            let [low, high] = [first, first + 1].map(|at| slots.get(at).and_then(bound));
+            low.is_some() && high.is_some() && low != high
+        };
         let is_integer = module.types.int_bits(module.types.scalar(ty)).is_some();
         is_integer
             && module.metadata.elements(node).len() > 0
-            && slots.chunks(2).take(MOST_RANGES).all(is_pair)
+            && (0..slots.len()).step_by(2).take(MOST_RANGES).all(is_pair)
     }
 
     pub(super) fn named_metadata(&mut self) -> Result<()> {

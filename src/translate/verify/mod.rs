@@ -48,7 +48,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::{AttrPlaces, Release, Releases};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{
-    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, MdId, Module, TypeId,
+    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, MdId, Module, TypeId,
 };
 
 /// The faults that LLVM mends as it reads bitcode, where it refuses all others.
@@ -69,20 +69,25 @@ impl Findings {
 
 /// Checks a module by its producer's rules.
 pub(crate) fn check_input(module: &Module) -> Result<Findings> {
-    Verifier::new(module, module.source(), None).run(&mut |_| Ok(()))
+    Verifier::new(module, module.source(), None).run(&mut |_, _| Ok(()))
 }
 
 /// Checks a module that is on its way to `dialect`, by the rules that both releases have.
 pub(crate) fn check_in_progress(module: &Module, dialect: Dialect) -> Result<Findings> {
-    Verifier::new(module, dialect.release(), None).run(&mut |_| Ok(()))
+    Verifier::new(module, dialect.release(), None).run(&mut |_, _| Ok(()))
 }
 
-/// Checks a converted module by the rules that both releases have, and that the dialect has all that the module holds.
-/// `passed` is shown each live global in turn, while its body is in the cache.
+/// Is shown each live global in turn, while its body is in the cache, with the instructions of the
+/// body that were checked in full. The others use only types, lists of attributes, constants and
+/// globals that such an instruction has used.
+pub(crate) type Visitor<'a> = dyn FnMut(&Global, &[InstId]) -> Result<()> + 'a;
+
+/// Checks a converted module by the rules that both releases have, and that the dialect has all
+/// that the module holds.
 pub(crate) fn check_output(
     module: &Module,
     dialect: Dialect,
-    passed: &mut dyn FnMut(&Global) -> Result<()>,
+    passed: &mut Visitor,
 ) -> Result<Findings> {
     Verifier::new(module, dialect.release(), Some(dialect)).run(passed)
 }
@@ -147,17 +152,18 @@ impl<'m> Verifier<'m> {
         }
     }
 
-    fn run(mut self, passed: &mut dyn FnMut(&Global) -> Result<()>) -> Result<Findings> {
+    fn run(mut self, passed: &mut Visitor) -> Result<Findings> {
         let module = self.module;
         let mut scratch = Scratch::new(module);
         for (id, global) in module.live_globals() {
             self.symbol(id, global).map_err(|error| module.blame(error, id))?;
         }
         for (id, global) in module.live_globals() {
+            scratch.checked_in_full.clear();
             if let Some(body) = global.body() {
                 self.function(id, body, &mut scratch).map_err(|error| module.blame(error, id))?;
             }
-            passed(global)?;
+            passed(global, &scratch.checked_in_full)?;
         }
         self.named_metadata()?;
         self.check_reached_nodes()?;

@@ -55,6 +55,9 @@ impl Verifier<'_> {
             let ty = match scratch.definitions.find(value).and_then(|definition| definition.ty) {
                 Some(ty) => ty,
                 None if value.is_constant() => {
+                    if scratch.checked_in_full.last() != Some(&phi) {
+                        scratch.checked_in_full.push(phi);
+                    }
                     self.constant_operand(body, phi, 2 * pair, scratch)?
                 }
                 None => fail!(Parse, "an operand is no value of the function"),

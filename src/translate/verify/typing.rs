@@ -248,7 +248,9 @@ impl Rules<'_> {
             (Op::Store(access), &[pointer, value]) => {
                 self.accesses(pointer, value) && (!access.is_atomic() || self.can_be_atomic(value))
             }
-            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => self.call(op, call),
+            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => {
+                self.call(op, &body[*call])
+            }
             (Op::Br | Op::Unreachable | Op::Resume | Op::Fence { .. }, _) => true,
             (Op::CondBr, &[condition, ..]) => condition == TypeId::I1,
             (Op::Ret, returned) => returned.first().copied().unwrap_or(TypeId::VOID) == result,

@@ -55,7 +55,7 @@ impl FunctionReader<'_, '_> {
             [(bit::NO_TAIL, Tail::Never), (bit::MUST_TAIL, Tail::Must), (bit::TAIL, Tail::May)];
         call.tail =
             marks.iter().find(|(mark, _)| bits & mark != 0).map_or(Tail::None, |mark| mark.1);
-        Ok((Op::Call(call), ty, flags))
+        Ok((Op::Call(self.body.add_call(call)), ty, flags))
     }
 
     pub fn read_invoke(&mut self, fields: &mut Fields) -> Result<Decoded> {
@@ -67,7 +67,7 @@ impl FunctionReader<'_, '_> {
             fields,
         )?;
         self.push_blocks(targets)?;
-        Ok((Op::Invoke(call), ty, 0))
+        Ok((Op::Invoke(self.body.add_call(call)), ty, 0))
     }
 
     pub fn read_call_br(&mut self, fields: &mut Fields) -> Result<Decoded> {
@@ -81,7 +81,7 @@ impl FunctionReader<'_, '_> {
         )?;
         self.push_blocks(default)?;
         self.push_blocks(indirect)?;
-        Ok((Op::CallBr(call), ty, 0))
+        Ok((Op::CallBr(self.body.add_call(call)), ty, 0))
     }
 
     /// Also gives the type of the result.

@@ -83,20 +83,9 @@ impl FunctionReader<'_, '_> {
         if self.reader.module.metadata.kind_of(node) != Some(NodeKind::Location) {
             return Ok(None);
         }
-        let &[line, column_slot, scope, inlined_at, implicit, group, rank] =
-            self.reader.module.metadata.slots(node)
-        else {
-            return Err(damaged("a location is malformed"));
-        };
-        Ok(Some(self.body.locations.push(Location {
-            line: line.0 as u32,
-            column: column(column_slot.0),
-            implicit: implicit.0 != 0,
-            scope: scope.reference().ok_or_else(|| damaged("a location has no scope"))?,
-            inlined_at: inlined_at.reference(),
-            atom_group: group.0 as u32,
-            atom_rank: rank.0 as u8,
-        })))
+        let location = Location::of_slots(self.reader.module.metadata.slots(node));
+        let location = location.ok_or_else(|| damaged("a location has no scope"))?;
+        Ok(Some(self.body.locations.push(location)))
     }
 
     /// A record follows the instruction that it stands before.

@@ -6,7 +6,7 @@ use super::fields::{Fields, damaged, string_of};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::bitcode::records::MAGIC;
 use crate::translate::bitcode::records::codes::{block, single};
-use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::bitcode::stream::{BitReader, Entry, Operands};
 use crate::translate::catalog::{Release, apple};
 use crate::translate::container::{Foreign, wrapper};
 use crate::translate::model::{limits, little_endian};
@@ -214,7 +214,7 @@ impl<'a> Scan<'a> {
             if !opens_block && self.module.is_some() {
                 break;
             }
-            let id = match stream.next(&mut Vec::new()) {
+            let id = match stream.next(&mut Operands::default()) {
                 Ok(Entry::Block(id)) => id,
                 Ok(_) => {
                     return Err(self.origin.locate(damaged("a block should start here"), &stream));
@@ -253,7 +253,7 @@ impl<'a> Scan<'a> {
             return stream.skip();
         }
         stream.enter()?;
-        let mut operands = Vec::new();
+        let mut operands = Operands::default();
         while let Some(code) = stream.next_record(&mut operands)? {
             match (id, code) {
                 (block::STRING_TABLE, single::STRING_TABLE) => {

@@ -4,11 +4,11 @@ use super::fields::{Fields, damaged, invalid, look_up};
 use super::{Known, Reader};
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, function as code, single};
-use crate::translate::bitcode::stream::Entry;
+use crate::translate::bitcode::stream::{Entry, Operands};
 use crate::translate::catalog::LossClass;
 use crate::translate::model::{
-    Attachment, Block, BlockId, Body, Bundle, Flags, FunctionType, GlobalId, Inst, InstId,
-    Location, LocationId, MdKindId, Op, Span, TypeId, Value, ValueKind, limits,
+    Attachment, Block, BlockId, Body, Bundle, Call, DebugRecord, Flags, FunctionType, GlobalId,
+    Inst, InstId, Location, LocationId, MdKindId, Op, Span, TypeId, Value, ValueKind, limits,
 };
 
 /// A body is read into buffers that have grown already, and then copied. One with more items than
@@ -18,10 +18,12 @@ const MOST_COPIED: usize = 1 << 16;
 /// The buffers that serve one function after another.
 #[derive(Default)]
 pub(super) struct Scratch {
-    record: Vec<u64>,
+    record: Operands,
     insts: Vec<Inst>,
     operand_pool: Vec<Value>,
+    calls: Vec<(Call, InstId)>,
     locations: Vec<Location>,
+    debug_records: Vec<DebugRecord>,
 
     /// The instructions in order, debug records among them.
     pub order: Vec<InstId>,
@@ -128,6 +130,8 @@ impl FunctionReader<'_, '_> {
         let spare = self.scratch.insts.len() / 6;
         *self.body.insts.items_mut() = take_items(&mut self.scratch.insts, spare);
         *self.body.locations.items_mut() = take_items(&mut self.scratch.locations, 0);
+        *self.body.debug_records.items_mut() = take_items(&mut self.scratch.debug_records, 0);
+        *self.body.calls.items_mut() = take_items(&mut self.scratch.calls, 0);
         self.body.operand_pool = take_items(&mut self.scratch.operand_pool, 3 * spare);
         Ok(())
     }
@@ -135,6 +139,8 @@ impl FunctionReader<'_, '_> {
     fn swap_buffers(&mut self) {
         std::mem::swap(self.body.insts.items_mut(), &mut self.scratch.insts);
         std::mem::swap(self.body.locations.items_mut(), &mut self.scratch.locations);
+        std::mem::swap(self.body.debug_records.items_mut(), &mut self.scratch.debug_records);
+        std::mem::swap(self.body.calls.items_mut(), &mut self.scratch.calls);
         std::mem::swap(&mut self.body.operand_pool, &mut self.scratch.operand_pool);
     }
 
@@ -207,7 +213,7 @@ impl FunctionReader<'_, '_> {
         Ok(())
     }
 
-    fn read_annotations(&mut self, id: u32, record: &mut Vec<u64>) -> Result<()> {
+    fn read_annotations(&mut self, id: u32, record: &mut Operands) -> Result<()> {
         if id == block::VALUE_NAMES {
             self.fill_blocks()?;
             self.body.inst_names.cover(self.body.insts.len());
@@ -215,6 +221,12 @@ impl FunctionReader<'_, '_> {
             self.body.inst_attachments.cover(self.body.insts.len());
         }
         self.reader.stream.enter()?;
+        if id == block::ATTACHMENTS {
+            /// What the record of one attachment usually takes.
+            const USUAL_BITS: usize = 48;
+            let lists = self.reader.stream.remaining() / USUAL_BITS;
+            self.body.attachments.reserve(lists.min(self.body.insts.len()));
+        }
         while let Some(code) = self.reader.stream.next_record(record)? {
             match id {
                 block::VALUE_NAMES => self.read_name(code, Fields(record))?,
@@ -253,8 +265,10 @@ impl FunctionReader<'_, '_> {
         let inst = look_up(&self.scratch.numbered, fields.next()?, "instruction number")?;
         let attachments = &mut self.scratch.attachments;
         attachments.clear();
-        attachments.extend_from_slice(self.body.attachments_of(inst));
-        self.reader.allowance.spend(attachments.len())?;
+        if let earlier @ [_, ..] = self.body.attachments_of(inst) {
+            attachments.extend_from_slice(earlier);
+            self.reader.allowance.spend(earlier.len())?;
+        }
         while let Some(kind) = fields.optional() {
             let kind = self.reader.attachment_kind(kind)?;
             if kind == MdKindId::DBG {

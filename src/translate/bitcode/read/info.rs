@@ -4,7 +4,7 @@ use super::fields::{Fields, string_of};
 use super::file::Container;
 use crate::translate::bitcode::records::MODULE_VERSION;
 use crate::translate::bitcode::records::codes::{block, module, types};
-use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::bitcode::stream::{BitReader, Entry, Operands};
 use crate::translate::catalog::Releases;
 use crate::translate::dialect::Dialect;
 use crate::translate::model::Module;
@@ -90,7 +90,7 @@ impl FileInfo {
 
     fn read_module(&mut self, stream: &mut BitReader) -> Result<()> {
         stream.enter()?;
-        let mut operands = Vec::new();
+        let mut operands = Operands::default();
         loop {
             match stream.next(&mut operands)? {
                 Entry::Record(module::VERSION) => {
@@ -108,7 +108,7 @@ impl FileInfo {
 
     fn read_types(&mut self, stream: &mut BitReader) -> Result<()> {
         stream.enter()?;
-        let mut operands = Vec::new();
+        let mut operands = Operands::default();
         while let Some(code) = stream.next_record(&mut operands)? {
             match code {
                 types::TYPED_POINTER => self.pointers = Some(Pointers::Typed),

@@ -156,7 +156,7 @@ impl Reader<'_> {
         distinct: bool,
         slots: &[Slot],
     ) -> Result<()> {
-        let node = self.module.metadata.make_node(kind, distinct, slots.iter().copied());
+        let node = self.module.metadata.make_node(kind, distinct, slots);
         self.define_item(node)
     }
 
@@ -218,8 +218,9 @@ impl Reader<'_> {
         {
             return Err(invalid("metadata number", number));
         }
+        let placeholder = self.module.metadata.make_node(NodeKind::Tuple, false, &[]);
         while ids.numbered.len() <= number as usize {
-            ids.numbered.push(Numbered::Reserved(self.module.metadata.tuple([None; 0])));
+            ids.numbered.push(Numbered::Reserved(self.module.metadata.add(placeholder)));
         }
         let Numbered::Reserved(id) = ids.numbered[number as usize] else {
             return Err(damaged("a node refers to a function's own value"));

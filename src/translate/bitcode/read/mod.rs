@@ -30,7 +30,7 @@ use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::translate::bitcode::records::MODULE_VERSION;
 use crate::translate::bitcode::records::codes::{block, module as code};
-use crate::translate::bitcode::stream::{BitReader, Entry};
+use crate::translate::bitcode::stream::{BitReader, Entry, Operands};
 use crate::translate::model::limits::{Allowance, Extent};
 use crate::translate::model::{
     AsmProperties, AttrListId, AttrSetId, AttrSlot, BundleTag, ComdatId, DataLayout, FastMap,
@@ -114,7 +114,7 @@ struct Tables {
 impl Reader<'_> {
     fn read_module(&mut self) -> Result<()> {
         self.stream.enter()?;
-        let mut operands = Vec::new();
+        let mut operands = Operands::default();
         let first = self.stream.next(&mut operands)?;
         self.check_version(first, &operands)?;
         let mut scratch = function::Scratch::default();
@@ -159,7 +159,7 @@ impl Reader<'_> {
                 Ok(())
             }),
             block::SYNC_SCOPES => self.each_record(|reader, _, name| {
-                reader.tables.sync_scopes.push(reader.module.sync_scopes.intern(&bytes_of(name.0)));
+                reader.tables.sync_scopes.push(reader.module.sync_scope(&bytes_of(name.0))?);
                 Ok(())
             }),
             block::THIN_SUMMARY | block::FULL_SUMMARY => {
@@ -176,7 +176,7 @@ impl Reader<'_> {
         mut read: impl FnMut(&mut Self, u32, Fields) -> Result<()>,
     ) -> Result<()> {
         self.stream.enter()?;
-        let mut operands = Vec::with_capacity(32);
+        let mut operands = Operands::default();
         while let Some(code) = self.stream.next_record(&mut operands)? {
             read(self, code, Fields(&operands))?;
         }

@@ -180,7 +180,7 @@ impl Reader<'_> {
 /// trust.
 pub(super) fn check_node(metadata: &MetadataTable, id: MdId) -> Result<()> {
     let Some(kind) = metadata.kind_of(id) else { return Ok(()) };
-    for (spec, slot) in kind.fields().iter().zip(metadata.slots(id)) {
+    for (spec, slot) in kind.fields().iter().zip(metadata.slots(id).iter()) {
         let fits = match (spec.sort, spec.sort.is_reference().then(|| slot.reference()).flatten()) {
             (Sort::Text, Some(text)) => matches!(metadata[text], Metadata::String(_)),
             (Sort::Ref, Some(scope)) if kind == NodeKind::Location => {

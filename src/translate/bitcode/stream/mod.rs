@@ -1,12 +1,14 @@
 //! LLVM's bitstream container: nested blocks of records, which abbreviations make short. It knows
 //! nothing of IR.
 
+mod operands;
 mod reader;
 mod run;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub(crate) use operands::Operands;
 pub(crate) use reader::{BitReader, Bits, Entry};
 pub(crate) use run::Run;
 pub(crate) use writer::{AbbrevId, BitWriter};

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{BLOCK_INFO, CHAR6_ALPHABET, Encoding, SET_BLOCK_ID, builtin, encoding_code, width};
+use super::{
+    BLOCK_INFO, CHAR6_ALPHABET, Encoding, Operands, SET_BLOCK_ID, builtin, encoding_code, width,
+};
 use crate::error::{Result, fail};
 
 /// The most abbreviations that one kind of block inherits.
@@ -81,21 +83,52 @@ impl<'a> Bits<'a> {
         if chunk >> (width - 1) == 0 { chunk } else { self.later_chunks(chunk, width) }
     }
 
-    /// As `vbr(width::OPERAND)`, with no branch on the length of all but the longest numbers.
+    /// The operands of a record that has no abbreviation. One peek serves two of them, with no
+    /// branch on the length of all but the longest numbers.
     #[inline(always)]
-    fn operand(&mut self) -> u64 {
-        const CHUNKS: u32 = 4;
-        const PAYLOAD: u32 = width::OPERAND - 1;
-        const MORE_BITS: u64 = 0b100000_100000_100000_100000;
-        let word = self.peek();
-        let ends = !word & MORE_BITS;
-        if ends == 0 {
-            return self.vbr(width::OPERAND);
+    fn operands(&mut self, operands: &mut [u64]) {
+        let (pairs, last) = operands.as_chunks_mut();
+        for pair in pairs {
+            let word = self.peek();
+            if let Some((first, first_len)) = short_operand(word)
+                && let Some((second, second_len)) = short_operand(word >> first_len)
+            {
+                *pair = [first, second];
+                self.position += (first_len + second_len) as usize;
+            } else {
+                *pair = [self.vbr(width::OPERAND), self.vbr(width::OPERAND)];
+            }
         }
-        self.position += ends.trailing_zeros() as usize + 1;
-        let chunks = word & (ends ^ (ends - 1));
-        let payload = |index: u32| chunks >> index & ((1 << PAYLOAD) - 1) << (index * PAYLOAD);
-        (0..CHUNKS).fold(0, |value, index| value | payload(index))
+        if let [last] = last {
+            *last = match short_operand(self.peek()) {
+                Some((value, len)) => {
+                    self.position += len as usize;
+                    value
+                }
+                None => self.vbr(width::OPERAND),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn array(&mut self, element: &Field, mut operands: &mut [u64]) {
+        // Such as the bytes of a string.
+        if element.plain_below == u64::MAX && element.width <= u8::BITS {
+            const AT_ONCE: usize = (PEEKED / u8::BITS) as usize;
+            let (runs, rest) = operands.as_chunks_mut::<AT_ONCE>();
+            for run in runs {
+                let mut word = self.peek();
+                self.position += AT_ONCE * element.width as usize;
+                for operand in run {
+                    *operand = word & u64::from(element.mask);
+                    word >>= element.width;
+                }
+            }
+            operands = rest;
+        }
+        for operand in operands {
+            *operand = self.field(element);
+        }
     }
 
     #[inline(always)]
@@ -166,14 +199,20 @@ impl<'a> Bits<'a> {
     }
 }
 
-/// Makes `operands` this long without clearing it, since each is about to be overwritten.
+/// The operand at the low end of `word` and its length, unless it has more than four chunks.
 #[inline(always)]
-fn blank(operands: &mut Vec<u64>, len: usize) -> &mut [u64] {
-    operands.truncate(len);
-    while operands.len() < len {
-        operands.push(0);
+fn short_operand(word: u64) -> Option<(u64, u32)> {
+    const MORE_BITS: u64 = 0b100000_100000_100000_100000;
+    const EVEN_PAYLOADS: u64 = 0b000000_011111_000000_011111;
+    const PAIR: u64 = (1 << 10) - 1;
+    let ends = !word & MORE_BITS;
+    if ends == 0 {
+        return None;
     }
-    operands
+    // Closes the gaps within each pair of chunks, and then between the pairs.
+    let chunks = word & (ends ^ (ends - 1));
+    let pairs = chunks & EVEN_PAYLOADS | chunks >> 1 & EVEN_PAYLOADS << 5;
+    Some((pairs & PAIR | pairs >> 2 & PAIR << 10, ends.trailing_zeros() + 1))
 }
 
 #[cold]
@@ -273,7 +312,7 @@ impl<'a> BitReader<'a> {
 
     /// The next record, with its operands in `operands`, or the start or end of a block.
     #[inline(never)]
-    pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry> {
+    pub fn next(&mut self, operands: &mut Operands) -> Result<Entry> {
         loop {
             match self.bits.fixed(self.scope.id_width) {
                 builtin::END_BLOCK => return self.leave(),
@@ -291,7 +330,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// The next record of the current block, skipping blocks within it; `None` at its end.
-    pub fn next_record(&mut self, operands: &mut Vec<u64>) -> Result<Option<u32>> {
+    pub fn next_record(&mut self, operands: &mut Operands) -> Result<Option<u32>> {
         loop {
             match self.next(operands)? {
                 Entry::Record(code) => return Ok(Some(code)),
@@ -361,16 +400,14 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline(always)]
-    fn read_record(&mut self, id: u64, operands: &mut Vec<u64>) -> Result<u32> {
+    fn read_record(&mut self, id: u64, operands: &mut Operands) -> Result<u32> {
         // A copy stays in registers.
         let (mut bits, end) = (self.bits, self.scope.end);
         let code;
         if id == builtin::UNABBREVIATED {
             code = bits.vbr(width::OPERAND);
             let count = bits.count(width::OPERAND, width::OPERAND, end)?;
-            for operand in blank(operands, count) {
-                *operand = bits.operand();
-            }
+            bits.operands(operands.set_len(count));
         } else {
             let index = self.scope.first_abbrev + (id - builtin::COUNT) as usize;
             let Some(abbrev) = self.abbrevs.get(index) else {
@@ -380,7 +417,7 @@ impl<'a> BitReader<'a> {
                 fail!(Parse, "a record uses abbreviation {id}, which is malformed");
             };
             code = bits.field(first);
-            for (operand, field) in blank(operands, scalars.len()).iter_mut().zip(scalars) {
+            for (operand, field) in operands.set_len(scalars.len()).iter_mut().zip(scalars) {
                 *operand = bits.field(field);
             }
             match abbrev.tail {
@@ -388,9 +425,8 @@ impl<'a> BitReader<'a> {
                 Tail::Array => {
                     let element = self.fields[abbrev.scalars.end];
                     let count = bits.count(width::OPERAND, element.width, end)?;
-                    for operand in &mut blank(operands, scalars.len() + count)[scalars.len()..] {
-                        *operand = bits.field(&element);
-                    }
+                    let all = operands.set_len(scalars.len() + count);
+                    bits.array(&element, &mut all[scalars.len()..]);
                 }
                 Tail::Blob => {
                     let len = bits.count(width::OPERAND, u8::BITS, end)?;
@@ -454,7 +490,7 @@ impl<'a> BitReader<'a> {
     }
 
     #[inline(never)]
-    fn read_block_info(&mut self, operands: &mut Vec<u64>) -> Result<()> {
+    fn read_block_info(&mut self, operands: &mut Operands) -> Result<()> {
         self.enter()?;
         self.inherited.clear();
         let mut subject: Option<usize> = None;

@@ -1,7 +1,9 @@
 //! The abbreviations for the records that make up most of a file.
 
 use super::ID_WIDTH;
-use crate::translate::bitcode::records::codes::{block, constant, function, single, types};
+use crate::translate::bitcode::records::codes::{
+    block, constant, function, metadata, single, types,
+};
 use crate::translate::bitcode::stream::{AbbrevId, BitWriter, Encoding, Run};
 
 /// Holds the calling convention of a call and the marks beside it.
@@ -26,6 +28,7 @@ pub(super) struct Starts {
     pub call: Run,
     pub phi: Run,
     pub location: Run,
+    pub attachment: Run,
 }
 
 #[derive(Default)]
@@ -55,6 +58,7 @@ impl Abbrevs {
             (block::FUNCTION, function::CALL, &[near, Fixed(CALL_BITS), ty, far, Array, near]),
             (block::FUNCTION, function::PHI, &[ty, Array, near]),
             (block::FUNCTION, function::LOCATION, &[Vbr(10), Vbr(7), Vbr(10), Vbr(7)]),
+            (block::ATTACHMENTS, metadata::ATTACHMENT, &[near, Array, near]),
             (block::CONSTANTS, constant::SET_TYPE, &[ty]),
             (block::CONSTANTS, constant::INTEGER, &[far]),
             (block::CONSTANTS, constant::AGGREGATE, &[Array, far]),
@@ -90,6 +94,7 @@ impl Abbrevs {
             call: start(function::CALL, 0),
             phi: start(function::PHI, 0),
             location: start(function::LOCATION, 0),
+            attachment: abbrevs.get(block::ATTACHMENTS, metadata::ATTACHMENT)[0].start(ID_WIDTH),
         };
         abbrevs
     }

@@ -10,7 +10,7 @@ use super::instructions::call_marks;
 use crate::translate::bitcode::records::codes::call as bit;
 use crate::translate::bitcode::records::{encode_align, encode_signed};
 use crate::translate::bitcode::stream::Run;
-use crate::translate::model::{Access, BinaryOp, Inst, Op, TypeId, Value};
+use crate::translate::model::{Access, Attachment, BinaryOp, Inst, Op, TypeId, Value};
 
 impl FunctionWriter<'_, '_> {
     #[inline(always)]
@@ -74,6 +74,7 @@ impl FunctionWriter<'_, '_> {
                 return stream.runs([with_type(starts.phi, inst.ty).count(operands.len())], rest);
             }
             (Op::Call(call), [callee, arguments @ ..]) if flags == 0 => {
+                let call = self.body[call];
                 let params = &module.types.as_function(call.function_type)?.params;
                 if params.len() != arguments.len() || call.bundles.is_some() {
                     return None;
@@ -109,6 +110,21 @@ impl Writer<'_> {
             Run::default().vbr::<10>(scope).vbr::<7>(inlined_at),
         ];
         self.stream.runs(head, empty())
+    }
+
+    /// Those of the instruction with this number.
+    #[inline(always)]
+    pub(super) fn write_common_attachments(
+        &mut self,
+        number: u32,
+        attachments: &[Attachment],
+    ) -> Option<()> {
+        let head = self.abbrevs.starts.attachment.vbr::<NEAR>(number.into());
+        let rest = attachments.iter().map(|attachment| {
+            let kind = Run::default().vbr::<NEAR>(attachment.kind.index() as u64);
+            Some(kind.vbr::<NEAR>(self.numbers.metadata(attachment.node).into()))
+        });
+        self.stream.runs([head.count(2 * attachments.len())], rest)
     }
 
     /// Takes the fields of a call with no attributes from its function type on.

@@ -10,7 +10,7 @@ use crate::translate::bitcode::records::codes::{block, call, function as code, m
 use crate::translate::catalog::NodeKind;
 use crate::translate::dialect::{Capability, Record};
 use crate::translate::model::{
-    Body, DebugKind, DebugRecord, DebugRecordId, GlobalId, InstId, Location, Op, Slot, TypeId,
+    Body, DebugKind, DebugRecord, DebugRecordId, GlobalId, InstId, Location, Op, Slots, TypeId,
     Value,
 };
 
@@ -58,8 +58,7 @@ impl<'m> FunctionWriter<'_, 'm> {
     #[inline]
     pub fn wrapped_arguments(&self, id: InstId) -> impl Iterator<Item = Value> + use<'m> {
         let (body, types) = (self.body, &self.writer.module.types);
-        let signature =
-            body[id].op.as_call().and_then(|call| types.as_function(call.function_type));
+        let signature = body.call(id).and_then(|call| types.as_function(call.function_type));
         let pairs = signature
             .into_iter()
             .flat_map(move |signature| signature.params.iter().zip(&body.operands(id)[1..]));
@@ -151,21 +150,10 @@ impl<'m> FunctionWriter<'_, 'm> {
         let number = *self.scratch.location_nodes.entry(location).or_insert(self.next_metadata);
         if number == self.next_metadata {
             self.next_metadata += 1;
-            let Location { line, column, implicit, scope, inlined_at, atom_group, atom_rank } =
-                location;
-            let slots = [
-                Slot(line.into()),
-                Slot(column.into()),
-                scope.into(),
-                inlined_at.into(),
-                Slot(implicit.into()),
-                Slot(atom_group.into()),
-                Slot(atom_rank.into()),
-            ];
             self.writer.write_laid_out(
                 self.writer.layout(NodeKind::Location, false)?,
                 false,
-                &slots,
+                Slots::Wide(&location.slots()),
             );
         }
         Ok(number)

@@ -168,9 +168,12 @@ impl FunctionWriter<'_, '_> {
             self.writer.emit(metadata::ATTACHMENT);
         }
         for &(number, inst) in &self.scratch.attached {
-            self.writer.push(number);
-            self.writer.push_attachments(self.body.attachments_of(inst));
-            self.writer.emit(metadata::ATTACHMENT);
+            let attachments = self.body.attachments_of(inst);
+            if self.writer.write_common_attachments(number, attachments).is_none() {
+                self.writer.push(number);
+                self.writer.push_attachments(attachments);
+                self.writer.emit(metadata::ATTACHMENT);
+            }
         }
         self.writer.stream.leave();
     }

@@ -57,8 +57,8 @@ impl FunctionWriter<'_, '_> {
                 self.all_typed(code::STORE, operands);
                 self.finish_access(access, code::STORE, code::ATOMIC_STORE)
             }
-            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => {
-                self.describe_call(id, call, flags)
+            (&(Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)), _) => {
+                self.describe_call(id, &self.body[call], flags)
             }
             (Op::Br, target) => {
                 self.push_absolute(target);

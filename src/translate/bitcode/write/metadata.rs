@@ -9,7 +9,7 @@ use crate::translate::bitcode::records::{
 use crate::translate::bitcode::stream::BitWriter;
 use crate::translate::catalog::{Field, NodeKind, Release, Sort};
 use crate::translate::model::{
-    Attachment, ConstKind, MdId, Metadata, Module, Node, PREFETCHED_ITEMS, Slot, TypeId, Value,
+    Attachment, ConstKind, MdId, Metadata, Module, Node, Slot, Slots, TypeId, Value,
     has_size_expression,
 };
 
@@ -38,10 +38,6 @@ impl Writer<'_> {
 
         self.stream.enter(block::METADATA, ID_WIDTH);
         for position in self.write_strings()..self.numbers.metadata_order.len() {
-            if position % PREFETCHED_ITEMS == 0 {
-                let ahead = &self.numbers.metadata_order[position..];
-                metadata.prefetch(&ahead[..ahead.len().min(PREFETCHED_ITEMS)]);
-            }
             let id = self.numbers.metadata_order[position];
             match metadata[id] {
                 Metadata::Node(node) => self.write_node(id, node)?,
@@ -106,7 +102,7 @@ impl Writer<'_> {
     fn write_node(&mut self, id: MdId, node: Node) -> Result<()> {
         let slots = self.module.metadata.slots(id);
         if node.kind == NodeKind::Tuple {
-            slots.iter().for_each(|&slot| self.push(self.number_in(Sort::Ref, slot)));
+            slots.iter().for_each(|slot| self.push(self.number_in(Sort::Ref, slot)));
             self.emit(if node.distinct { code::DISTINCT_TUPLE } else { code::TUPLE });
             return Ok(());
         }
@@ -141,13 +137,13 @@ impl Writer<'_> {
             .unwrap_or(first))
     }
 
-    pub(super) fn write_laid_out(&mut self, layout: &NodeLayout, distinct: bool, slots: &[Slot]) {
+    pub(super) fn write_laid_out(&mut self, layout: &NodeLayout, distinct: bool, slots: Slots) {
         self.push(layout.header | u64::from(distinct));
         let release = self.dialect.release();
         for column in layout.columns {
             match column {
                 Column::Plain(place) if place.releases.contains(release) => {
-                    self.push(self.number_in(place.sort, slots[place.position]));
+                    self.push(self.number_in(place.sort, slots.at(place.position)));
                 }
                 Column::Plain(_) => break,
                 _ if self.push_column(layout.kind, *column, slots).is_none() => break,
@@ -155,9 +151,9 @@ impl Writer<'_> {
             }
         }
         if let Some(sort) = layout.kind.elements() {
-            slots[layout.kind.fields().len()..]
-                .iter()
-                .for_each(|&slot| self.push(self.number_in(sort, slot)));
+            slots
+                .starting_at(layout.kind.fields().len())
+                .for_each(|slot| self.push(self.number_in(sort, slot)));
         }
         self.emit(layout.code);
     }
@@ -173,10 +169,12 @@ impl Writer<'_> {
 
     /// `None` where the record ends for this dialect.
     #[inline(never)]
-    fn push_column(&mut self, kind: NodeKind, column: Column, slots: &[Slot]) -> Option<()> {
+    fn push_column(&mut self, kind: NodeKind, column: Column, slots: Slots) -> Option<()> {
         let (module, release) = (self.module, self.dialect.release());
-        let slot = |place: Place| place.releases.contains(release).then(|| slots[place.position]);
-        let integer = |place: Place| module.metadata.as_value(slots[place.position].reference()?);
+        let slot =
+            |place: Place| place.releases.contains(release).then(|| slots.at(place.position));
+        let integer =
+            |place: Place| module.metadata.as_value(slots.at(place.position).reference()?);
         let width = |place| {
             integer(place)
                 .and_then(|value| module.types.int_bits(module.type_of_constant(value)))
@@ -221,9 +219,9 @@ impl Writer<'_> {
     }
 
     /// The lowest word of a bound or an enumerator, extended as its sign demands.
-    fn as_word(&self, integer: Value, kind: NodeKind, slots: &[Slot]) -> i64 {
+    fn as_word(&self, integer: Value, kind: NodeKind, slots: Slots) -> i64 {
         let Module { constants, .. } = self.module;
-        let unsigned = kind.position(Field::IsUnsigned).is_some_and(|at| slots[at] != Slot(0));
+        let unsigned = kind.position(Field::IsUnsigned).is_some_and(|at| slots.at(at) != Slot(0));
         match constants.kind_of(integer) {
             Some(&ConstKind::WideInt(words)) => constants.words(words).next().unwrap_or(0) as i64,
             Some(&ConstKind::Int(bits)) if unsigned => bits as i64,

@@ -13,6 +13,7 @@ mod function;
 mod globals;
 mod instructions;
 mod metadata;
+mod metadata_order;
 mod numbering;
 mod summary;
 mod types;
@@ -35,7 +36,7 @@ const AMPLE_BYTES_PER_INSTRUCTION: usize = 24;
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
     let mut uses = Uses::new(module, dialect);
     for (_, global) in module.live_globals() {
-        uses.global(global)?;
+        uses.global(global, global.body().into_iter().flat_map(|body| body.inst_ids()))?;
     }
     write_used(uses)
 }

@@ -38,7 +38,7 @@ impl Numbering {
             [] => (false, Some(module.constants[id].ty)),
             _ => (true, None),
         });
-        numbers.metadata_order = uses.metadata_order.concat();
+        numbers.metadata_order = uses.metadata_order;
         numbers.attribute_list_order = uses.list_order;
 
         let globals = module.global_ids();

@@ -1,21 +1,12 @@
 //! Finds what the globals and named metadata lead to.
 
+use super::metadata_order::MetadataOrder;
 use crate::error::{Result, fail};
-use crate::translate::catalog::{FieldSpec, NodeKind, Sort};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{
     Attachment, AttrListId, Attribute, Body, ByValue, ConstId, ConstKind, DebugKind, DebugRecord,
-    Global, InstId, Location, MdId, Metadata, Module, Node, Op, PREFETCHED_ITEMS, TypeId, Value,
-    ValueKind,
+    Global, InstId, Location, MdId, Metadata, Module, Op, TypeId, Value, ValueKind,
 };
-
-/// The parts of the metadata's order.
-enum Group {
-    Strings,
-    Constants,
-    Distinct,
-    Uniqued,
-}
 
 /// What is used, by index.
 pub(crate) struct Uses<'m> {
@@ -27,12 +18,9 @@ pub(crate) struct Uses<'m> {
     pub(super) kinds: Vec<bool>,
     lists: Vec<bool>,
     pub(super) list_order: Vec<AttrListId>,
-    seen_metadata: Vec<bool>,
-    /// For each kind of node, a bit for each field that is written as a reference.
-    references: Vec<u32>,
-    pub(super) metadata_order: [Vec<MdId>; 4],
-    /// The uniqued nodes that are being walked, each with its next slot.
-    path: Vec<(MdId, usize)>,
+    /// What code and globals refer to directly.
+    metadata_roots: Vec<bool>,
+    pub(super) metadata_order: Vec<MdId>,
     /// The constants that hold a removed global, which only metadata may still have.
     dangling: Vec<bool>,
     uses_removed: bool,
@@ -48,10 +36,8 @@ impl<'m> Uses<'m> {
             kinds: vec![false; module.metadata.kinds.len()],
             lists: vec![false; module.attributes.list_count()],
             list_order: Vec::new(),
-            seen_metadata: vec![false; module.metadata.len()],
-            references: NodeKind::ALL.iter().map(|&kind| references(kind, dialect)).collect(),
-            metadata_order: Default::default(),
-            path: Vec::new(),
+            metadata_roots: vec![false; module.metadata.len()],
+            metadata_order: Vec::new(),
             dangling: Vec::with_capacity(module.constants.len()),
             uses_removed: false,
         };
@@ -75,7 +61,9 @@ impl<'m> Uses<'m> {
         }
     }
 
-    pub fn global(&mut self, global: &Global) -> Result<()> {
+    /// `samples` are instructions of its body that, with those of earlier bodies, use every type,
+    /// list of attributes and value of the module that the body does.
+    pub fn global(&mut self, global: &Global, samples: impl Iterator<Item = InstId>) -> Result<()> {
         self.ty(global.ty);
         self.ty(global.value_type);
         self.attachments(&global.attachments);
@@ -85,10 +73,11 @@ impl<'m> Uses<'m> {
         }
         if let Some(body) = global.body() {
             self.seen_values.enter(body, true);
-            for &block in &body.layout {
-                for &inst in body.insts_of(block) {
-                    self.instruction(body, inst);
-                }
+            for inst in samples {
+                self.instruction(body, inst);
+            }
+            if body.has_metadata() {
+                body.inst_ids().for_each(|inst| self.instruction_metadata(body, inst));
             }
         }
         if self.uses_removed {
@@ -109,18 +98,24 @@ impl<'m> Uses<'m> {
         match inst.op {
             Op::Gep { source: ty } | Op::Alloca { allocated: ty, .. } => self.ty(ty),
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                self.ty(call.function_type);
-                self.attribute_list(call.attributes);
+                self.ty(body[call].function_type);
+                self.attribute_list(body[call].attributes);
             }
-            Op::Debug(record) => self.debug_record(&body.debug_records[record]),
             _ => {}
+        }
+        self.values(body.operands(id).iter().copied());
+    }
+
+    #[inline]
+    fn instruction_metadata(&mut self, body: &Body, id: InstId) {
+        if let Op::Debug(record) = body[id].op {
+            self.debug_record(&body.debug_records[record]);
         }
         if let Some(&Location { scope, inlined_at, .. }) = body.location_of(id) {
             self.metadata(scope);
             inlined_at.into_iter().for_each(|node| self.metadata(node));
         }
         self.attachments(body.attachments_of(id));
-        self.values(body.operands(id).iter().copied());
     }
 
     fn debug_record(&mut self, record: &DebugRecord) {
@@ -170,58 +165,7 @@ impl<'m> Uses<'m> {
 
     #[inline]
     fn metadata(&mut self, id: MdId) {
-        if !self.seen_metadata[id.index()] {
-            self.discover(id);
-            self.walk();
-        }
-    }
-
-    fn discover(&mut self, id: MdId) {
-        self.seen_metadata[id.index()] = true;
-        let group = match self.module.metadata[id] {
-            Metadata::String(_) => Group::Strings,
-            Metadata::Value(value) if self.dangles(value) => return,
-            Metadata::Value(value) => {
-                self.values([value].into_iter());
-                Group::Constants
-            }
-            Metadata::Node(Node { distinct: true, .. }) => Group::Distinct,
-            Metadata::Node(_) => return self.path.push((id, 0)),
-        };
-        self.metadata_order[group as usize].push(id);
-    }
-
-    /// The first reference from slot `from` on that is written and has not been seen.
-    #[inline(always)]
-    fn next_unseen(&self, node: MdId, from: usize) -> Option<(usize, MdId)> {
-        let metadata = &self.module.metadata;
-        let kind = metadata.kind_of(node)?;
-        let slots = metadata.slots(node);
-        let unseen = |position: usize| {
-            let id = slots[position].reference().filter(|id| !self.seen_metadata[id.index()])?;
-            Some((position, id))
-        };
-        let mut fields = self.references[kind as usize] & u32::MAX.unbounded_shl(from as u32);
-        while fields != 0 {
-            if let found @ Some(_) = unseen(fields.trailing_zeros() as usize) {
-                return found;
-            }
-            fields &= fields - 1;
-        }
-        kind.elements().filter(|&sort| sort == Sort::Ref)?;
-        (from.max(kind.fields().len())..slots.len()).find_map(unseen)
-    }
-
-    fn walk(&mut self) {
-        while let Some((node, from)) = self.path.pop() {
-            match self.next_unseen(node, from) {
-                Some((position, operand)) => {
-                    self.path.push((node, position + 1));
-                    self.discover(operand);
-                }
-                None => self.metadata_order[Group::Uniqued as usize].push(node),
-            }
-        }
+        self.metadata_roots[id.index()] = true;
     }
 
     /// Adds `extra`, named metadata, and what the things found so far are made of.
@@ -231,19 +175,11 @@ impl<'m> Uses<'m> {
         for &node in module.metadata.named.iter().flat_map(|named| &named.nodes) {
             self.metadata(node);
         }
-        let mut done = 0;
-        while let Some(&node) = self.metadata_order[Group::Distinct as usize].get(done) {
-            if done % PREFETCHED_ITEMS == 0 {
-                let ahead = &self.metadata_order[Group::Distinct as usize][done..];
-                module.metadata.prefetch(&ahead[..ahead.len().min(PREFETCHED_ITEMS)]);
-            }
-            let mut from = 0;
-            while let Some((position, operand)) = self.next_unseen(node, from) {
-                self.metadata(operand);
-                from = position + 1;
-            }
-            done += 1;
-        }
+        let roots = std::mem::take(&mut self.metadata_roots);
+        let is_written = |value| !self.dangles(value);
+        let order = MetadataOrder::of(&module.metadata, self.dialect, roots, is_written);
+        self.values(order.constants.iter().filter_map(|&id| module.metadata.as_value(id)));
+        self.metadata_order = order.concat();
         for id in module.constants.ids().rev() {
             if self.seen_values.get(id) {
                 self.constant_parts(id);
@@ -275,13 +211,4 @@ impl<'m> Uses<'m> {
             _ => {}
         }
     }
-}
-
-fn references(kind: NodeKind, dialect: Dialect) -> u32 {
-    let is_written = |spec: &FieldSpec| match spec.sort {
-        // An enumerator's record holds the number itself.
-        Sort::Bound if kind == NodeKind::Enumerator => false,
-        sort => sort.is_reference() && spec.releases.contains(dialect.release()),
-    };
-    kind.fields().iter().rev().fold(0, |bits, spec| bits << 1 | u32::from(is_written(spec)))
 }

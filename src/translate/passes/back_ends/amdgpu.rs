@@ -64,7 +64,8 @@ fn state_code_object_version(module: &mut Module, target: &Target) -> Result<()>
     }
     let spelling = CODE_OBJECT_KEYS.iter().find(|row| target.within(row.1));
     if let Some((key, _)) = spelling {
-        module.metadata.slots_mut(flag)[KEY] = module.metadata.string(key).into();
+        let key = module.metadata.string(key);
+        module.metadata.set_slot(flag, KEY, key.into());
     }
     Ok(())
 }

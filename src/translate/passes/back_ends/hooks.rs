@@ -68,9 +68,8 @@ fn call_hooks(
     let subprogram =
         module.globals[function].attachments.iter().find(|it| it.kind == MdKindId::DBG);
     let anywhere = subprogram.map(|it| body.locations.push(Location::start_of(it.node)));
-    let is_last_call = |body: &Body, inst: InstId| {
-        body[inst].op.as_call().is_some_and(|call| call.tail == Tail::Must)
-    };
+    let is_last_call =
+        |body: &Body, inst: InstId| body.call(inst).is_some_and(|call| call.tail == Tail::Must);
     let mut editor = Editor::new(module, body);
     let b = &mut Builder::new(&mut editor, target);
     let (mut entry, mut left_block) = (entry, None);

@@ -61,7 +61,7 @@ fn stub(
     let branch = body.create(Op::CondBr, TypeId::VOID, &edges);
     body.set_insts(entry, &[known, is_first, branch]);
 
-    let found = body.create(Op::Call(ask), TypeId::PTR, &[resolver.into()]);
+    let found = body.create_call(ask, TypeId::PTR, &[resolver.into()]);
     let store =
         body.create(Op::Store(atomic(Ordering::Release)), TypeId::VOID, &[slot, found.into()]);
     let branch = body.create(Op::Br, TypeId::VOID, &[calling.into()]);
@@ -70,7 +70,7 @@ fn stub(
     let incoming = [known.into(), entry.into(), found.into(), asking.into()];
     let choice = body.create(Op::Phi, TypeId::PTR, &incoming);
     let call = Call::new(module.globals[ifunc].value_type);
-    let call = body.create(Op::Call(call), result, &[choice.into()]);
+    let call = body.create_call(call, result, &[choice.into()]);
     let returned = Vec::from_iter((result != TypeId::VOID).then_some(call.into()));
     let exit = body.create(Op::Ret, TypeId::VOID, &returned);
     body.set_insts(calling, &[choice, call, exit]);

@@ -39,7 +39,7 @@ pub(crate) fn use_portable_tanh(module: &mut Module, target: &Target) -> Result<
     let portable = module.declare_function(&mangle(&module.types, ids::TANH, &[TypeId::FLOAT]), ty);
     sweep(module, target, |b| {
         let inst = b.current();
-        if b.body[inst].op.as_call().is_some() && b.operand(0) == own.into() {
+        if b.body[inst].op.is_call() && b.operand(0) == own.into() {
             b.body.operands_mut(inst)[0] = portable.into();
             b.body[inst].flags |= Flags::AFN;
         }

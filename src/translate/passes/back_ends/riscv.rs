@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Align, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, Module, Op, TypeId, Value,
+    Align, AttrSlot, Attribute, BinaryOp, Call, CastOp, ConstKind, InstId, Module, Op, TypeId,
+    Value,
 };
 use crate::translate::rewrite::{Builder, sweep};
 
@@ -68,7 +69,7 @@ fn check_realignment(module: &Module, target: &Target) -> Result<()> {
         else {
             continue;
         };
-        let grows = |inst| {
+        let grows = |inst: InstId| {
             matches!(body[inst].op, Op::Alloca { .. }) && !body.operands(inst)[0].is_constant()
         };
         if body.inst_ids().any(grows) {
@@ -122,18 +123,18 @@ fn repeat_frame_descriptions(module: &mut Module, target: &Target) -> Result<()>
     let function_type = module.types.function(TypeId::VOID, &[], false);
     let [remember, repeat] = [".cfi_remember_state", ".cfi_restore_state\n.cfi_remember_state"]
         .map(|text| module.inline_asm(function_type, text.as_bytes(), b"", true));
-    let directive = Op::Call(Call { attributes, ..Call::new(function_type) });
+    let directive = Call { attributes, ..Call::new(function_type) };
     sweep(module, target, |b| {
         let is_intrinsic = |b: &Builder| {
             b.operand(0).as_global().is_some_and(|id| b.module.globals[id].is_intrinsic())
         };
-        if b.body[b.current()].op.as_call().is_some() && !is_intrinsic(b) {
-            b.emit(directive, TypeId::VOID, &[repeat]);
+        if b.body[b.current()].op.is_call() && !is_intrinsic(b) {
+            b.emit_call(directive, TypeId::VOID, &[repeat]);
         } else if b.body[b.current()].op == Op::Resume {
             // The back end would make this call in a block of its own.
             let pair = b.operand(0);
             let exception = b.extract_value(pair, &[0]);
-            b.emit(directive, TypeId::VOID, &[repeat]);
+            b.emit_call(directive, TypeId::VOID, &[repeat]);
             b.call_named("_Unwind_Resume", TypeId::VOID, &[exception]);
             b.emit(Op::Unreachable, TypeId::VOID, &[]);
             b.remove();
@@ -143,7 +144,7 @@ fn repeat_frame_descriptions(module: &mut Module, target: &Target) -> Result<()>
     for global in module.globals.items_mut() {
         let Some(function) = global.as_function_mut() else { continue };
         let Some(body) = &mut function.body else { continue };
-        let start = body.create(directive, TypeId::VOID, &[remember]);
+        let start = body.create_call(directive, TypeId::VOID, &[remember]);
         body.insert(body.layout[0], 0, &[start]);
         // Any function may get these directives by inlining, and they need a description to be in.
         function.attributes =

@@ -26,13 +26,13 @@ pub(crate) fn drop_idle(module: &mut Module, target: &Target) {
         }
         module.with_body(id, |module, body| {
             for inst in body.insts.ids() {
-                let Some(list) = body[inst].op.as_call().map(|call| call.attributes) else {
+                let Some(list) = body.call(inst).map(|call| call.attributes) else {
                     continue;
                 };
                 let types: Vec<_> =
                     body.arguments(inst).iter().map(|&it| module.type_of(body, it)).collect();
                 let list = without_idle(module, target, list, &types);
-                if let Some(call) = body[inst].op.as_call_mut() {
+                if let Some(call) = body.call_mut(inst) {
                     call.attributes = list;
                 }
             }

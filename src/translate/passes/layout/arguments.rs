@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, Release, conventions, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Access, Align, AttrListId, AttrSlot, Attribute, Body, DataLayout, FloatKind, GlobalId, Inst,
+    Access, Align, AttrListId, AttrSlot, Attribute, Body, Call, DataLayout, FloatKind, GlobalId,
     InstId, Module, Op, Tail, Type, TypeId, Value,
 };
 use crate::translate::rewrite::{Builder, Editor};
@@ -254,8 +254,7 @@ impl<'a> Passing<'a> {
     }
 
     fn plan_call(&self, module: &Module, body: &Body, inst: InstId) -> Result<Vec<usize>> {
-        let Some(call) = body[inst].op.as_call().filter(|call| call.convention == conventions::C)
-        else {
+        let Some(call) = body.call(inst).filter(|call| call.convention == conventions::C) else {
             return Ok(Vec::new());
         };
         let types = body.arguments(inst).iter().map(|&argument| module.type_of(body, argument));
@@ -280,13 +279,14 @@ impl<'a> Passing<'a> {
     fn body(&self, module: &mut Module, body: &mut Body, forced: &[usize]) -> Result<()> {
         let mut calls = Vec::new();
         // Only a call of such a type can pass one, and a plain scan finds that most bodies have none.
-        let may_pass = |inst: &Inst| {
-            let ty =
-                inst.op.as_call().and_then(|call| module.types.as_function(call.function_type));
+        let may_pass = |call: &Call| {
+            let ty = module.types.as_function(call.function_type);
             ty.is_some_and(|ty| ty.variadic || ty.params.contains(&self.wide))
         };
-        let any = body.insts.items().iter().any(may_pass);
-        for inst in body.inst_ids().take_while(|_| any).filter(|&inst| may_pass(&body[inst])) {
+        let is_wide = |&argument: &Value| module.type_of(body, argument) == self.wide;
+        let any = body.find_calls(may_pass).any(|inst| body.arguments(inst).iter().any(is_wide));
+        let all = body.inst_ids().take_while(|_| any);
+        for inst in all.filter(|&inst| body.call(inst).is_some_and(may_pass)) {
             let forced = self.plan_call(module, body, inst)?;
             calls.extend((!forced.is_empty()).then_some((inst, forced)));
         }
@@ -336,8 +336,8 @@ impl<'a> Passing<'a> {
                 b.body.operands_mut(inst)[1 + index] =
                     if self.splits() { b.load(carrier, slot, Some(WIDE)) } else { slot };
             }
-            let mut op = b.body[inst].op;
-            if let Some(call) = op.as_call_mut() {
+            if let Some(id) = b.body[inst].op.call_id() {
+                let mut call = b.body[id];
                 if std::mem::replace(&mut call.tail, Tail::None) == Tail::Must {
                     return Err(self
                         .target
@@ -345,8 +345,8 @@ impl<'a> Passing<'a> {
                 }
                 (call.function_type, call.attributes) =
                     self.by_value(b.module, call.function_type, call.attributes, &forced);
+                b.body[id] = call;
             }
-            b.body[inst].op = op;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::translate::catalog::{Architecture, AttrKind};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     Access, Align, AttrListId, Attribute, Body, ConstKind, Constant, FastMap, GlobalId, Inst,
-    InstId, Module, Op, Type, TypeId, Value, touch,
+    InstId, Module, Op, Type, TypeId, Value, touch_by,
 };
 use crate::translate::rewrite::{Builder, Editor};
 
@@ -19,6 +19,8 @@ pub(super) struct Repair<'a> {
     substitutes: &'a Substitutes<'a>,
     attribute_lists: FastMap<AttrListId, AttrListId>,
     initializers: FastMap<Value, Value>,
+    /// Whether any attribute names a type that has a substitute.
+    changes_attributes: bool,
 }
 
 impl<'a> Repair<'a> {
@@ -28,7 +30,9 @@ impl<'a> Repair<'a> {
         target: &'a Target,
         substitutes: &'a Substitutes<'a>,
     ) -> Result<Self> {
+        let has_substitute = |attribute: &Attribute| matches!(*attribute, Attribute::Type(_, ty) if substitutes.get(ty).is_some());
         let mut repair = Self {
+            changes_attributes: module.attributes.any(has_substitute),
             target,
             substitutes,
             attribute_lists: FastMap::default(),
@@ -209,22 +213,26 @@ impl<'a> Repair<'a> {
         })
     }
 
+    /// It has no branch, since the sorts of instruction follow each other at random.
     #[inline]
     fn may_change(&self, inst: &Inst) -> bool {
-        match inst.op {
-            Op::Gep { .. } => self.substitutes.replaces_any,
-            Op::Load(access) | Op::Store(access) => {
-                self.substitutes.replaces_any | access.align.is_none()
-            }
-            _ => matches!(inst.op, Op::Alloca { .. } | Op::VaArg) | inst.op.as_call().is_some(),
-        }
+        let is_unaligned = matches!(
+            inst.op,
+            Op::Load(Access { align: None, .. }) | Op::Store(Access { align: None, .. })
+        );
+        let is_other = matches!(inst.op, Op::Alloca { .. } | Op::VaArg);
+        let source = if let Op::Gep { source } = inst.op { source } else { TypeId::VOID };
+        is_unaligned | is_other | self.substitutes.get(source).is_some()
     }
 
     pub fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
-        touch(body.insts.items());
-        let mut splits = false;
+        let (mut splits, changes_attributes) = (false, self.changes_attributes);
+        for call in body.calls.ids().take_while(|_| changes_attributes) {
+            body[call].attributes = self.attributes(module, body[call].attributes);
+        }
+        touch_by(body.insts.items(), |inst| inst.ty);
         for inst in body.insts.ids() {
-            if !self.may_change(&body[inst]) {
+            if !(self.substitutes.moves_any_member || self.may_change(&body[inst])) {
                 continue;
             }
             let mut op = body[inst].op;
@@ -243,9 +251,6 @@ impl<'a> Repair<'a> {
                         .align
                         .or_else(|| self.substitutes.get(ty).map(|substitute| substitute.align));
                     splits |= module.types.is_aggregate(ty) && self.substitutes.moves_members(ty);
-                }
-                Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
-                    call.attributes = self.attributes(module, call.attributes)
                 }
                 Op::VaArg if self.substitutes.get(body[inst].ty).is_some() => {
                     return Err(self.refusal(module, "a `va_arg` of", body[inst].ty));

@@ -12,6 +12,8 @@ pub(super) struct Substitutes<'a> {
     changed: Vec<Option<Substitute>>,
     /// Whether more than alignments would change.
     pub replaces_any: bool,
+    /// Whether [`Self::moves_members`] holds for any type.
+    pub moves_any_member: bool,
 }
 
 pub(super) struct Substitute {
@@ -37,7 +39,13 @@ pub(super) enum Form {
 
 impl<'a> Substitutes<'a> {
     pub fn new(module: &mut Module, source: &'a DataLayout, target: &'a DataLayout) -> Self {
-        let mut substitutes = Self { source, target, changed: Vec::new(), replaces_any: false };
+        let mut substitutes = Self {
+            source,
+            target,
+            changed: Vec::new(),
+            replaces_any: false,
+            moves_any_member: false,
+        };
         let types = &mut module.types;
         let is_leaf_change =
             |ty| !types.is_aggregate(ty) && source.align(types, ty) != target.align(types, ty);
@@ -101,6 +109,7 @@ impl<'a> Substitutes<'a> {
         let align = self.source.align(types, ty);
         if substitute != ty || align != self.target.align(types, ty) {
             self.replaces_any |= substitute != ty;
+            self.moves_any_member |= matches!(form, Form::Array | Form::Fields(_));
             self.changed.resize_with(seen.len(), || None);
             self.changed[ty.index()] = Some(Substitute { ty: substitute, form, align });
         }

@@ -178,7 +178,7 @@ fn move_labels(
         order.iter().map(|&at| arguments.get(at).copied()).collect::<Option<_>>()?;
     let params: Vec<_> = arguments.iter().map(|&argument| module.type_of(body, argument)).collect();
     let function_type = module.types.function(body[inst].ty, &params, false);
-    let call = body[inst].op.as_call_mut()?;
+    let call = body.call_mut(inst)?;
     let slots = module.attributes.slots(call.attributes).filter_map(|(slot, set)| match slot {
         AttrSlot::Param(old) => {
             Some((AttrSlot::Param(order.iter().position(|&at| at == old)?), set))

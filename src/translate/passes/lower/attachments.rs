@@ -64,6 +64,16 @@ impl Attachments {
 
     #[inline]
     pub fn lower(&self, b: &mut Builder, inst: InstId, losses: &mut Losses) {
+        let stays = |attachment: &Attachment| {
+            matches!(self.rules.get(attachment.kind.index()), None | Some(Rule::Keep))
+        };
+        if !b.body.attachments_of(inst).iter().all(stays) {
+            self.apply_rules(b, inst, losses);
+        }
+    }
+
+    #[inline(never)]
+    fn apply_rules(&self, b: &mut Builder, inst: InstId, losses: &mut Losses) {
         let target = b.target;
         let editor = &mut **b;
         let (op, is_vector) =
@@ -145,7 +155,7 @@ fn remove_origins_of_weights(metadata: &mut MetadataTable, losses: &mut Losses) 
         if string_at(metadata, id, 1).is_some()
             && string_at(metadata, id, 0) == Some(b"branch_weights")
         {
-            let mut slots = metadata.slots(id).to_vec();
+            let mut slots: Vec<_> = metadata.slots(id).iter().collect();
             slots.remove(1);
             metadata.set_slots(id, &slots);
             losses.note("the origin of branch weights", "");

@@ -15,7 +15,7 @@ impl Lowering<'_> {
         function: GlobalId,
         inst: InstId,
     ) -> Result<()> {
-        let Some(mut call) = b.body[inst].op.as_call().copied() else { return Ok(()) };
+        let Some(mut call) = b.body.call(inst).copied() else { return Ok(()) };
         self.target.require_convention(call.convention)?;
         call.convention = preserving::convention_of(b.module, self.target, &call);
         let original = call.attributes;
@@ -48,7 +48,7 @@ impl Lowering<'_> {
         if call.bundles.is_some() {
             self.lower_bundles(b, inst, &mut call)?;
         }
-        if let Some(place) = b.body[inst].op.as_call_mut() {
+        if let Some(place) = b.body.call_mut(inst) {
             *place = call;
         }
         Ok(())

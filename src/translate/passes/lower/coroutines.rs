@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::translate::catalog::{AttrKind, Intrinsic, Releases, conventions, ids, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    AttrSlot, Attribute, BinaryOp, Body, Call, ConstKind, GlobalId, Module, Op, TypeId, Value,
+    AttrSlot, Attribute, BinaryOp, Body, Call, ConstKind, GlobalId, InstId, Module, Op, TypeId,
+    Value,
 };
 use crate::translate::rewrite::{Builder, each_body, sweep};
 
@@ -42,7 +43,7 @@ fn declaration(module: &Module, intrinsic: Intrinsic) -> Option<GlobalId> {
 /// Splitting fills in the last operand of `coro.id`.
 fn mark(module: &mut Module) -> Result<()> {
     module.for_each_body(|module, id, body| {
-        let is_unsplit = |inst| {
+        let is_unsplit = |inst: InstId| {
             matches!(body[inst].op, Op::Call(_))
                 && module.intrinsic(body.operands(inst)[0]) == Some(ids::CORO_ID)
                 && body.arguments(inst).last().and_then(|&it| module.constants.kind_of(it))
@@ -65,7 +66,7 @@ fn mark(module: &mut Module) -> Result<()> {
 fn call_awaiters(module: &mut Module, body: &mut Body) {
     let mut additions = Vec::new();
     for inst in body.inst_ids().collect::<Vec<_>>() {
-        let Some(&call) = body[inst].op.as_call() else { continue };
+        let Some(&call) = body.call(inst) else { continue };
         let intrinsic = module.intrinsic(body.operands(inst)[0]).filter(|it| AWAITS.contains(it));
         let (Some(intrinsic), &[awaiter, handle, wrapper]) = (intrinsic, body.arguments(inst))
         else {
@@ -84,7 +85,7 @@ fn call_awaiters(module: &mut Module, body: &mut Body) {
         let convention = wrapper.as_global().and_then(|id| module.globals[id].as_function());
         let convention = convention.map_or(conventions::C, |function| function.convention);
         body.set_call(inst, wrapper, &[awaiter, handle], &body.bundles_of(inst));
-        if let Some(place) = body[inst].op.as_call_mut() {
+        if let Some(place) = body.call_mut(inst) {
             *place = Call { function_type, attributes, convention, ..*place };
         }
         if resumes {
@@ -92,10 +93,10 @@ fn call_awaiters(module: &mut Module, body: &mut Body) {
             let finder =
                 module.declare_function(ids::CORO_SUBFN_ADDR.to_string().as_bytes(), lookup);
             let operands = [finder.into(), inst.into(), module.int(TypeId::I8, 0)];
-            let entry = body.create(Op::Call(Call::new(lookup)), TypeId::PTR, &operands);
+            let entry = body.create_call(Call::new(lookup), TypeId::PTR, &operands);
             let ty = module.types.function(TypeId::VOID, &[TypeId::PTR], false);
-            let resume = Op::Call(Call { convention: conventions::FAST, ..Call::new(ty) });
-            let resume = body.create(resume, TypeId::VOID, &[entry.into(), inst.into()]);
+            let resume = Call { convention: conventions::FAST, ..Call::new(ty) };
+            let resume = body.create_call(resume, TypeId::VOID, &[entry.into(), inst.into()]);
             additions.push((inst, vec![entry, resume]));
         }
     }

@@ -68,7 +68,7 @@ impl Lowering<'_> {
     /// Refuses a type or a constant that the dialect lacks.
     fn check_values(&self, b: &Builder, inst: InstId) -> Result<()> {
         self.types.check(b.body[inst].ty)?;
-        b.body[inst].op.explicit_type().map_or(Ok(()), |ty| self.types.check(ty))?;
+        b.body.explicit_type(inst).map_or(Ok(()), |ty| self.types.check(ty))?;
         b.body.operands(inst).iter().try_for_each(|&operand| {
             self.types.check(b.type_of(operand))?;
             self.constants.check(operand)

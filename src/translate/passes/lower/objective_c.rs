@@ -4,7 +4,7 @@
 use crate::error::Result;
 use crate::translate::catalog::names::bundle_releases;
 use crate::translate::dialect::Target;
-use crate::translate::model::{Call, Module, Op, Tail, TypeId};
+use crate::translate::model::{Call, Module, Tail, TypeId};
 use crate::translate::rewrite::each_body;
 
 const TAG: &[u8] = b"clang.arc.attachedcall";
@@ -17,6 +17,9 @@ const ATTACHED: [&[u8]; 3] = [
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     let mut detached: Vec<_> =
         ATTACHED.iter().filter_map(|name| module.find_global(name)).collect();
+    // Nothing checks the type of an intrinsic that is never called.
+    let usual = module.types.function(TypeId::PTR, &[TypeId::PTR], false);
+    detached.retain(|&id| module.globals[id].value_type == usual);
     if target.within(bundle_releases(TAG)) {
         let release = target.dialect.release();
         detached
@@ -28,7 +31,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     each_body(module, |module, body| {
         let mut additions = Vec::new();
         for inst in body.inst_ids().collect::<Vec<_>>() {
-            if body[inst].op.as_call().is_none() || body[inst].ty != TypeId::PTR {
+            if !body[inst].op.is_call() || body[inst].ty != TypeId::PTR {
                 continue;
             }
             let mut bundles = body.bundles_of(inst);
@@ -38,13 +41,13 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
             bundles.retain(|bundle| bundle.0 != tag);
             let arguments = body.arguments(inst).to_vec();
             body.set_call(inst, body.operands(inst)[0], &arguments, &bundles);
-            if let Op::Call(call) = &mut body[inst].op {
+            if let Some(call) = body.call_mut(inst) {
                 call.tail = Tail::None;
             }
-            let call = Op::Call(Call::new(module.globals[function].value_type));
+            let call = Call::new(module.globals[function].value_type);
             additions.push((
                 inst,
-                vec![body.create(call, TypeId::PTR, &[function.into(), inst.into()])],
+                vec![body.create_call(call, TypeId::PTR, &[function.into(), inst.into()])],
             ));
         }
         body.insert_after_calls(additions);

@@ -131,7 +131,7 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
     let params =
         module.types.as_function(module.globals[id].value_type).map(|it| it.params.clone());
     let mut body = Body::new(&params.unwrap_or_default());
-    let call = body.create(Op::Call(Call::new(function_type)), TypeId::VOID, &[asm, inner.into()]);
+    let call = body.create_call(Call::new(function_type), TypeId::VOID, &[asm, inner.into()]);
     let end = body.create(Op::Unreachable, TypeId::VOID, &[]);
     let entry = body.add_block(&[call, end]);
     body.layout.push(entry);

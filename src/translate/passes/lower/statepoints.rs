@@ -5,7 +5,7 @@ use crate::error::{Result, fail};
 use crate::translate::catalog::names::bundle_releases;
 use crate::translate::catalog::{Releases, ids, releases};
 use crate::translate::dialect::Target;
-use crate::translate::model::{AttrSlot, Body, FastMap, InstId, Module, Op, TypeId, Value};
+use crate::translate::model::{AttrSlot, Body, FastMap, InstId, Module, TypeId, Value};
 use crate::translate::rewrite::each_body;
 
 const AS_ARGUMENTS: Releases = releases!(3.2, 11);
@@ -28,8 +28,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     each_body(module, |module, body| {
         let calls_of = |module: &Module, body: &Body, intrinsic| {
             let is_wanted = |&inst: &InstId| {
-                body[inst].op.as_call().is_some()
-                    && module.intrinsic(body.operands(inst)[0]) == intrinsic
+                body[inst].op.is_call() && module.intrinsic(body.operands(inst)[0]) == intrinsic
             };
             body.inst_ids().filter(is_wanted).collect::<Vec<_>>()
         };
@@ -84,7 +83,7 @@ fn rewrite(module: &mut Module, body: &mut Body, call: InstId, to_bundles: bool)
         }
     }
     body.set_call(call, body.operands(call)[0], &arguments, &bundles);
-    if let Op::Call(call) | Op::Invoke(call) = &mut body[call].op {
+    if let Some(call) = body.call_mut(call) {
         let has_moved = |slot| matches!(slot, AttrSlot::Param(index) if index >= own);
         let kept: Vec<_> =
             module.attributes.slots(call.attributes).filter(|it| !has_moved(it.0)).collect();

@@ -133,9 +133,8 @@ impl BodyRewriter<'_, '_> {
             self.convert_variadic_arguments(inst, attributes, function.params.len());
             attributes = self.call_attributes(inst, attributes);
         }
-        self.body[inst]
-            .op
-            .as_call_mut()
+        self.body
+            .call_mut(inst)
             .into_iter()
             .for_each(|it| *it = Call { function_type: signature, attributes, ..call });
         function.result
@@ -245,6 +244,13 @@ impl BodyRewriter<'_, '_> {
     }
 
     fn call_attributes(&mut self, inst: InstId, attributes: AttrListId) -> AttrListId {
+        let find =
+            |kind| self.rewriter.module.attributes.find(attributes, AttrSlot::Function, kind);
+        if self.rewriter.pointee_attributes.of(attributes).is_empty()
+            && find(AttrKind::Preallocated).is_none()
+        {
+            return attributes;
+        }
         let params: Vec<_> =
             self.body.arguments(inst).iter().map(|&argument| self.type_of(argument)).collect();
         let capability = match self.is_inline_asm(self.operand(inst, 0)) {

@@ -39,7 +39,7 @@ impl Declared {
 
 /// States with `elementtype` the pointees that give a call its meaning.
 fn add_element_types(module: &mut Module, body: &mut Body, inst: InstId) {
-    let Some(mut list) = body[inst].op.as_call().map(|call| call.attributes) else { return };
+    let Some(mut list) = body.call(inst).map(|call| call.attributes) else { return };
     for param in element_typed_params(module, body.operands(inst)[0]) {
         let argument = body.arguments(inst).get(param);
         let pointee =
@@ -50,7 +50,7 @@ fn add_element_types(module: &mut Module, body: &mut Body, inst: InstId) {
             });
         }
     }
-    body[inst].op.as_call_mut().into_iter().for_each(|call| call.attributes = list);
+    body.call_mut(inst).into_iter().for_each(|call| call.attributes = list);
 }
 
 fn element_typed_params(module: &Module, callee: Value) -> Vec<usize> {
@@ -101,10 +101,10 @@ pub(crate) fn replace_types(module: &mut Module, new_types: &[TypeId]) -> Result
         for inst in body.insts.items_mut() {
             inst.ty = new(inst.ty);
             inst.op.explicit_type_mut().into_iter().for_each(|ty| *ty = new(*ty));
-            inst.op
-                .as_call_mut()
-                .into_iter()
-                .for_each(|call| call.attributes = lists[call.attributes.index()]);
+        }
+        for call in body.calls_mut() {
+            call.function_type = new(call.function_type);
+            call.attributes = lists[call.attributes.index()];
         }
         drop_idle_casts(module, body);
         Ok(())

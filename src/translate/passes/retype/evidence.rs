@@ -197,7 +197,7 @@ impl<'a> Gatherer<'a> {
                     continue;
                 }
                 let result = Term { ty: inst.ty, first: self.variables.insts[start + id.index()] };
-                match inst.op.as_call() {
+                match body.call(id) {
                     Some(call) => self.call(call, result, body.operands(id)[0], body.arguments(id)),
                     None => self.operation(inst.op, result, body.operands(id)),
                 }

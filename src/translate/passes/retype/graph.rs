@@ -114,8 +114,8 @@ pub(super) enum Link {
     Flow(Var),
     /// A value is loaded or stored through it.
     Access(Term),
-    /// The other lies a step away.
-    Step(Var, Step),
+    /// It is the base of this one of [`Graph::steps`].
+    Step(u32),
 }
 
 pub(super) struct Graph {

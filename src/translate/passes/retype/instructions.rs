@@ -202,7 +202,9 @@ impl BodyRewriter<'_, '_> {
     fn instruction(&mut self, inst: InstId) -> TypeId {
         let ty = self.body[inst].ty;
         match self.body[inst].op {
-            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => self.call(inst, call),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                self.call(inst, self.body[call])
+            }
             Op::Gep { source } => self.gep(inst, source),
             Op::Alloca { allocated, .. } => self.alloca(inst, allocated),
             Op::Load(_) => {

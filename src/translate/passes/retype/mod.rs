@@ -64,7 +64,7 @@ pub(crate) fn retype(module: &mut Module, dialect: Dialect, declared: &Declared)
     evidence::gather(module, &pointee_attributes, &mut graph, &mut variables);
     solve::solve(&mut graph, &mut geometry, &module.types);
     // The evidence has been used up, and is most of the graph's memory.
-    graph.links = Default::default();
+    (graph.links, graph.steps) = Default::default();
 
     module.pointers = Pointers::Typed;
     Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run();

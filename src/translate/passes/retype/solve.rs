@@ -34,8 +34,8 @@ struct Solver<'a> {
 impl Solver<'_> {
     /// Counts what is accessed at an offset from a pointer as a use of that pointer.
     fn attach_steps(&mut self) {
-        let steps = std::mem::take(&mut self.graph.steps);
-        for &(base, step, result) in steps.iter().rev() {
+        for index in (0..self.graph.steps.len()).rev() {
+            let (base, step, result) = self.graph.steps[index];
             let Node { shape, usage, .. } = self.graph.nodes[result];
             let usage = match (shape.map_or(usage, |shape| Usage::Only(shape.ty)), step) {
                 (Usage::Only(ty), _) if !self.geometry.spans_elements(self.types, ty, step) => {
@@ -52,10 +52,11 @@ impl Solver<'_> {
                 self.graph.nodes[base].origin = Origin::Doubtful;
             }
         }
-        for (base, step, result) in steps {
+        for index in 0..self.graph.steps.len() {
+            let (base, step, result) = self.graph.steps[index];
             match self.graph.nodes[base].shape {
                 Some(shape) => self.take_step(shape, step, result),
-                None => self.graph.link(base, Link::Step(result, step)),
+                None => self.graph.link(base, Link::Step(index as u32)),
             }
         }
     }
@@ -78,7 +79,9 @@ impl Solver<'_> {
         while let Some(id) = next {
             let link;
             (link, next) = self.graph.links[id];
-            if matches!(link, Link::Step(result, step) if self.contradicts(ty, step, result)) {
+            let Link::Step(index) = link else { continue };
+            let (_, step, result) = self.graph.steps[index as usize];
+            if self.contradicts(ty, step, result) {
                 return true;
             }
         }
@@ -146,7 +149,10 @@ impl Solver<'_> {
             (link, next) = self.graph.links[id];
             match link {
                 Link::Access(value) => self.graph.access(self.types, var, value),
-                Link::Step(result, step) => self.take_step(shape, step, result),
+                Link::Step(index) => {
+                    let (_, step, result) = self.graph.steps[index as usize];
+                    self.take_step(shape, step, result)
+                }
                 Link::Flow(other) if self.graph.nodes[other].origin == Origin::Unknown => {
                     self.graph.enqueue(other)
                 }

@@ -92,7 +92,7 @@ fn rewrite_signature(
 
 fn load_arguments(b: &mut Builder) {
     let inst = b.current();
-    let Some(&(mut call)) = b.body[inst].op.as_call() else { return };
+    let Some(&(mut call)) = b.body.call(inst) else { return };
     let target = b.target;
     let found = find(b.module, target, call.attributes);
     for by_value in &found {
@@ -103,7 +103,7 @@ fn load_arguments(b: &mut Builder) {
     }
     (call.function_type, call.attributes) =
         rewrite_signature(b.module, call.function_type, call.attributes, &found);
-    b.body[inst].op.as_call_mut().into_iter().for_each(|place| *place = call);
+    b.body.call_mut(inst).into_iter().for_each(|place| *place = call);
 }
 
 fn take_values(module: &mut Module, target: &Target, id: GlobalId) {

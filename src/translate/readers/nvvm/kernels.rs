@@ -13,11 +13,8 @@ pub(crate) fn annotate(module: &mut Module, dialect: Dialect) {
         let Some(function) = module.globals[id].as_function_mut() else { continue };
         let was_marked_by_convention = function.convention == PTX_KERNEL;
         use_c_convention(&mut function.convention);
-        for inst in function.body.iter_mut().flat_map(|body| body.insts.items_mut()) {
-            inst.op
-                .as_call_mut()
-                .into_iter()
-                .for_each(|call| use_c_convention(&mut call.convention));
+        for call in function.body.iter_mut().flat_map(|body| body.calls_mut()) {
+            use_c_convention(&mut call.convention);
         }
         if was_marked_by_convention && !is_annotated(module, id, b"kernel") {
             let yes = number(module, 1);

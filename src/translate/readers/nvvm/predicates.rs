@@ -10,6 +10,7 @@ use super::ptx;
 pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
     let inst = b.current();
     let Op::Call(call) = b.body[inst].op else { return Ok(()) };
+    let call = b.body[call];
     let Some(&ConstKind::InlineAsm(asm)) = b.module.constants.kind_of(b.operand(0)) else {
         return Ok(());
     };
@@ -61,8 +62,8 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
     let callee = b.module.constants.intern(TypeId::PTR, asm, &[]);
     let own = b.module.attributes.slot(call.attributes, AttrSlot::Function);
     let attributes = b.module.attributes.intern_list([(AttrSlot::Function, own)]);
-    let call = Op::Call(Call { attributes, ..Call::new(function_type) });
-    let value = b.emit(call, returned, &[&[callee], &arguments[..]].concat());
+    let call = Call { attributes, ..Call::new(function_type) };
+    let value = b.emit_call(call, returned, &[&[callee], &arguments[..]].concat());
 
     let mut parts: Vec<Value> = Vec::new();
     for (at, (&output, &held)) in (0..).zip(outputs.iter().zip(&held)) {

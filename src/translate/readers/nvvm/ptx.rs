@@ -139,8 +139,8 @@ fn call(
     let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, |set| {
         set.extend([AttrKind::NoUnwind].into_iter().chain(effect).map(Attribute::Flag));
     });
-    let call = Op::Call(Call { attributes, ..Call::new(function_type) });
-    b.emit(call, result, &[&[callee], arguments].concat())
+    let call = Call { attributes, ..Call::new(function_type) };
+    b.emit_call(call, result, &[&[callee], arguments].concat())
 }
 
 /// The constraint for a register that holds a `ty`, and the type that it holds it as.

@@ -25,7 +25,7 @@ fn make_clusters_generic(module: &mut Module, target: &Target) -> Result<()> {
         let (op, operands) = (b.body[inst].op, b.body.operands(inst));
         let mut all = operands.iter().map(|&it| b.type_of(it)).chain([b.body[inst].ty]);
         let spaces: Vec<_> = all.clone().filter_map(|ty| types.address_space(ty)).collect();
-        let is_assembly = op.as_call().is_some()
+        let is_assembly = op.is_call()
             && matches!(b.module.constants.kind_of(operands[0]), Some(ConstKind::InlineAsm(_)));
         if !all.any(|ty| is_cluster(types, ty)) {
             return Ok(());

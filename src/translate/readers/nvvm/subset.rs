@@ -142,7 +142,7 @@ pub(crate) fn drop_attributes(module: &mut Module, losses: &mut Losses) {
         filter(&mut function.attributes);
         let Some(body) = &mut function.body else { continue };
         for inst in body.inst_ids().collect::<Vec<_>>() {
-            body[inst].op.as_call_mut().into_iter().for_each(|call| filter(&mut call.attributes));
+            body.call_mut(inst).into_iter().for_each(|call| filter(&mut call.attributes));
         }
     }
     for (_, dropped, uses) in outcomes.into_values() {

@@ -83,7 +83,7 @@ fn use_spir_conventions(module: &mut Module) {
         for inst in body.insts.ids() {
             let callee = body.operands(inst).first().and_then(|callee| callee.as_global());
             let is_intrinsic = callee.is_some_and(|id| intrinsics[id.index()]);
-            if let Some(call) = body[inst].op.as_call_mut().filter(|_| !is_intrinsic) {
+            if let Some(call) = body.call_mut(inst).filter(|_| !is_intrinsic) {
                 use_spir(&mut call.convention);
             }
         }

@@ -46,7 +46,7 @@ impl Subset<'_> {
         let (op, ty, operands) = (body[inst].op, body[inst].ty, body.operands(inst));
         let operand_type = |index: usize| self.module.type_of(body, operands[index]);
         match op {
-            Op::Call(call) => self.callee(operands[0], call.function_type)?,
+            Op::Call(call) => self.callee(operands[0], body[call].function_type)?,
             Op::Cast(CastOp::AddrSpaceCast) => self.space_cast(operand_type(0), ty)?,
             Op::Load(access) => self.access(access.ordering, ty)?,
             Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
@@ -57,7 +57,7 @@ impl Subset<'_> {
             }
             _ => {}
         }
-        op.explicit_type().into_iter().chain([ty]).try_for_each(|ty| self.ty(ty))?;
+        body.explicit_type(inst).into_iter().chain([ty]).try_for_each(|ty| self.ty(ty))?;
         // A shuffle's mask is no value in SPIR-V.
         let values = if op == Op::ShuffleVector { &operands[..2] } else { operands };
         values.iter().try_for_each(|&operand| self.constant(operand))

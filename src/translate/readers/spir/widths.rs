@@ -35,7 +35,7 @@ pub(crate) fn expand_intrinsics(module: &mut Module, target: &Target) -> Result<
     odd.keys().for_each(|&id| module.remove_global(id));
     sweep(module, target, |b| {
         let inst = b.current();
-        let callee = b.body[inst].op.as_call().and_then(|_| b.operand(0).as_global());
+        let callee = b.body.call(inst).and_then(|_| b.operand(0).as_global());
         let Some(&intrinsic) = callee.and_then(|callee| odd.get(&callee)) else { return Ok(()) };
         let (result, arguments) = (b.body[inst].ty, &b.body.arguments(inst).to_vec());
         let value = match (intrinsic, &arguments[..]) {

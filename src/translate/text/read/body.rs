@@ -6,8 +6,8 @@ use super::symbols::{Name, SymbolId, Symbols};
 use crate::error::{Result, fail};
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
-    Arg, Attachment, Block, BlockId, Body, ConstKind, FastMap, Flags, Function, GlobalId, InputMap,
-    Inst, InstId, Location, NameId, Op, Span, TypeId, Value, limits,
+    Arg, Attachment, Block, BlockId, Body, Call, CallId, ConstKind, FastMap, Flags, Function,
+    GlobalId, InputMap, Inst, InstId, Location, NameId, Op, Span, TypeId, Value, limits,
 };
 
 /// A value that is used before its definition is, until the body ends, the argument with this
@@ -160,6 +160,11 @@ impl<'a> Parser<'a> {
         self.open.insts.push(Inst { op, flags, ty, operands });
         self.instruction_offsets.push(at as u32);
         InstId::new(self.open.insts.len() - 1)
+    }
+
+    /// Stores a call for the instruction that is added next.
+    pub(super) fn add_call(&mut self, call: Call) -> CallId {
+        self.open.body.calls.push((call, InstId::new(self.open.insts.len())))
     }
 
     /// From `{` to `}`.

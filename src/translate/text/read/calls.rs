@@ -30,7 +30,7 @@ impl<'a> Parser<'a> {
             return Ok(op.map(|op| (op, TypeId::VOID, Flags::NONE)));
         }
         let (call, result) = self.callee_and_arguments(head)?;
-        Ok(Some((Op::Call(Call { tail, ..call }), result, flags)))
+        Ok(Some((Op::Call(self.add_call(Call { tail, ..call })), result, flags)))
     }
 
     pub(super) fn invoke(&mut self) -> Result<Parsed> {
@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
             self.expect_word(word)?;
             self.push_label()?;
         }
-        Ok((Op::Invoke(call), result, Flags::NONE))
+        Ok((Op::Invoke(self.add_call(call)), result, Flags::NONE))
     }
 
     pub(super) fn call_br(&mut self) -> Result<Parsed> {
@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
                 self.evidence.predates(Capability::CallBrLabelConstraints);
             }
         }
-        Ok((Op::CallBr(call), result, Flags::NONE))
+        Ok((Op::CallBr(self.add_call(call)), result, Flags::NONE))
     }
 
     #[inline]

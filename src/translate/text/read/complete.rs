@@ -95,7 +95,7 @@ impl Parser<'_> {
                 continue;
             };
             for inst in body.insts.ids() {
-                let Some(call) = body[inst].op.as_call() else { continue };
+                let Some(call) = body.call(inst) else { continue };
                 let callee = body.operands(inst)[0].as_global();
                 let Some(callee) = callee.filter(|id| implied.binary_search(id).is_ok()) else {
                     continue;
@@ -190,7 +190,7 @@ impl Parser<'_> {
                     });
             }
             let Some(body) = &mut function.body else { continue };
-            for call in body.insts.items_mut().iter_mut().filter_map(|inst| inst.op.as_call_mut()) {
+            for call in body.calls_mut() {
                 call.attributes = lists[call.attributes.index()];
             }
             for location in body.locations.items_mut() {

@@ -65,7 +65,7 @@ impl Parser<'_> {
         }
         self.evidence.has(Capability::SyncScopes);
         let name = self.in_parentheses(Self::string)?;
-        Ok(self.module.sync_scopes.intern(&name))
+        self.module.sync_scope(&name)
     }
 
     fn ordering(&mut self) -> Result<Ordering> {

@@ -10,7 +10,7 @@ use crate::translate::catalog::NodeKind;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
     Attachment, FastMap, InputMap, InstId, InternedLists, Location, LocationId, MdId, MdKindId,
-    MdStringId, NamedMetadata, Slot, TypeId, Value, limits,
+    MdStringId, NamedMetadata, Slot, Slots, TypeId, Value, limits,
 };
 
 /// What a number stands for. Most are locations that only instructions use, and those never become
@@ -112,9 +112,9 @@ impl<'a> Parser<'a> {
         let node = match numbered.location {
             Some(id) => {
                 let slots = self.metadata.locations[id.index()].slots();
-                table.make_node(NodeKind::Location, false, slots)
+                table.make_node(NodeKind::Location, false, &slots)
             }
-            None => table.make_node(NodeKind::Tuple, false, []),
+            None => table.make_node(NodeKind::Tuple, false, &[]),
         };
         *numbered.node.insert(table.add(node))
     }
@@ -136,7 +136,11 @@ impl<'a> Parser<'a> {
         names.slots.pop();
         let slots = names.slots.drain(start..);
         if key.index() == names.inline_nodes.len() {
-            let node = self.module.metadata.make_node(kind, kind == NodeKind::CompileUnit, slots);
+            let node = self.module.metadata.make_node(
+                kind,
+                kind == NodeKind::CompileUnit,
+                slots.as_slice(),
+            );
             names.inline_nodes.push(self.module.metadata.add(node));
         }
         names.inline_nodes[key.index()]
@@ -182,12 +186,13 @@ impl<'a> Parser<'a> {
         let numbered = &mut names.numbered[symbol].item;
         if kind == NodeKind::Location && !distinct && numbered.node.is_none() {
             numbered.location = Some(LocationId::new(names.locations.len()));
-            names.locations.extend(Location::of_slots(&names.slots));
+            names.locations.extend(Location::of_slots(Slots::Wide(&names.slots)));
             names.slots.clear();
             return Ok(());
         }
         let distinct = distinct || kind == NodeKind::CompileUnit;
-        let node = table.make_node(kind, distinct, names.slots.drain(..));
+        let node = table.make_node(kind, distinct, &names.slots);
+        names.slots.clear();
         match numbered.node {
             Some(promised) => table.set(promised, node),
             None => numbered.node = Some(table.add(node)),

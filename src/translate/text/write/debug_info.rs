@@ -8,7 +8,7 @@ use crate::translate::catalog::{
     Field, FieldSpec, NodeKind, POINTER_AUTHENTICATION, Sort, dwarf, subprogram_flags,
 };
 use crate::translate::dialect::Syntax;
-use crate::translate::model::{ConstKind, Location, MdId, Slot};
+use crate::translate::model::{ConstKind, Location, MdId, Slot, Slots};
 
 const NAME_TABLE_GNU: u64 = 1;
 
@@ -16,12 +16,12 @@ const NAME_TABLE_GNU: u64 = 1;
 #[derive(Clone, Copy)]
 struct Fields<'a> {
     kind: NodeKind,
-    slots: &'a [Slot],
+    slots: Slots<'a>,
 }
 
 impl Fields<'_> {
     fn get(self, field: Field) -> u64 {
-        self.kind.position(field).map_or(0, |position| self.slots[position].0)
+        self.kind.position(field).map_or(0, |position| self.slots.at(position).0)
     }
 }
 
@@ -67,21 +67,21 @@ impl Writer<'_> {
     }
 
     pub(super) fn location(&mut self, location: Location) {
-        self.fields(Fields { kind: NodeKind::Location, slots: &location.slots() });
+        self.fields(Fields { kind: NodeKind::Location, slots: Slots::Wide(&location.slots()) });
     }
 
     fn fields(&mut self, node: Fields) {
         put!(self, "!", node.kind.name(), "(");
-        for (spec, &slot) in node.kind.fields().iter().zip(node.slots) {
+        for (spec, slot) in node.kind.fields().iter().zip(node.slots.iter()) {
             if self.has_field(spec) && !self.irregular_field(node, spec.field, slot.0) {
                 self.regular_field(node, spec, slot);
             }
         }
-        let elements = node.slots.get(node.kind.fields().len()..).unwrap_or_default();
-        if node.kind == NodeKind::Expression {
+        let elements = node.slots.starting_at(node.kind.fields().len());
+        if let (NodeKind::Expression, Slots::Wide(elements)) = (node.kind, node.slots) {
             put!(self, Operations(elements));
-        } else if !elements.is_empty() {
-            self.field("operands", ("{", list(elements.iter().copied()), "}"));
+        } else if elements.len() > 0 {
+            self.field("operands", ("{", list(elements), "}"));
         }
         put!(self, ")");
     }

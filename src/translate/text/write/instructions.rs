@@ -92,11 +92,13 @@ impl Writer<'_> {
             return put!(self, "\n");
         }
         put!(self, "  ", when(inst.ty != TypeId::VOID, (Value::from(id), " = ")));
-        match inst.op {
-            Op::Call(Call { tail: Tail::May, .. }) => put!(self, "tail "),
-            Op::Call(Call { tail: Tail::Must, .. }) => put!(self, "musttail "),
-            Op::Call(Call { tail: Tail::Never, .. }) => put!(self, "notail "),
-            _ => {}
+        if let Op::Call(call) = inst.op {
+            match body[call].tail {
+                Tail::May => put!(self, "tail "),
+                Tail::Must => put!(self, "musttail "),
+                Tail::Never => put!(self, "notail "),
+                Tail::None => {}
+            }
         }
         put!(self, inst.op.name(), inst.flags);
         self.operands(id, inst, body.operands(id));
@@ -110,7 +112,9 @@ impl Writer<'_> {
         match (inst.op, operands) {
             (Op::Ret, []) => put!(self, " void"),
             (Op::Unreachable, _) => {}
-            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => self.call(id, &call),
+            (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), _) => {
+                self.call(id, &self.body[call])
+            }
             (Op::Binary(_), &[left, right]) => put!(self, " ", Typed(left), ", ", right),
             (Op::Cmp(predicate), &[left, right]) => {
                 put!(self, " ", predicate.name(), " ", Typed(left), ", ", right);

@@ -230,7 +230,7 @@ impl Writer<'_> {
         let Some(node) = table.as_node(id) else { return };
         put!(self, self.metadata_type(), when(node.distinct, "distinct "));
         match node.kind {
-            NodeKind::Tuple => put!(self, "!{", list(table.slots(id).iter().copied()), "}"),
+            NodeKind::Tuple => put!(self, "!{", list(table.slots(id).iter()), "}"),
             kind => self.debug_node(id, kind),
         }
     }

@@ -132,7 +132,7 @@ impl<'m> Walker<'m> {
         places: &mut FastMap<GlobalId, usize>,
     ) {
         let (module, op) = (self.module, &body[inst].op);
-        let Some(call) = op.as_call() else { return };
+        let Some(call) = body.call(inst) else { return };
         let callee = without_casts(module, body, body.operands(inst)[0]);
         let object = callee.as_global().and_then(|_| object_of(module, callee));
         match (callee.as_global(), object.map(|id| &module.globals[id])) {
@@ -177,7 +177,7 @@ impl<'m> Walker<'m> {
                 (ValueKind::Inst(inst), Some(body)) if self.seen.insert(value) => {
                     let operands = body.operands(inst);
                     // A callee is an edge of its own, unless it is a variable.
-                    let is_edge = body[inst].op.as_call().is_some()
+                    let is_edge = body[inst].op.is_call()
                         && operands[0].as_global().is_some_and(|_| {
                             let object = object_of(module, operands[0]);
                             object.is_none_or(|id| module.globals[id].as_variable().is_none())

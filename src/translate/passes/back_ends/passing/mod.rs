@@ -28,7 +28,11 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     let may_pass = |ty| {
         carriers.affect(module, ty) || module.types.as_function(ty).is_some_and(|it| it.variadic)
     };
-    if carriers.arguments.iter().all(Option::is_none) || !module.types.ids().any(may_pass) {
+    if carriers.arguments.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    let may_pass: Vec<_> = module.types.ids().map(may_pass).collect();
+    if !may_pass.contains(&true) {
         return Ok(());
     }
     for id in module.global_ids() {
@@ -36,8 +40,9 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         if global.as_function().is_none() || global.is_intrinsic() {
             continue;
         }
-        let outcome =
-            module.with_body(id, |module, body| carriers.rewrite_body(module, body, target, id));
+        let outcome = module.with_body(id, |module, body| {
+            carriers.rewrite_body(module, body, target, id, &may_pass)
+        });
         if let Some(Err(error)) = outcome {
             target.defer(module, id, error)?;
         }
@@ -95,6 +100,7 @@ impl Carriers {
         body: &mut Body,
         target: &Target,
         id: GlobalId,
+        may_pass: &[bool],
     ) -> Result<()> {
         let is_affected = |body: &Body, module: &Module, inst: InstId| {
             let callee = body.operands(inst).first().copied();
@@ -104,15 +110,21 @@ impl Carriers {
                 self.affect(module, call.function_type)
                     || body.arguments(inst).iter().any(is_carried)
             };
-            body[inst].op.as_call().is_some_and(passes_one)
+            body.call(inst).is_some_and(passes_one)
                 && callee.is_some_and(|callee| {
                     !matches!(module.constants.kind_of(callee), Some(ConstKind::InlineAsm(_)))
                         && !callee.as_global().is_some_and(|id| module.globals[id].is_intrinsic())
                 })
         };
-        let mut calls: Vec<_> =
-            body.inst_ids().filter(|&inst| is_affected(body, module, inst)).collect();
-        calls.sort_unstable();
+        // A plain scan, which sees removed instructions too, finds that most bodies have none.
+        let any = body
+            .find_calls(|call| may_pass[call.function_type.index()])
+            .any(|inst| is_affected(body, module, inst));
+        let mut calls = Vec::new();
+        if any {
+            calls.extend(body.inst_ids().filter(|&inst| is_affected(body, module, inst)));
+            calls.sort_unstable();
+        }
         if calls.is_empty() && !self.affect(module, module.globals[id].value_type) {
             return Ok(());
         }
@@ -149,12 +161,13 @@ impl Carriers {
         for index in b.body.argument_range(inst) {
             b.body.operands_mut(inst)[index] = self.pack(b, b.operand(index), false);
         }
-        let Inst { mut op, ty, .. } = b.body[inst];
-        let Some(call) = op.as_call_mut() else { return Tail::None };
+        let Inst { op, ty, .. } = b.body[inst];
+        let Some(id) = op.call_id() else { return Tail::None };
+        let mut call = b.body[id];
         (call.function_type, call.attributes) =
             self.signature(b.module, call.function_type, call.attributes);
         let tail = call.tail;
-        b.body[inst].op = op;
+        b.body[id] = call;
         if let (Op::Call(_), Some(carrier)) = (op, self.of(ty, true)) {
             let copy = b.emit_copy();
             (b.body[copy].ty, b.body[copy].flags) = (carrier.ty, Flags::NONE);

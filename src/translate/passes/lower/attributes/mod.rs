@@ -121,7 +121,10 @@ fn lower_list(
                 .retain(|it| !matches!(it.kind(), Some(AlwaysInline | MinSize | OptSize)));
         }
         let value = |key| Attribute::find_string(module.attributes.set(*set), key);
-        new.lower_features(value("target-features"), value("target-cpu").unwrap_or_default())?;
+        let (features, processor) = (value("target-features"), value("target-cpu"));
+        if features.is_some() || processor.is_some() || *slot == AttrSlot::Function {
+            new.lower_features(features, processor.unwrap_or_default())?;
+        }
         if new.attributes != module.attributes.set(*set) {
             *set = module.attributes.intern_set(new.attributes);
         }

@@ -13,11 +13,11 @@ fn fragment(slots: &[Slot]) -> &[Slot] {
 
 /// An expression that says no more than which part of a variable `whole` describes.
 pub(super) fn only_fragment(metadata: &mut MetadataTable, whole: MdId) -> MdId {
-    let fragment = fragment(metadata.slots(whole)).to_vec();
-    if fragment == metadata.slots(whole) {
+    let fragment = fragment(metadata.expression(whole)).to_vec();
+    if fragment == metadata.expression(whole) {
         return whole;
     }
-    let node = metadata.make_node(NodeKind::Expression, false, fragment);
+    let node = metadata.make_node(NodeKind::Expression, false, &fragment);
     metadata.add(node)
 }
 
@@ -30,10 +30,11 @@ pub(super) fn lower(metadata: &mut MetadataTable, target: &Target) -> FastSet<Md
     }
     let is_lacking = |operation: &[Slot]| !target.within(Operator::of(operation[0].0).releases);
     for id in metadata.ids() {
-        let slots = metadata.slots(id);
-        if metadata.kind_of(id) != Some(NodeKind::Expression)
-            || !expression_operations(slots).any(is_lacking)
-        {
+        if metadata.kind_of(id) != Some(NodeKind::Expression) {
+            continue;
+        }
+        let slots = metadata.expression(id);
+        if !expression_operations(slots).any(is_lacking) {
             continue;
         }
         // An expression without arguments starts with its one value on the stack anyway.

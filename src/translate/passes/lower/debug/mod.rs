@@ -43,7 +43,7 @@ pub(super) fn clear_lacking_nodes(module: &mut Module, target: &Target) {
         if let Some(kind @ (NodeKind::AssignId | NodeKind::Label)) = metadata.kind_of(id)
             && !target.within(kind.releases())
         {
-            let empty = metadata.make_node(NodeKind::Tuple, true, []);
+            let empty = metadata.make_node(NodeKind::Tuple, true, &[]);
             metadata.set(id, empty);
         }
     }

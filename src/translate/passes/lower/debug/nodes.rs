@@ -67,6 +67,10 @@ pub(super) fn lower(
             .collect()
     };
     let lacking_fields: Vec<Vec<_>> = NodeKind::ALL.iter().map(lacking_fields).collect();
+    let lacking_bits = [Field::Flags, Field::SpFlags].map(|field| {
+        let lacking = NEWER_BITS.iter().filter(|row| row.0 == field && !target.within(row.2));
+        (field, lacking.fold(0, |all, row| all | row.1))
+    });
     if !target.within(VARIANT_PARTS) {
         make_members_of_variant_parts(&mut module.metadata);
     }
@@ -76,12 +80,13 @@ pub(super) fn lower(
             continue;
         }
         for &(position, field) in &lacking_fields[kind as usize] {
-            if module.metadata.slots(id)[position] != Slot(0) {
+            if module.metadata.slots(id).at(position) != Slot(0) {
                 losses.note_as(LossClass::DebugInfo, "debug info field", field.name());
             }
         }
         if target.is_older() && kind != NodeKind::Location {
-            Node { module, target, losses, id }.lower(kind, lost_expressions);
+            Node { module, target, losses, lacking_bits: &lacking_bits, id }
+                .lower(kind, lost_expressions);
         }
     }
     if target.is_older() && target.within(releases!(7, 17)) {
@@ -141,6 +146,8 @@ struct Node<'a> {
     module: &'a mut Module,
     target: &'a Target,
     losses: &'a mut Losses,
+    /// The bits of each field of flags that the dialect lacks.
+    lacking_bits: &'a [(Field, u64); 2],
     id: MdId,
 }
 
@@ -223,10 +230,8 @@ impl Node<'_> {
                 self.degrade(field, Slot(older));
             }
         }
-        for field in [Field::Flags, Field::SpFlags] {
-            let lacking =
-                NEWER_BITS.iter().filter(|row| row.0 == field && !self.target.within(row.2));
-            let (bits, lacking) = (self.get(field).0, lacking.fold(0, |all, row| all | row.1));
+        for &(field, lacking) in self.lacking_bits {
+            let bits = self.get(field).0;
             if bits & lacking != 0 {
                 self.degrade(field, Slot(bits & !lacking));
             }
@@ -260,7 +265,7 @@ impl Node<'_> {
         };
         self.losses.note_as(LossClass::DebugInfo, "debug info node", kind.name());
         let slots: Vec<_> = older.fields().iter().map(|spec| self.get(spec.field)).collect();
-        let node = self.module.metadata.make_node(older, false, slots);
+        let node = self.module.metadata.make_node(older, false, &slots);
         self.module.metadata.set(self.id, node);
         fixed.iter().for_each(|&(field, value)| self.set(field, Slot(value)));
         older

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::translate::catalog::{Architecture, AttrKind, Intrinsic, ids};
 use crate::translate::dialect::Maths;
 use crate::translate::model::{
-    AttrListId, AttrSlot, Attribute, Call, CastOp, FloatKind, Op, Predicate, TypeId, Value,
+    AttrListId, AttrSlot, Attribute, Call, CastOp, FloatKind, Predicate, TypeId, Value,
 };
 use crate::translate::rewrite::Builder;
 
@@ -58,7 +58,7 @@ pub(crate) fn call_library(
             attributes = b.module.attributes.edit(attributes, AttrSlot::Param(index), signed);
         }
     }
-    if let Some(call) = value.as_inst().and_then(|inst| b.body[inst].op.as_call_mut()) {
+    if let Some(call) = value.as_inst().and_then(|inst| b.body.call_mut(inst)) {
         call.attributes = attributes;
     }
     value
@@ -171,7 +171,7 @@ fn c_int(b: &mut Builder, mut value: Value) -> Value {
 
 /// A call may name a function that takes the instruction's place, and gets the kind of check.
 fn trap(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
-    let list = b.body[b.current()].op.as_call().map_or(AttrListId::EMPTY, |it| it.attributes);
+    let list = b.body.call(b.current()).map_or(AttrListId::EMPTY, |it| it.attributes);
     let handler =
         b.module.attributes.get(list, AttrSlot::Function).iter().find_map(|it| match it {
             Attribute::String { key, value } if **key == *b"trap-func-name" => Some(value.clone()),
@@ -192,11 +192,7 @@ fn keep_alive(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         let function_type = b.module.types.function(TypeId::VOID, &[ty], false);
         let asm = b.module.inline_asm(function_type, b"", b"r", true);
         let attributes = b.module.attributes.only_no_unwind();
-        b.emit(
-            Op::Call(Call { attributes, ..Call::new(function_type) }),
-            TypeId::VOID,
-            &[asm, object],
-        );
+        b.emit_call(Call { attributes, ..Call::new(function_type) }, TypeId::VOID, &[asm, object]);
         b.body.has_new_calls = true;
     }
     Ok(b.module.int(TypeId::I1, 0))

@@ -81,7 +81,7 @@ impl Places {
         }
         let whole = match (call.arguments, b.body[b.current()].op) {
             (arguments @ [_, _, _, _], _) => call.immediate(b, arguments[pointer + 1])? as u64,
-            (_, Op::Call(original)) => stated_alignment(b, original.attributes, pointer),
+            (_, Op::Call(original)) => stated_alignment(b, b.body[original].attributes, pointer),
             _ => 1,
         };
         let align = Align::from_bytes(1 << (whole | size).trailing_zeros().min(u32::BITS));

@@ -284,7 +284,7 @@ fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowere
     let call = b.current();
     let (result, arguments) = (b.body[call].ty, b.body.arguments(call).to_vec());
     // The model passes a wrapped value as itself, so a rewritten call would get the wrong signature.
-    let signature = b.body[call].op.as_call().map(|call| call.function_type);
+    let signature = b.body.call(call).map(|call| call.function_type);
     let params = signature.and_then(|ty| b.module.types.as_function(ty)).map(|ty| &*ty.params);
     let wraps_value = params
         .unwrap_or_default()

@@ -3,7 +3,7 @@
 use super::{Expansion, IntrinsicCall, library};
 use crate::error::Result;
 use crate::translate::catalog::{Intrinsic, ids};
-use crate::translate::model::{Call, Flags, Op, TypeId, Value};
+use crate::translate::model::{Call, Flags, TypeId, Value};
 use crate::translate::rewrite::Builder;
 
 pub(super) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
@@ -16,5 +16,5 @@ fn hyperbolic_tangent(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     }
     let function_type = b.module.types.function(call.result, &[call.result], false);
     let asm = b.module.inline_asm(function_type, b"tanh.approx.f32 $0, $1;", b"=f,f", false);
-    Ok(b.emit(Op::Call(Call::new(function_type)), call.result, &[asm, call.take::<1>()?[0]]))
+    Ok(b.emit_call(Call::new(function_type), call.result, &[asm, call.take::<1>()?[0]]))
 }

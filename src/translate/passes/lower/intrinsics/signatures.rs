@@ -170,7 +170,7 @@ impl Adaptation {
         let inst = b.current();
         let old = b.body.arguments(inst).to_vec();
         let is_plain = matches!(b.body[inst].op, Op::Call(_)) || self.outcome == Outcome::Same;
-        let call = b.body[inst].op.as_call().copied().filter(|_| is_plain);
+        let call = b.body.call(inst).copied().filter(|_| is_plain);
         let (Some(mut call), Some(callee)) = (call, b.operand(0).as_global()) else {
             fail!(Verify, "`{}` cannot be invoked", self.name);
         };
@@ -179,7 +179,7 @@ impl Adaptation {
         }
         let is_stated =
             |&value: &Value| b.module.constants.kind_of(value) != Some(&ConstKind::Null);
-        if self.name.contains("annotation") && old.iter().skip(self.arguments.len()).any(is_stated)
+        if old.iter().skip(self.arguments.len()).any(is_stated) && self.name.contains("annotation")
         {
             losses.note("the arguments of an annotation", "");
         }
@@ -211,14 +211,14 @@ impl Adaptation {
         let operands = [&[function.into()], &new[..], &bundles].concat();
         if self.outcome == Outcome::Same {
             b.body.set_operands(inst, &operands);
-            if let Some(place) = b.body[inst].op.as_call_mut() {
+            if let Some(place) = b.body.call_mut(inst) {
                 *place = call;
             }
             return Ok(Lowered::StillACall);
         }
         // No one lowers the attributes of a new call, and an intrinsic has its own.
         call.attributes = AttrListId::EMPTY;
-        let mut value = b.emit(Op::Call(call), result, &operands);
+        let mut value = b.emit_call(call, result, &operands);
         let is_set = |at: usize| b.module.constants.as_u64(old[at]) == Some(1);
         if self.outcome == Outcome::SizeOfNull && !is_set(1) && is_set(2) {
             let (is_empty, unknown) = (b.cmp_int(Predicate::Eq, value, 0), b.int_like(value, -1));
