@@ -172,6 +172,10 @@ impl<I: Id, T: Copy> Sparse<I, T> {
         self.0.items()
     }
 
+    pub fn items_mut(&mut self) -> &mut Vec<Option<T>> {
+        self.0.items_mut()
+    }
+
     /// Makes room for the first `len` ids, which is quicker than growing for each.
     pub fn cover(&mut self, len: usize) {
         self.0.items.resize(self.0.len().max(len), None);
@@ -231,6 +235,20 @@ impl<I: Id, T: Copy> Lists<I, T> {
     #[inline]
     pub fn push(&mut self, items: &[T]) -> I {
         self.spans.push(Span::append(&mut self.items, items))
+    }
+
+    /// The list without the items for which `keep`, called once for each, says no.
+    pub fn filter(&mut self, id: I, mut keep: impl FnMut(T) -> bool) -> Option<I> {
+        let mut rest = self.spans[id].range();
+        let first = rest.start;
+        let Some(dropped) = rest.find(|&at| !keep(self.items[at])) else { return Some(id) };
+        let start = self.items.len();
+        self.items.extend_from_within(first..dropped);
+        for at in rest {
+            let item = self.items[at];
+            self.items.extend(keep(item).then_some(item));
+        }
+        (self.items.len() > start).then(|| self.spans.push(Span::since(start, &self.items)))
     }
 
     /// Makes room for so many more lists of one item.

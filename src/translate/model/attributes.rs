@@ -77,7 +77,7 @@ impl Attribute {
 }
 
 /// What a set of attributes is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum AttrSlot {
     Function,
     Result,

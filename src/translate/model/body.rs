@@ -399,12 +399,9 @@ impl Body {
     }
 
     /// Drops the attachments for which `keep`, called once for each, says no.
-    pub fn retain_attachments(&mut self, inst: InstId, mut keep: impl FnMut(Attachment) -> bool) {
-        let all = self.attachments_of(inst);
-        if let Some(first) = all.iter().position(|&attachment| !keep(attachment)) {
-            let later = all[first + 1..].iter().copied().filter(|&attachment| keep(attachment));
-            let kept: Vec<_> = all[..first].iter().copied().chain(later).collect();
-            self.set_attachments(inst, &kept);
+    pub fn retain_attachments(&mut self, inst: InstId, keep: impl FnMut(Attachment) -> bool) {
+        if let Some(all) = self.inst_attachments.get(inst) {
+            self.inst_attachments.set(inst, self.attachments.filter(all, keep));
         }
     }
 }

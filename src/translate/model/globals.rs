@@ -14,6 +14,7 @@ pub(crate) struct Global {
     pub(super) name: Arc<[u8]>,
     /// Follows from the name.
     pub(super) intrinsic: Option<Intrinsic>,
+    pub(super) has_reserved_name: bool,
     pub(super) removed: bool,
     /// An intrinsic that the user says the reader has, whatever the catalog knows of it.
     pub is_vendors: bool,
@@ -99,12 +100,17 @@ impl Default for Function {
     }
 }
 
+pub(super) fn is_reserved(name: &[u8]) -> bool {
+    name.starts_with(b"llvm.")
+}
+
 impl Global {
     /// An external global with every other property at its default.
     pub fn new(name: &[u8], ty: TypeId, value_type: TypeId, kind: GlobalKind) -> Self {
         Self {
             name: name.into(),
             intrinsic: None,
+            has_reserved_name: is_reserved(name),
             removed: false,
             is_vendors: false,
             ty,
@@ -126,7 +132,7 @@ impl Global {
 
     /// For one that is in no module yet.
     pub fn renamed(self, name: &[u8]) -> Self {
-        Self { name: name.into(), ..self }
+        Self { name: name.into(), has_reserved_name: is_reserved(name), ..self }
     }
 
     /// Empty if the global is only numbered.
@@ -154,7 +160,7 @@ impl Global {
 
     /// Whether LLVM takes it for an intrinsic, known or not.
     pub fn is_intrinsic(&self) -> bool {
-        self.name.starts_with(b"llvm.") && self.as_function().is_some()
+        self.has_reserved_name && self.as_function().is_some()
     }
 
     /// Whether it is a vendor's intrinsic that no release knows, which is typed like any function.

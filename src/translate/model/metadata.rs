@@ -33,6 +33,13 @@ pub(crate) enum Metadata {
     Node(Node),
 }
 
+impl Metadata {
+    #[inline]
+    fn kind(&self) -> Option<NodeKind> {
+        if let Self::Node(node) = self { Some(node.kind) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub kind: NodeKind,
@@ -61,6 +68,8 @@ pub(crate) struct NamedMetadata {
 #[derive(Clone, Debug)]
 pub(crate) struct MetadataTable {
     items: Arena<MdId, Metadata>,
+    /// The kind of each item again, which is quicker to search and stays in the cache.
+    node_kinds: Arena<MdId, Option<NodeKind>>,
     slot_pool: SlotPool,
     strings: Lists<MdStringId, u8>,
     pub named: Vec<NamedMetadata>,
@@ -74,6 +83,7 @@ impl Default for MetadataTable {
         kinds.intern(b"dbg");
         Self {
             items: Arena::default(),
+            node_kinds: Arena::default(),
             slot_pool: SlotPool::default(),
             strings: Lists::default(),
             named: Vec::new(),
@@ -132,7 +142,12 @@ impl MetadataTable {
 
     #[inline]
     pub fn kind_of(&self, id: MdId) -> Option<NodeKind> {
-        self.as_node(id).map(|node| node.kind)
+        self.node_kinds[id]
+    }
+
+    pub fn nodes_of(&self, is_wanted: impl Fn(NodeKind) -> bool) -> Vec<MdId> {
+        let kinds = self.ids().zip(self.node_kinds.items());
+        kinds.filter(|(_, kind)| kind.is_some_and(&is_wanted)).map(|(id, _)| id).collect()
     }
 
     /// The fields in the order of [`NodeKind::fields`], then any [elements](NodeKind::elements).
@@ -160,7 +175,8 @@ impl MetadataTable {
 
     #[inline]
     pub fn element(&self, id: MdId, index: usize) -> Option<MdId> {
-        self.slots(id).get(index).filter(|_| self.kind_of(id) == Some(NodeKind::Tuple))?.reference()
+        let tuple = self.as_node(id).filter(|node| node.kind == NodeKind::Tuple)?;
+        self.slot_pool.get(tuple.span()).get(index)?.reference()
     }
 
     /// A field of a debug-info node; zero if it has no such field.
@@ -189,12 +205,13 @@ impl MetadataTable {
 /// Making and changing.
 impl MetadataTable {
     pub fn add(&mut self, item: Metadata) -> MdId {
+        self.node_kinds.push(item.kind());
         self.items.push(item)
     }
 
     pub fn string(&mut self, text: &[u8]) -> MdId {
         let string = self.make_string(text);
-        self.items.push(string)
+        self.add(string)
     }
 
     /// A string, for [`Self::add`] or [`Self::set`].
@@ -203,19 +220,19 @@ impl MetadataTable {
     }
 
     pub fn value(&mut self, constant: Value) -> MdId {
-        self.items.push(Metadata::Value(constant))
+        self.add(Metadata::Value(constant))
     }
 
     pub fn tuple(&mut self, elements: impl IntoIterator<Item = impl Into<Slot>>) -> MdId {
         let slots: Vec<Slot> = elements.into_iter().map(Into::into).collect();
         let node = self.make_node(NodeKind::Tuple, false, &slots);
-        self.items.push(node)
+        self.add(node)
     }
 
     /// A debug-info node with these fields, and zero in the others.
     pub fn node(&mut self, kind: NodeKind, distinct: bool, fields: &[(Field, Slot)]) -> MdId {
         let node = self.make_node(kind, distinct, &vec![Slot(0); kind.fields().len()]);
-        let id = self.items.push(node);
+        let id = self.add(node);
         fields.iter().for_each(|&(field, slot)| self.set_field(id, field, slot));
         id
     }
@@ -243,6 +260,7 @@ impl MetadataTable {
 
     /// Changes what an id stands for, wherever it is used.
     pub fn set(&mut self, id: MdId, item: Metadata) {
+        self.node_kinds[id] = item.kind();
         self.items[id] = item;
     }
 

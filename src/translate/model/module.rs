@@ -241,6 +241,7 @@ impl Module {
         }
         let global = &mut self.globals[id];
         global.intrinsic = Intrinsic::of_symbol(&name).filter(|_| global.as_function().is_some());
+        global.has_reserved_name = super::globals::is_reserved(&name);
         global.name = name;
     }
 

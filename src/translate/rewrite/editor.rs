@@ -187,8 +187,8 @@ impl<'a> Editor<'a> {
     /// unnamed instruction takes over the name. To wrap a result, start from [`Self::emit_copy`].
     pub fn replace(&mut self, value: Value) {
         self.remove();
-        if self.replacements.len() <= self.current.index() {
-            self.replacements.resize(self.body.insts.len(), None);
+        if self.replacements.len() <= self.current.index() + 1 {
+            self.replacements.resize(self.body.insts.len() + 1, None);
         }
         let mut value = resolve(&mut self.replacements, value);
         if value == self.current.into() {
@@ -233,6 +233,14 @@ impl<'a> Editor<'a> {
 /// Follows replacements to their end, and shortens the way for the next time.
 #[inline]
 fn resolve(replacements: &mut [Option<Value>], value: Value) -> Value {
+    // The last is never set, so the usual answer needs no branch on the sort of value.
+    let last = replacements.len() - 1;
+    let index = value.as_inst().map_or(last, InstId::index).min(last);
+    if replacements[index].is_none() { value } else { follow(replacements, value) }
+}
+
+#[inline(never)]
+fn follow(replacements: &mut [Option<Value>], value: Value) -> Value {
     let mut end = value;
     while let Some(&Some(next)) = end.as_inst().and_then(|inst| replacements.get(inst.index())) {
         end = next;

@@ -29,6 +29,7 @@ impl Losses {
     }
 
     pub fn add(&mut self, dropped: Dropped, count: u64) {
+        const QUICKLY_FOUND: usize = 4;
         // The place of a text is quicker to compare than its letters, and the report merges equal ones.
         let is_same = |(known, _): &(Dropped, u64)| {
             std::ptr::eq(known.2, dropped.2) && std::ptr::eq(known.1, dropped.1)
@@ -36,7 +37,9 @@ impl Losses {
         match self.counts.iter().position(is_same) {
             Some(at) => {
                 self.counts[at].1 += count;
-                self.counts.swap(at, at / 2);
+                if at >= QUICKLY_FOUND {
+                    self.counts.swap(at, at / 2);
+                }
             }
             None => self.counts.push((dropped, count)),
         }

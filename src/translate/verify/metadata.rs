@@ -24,6 +24,14 @@ pub(super) enum Rule {
     Profile,
 }
 
+/// The part that a node has in alias scopes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PassedAs {
+    Nothing,
+    List,
+    Scope,
+}
+
 /// By the index of the kind.
 pub(super) fn rules(metadata: &MetadataTable) -> Vec<Rule> {
     let rule = |kind| match &metadata.kinds[kind] {
@@ -93,13 +101,7 @@ impl Verifier<'_> {
                 (is_float(inst.ty) || module.types.is_aggregate(inst.ty))
                     && only_value().is_some_and(|value| is_float(module.type_of_constant(value)))
             }
-            Rule::AliasScopes => {
-                !self.holds(releases!(14))
-                    || !self.scope_lists.insert(node)
-                    || metadata
-                        .elements(node)
-                        .all(|scope| scope.is_some_and(|scope| is_alias_scope(metadata, scope)))
-            }
+            Rule::AliasScopes => !self.holds(releases!(14)) || self.is_scope_list(node),
             Rule::Profile => {
                 !self.holds(releases!(10))
                     || metadata
@@ -107,6 +109,20 @@ impl Verifier<'_> {
                         .is_some_and(|name| metadata.as_string(name).is_some())
             }
         }
+    }
+
+    /// A fault ends the walk, so a node can be noted before it has passed.
+    fn is_scope_list(&mut self, list: MdId) -> bool {
+        let metadata = &self.module.metadata;
+        self.alias_scopes.resize(metadata.len(), PassedAs::Nothing);
+        let mut is_known = |node: MdId, role| {
+            std::mem::replace(&mut self.alias_scopes[node.index()], role) == role
+        };
+        is_known(list, PassedAs::List)
+            || metadata.elements(list).all(|scope| {
+                scope
+                    .is_some_and(|it| is_known(it, PassedAs::Scope) || is_alias_scope(metadata, it))
+            })
     }
 
     /// Pairs of bounds of the value's own type.
@@ -192,12 +208,12 @@ const MOST_RANGES: usize = 16;
 
 /// Itself or a name, its domain, and perhaps a description.
 fn is_alias_scope(metadata: &MetadataTable, scope: MdId) -> bool {
-    let is_identified = |node: MdId| {
-        metadata
-            .element(node, 0)
-            .is_some_and(|first| first == node || metadata.as_string(first).is_some())
+    let is_identified = |node: MdId, first: Option<Option<MdId>>| {
+        first.flatten().is_some_and(|first| first == node || metadata.as_string(first).is_some())
     };
-    matches!(metadata.elements(scope).len(), 2 | 3)
-        && is_identified(scope)
-        && metadata.element(scope, 1).is_some_and(is_identified)
+    let mut elements = metadata.elements(scope);
+    matches!(elements.len(), 2 | 3)
+        && is_identified(scope, elements.next())
+        && (elements.next().flatten())
+            .is_some_and(|domain| is_identified(domain, metadata.elements(domain).next()))
 }

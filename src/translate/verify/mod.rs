@@ -48,7 +48,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::{AttrPlaces, Release, Releases};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{
-    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, MdId, Module, TypeId,
+    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, Module, TypeId,
 };
 
 /// The faults that LLVM mends as it reads bitcode, where it refuses all others.
@@ -127,14 +127,15 @@ struct Verifier<'m> {
     /// The intrinsics whose signatures have passed, with the parameters that must be constants.
     intrinsics: FastMap<GlobalId, Vec<usize>>,
     attachment_rules: Vec<metadata::Rule>,
-    /// The lists of alias scopes that have passed.
-    scope_lists: FastSet<MdId>,
+    /// By the index of the node.
+    alias_scopes: Vec<metadata::PassedAs>,
     debug: DebugState,
 }
 
 impl<'m> Verifier<'m> {
     fn new(module: &'m Module, release: Release, dialect: Option<Dialect>) -> Self {
         let source = module.source();
+        let (lists, sets) = (module.attributes.list_count(), module.attributes.set_count());
         Self {
             module,
             era: Releases::since(source.min(release)).until(source.max(release)),
@@ -143,11 +144,11 @@ impl<'m> Verifier<'m> {
             types: TypeFacts::new(&module.types),
             constants: vec![None; module.constants.len()],
             globals: vec![None; module.globals.len()],
-            attribute_lists: FastSet::default(),
-            attribute_sets: FastMap::default(),
+            attribute_lists: FastSet::with_capacity_and_hasher(lists, Default::default()),
+            attribute_sets: FastMap::with_capacity_and_hasher(sets, Default::default()),
             intrinsics: FastMap::default(),
             attachment_rules: metadata::rules(&module.metadata),
-            scope_lists: FastSet::default(),
+            alias_scopes: Vec::new(),
             debug: DebugState::new(module),
         }
     }

@@ -43,18 +43,19 @@ pub(crate) fn check_constant(
     values: &[Value],
 ) -> Result<()> {
     let types = &module.types;
-    let operands: Vec<_> = values.iter().map(|&value| module.type_of_constant(value)).collect();
+    let type_of = |&value: &Value| module.type_of_constant(value);
+    let operands = || values.iter().map(type_of).collect::<Vec<_>>();
     let of_global = values.first().is_some_and(|value| value.as_global().is_some());
     let (what, fits) = match kind {
         ConstKind::Expr { op, .. } => (
             op.name(),
-            Rules { module, release, types, values, operands: &operands, ty }.expression(&op),
+            Rules { module, release, types, values, operands: &operands(), ty }.expression(&op),
         ),
         ConstKind::Aggregate => {
             let fixed = !matches!(types[ty], Type::Vector { scalable: true, .. });
             let members = (0..)
-                .zip(&operands)
-                .all(|(index, &member)| types.member(ty, index) == Some(member));
+                .zip(values)
+                .all(|(index, member)| types.member(ty, index) == Some(type_of(member)));
             (
                 "aggregate",
                 fixed
@@ -65,6 +66,7 @@ pub(crate) fn check_constant(
         }
         ConstKind::BlockAddress(_) => ("blockaddress", of_global && types.is_pointer(ty)),
         ConstKind::PtrAuth => {
+            let operands = operands();
             let fits = matches!(operands[..], [pointer, TypeId::I32, TypeId::I64, _] | [pointer, TypeId::I32, TypeId::I64, _, _] if pointer == ty);
             (
                 "ptrauth",
@@ -72,10 +74,10 @@ pub(crate) fn check_constant(
                     && operands[3..].iter().all(|&ty| types.is_pointer(ty)),
             )
         }
-        _ => ("reference to a function", of_global && operands == [ty]),
+        _ => ("reference to a function", of_global && operands() == [ty]),
     };
     if !fits || !values.iter().all(|&value| is_plain_operand(module, value)) {
-        return Err(misfit(module, what, ty, &operands));
+        return Err(misfit(module, what, ty, &operands()));
     }
     Ok(())
 }

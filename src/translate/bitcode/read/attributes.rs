@@ -11,9 +11,7 @@ use crate::translate::bitcode::records::codes::{attribute as form, single};
 use crate::translate::bitcode::records::{decode_signed, memory};
 use crate::translate::catalog::{AttrForm, AttrKind};
 use crate::translate::dialect::{Capability, Row};
-use crate::translate::model::{
-    AttrListId, AttrSetId, AttrSlot, Attribute, FastMap, Module, TypeId, limits,
-};
+use crate::translate::model::{AttrListId, AttrSetId, AttrSlot, Attribute, Module, TypeId, limits};
 
 impl Reader<'_> {
     pub(super) fn read_attribute_group(&mut self, code: u32, mut fields: Fields) -> Result<()> {
@@ -98,14 +96,14 @@ impl Reader<'_> {
                 .ok_or_else(|| invalid("attribute group", number))
         };
         let mut slots = groups.0.iter().map(group).collect::<Result<Vec<_>>>()?;
-        let mut seen = FastMap::default();
-        for (slot, set) in &mut slots {
-            if let Some(&earlier) = seen.get(slot) {
-                let both = [earlier, *set].map(|set| self.module.attributes.set(set)).concat();
+        slots.sort_by_key(|&(slot, _)| slot);
+        for index in 1..slots.len() {
+            let [(before, earlier), (slot, set)] = [slots[index - 1], slots[index]];
+            if before == slot {
+                let both = [earlier, set].map(|set| self.module.attributes.set(set)).concat();
                 self.allowance.spend(both.iter().map(Attribute::weight).sum())?;
-                *set = self.attribute_set(both)?;
+                slots[index].1 = self.attribute_set(both)?;
             }
-            seen.insert(*slot, *set);
         }
         let positions = slots
             .iter()

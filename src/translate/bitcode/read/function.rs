@@ -23,6 +23,7 @@ pub(super) struct Scratch {
     operand_pool: Vec<Value>,
     calls: Vec<(Call, InstId)>,
     locations: Vec<Location>,
+    inst_locations: Vec<Option<LocationId>>,
     debug_records: Vec<DebugRecord>,
 
     /// The instructions in order, debug records among them.
@@ -130,6 +131,9 @@ impl FunctionReader<'_, '_> {
         let spare = self.scratch.insts.len() / 6;
         *self.body.insts.items_mut() = take_items(&mut self.scratch.insts, spare);
         *self.body.locations.items_mut() = take_items(&mut self.scratch.locations, 0);
+        let more_located = spare.min(self.scratch.inst_locations.len());
+        *self.body.inst_locations.items_mut() =
+            take_items(&mut self.scratch.inst_locations, more_located);
         *self.body.debug_records.items_mut() = take_items(&mut self.scratch.debug_records, 0);
         *self.body.calls.items_mut() = take_items(&mut self.scratch.calls, 0);
         self.body.operand_pool = take_items(&mut self.scratch.operand_pool, 3 * spare);
@@ -139,6 +143,7 @@ impl FunctionReader<'_, '_> {
     fn swap_buffers(&mut self) {
         std::mem::swap(self.body.insts.items_mut(), &mut self.scratch.insts);
         std::mem::swap(self.body.locations.items_mut(), &mut self.scratch.locations);
+        std::mem::swap(self.body.inst_locations.items_mut(), &mut self.scratch.inst_locations);
         std::mem::swap(self.body.debug_records.items_mut(), &mut self.scratch.debug_records);
         std::mem::swap(self.body.calls.items_mut(), &mut self.scratch.calls);
         std::mem::swap(&mut self.body.operand_pool, &mut self.scratch.operand_pool);

@@ -142,6 +142,7 @@ pub(crate) mod metadata {
     pub const NAME: u32 = 4;
     pub const DISTINCT_TUPLE: u32 = 5;
     pub const KIND: u32 = 6;
+    pub const LOCATION: u32 = 7;
     pub const NAMED: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
     pub const STRINGS: u32 = 35;

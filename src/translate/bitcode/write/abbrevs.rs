@@ -29,6 +29,9 @@ pub(super) struct Starts {
     pub phi: Run,
     pub location: Run,
     pub attachment: Run,
+    pub location_node: Run,
+    pub tuple: Run,
+    pub distinct_tuple: Run,
 }
 
 #[derive(Default)]
@@ -59,6 +62,9 @@ impl Abbrevs {
             (block::FUNCTION, function::PHI, &[ty, Array, near]),
             (block::FUNCTION, function::LOCATION, &[Vbr(10), Vbr(7), Vbr(10), Vbr(7)]),
             (block::ATTACHMENTS, metadata::ATTACHMENT, &[near, Array, near]),
+            (block::METADATA, metadata::LOCATION, &[Fixed(1), Vbr(10), Vbr(7), Vbr(10), Vbr(7)]),
+            (block::METADATA, metadata::TUPLE, &[Array, near]),
+            (block::METADATA, metadata::DISTINCT_TUPLE, &[Array, near]),
             (block::CONSTANTS, constant::SET_TYPE, &[ty]),
             (block::CONSTANTS, constant::INTEGER, &[far]),
             (block::CONSTANTS, constant::AGGREGATE, &[Array, far]),
@@ -81,6 +87,7 @@ impl Abbrevs {
         stream.leave();
         let start =
             |code, choice: usize| abbrevs.get(block::FUNCTION, code)[choice].start(ID_WIDTH);
+        let node = |code| abbrevs.get(block::METADATA, code)[0].start(ID_WIDTH);
         abbrevs.starts = Starts {
             load: start(function::LOAD, 0),
             store: start(function::STORE, 0),
@@ -95,6 +102,9 @@ impl Abbrevs {
             phi: start(function::PHI, 0),
             location: start(function::LOCATION, 0),
             attachment: abbrevs.get(block::ATTACHMENTS, metadata::ATTACHMENT)[0].start(ID_WIDTH),
+            location_node: node(metadata::LOCATION),
+            tuple: node(metadata::TUPLE),
+            distinct_tuple: node(metadata::DISTINCT_TUPLE),
         };
         abbrevs
     }

@@ -10,7 +10,9 @@ use super::instructions::call_marks;
 use crate::translate::bitcode::records::codes::call as bit;
 use crate::translate::bitcode::records::{encode_align, encode_signed};
 use crate::translate::bitcode::stream::Run;
-use crate::translate::model::{Access, Attachment, BinaryOp, Inst, Op, TypeId, Value};
+use crate::translate::model::{
+    Access, Attachment, BinaryOp, Inst, Location, Op, Slots, TypeId, Value,
+};
 
 impl FunctionWriter<'_, '_> {
     #[inline(always)]
@@ -110,6 +112,32 @@ impl Writer<'_> {
             Run::default().vbr::<10>(scope).vbr::<7>(inlined_at),
         ];
         self.stream.runs(head, empty())
+    }
+
+    #[inline(always)]
+    pub(super) fn write_common_location_node(
+        &mut self,
+        distinct: bool,
+        slots: Slots,
+    ) -> Option<()> {
+        let location = Location::of_slots(slots).filter(|it| !it.implicit && it.atom_group == 0)?;
+        let start = self.abbrevs.starts.location_node.fixed(distinct.into(), 1);
+        let scope = self.numbers.metadata(location.scope);
+        let inlined_at = self.numbers.optional_metadata(location.inlined_at);
+        let head = [
+            start.vbr::<10>(location.line.into()).vbr::<7>(location.column.into()),
+            Run::default().vbr::<10>(scope.into()).vbr::<7>(inlined_at.into()),
+        ];
+        self.stream.runs(head, empty())
+    }
+
+    #[inline(always)]
+    pub(super) fn write_common_tuple(&mut self, distinct: bool, slots: Slots) -> Option<()> {
+        let starts = &self.abbrevs.starts;
+        let start = if distinct { starts.distinct_tuple } else { starts.tuple };
+        let numbers = slots.iter().map(|slot| self.numbers.optional_metadata(slot.reference()));
+        let elements = numbers.map(|number| Some(Run::default().vbr::<NEAR>(number.into())));
+        self.stream.runs([start.count(slots.len())], elements)
     }
 
     /// Those of the instruction with this number.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::mem::Discriminant;
 
+use super::numbering::UNUSED;
 use super::{ID_WIDTH, Writer};
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, function as code, metadata, single};
@@ -88,7 +89,7 @@ impl FunctionWriter<'_, '_> {
 
     fn number_values(&mut self) {
         let (body, mut next, numbers) = (self.body, self.next_value, &mut self.writer.numbers);
-        numbers.values.enter(body, 0);
+        numbers.values.enter(body, UNUSED);
         for index in 0..body.args.len() {
             numbers.values.set(Value::arg(index), numbers.value_count + index as u32);
         }
@@ -142,9 +143,11 @@ impl FunctionWriter<'_, '_> {
         }
         for &block in &body.layout {
             self.write_name(single::BLOCK_NAME, self.number(block.into()), body.blocks[block].name);
-            for &inst in body.insts_of(block).iter().filter(|&&inst| body[inst].ty != TypeId::VOID)
+        }
+        for (inst, &name) in body.insts.ids().zip(body.inst_names.items()) {
+            if name.is_some() && body[inst].ty != TypeId::VOID && self.number(inst.into()) != UNUSED
             {
-                self.write_name(single::VALUE_NAME, self.number(inst.into()), body.name_of(inst));
+                self.write_name(single::VALUE_NAME, self.number(inst.into()), name);
             }
         }
         self.writer.stream.leave();

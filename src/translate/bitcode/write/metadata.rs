@@ -101,6 +101,14 @@ impl Writer<'_> {
 
     fn write_node(&mut self, id: MdId, node: Node) -> Result<()> {
         let slots = self.module.metadata.slots(id);
+        let common = match node.kind {
+            NodeKind::Location => self.write_common_location_node(node.distinct, slots),
+            NodeKind::Tuple => self.write_common_tuple(node.distinct, slots),
+            _ => None,
+        };
+        if common.is_some() {
+            return Ok(());
+        }
         if node.kind == NodeKind::Tuple {
             slots.iter().for_each(|slot| self.push(self.number_in(Sort::Ref, slot)));
             self.emit(if node.distinct { code::DISTINCT_TUPLE } else { code::TUPLE });

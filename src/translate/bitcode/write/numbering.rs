@@ -5,7 +5,7 @@ use crate::Pointers;
 use crate::translate::model::{AttrListId, ByValue, ConstId, Id, MdId, Module, TypeId, Value};
 
 /// The number of what is not written.
-const UNUSED: u32 = u32::MAX;
+pub(super) const UNUSED: u32 = u32::MAX;
 
 /// Each `_order` lists things as the file has them.
 #[derive(Default)]

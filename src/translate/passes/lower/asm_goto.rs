@@ -30,11 +30,21 @@ impl Form {
 }
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
-    let is_assembly = |id| matches!(module.constants[id].kind, ConstKind::InlineAsm(_));
-    if !module.constants.ids().any(is_assembly) {
+    let mut is_type_of_assembly = vec![false; module.types.len()];
+    for id in module.constants.ids() {
+        if let ConstKind::InlineAsm(asm) = module.constants[id].kind {
+            is_type_of_assembly[asm.function_type.index()] = true;
+        }
+    }
+    if !is_type_of_assembly.contains(&true) {
         return Ok(());
     }
     module.for_each_body(|module, function, body| {
+        let mut calls = body.find_calls(|call| is_type_of_assembly[call.function_type.index()]);
+        if !calls.any(|inst| matches!(body[inst].op, Op::CallBr(_))) {
+            return Ok(());
+        }
+        drop(calls);
         for block in body.layout.clone() {
             let inst =
                 body.terminator(block).filter(|&inst| matches!(body[inst].op, Op::CallBr(_)));

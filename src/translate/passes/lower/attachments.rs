@@ -2,7 +2,7 @@
 
 use super::intrinsics::Intrinsics;
 use crate::translate::catalog::names::{METADATA_KINDS, metadata_class};
-use crate::translate::catalog::{LossClass, Releases, ids, releases};
+use crate::translate::catalog::{LossClass, NodeKind, Releases, ids, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
     Attachment, GlobalId, InstId, MdId, MdKindId, MetadataTable, Module, Op,
@@ -151,8 +151,10 @@ fn is_unknown_profile(metadata: &MetadataTable, node: MdId) -> bool {
 
 /// Branch weights may say that they come from `llvm.expect`, in a string before the numbers.
 fn remove_origins_of_weights(metadata: &mut MetadataTable, losses: &mut Losses) {
-    for id in metadata.ids() {
-        if string_at(metadata, id, 1).is_some()
+    for id in metadata.nodes_of(|kind| kind == NodeKind::Tuple) {
+        // The kinds tell at little cost that most tuples hold a node there.
+        if metadata.element(id, 1).is_some_and(|second| metadata.kind_of(second).is_none())
+            && string_at(metadata, id, 1).is_some()
             && string_at(metadata, id, 0) == Some(b"branch_weights")
         {
             let mut slots: Vec<_> = metadata.slots(id).iter().collect();

@@ -39,12 +39,11 @@ pub(crate) fn lower(
 /// that served them, and it gets an empty node instead.
 pub(super) fn clear_lacking_nodes(module: &mut Module, target: &Target) {
     let metadata = &mut module.metadata;
-    for id in metadata.ids() {
-        if let Some(kind @ (NodeKind::AssignId | NodeKind::Label)) = metadata.kind_of(id)
-            && !target.within(kind.releases())
-        {
-            let empty = metadata.make_node(NodeKind::Tuple, true, &[]);
-            metadata.set(id, empty);
-        }
+    let is_lacking = |kind| {
+        matches!(kind, NodeKind::AssignId | NodeKind::Label) && !target.within(kind.releases())
+    };
+    for id in metadata.nodes_of(is_lacking) {
+        let empty = metadata.make_node(NodeKind::Tuple, true, &[]);
+        metadata.set(id, empty);
     }
 }

@@ -96,10 +96,7 @@ pub(super) fn lower(
 
 /// A variant part becomes a union, which unlike it is only described as the type of a member.
 fn make_members_of_variant_parts(metadata: &mut MetadataTable) {
-    for owner in metadata.ids() {
-        if metadata.kind_of(owner) != Some(NodeKind::CompositeType) {
-            continue;
-        }
+    for owner in metadata.nodes_of(|kind| kind == NodeKind::CompositeType) {
         let Some(list) = metadata.field(owner, Field::Elements).reference() else { continue };
         let is_part =
             |metadata: &MetadataTable, id| metadata.field(id, Field::Tag).0 == tag::VARIANT_PART;
@@ -125,7 +122,7 @@ fn make_members_of_variant_parts(metadata: &mut MetadataTable) {
 
 /// Before LLVM 18 either all files of a unit have their text or none has.
 fn drop_partial_sources(metadata: &mut MetadataTable, losses: &mut Losses) {
-    let files = metadata.ids().filter(|&id| metadata.kind_of(id) == Some(NodeKind::File));
+    let files = metadata.nodes_of(|kind| kind == NodeKind::File).into_iter();
     let (with, without): (Vec<_>, Vec<_>) =
         files.partition(|&file| metadata.field(file, Field::Source) != Slot(0));
     for file in with.into_iter().filter(|_| !without.is_empty()) {

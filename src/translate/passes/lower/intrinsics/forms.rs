@@ -1,6 +1,8 @@
 //! Finds the form that the dialect has of an intrinsic, by matching the call's types against the
 //! dialect's signature of each of its names.
 
+use std::cell::Cell;
+
 use super::signatures::{Adaptation, Argument, Outcome};
 use crate::translate::catalog::{Extra, Intrinsic, Neutral, Pattern, Place, Release, Signature};
 use crate::translate::dialect::Target;
@@ -111,6 +113,7 @@ impl Fitting<'_> {
             outcome: if result == given.result { Outcome::Same } else { Outcome::CastFrom(result) },
             required,
             immediates: wanted.immediates.clone(),
+            last: Cell::default(),
         })
     }
 

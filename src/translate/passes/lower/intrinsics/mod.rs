@@ -282,14 +282,14 @@ fn is_scalable(types: &Types, signature: &FunctionType) -> bool {
 
 fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowered> {
     let call = b.current();
-    let (result, arguments) = (b.body[call].ty, b.body.arguments(call).to_vec());
+    let (result, arguments) = (b.body[call].ty, b.body.arguments(call));
     // The model passes a wrapped value as itself, so a rewritten call would get the wrong signature.
     let signature = b.body.call(call).map(|call| call.function_type);
     let params = signature.and_then(|ty| b.module.types.as_function(ty)).map(|ty| &*ty.params);
     let wraps_value = params
         .unwrap_or_default()
         .iter()
-        .zip(&arguments)
+        .zip(arguments)
         .any(|(&param, &argument)| param != b.type_of(argument));
     let (value, lowered) = match plan {
         Plan::Refuse(error) => return Err(error.clone()),
@@ -314,10 +314,12 @@ fn carry_out(b: &mut Builder, plan: &Plan, losses: &mut Losses) -> Result<Lowere
         &Plan::Expand(intrinsic, _) | &Plan::DropHint(intrinsic)
             if !matches!(b.body[call].op, Op::Call(_)) =>
         {
+            let arguments = arguments.to_vec();
             return Err(IntrinsicCall { intrinsic, result, arguments: &arguments }
                 .refusal(b, "in an `invoke`"));
         }
         &Plan::Expand(intrinsic, expand) => {
+            let arguments = arguments.to_vec();
             let call = IntrinsicCall { intrinsic, result, arguments: &arguments };
             call.check_size(b)?;
             (Some(expand(b, call)?), Lowered::Expanded)

@@ -1,5 +1,7 @@
 //! Intrinsics that the dialect has under another name or with other arguments.
 
+use std::cell::Cell;
+
 use super::Lowered;
 use crate::error::{Result, fail};
 use crate::translate::catalog::{
@@ -8,7 +10,8 @@ use crate::translate::catalog::{
 };
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
-    AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, Op, Predicate, TypeId, Types, Value,
+    AttrListId, AttrSlot, Attribute, ConstKind, FunctionType, GlobalId, Op, Predicate, TypeId,
+    Types, Value,
 };
 use crate::translate::rewrite::{Builder, Losses};
 use crate::translate::verify::is_immediate;
@@ -25,6 +28,15 @@ pub(super) struct Adaptation {
     pub required: Vec<(usize, Neutral)>,
     /// The new call's arguments that must be constants.
     pub immediates: Vec<usize>,
+    pub last: Cell<Option<Adapted>>,
+}
+
+/// What a call became, which serves the next one that is like it.
+#[derive(Clone, Copy)]
+pub(super) struct Adapted {
+    old_attributes: AttrListId,
+    attributes: AttrListId,
+    function: GlobalId,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +119,14 @@ pub(super) fn adapt(
     let forgets_null = intrinsic == ids::OBJECTSIZE && arguments.len() == 2 && unchanged.len() > 2;
     let outcome = if forgets_null { Outcome::SizeOfNull } else { Outcome::Same };
     let (required, immediates) = (Vec::new(), Vec::new());
-    Ok(changed.then_some(Adaptation { name, arguments, outcome, required, immediates }))
+    Ok(changed.then_some(Adaptation {
+        name,
+        arguments,
+        outcome,
+        required,
+        immediates,
+        last: Cell::default(),
+    }))
 }
 
 /// `.f32` of `.f32.i32`.
@@ -183,32 +202,30 @@ impl Adaptation {
         {
             losses.note("the arguments of an annotation", "");
         }
-        let new: Vec<_> = self
-            .arguments
-            .iter()
-            .map(|argument| argument.value(b, &old, call.attributes))
-            .collect();
-        let params: Vec<_> = new.iter().map(|&value| b.type_of(value)).collect();
+        let mut operands = Vec::with_capacity(1 + self.arguments.len());
+        operands.push(callee.into());
+        operands.extend(self.arguments.iter().map(|it| it.value(b, &old, call.attributes)));
         let old_result = b.body[inst].ty;
         let result = if let Outcome::CastFrom(ty) = self.outcome { ty } else { old_result };
-        call.function_type = b.module.types.function(result, &params, false);
-        call.attributes = self.move_attributes(b, call.attributes);
+        let last = self.last.get();
+        let takes_them = |last: &Adapted| {
+            let signature = b.module.types.as_function(b.module.globals[last.function].value_type);
+            let types = operands[1..].iter().map(|&value| b.type_of(value));
+            signature.is_some_and(|it| it.result == result && types.eq(it.params.iter().copied()))
+        };
+        let function = match last.filter(takes_them) {
+            Some(last) => last.function,
+            None => self.declare(b, callee, result, &operands[1..])?,
+        };
+        let attributes = match last.filter(|last| last.old_attributes == call.attributes) {
+            Some(last) => last.attributes,
+            None => self.move_attributes(b, call.attributes),
+        };
+        self.last.set(Some(Adapted { old_attributes: call.attributes, attributes, function }));
+        (call.function_type, call.attributes) = (b.module.globals[function].value_type, attributes);
 
-        let declared = b.module.globals.len();
-        let function = b.module.declare_function(self.name.as_bytes(), call.function_type);
-        if b.module.globals[function].value_type != call.function_type {
-            fail!(Verify, "`{}` would have two signatures", self.name);
-        }
-        if function.index() == declared {
-            let attributes = b.module.globals[callee].as_function().map(|old| old.attributes);
-            let attributes = self.move_attributes(b, attributes.unwrap_or(AttrListId::EMPTY));
-            if let Some(function) = b.module.globals[function].as_function_mut() {
-                function.attributes = attributes;
-            }
-        }
-
-        let bundles = b.body.operands(inst)[1 + old.len()..].to_vec();
-        let operands = [&[function.into()], &new[..], &bundles].concat();
+        operands[0] = function.into();
+        operands.extend_from_slice(&b.body.operands(inst)[1 + old.len()..]);
         if self.outcome == Outcome::Same {
             b.body.set_operands(inst, &operands);
             if let Some(place) = b.body.call_mut(inst) {
@@ -227,6 +244,31 @@ impl Adaptation {
         let value = b.same_bits(value, old_result);
         b.replace(value);
         Ok(Lowered::Expanded)
+    }
+
+    /// The function that stands in for `old`.
+    fn declare(
+        &self,
+        b: &mut Builder,
+        old: GlobalId,
+        result: TypeId,
+        arguments: &[Value],
+    ) -> Result<GlobalId> {
+        let params: Vec<_> = arguments.iter().map(|&value| b.type_of(value)).collect();
+        let ty = b.module.types.function(result, &params, false);
+        let declared = b.module.globals.len();
+        let function = b.module.declare_function(self.name.as_bytes(), ty);
+        if b.module.globals[function].value_type != ty {
+            fail!(Verify, "`{}` would have two signatures", self.name);
+        }
+        if function.index() == declared {
+            let attributes = b.module.globals[old].as_function().map(|old| old.attributes);
+            let attributes = self.move_attributes(b, attributes.unwrap_or(AttrListId::EMPTY));
+            if let Some(function) = b.module.globals[function].as_function_mut() {
+                function.attributes = attributes;
+            }
+        }
+        Ok(function)
     }
 
     /// Attributes follow their arguments, except an `align` that became an argument.
