@@ -253,6 +253,9 @@ fn an_error_points_at_its_cause() {
         ("@g = global i32 0\r\n§@g = global i32 1".into(), "`@g` is defined twice"),
         ("!0 = !{}\n§!0 = !{}".into(), "`!0` is defined twice"),
         ("%T = type {}\n§%T = type {}".into(), "`%T` is defined twice"),
+        ("%A = type {i8}\n§%T = type {%T}\n%Z = type {}".into(), "`%T` holds itself"),
+        ("@g = external global [2 x %T]\n§%T = type {[2 x %T]}".into(), "`%T` holds itself"),
+        ("%A = type {%B}\n§%B = type {{i8, %A}}\n".into(), "`%B` holds itself"),
         ("@g = global i32 0, comdat(§$c)".into(), "this comdat is not defined"),
         (
             "@g = global ptr blockaddress(@f, §%b)\n".to_owned() + &body("ret i32 0"),
@@ -328,6 +331,21 @@ fn a_few_bytes_cannot_ask_for_much() {
 }
 
 #[test]
+fn synchronisation_scopes_have_llvms_limit() {
+    // The scopes of the system and of a single thread count too.
+    let fences = |scopes: usize| {
+        let lines: String =
+            (2..scopes).map(|at| format!("fence syncscope(\"s{at}\") acquire\n")).collect();
+        format!("define void @f() {{\n{lines}ret void\n}}")
+    };
+    let converted = convert(fences(256).as_bytes(), dialect(14)).unwrap();
+    assert_mentions(&printed_by(14, &converted), &["syncscope(\"s2\")", "syncscope(\"s255\")"]);
+    let error = convert(fences(257).as_bytes(), dialect(14)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}");
+    assert_mentions(error.message(), &["256 synchronisation scopes"]);
+}
+
+#[test]
 fn a_flag_rules_out_only_the_releases_that_lack_it() {
     let oldest = |line: &str| {
         let text = format!("define void @f(i32 %x, float %y) {{\n  %r = {line}\n  ret void\n}}");
@@ -354,4 +372,19 @@ fn an_empty_constraint_is_the_inputs_fault() {
     let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Parse);
     assert_mentions(error.message(), &["empty constraint"]);
+}
+
+/// No call checks the type of an intrinsic that only a bundle names.
+#[test]
+fn an_attached_intrinsic_of_another_type_is_not_called() {
+    let text = r#"
+        declare ptr @make()
+        declare i32 @llvm.objc.retainAutoreleasedReturnValue(i8)
+        define ptr @f() {
+          %it = call ptr @make() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
+          ret ptr %it
+        }"#;
+    let error = convert(text.as_bytes(), dialect(7)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    assert_mentions(error.message(), &["clang.arc.attachedcall"]);
 }

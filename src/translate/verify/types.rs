@@ -1,7 +1,7 @@
 //! Which types can be parts of which, and how deep and large types and constants may be.
 
-use super::Verifier;
-use crate::error::{Result, fail};
+use super::{Verifier, violation};
+use crate::error::{Error, Result, fail};
 use crate::translate::model::limits::Extent;
 use crate::translate::model::{Module, StructType, Type, TypeId, Types, limits};
 
@@ -48,6 +48,15 @@ pub(crate) fn check_spelling(types: &Types) -> Result<()> {
 /// Bounds types as memory has them, where a pointer is only an address, and refuses a struct that
 /// holds itself.
 pub(crate) fn check_containment(types: &Types) -> Result<()> {
+    containment_fault(types).map_or(Ok(()), |(error, _)| Err(error))
+}
+
+/// The fault, with the innermost identified struct that it lies in.
+pub(crate) fn containment_fault(types: &Types) -> Option<(Error, Option<TypeId>)> {
+    let innermost = |work: &[(TypeId, bool)]| {
+        let mut open = work.iter().rev().filter(|it| it.1).map(|it| it.0);
+        open.find(|&id| types[id].is_identified_struct())
+    };
     let members = |id| types[id].parts().filter(move |_| !types.is_pointer(id));
     let mut extents: Vec<Option<Extent>> = vec![None; types.len()];
     let mut opened = vec![false; types.len()];
@@ -55,22 +64,34 @@ pub(crate) fn check_containment(types: &Types) -> Result<()> {
     while let Some((id, members_done)) = work.pop() {
         if members_done {
             let parts = members(id).filter_map(|member| extents[member.index()]);
-            extents[id.index()] =
-                Some(Extent::around(parts, limits::TYPE_PARTS_IN_MEMORY, "type")?);
+            match Extent::around(parts, limits::TYPE_PARTS_IN_MEMORY, "type") {
+                Ok(extent) => extents[id.index()] = Some(extent),
+                Err(error) => {
+                    work.push((id, true));
+                    return Some((error, innermost(&work)));
+                }
+            }
         } else if extents[id.index()].is_none() {
             if std::mem::replace(&mut opened[id.index()], true) {
-                fail!(Parse, "the type `{}` holds itself", types.display(id));
+                let holder = innermost(&work);
+                let shown = types.display(holder.unwrap_or(id));
+                return Some((violation(format_args!("the type `{shown}` holds itself")), holder));
             }
             work.push((id, true));
             work.extend(members(id).map(|member| (member, false)));
         }
     }
-    Ok(())
+    None
 }
 
 /// Checks the nesting of types and constants again, after structs have gained bodies or constants
 /// have been put within others.
 pub(crate) fn check_nesting(module: &Module) -> Result<()> {
+    check_constant_nesting(module)?;
+    check_containment(&module.types)
+}
+
+pub(crate) fn check_constant_nesting(module: &Module) -> Result<()> {
     let mut extents: Vec<Extent> = Vec::with_capacity(module.constants.len());
     for id in module.constants.ids() {
         let parts = module.constants.operands(id).iter();
@@ -78,7 +99,7 @@ pub(crate) fn check_nesting(module: &Module) -> Result<()> {
             parts.map(|part| part.as_const().map(|id| extents[id.index()]).unwrap_or_default());
         extents.push(Extent::around(parts, limits::CONSTANT_PARTS, "constant")?);
     }
-    check_containment(&module.types)
+    Ok(())
 }
 
 /// What is known of each type, by its index.

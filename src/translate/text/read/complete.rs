@@ -13,7 +13,7 @@ use crate::translate::model::{
     GlobalKind, InputMap, Linkage, Module, Type, TypeId, Value, ValueKind, Visibility,
     fitting_signatures, mangle,
 };
-use crate::translate::verify::{check_nesting, check_spelling};
+use crate::translate::verify::{check_constant_nesting, check_spelling, containment_fault};
 
 impl Parser<'_> {
     /// Refuses the names that nothing defines, and puts the globals in the order of bitcode.
@@ -27,7 +27,11 @@ impl Parser<'_> {
             return Err(self.error_at(first_use, "this comdat is not defined"));
         }
         check_spelling(&self.module.types)?;
-        check_nesting(&self.module)?;
+        check_constant_nesting(&self.module)?;
+        if let Some((error, holder)) = containment_fault(&self.module.types) {
+            let symbol = self.types.named.all().iter().find(|it| Some(it.item) == holder);
+            return Err(self.place(symbol.map_or(self.here(), |it| it.mention as usize), error));
+        }
         self.find_late_taken_blocks();
         let implied = self.declare_intrinsics()?;
         let mut drafts = std::mem::take(&mut self.module.globals);

@@ -25,7 +25,7 @@ impl Name<'_> {
 }
 
 pub(super) struct Symbol<T> {
-    /// The offset of its first mention.
+    /// The offset of its first mention, or of a struct's definition.
     pub mention: u32,
     pub is_defined: bool,
     pub item: T,

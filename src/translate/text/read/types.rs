@@ -387,6 +387,7 @@ impl Parser<'_> {
             self.types.named.add(name, at, ty)
         });
         self.types.named[symbol].is_defined = true;
+        self.types.named[symbol].mention = at as u32;
         if is_opaque {
             return Ok(());
         }
