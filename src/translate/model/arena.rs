@@ -242,13 +242,18 @@ impl<I: Id, T: Copy> Lists<I, T> {
         let mut rest = self.spans[id].range();
         let first = rest.start;
         let Some(dropped) = rest.find(|&at| !keep(self.items[at])) else { return Some(id) };
+        let Some(kept) = rest.find(|&at| keep(self.items[at])) else {
+            let before = Span { start: first as u32, len: (dropped - first) as u32 };
+            return (dropped > first).then(|| self.spans.push(before));
+        };
         let start = self.items.len();
         self.items.extend_from_within(first..dropped);
+        self.items.push(self.items[kept]);
         for at in rest {
             let item = self.items[at];
             self.items.extend(keep(item).then_some(item));
         }
-        (self.items.len() > start).then(|| self.spans.push(Span::since(start, &self.items)))
+        Some(self.spans.push(Span::since(start, &self.items)))
     }
 
     /// Makes room for so many more lists of one item.

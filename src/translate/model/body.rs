@@ -336,8 +336,17 @@ impl Body {
     }
 
     /// Where the arguments of a call, invoke or callbr are among its operands.
-    #[inline]
+    #[inline(always)]
     pub fn argument_range(&self, inst: InstId) -> Range<usize> {
+        match self.insts[inst] {
+            Inst { op: Op::Call(call), operands, .. } if self[call].bundles.is_none() => {
+                1..operands.len as usize
+            }
+            _ => self.unusual_argument_range(inst),
+        }
+    }
+
+    fn unusual_argument_range(&self, inst: InstId) -> Range<usize> {
         let op = &self.insts[inst].op;
         let operands = self.operands(inst);
         let targets = match op {

@@ -153,7 +153,17 @@ impl MetadataTable {
     /// The fields in the order of [`NodeKind::fields`], then any [elements](NodeKind::elements).
     #[inline]
     pub fn slots(&self, id: MdId) -> Slots<'_> {
-        self.as_node(id).map_or(Slots::NONE, |node| self.slot_pool.get(node.span()))
+        self.as_node(id).map_or(Slots::NONE, |node| self.slots_of(node))
+    }
+
+    #[inline(always)]
+    pub fn slots_of(&self, node: Node) -> Slots<'_> {
+        self.slot_pool.get(node.span())
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (MdId, &Metadata)> {
+        self.items.iter()
     }
 
     /// The elements of a `DIExpression`; none for anything else.
@@ -168,22 +178,20 @@ impl MetadataTable {
     /// The members of a tuple; none for anything else.
     #[inline]
     pub fn elements(&self, id: MdId) -> impl ExactSizeIterator<Item = Option<MdId>> {
-        let is_tuple = self.kind_of(id) == Some(NodeKind::Tuple);
-        let slots = if is_tuple { self.slots(id) } else { Slots::NONE };
-        slots.iter().map(Slot::reference)
+        let tuple = self.as_node(id).filter(|node| node.kind == NodeKind::Tuple);
+        tuple.map_or(Slots::NONE, |node| self.slots_of(node)).iter().map(Slot::reference)
     }
 
     #[inline]
     pub fn element(&self, id: MdId, index: usize) -> Option<MdId> {
         let tuple = self.as_node(id).filter(|node| node.kind == NodeKind::Tuple)?;
-        self.slot_pool.get(tuple.span()).get(index)?.reference()
+        self.slots_of(tuple).get(index)?.reference()
     }
 
     /// A field of a debug-info node; zero if it has no such field.
     #[inline(always)]
     pub fn field(&self, id: MdId, field: Field) -> Slot {
-        let position = self.kind_of(id).and_then(|kind| kind.position(field));
-        position.map_or(Slot(0), |position| self.slots(id).at(position))
+        self.as_node(id).map_or(Slot(0), |node| self.slots_of(node).field(node.kind, field))
     }
 
     /// Everything that a node refers to.
@@ -317,12 +325,18 @@ pub(crate) fn expression_operations(mut slots: &[Slot]) -> impl Iterator<Item = 
 pub(crate) const SIZES: [(Field, Field); 2] =
     [(Field::Size, Field::SizeExpression), (Field::Offset, Field::OffsetExpression)];
 
+#[inline]
+pub(crate) fn is_sized(kind: NodeKind) -> bool {
+    use NodeKind::*;
+    matches!(
+        kind,
+        BasicType | FixedPointType | StringType | DerivedType | SubrangeType | CompositeType
+    )
+}
+
 /// Whether a type has a size or an offset that is no constant.
 #[inline]
 pub(crate) fn has_size_expression(metadata: &MetadataTable, id: MdId) -> bool {
-    use NodeKind::*;
-    matches!(
-        metadata.kind_of(id),
-        Some(BasicType | FixedPointType | StringType | DerivedType | SubrangeType | CompositeType)
-    ) && SIZES.iter().any(|&(_, expression)| metadata.field(id, expression) != Slot(0))
+    metadata.kind_of(id).is_some_and(is_sized)
+        && SIZES.iter().any(|&(_, expression)| metadata.field(id, expression) != Slot(0))
 }

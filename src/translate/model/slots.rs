@@ -1,6 +1,7 @@
 //! The fields and elements of metadata nodes, which are most of a module with debug info.
 
 use super::{MdId, Span};
+use crate::translate::catalog::{Field, NodeKind};
 
 /// One field or element of a node: a number or a reference, as its `Sort` says. All bits zero,
 /// which is 0, `false` or `null`, is what a field holds that the producer did not have.
@@ -60,6 +61,12 @@ impl<'a> Slots<'a> {
     #[inline]
     pub fn get(self, position: usize) -> Option<Slot> {
         (position < self.len()).then(|| self.at(position))
+    }
+
+    /// A field of a node of this kind; zero if it has no such field.
+    #[inline(always)]
+    pub fn field(self, kind: NodeKind, field: Field) -> Slot {
+        kind.position(field).map_or(Slot(0), |position| self.at(position))
     }
 
     #[inline]

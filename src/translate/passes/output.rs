@@ -1,10 +1,9 @@
 //! The last pass, which makes what the writers need and cannot make themselves.
 
 use crate::error::{Result, fail};
-use crate::translate::catalog::{Field, NodeKind, subprogram_flags};
-use crate::translate::dialect::{Capability, Dialect, Syntax};
+use crate::translate::dialect::{Capability, Dialect};
 use crate::translate::model::{
-    DebugKind, MdId, MetadataTable, Module, Op, SIZES, Slot, TypeId, has_size_expression,
+    DebugKind, MdId, Module, Op, SIZES, Slot, TypeId, has_size_expression, is_sized,
 };
 use crate::translate::options::{Format, Options};
 
@@ -14,7 +13,11 @@ pub(crate) fn prepare(module: &mut Module, options: &Options) -> Result<()> {
         declare_debug_intrinsics(module, options.dialect)?;
     }
     if options.format == Format::Bitcode {
-        prepare_nodes(module, options.dialect);
+        for id in module.metadata.nodes_of(is_sized) {
+            if has_size_expression(&module.metadata, id) {
+                complete_size_references(module, id);
+            }
+        }
     }
     if options.dialect.has(Capability::DebugValueOffset) {
         // The offset that each `llvm.dbg.value` is written with.
@@ -71,19 +74,6 @@ fn declare_debug_intrinsics(module: &mut Module, dialect: Dialect) -> Result<()>
     Ok(())
 }
 
-/// Gives nodes the form that their records have in the dialect.
-fn prepare_nodes(module: &mut Module, dialect: Dialect) {
-    for id in module.metadata.ids() {
-        if has_size_expression(&module.metadata, id) {
-            complete_size_references(module, id);
-        } else if module.metadata.kind_of(id) == Some(NodeKind::Subprogram)
-            && !dialect.has(Syntax::MainSubprogramFlag)
-        {
-            move_main_flag(&mut module.metadata, id);
-        }
-    }
-}
-
 /// A record has its size and offset both as numbers or both as references, so a number beside an
 /// expression needs a constant to refer to.
 fn complete_size_references(module: &mut Module, id: MdId) {
@@ -93,14 +83,5 @@ fn complete_size_references(module: &mut Module, id: MdId) {
             let reference = module.metadata.value(constant);
             module.metadata.set_field(id, expression, reference.into());
         }
-    }
-}
-
-fn move_main_flag(metadata: &mut MetadataTable, id: MdId) {
-    use subprogram_flags::{MAIN_SUBPROGRAM, OLD_MAIN_SUBPROGRAM};
-    let [own, flags] = [Field::SpFlags, Field::Flags].map(|field| metadata.field(id, field).0);
-    if own & MAIN_SUBPROGRAM != 0 {
-        metadata.set_field(id, Field::SpFlags, Slot(own & !MAIN_SUBPROGRAM));
-        metadata.set_field(id, Field::Flags, Slot(flags | OLD_MAIN_SUBPROGRAM));
     }
 }

@@ -1,6 +1,7 @@
 //! Debug info against the code that it describes: attachments, locations and records.
 
 use super::debug_nodes::{Class, is_definition};
+use super::metadata::is_alias_scope;
 use super::places::at_instruction;
 use super::{Verifier, require};
 use crate::error::{Error, ErrorKind, Result, fail};
@@ -8,7 +9,7 @@ use crate::translate::catalog::{Field, NodeKind, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
-    MdId, MdKindId, MetadataTable, Module, Node, Slot,
+    MdId, MdKindId, Metadata, MetadataTable, Module, Node, Slot,
 };
 
 const USUAL_PARAMETERS: usize = 16;
@@ -30,17 +31,19 @@ pub(super) enum Detail {
     Parameter,
     /// An expression that is long enough to end in a fragment.
     LongExpression,
+    AliasScope,
 }
 
 impl Detail {
-    #[inline]
-    fn of(metadata: &MetadataTable, id: MdId) -> Self {
-        match metadata.kind_of(id) {
-            Some(NodeKind::Subprogram) if !is_definition(metadata, id) => Self::Declaration,
-            Some(NodeKind::LocalVariable) if metadata.field(id, Field::Arg).0 != 0 => {
-                Self::Parameter
-            }
-            Some(NodeKind::Expression) if metadata.slots(id).len() >= 3 => Self::LongExpression,
+    #[inline(always)]
+    fn of(metadata: &MetadataTable, id: MdId, node: Node) -> Self {
+        use NodeKind::{Expression, LocalVariable, Subprogram, Tuple};
+        let slots = || metadata.slots_of(node);
+        match node.kind {
+            Subprogram if !is_definition(slots()) => Self::Declaration,
+            LocalVariable if slots().field(LocalVariable, Field::Arg).0 != 0 => Self::Parameter,
+            Expression if slots().len() >= 3 => Self::LongExpression,
+            Tuple if is_alias_scope(metadata, id, slots()) => Self::AliasScope,
             _ => Self::None,
         }
     }
@@ -75,16 +78,21 @@ impl DebugState {
         let mut marks = Vec::with_capacity(1 + metadata.len());
         marks.push(Mark { class: Class::NULL, is_reached: false, detail: Detail::None });
         let mut subprograms: Vec<Option<MdId>> = Vec::with_capacity(metadata.len());
-        for id in metadata.ids() {
-            let class = Class::of(&metadata[id]);
-            let is_subprogram = class == Class::of_kind(NodeKind::Subprogram);
-            marks.push(Mark { class, is_reached: false, detail: Detail::of(metadata, id) });
-            subprograms.push(match enclosing(metadata, id) {
-                // Most scopes come after their parents.
-                Some(parent) => subprograms.get(parent.index()).copied().flatten(),
-                None => is_subprogram.then_some(id),
-            });
-        }
+        marks.extend(metadata.iter().map(|(id, item)| {
+            let (detail, subprogram) = match *item {
+                Metadata::Node(node) => {
+                    let subprogram = match enclosing(metadata, node) {
+                        // Most scopes come after their parents.
+                        Some(parent) => subprograms.get(parent.index()).copied().flatten(),
+                        None => (node.kind == NodeKind::Subprogram).then_some(id),
+                    };
+                    (Detail::of(metadata, id, node), subprogram)
+                }
+                _ => (Detail::None, None),
+            };
+            subprograms.push(subprogram);
+            Mark { class: Class::of(item), is_reached: false, detail }
+        }));
         Self {
             marks,
             ahead: metadata.len(),
@@ -118,16 +126,14 @@ impl DebugState {
 
 /// The next node on the way from a location, a block, a variable or a label to its subprogram.
 #[inline(always)]
-fn enclosing(metadata: &MetadataTable, node: MdId) -> Option<MdId> {
+fn enclosing(metadata: &MetadataTable, node: Node) -> Option<MdId> {
     use NodeKind::{Label, LexicalBlock, LexicalBlockFile, LocalVariable, Location};
-    let kind @ (Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label) =
-        metadata.kind_of(node)?
-    else {
-        return None;
-    };
-    let slots = metadata.slots(node);
-    let call = kind.position(Field::InlinedAt).and_then(|position| slots.at(position).reference());
-    call.or(slots.at(kind.position(Field::Scope)?).reference())
+    let get = |kind, field| metadata.slots_of(node).field(kind, field).reference();
+    match node.kind {
+        Location => get(Location, Field::InlinedAt).or(get(Location, Field::Scope)),
+        kind @ (LexicalBlock | LexicalBlockFile | LocalVariable | Label) => get(kind, Field::Scope),
+        _ => None,
+    }
 }
 
 impl Verifier<'_> {
@@ -268,7 +274,8 @@ impl Verifier<'_> {
         path.clear();
         while subprograms[node.index()].is_none() {
             path.push(node);
-            node = enclosing(metadata, node).filter(|_| path.len() <= metadata.len())?;
+            let parent = enclosing(metadata, metadata.as_node(node)?);
+            node = parent.filter(|_| path.len() <= metadata.len())?;
         }
         let found = subprograms[node.index()];
         for passed in path {

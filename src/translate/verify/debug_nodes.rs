@@ -207,8 +207,14 @@ impl Verifier<'_> {
             ));
         }
         while let Some(id) = self.next_reached() {
-            let Some(kind) = metadata.kind_of(id) else { continue };
-            let slots = metadata.slots(id);
+            let Some(node) = metadata.as_node(id) else { continue };
+            let (kind, slots) = (node.kind, metadata.slots_of(node));
+            if kind == NodeKind::Location
+                && is_legal[kind as usize]
+                && self.is_plain_location(id, slots)
+            {
+                continue;
+            }
             if kind.elements() == Some(Sort::Ref) {
                 for element in slots.starting_at(kind.fields().len()) {
                     self.debug.reach(element);
@@ -223,7 +229,7 @@ impl Verifier<'_> {
             }
             let mut outcome = self
                 .fields(slots, &references[kind as usize], &mut lists)
-                .and_then(|()| self.node(id, kind));
+                .and_then(|()| self.node(id, kind, slots));
             if kind == NodeKind::CompileUnit && !listed.contains(&id) {
                 outcome = Err(Error::new(ErrorKind::Parse, "!llvm.dbg.cu does not list it"));
             }
@@ -232,6 +238,19 @@ impl Verifier<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The rules for the commonest node, with no word on which of them it breaks.
+    #[inline]
+    fn is_plain_location(&mut self, id: MdId, slots: Slots) -> bool {
+        const KIND: NodeKind = NodeKind::Location;
+        let Some(scope) = slots.field(KIND, Field::Scope).reference() else { return false };
+        const SCOPES: Allowed = allowed(KIND, Field::Scope).0;
+        const CALLS: Allowed = allowed(KIND, Field::InlinedAt).0;
+        SCOPES.admits(self.debug.reach(scope.into()))
+            & CALLS.admits(self.debug.reach(slots.field(KIND, Field::InlinedAt)))
+            & (self.debug.mark(scope).detail != Detail::Declaration)
+            && self.subprogram_of(id).is_some()
     }
 
     #[inline]
@@ -296,10 +315,9 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn node(&mut self, id: MdId, kind: NodeKind) -> Result<()> {
+    fn node(&mut self, id: MdId, kind: NodeKind, slots: Slots) -> Result<()> {
         let metadata = &self.module.metadata;
-        let slots = metadata.slots(id);
-        let get = |field| kind.position(field).map_or(Slot(0), |position| slots.at(position));
+        let get = |field| slots.field(kind, field);
         let has = |field| get(field) != Slot(0);
         if let tags @ [_, ..] = tags(kind)
             && self.holds(releases!(3.2, 22))
@@ -312,7 +330,7 @@ impl Verifier<'_> {
         }
         match kind {
             NodeKind::Expression => self.expression(metadata.expression(id))?,
-            NodeKind::Subprogram => self.subprogram(id)?,
+            NodeKind::Subprogram => self.subprogram(id, slots)?,
             NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => {
                 let scope = get(Field::Scope).reference();
                 let declares = |scope: MdId| self.debug.mark(scope).detail == Detail::Declaration;
@@ -407,11 +425,11 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn subprogram(&mut self, id: MdId) -> Result<()> {
+    fn subprogram(&mut self, id: MdId, slots: Slots) -> Result<()> {
         let metadata = &self.module.metadata;
-        let get = |field| metadata.field(id, field).reference();
+        let get = |field| slots.field(NodeKind::Subprogram, field).reference();
         require!(
-            get(Field::File).is_some() || metadata.field(id, Field::Line).0 == 0,
+            get(Field::File).is_some() || slots.field(NodeKind::Subprogram, Field::Line).0 == 0,
             "it has a line but no file"
         );
         require!(
@@ -420,7 +438,7 @@ impl Verifier<'_> {
             "its declaration is a definition"
         );
         require!(
-            get(Field::Unit).is_some() == is_definition(metadata, id),
+            get(Field::Unit).is_some() == is_definition(slots),
             "a definition needs a unit, and a declaration can have none"
         );
         let retained = get(Field::RetainedNodes).filter(|_| self.holds(releases!(22)));
@@ -497,6 +515,7 @@ impl Verifier<'_> {
     }
 }
 
-pub(super) fn is_definition(metadata: &MetadataTable, subprogram: MdId) -> bool {
-    metadata.field(subprogram, Field::SpFlags).0 & subprogram_flags::DEFINITION != 0
+#[inline]
+pub(super) fn is_definition(subprogram: Slots) -> bool {
+    subprogram.field(NodeKind::Subprogram, Field::SpFlags).0 & subprogram_flags::DEFINITION != 0
 }

@@ -1,5 +1,6 @@
 //! Module flags, and the attachments whose form LLVM prescribes.
 
+use super::debug_locations::Detail;
 use super::{Verifier, require};
 use crate::error::{Result, fail};
 use crate::translate::catalog::module_flags::{
@@ -8,7 +9,7 @@ use crate::translate::catalog::module_flags::{
 use crate::translate::catalog::releases;
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
-    Body, CastOp, InputMap, Inst, InstId, MdId, MetadataTable, Op, Slot, TypeId,
+    Body, CastOp, InputMap, Inst, InstId, MdId, Metadata, MetadataTable, Op, Slot, Slots, TypeId,
 };
 
 /// What a kind of attachment needs.
@@ -22,14 +23,6 @@ pub(super) enum Rule {
     Accuracy,
     AliasScopes,
     Profile,
-}
-
-/// The part that a node has in alias scopes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum PassedAs {
-    Nothing,
-    List,
-    Scope,
 }
 
 /// By the index of the kind.
@@ -111,18 +104,12 @@ impl Verifier<'_> {
         }
     }
 
-    /// A fault ends the walk, so a node can be noted before it has passed.
     fn is_scope_list(&mut self, list: MdId) -> bool {
-        let metadata = &self.module.metadata;
-        self.alias_scopes.resize(metadata.len(), PassedAs::Nothing);
-        let mut is_known = |node: MdId, role| {
-            std::mem::replace(&mut self.alias_scopes[node.index()], role) == role
-        };
-        is_known(list, PassedAs::List)
-            || metadata.elements(list).all(|scope| {
-                scope
-                    .is_some_and(|it| is_known(it, PassedAs::Scope) || is_alias_scope(metadata, it))
-            })
+        const SHORT_LIST: usize = 16;
+        let mut scopes = self.module.metadata.elements(list);
+        scopes.len() > SHORT_LIST && !self.scope_lists.insert(list)
+            || scopes
+                .all(|it| it.is_some_and(|it| self.debug.mark(it).detail == Detail::AliasScope))
     }
 
     /// Pairs of bounds of the value's own type.
@@ -207,13 +194,13 @@ impl Verifier<'_> {
 const MOST_RANGES: usize = 16;
 
 /// Itself or a name, its domain, and perhaps a description.
-fn is_alias_scope(metadata: &MetadataTable, scope: MdId) -> bool {
-    let is_identified = |node: MdId, first: Option<Option<MdId>>| {
-        first.flatten().is_some_and(|first| first == node || metadata.as_string(first).is_some())
+#[inline]
+pub(super) fn is_alias_scope(metadata: &MetadataTable, scope: MdId, slots: Slots) -> bool {
+    let is_identified = |node: MdId, first: Option<MdId>| {
+        first.is_some_and(|first| first == node || matches!(metadata[first], Metadata::String(_)))
     };
-    let mut elements = metadata.elements(scope);
-    matches!(elements.len(), 2 | 3)
-        && is_identified(scope, elements.next())
-        && (elements.next().flatten())
-            .is_some_and(|domain| is_identified(domain, metadata.elements(domain).next()))
+    let is_domain = |domain| is_identified(domain, metadata.element(domain, 0));
+    matches!(slots.len(), 2 | 3)
+        && is_identified(scope, slots.at(0).reference())
+        && slots.at(1).reference().is_some_and(is_domain)
 }

@@ -48,7 +48,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::{AttrPlaces, Release, Releases};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{
-    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, Module, TypeId,
+    AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, MdId, Module, TypeId,
 };
 
 /// The faults that LLVM mends as it reads bitcode, where it refuses all others.
@@ -127,8 +127,8 @@ struct Verifier<'m> {
     /// The intrinsics whose signatures have passed, with the parameters that must be constants.
     intrinsics: FastMap<GlobalId, Vec<usize>>,
     attachment_rules: Vec<metadata::Rule>,
-    /// By the index of the node.
-    alias_scopes: Vec<metadata::PassedAs>,
+    /// The long lists of alias scopes that have passed.
+    scope_lists: FastSet<MdId>,
     debug: DebugState,
 }
 
@@ -148,7 +148,7 @@ impl<'m> Verifier<'m> {
             attribute_sets: FastMap::with_capacity_and_hasher(sets, Default::default()),
             intrinsics: FastMap::default(),
             attachment_rules: metadata::rules(&module.metadata),
-            alias_scopes: Vec::new(),
+            scope_lists: FastSet::default(),
             debug: DebugState::new(module),
         }
     }

@@ -221,14 +221,12 @@ impl<'a> Reader<'a> {
         for promises in std::mem::take(&mut self.tables.global_operands).chunk_by(|a, b| a.0 == b.0)
         {
             let id = promises[0].0;
-            let values = promises
-                .iter()
-                .map(|&(_, number)| self.constant(number))
-                .collect::<Result<Vec<_>>>()?;
-            self.module.globals[id]
-                .operands_mut()
-                .zip(values)
-                .for_each(|(place, value)| *place = value);
+            for (position, &(_, number)) in promises.iter().enumerate() {
+                let value = self.constant(number)?;
+                if let Some(place) = self.module.globals[id].operands_mut().nth(position) {
+                    *place = value;
+                }
+            }
         }
         self.module.constants.ids().try_for_each(|id| check_block_address(&self.module, id))
     }

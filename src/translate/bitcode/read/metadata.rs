@@ -1,6 +1,7 @@
 //! Metadata blocks, and the numbering of metadata, which allows references to later records.
 
 use super::fields::{Fields, bytes_of, damaged, invalid, look_up};
+use super::nodes::LOCATION_COLUMNS;
 use super::{Known, Reader};
 use crate::error::{Result, fail};
 use crate::translate::bitcode::records::STRING_LENGTH_WIDTH;
@@ -109,6 +110,9 @@ impl Reader<'_> {
                     .as_global()
                     .ok_or_else(|| damaged("metadata is attached to a constant"))?;
                 self.attach_to_global(global, fields)?;
+            }
+            code::LOCATION if fields.0.len() >= LOCATION_COLUMNS => {
+                self.read_location_node(fields)?
             }
             code::INDEX_OFFSET | code::INDEX => {}
             _ => self.read_node(code, fields, slots)?,
@@ -233,7 +237,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn node(&self, number: u64) -> Result<MdId> {
         match self.tables.metadata.get(number)? {
-            Numbered::Item(id) if self.module.metadata.as_node(id).is_some() => Ok(id),
+            Numbered::Item(id) if self.module.metadata.kind_of(id).is_some() => Ok(id),
             _ => Err(invalid("node number", number)),
         }
     }

@@ -58,6 +58,7 @@ pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Module> {
         module: Module::new(release.unwrap_or(FIRST_ONLY_OPAQUE), Pointers::Opaque),
         layout: DataLayout::default(),
         tables: Tables::default(),
+        operands: Operands::default(),
     };
     reader.read_module().map_err(|error| origin.locate(error, &reader.stream))?;
     let mut module = reader.module;
@@ -76,6 +77,8 @@ struct Reader<'a> {
     module: Module,
     layout: DataLayout,
     tables: Tables,
+    /// Lent to one block after another.
+    operands: Operands,
 }
 
 /// A value that has been read.
@@ -176,10 +179,11 @@ impl Reader<'_> {
         mut read: impl FnMut(&mut Self, u32, Fields) -> Result<()>,
     ) -> Result<()> {
         self.stream.enter()?;
-        let mut operands = Operands::default();
+        let mut operands = std::mem::take(&mut self.operands);
         while let Some(code) = self.stream.next_record(&mut operands)? {
             read(self, code, Fields(&operands))?;
         }
+        self.operands = operands;
         Ok(())
     }
 

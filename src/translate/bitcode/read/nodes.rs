@@ -11,6 +11,8 @@ use crate::translate::catalog::{Field, NodeKind, Sort, subprogram_flags};
 use crate::translate::model::{MdId, Metadata, MetadataTable, Slot};
 
 const OLDEST_READ: u32 = 5;
+/// Those that every release writes, with the header.
+pub(super) const LOCATION_COLUMNS: usize = 5;
 
 impl Reader<'_> {
     pub(super) fn read_node(
@@ -45,13 +47,6 @@ impl Reader<'_> {
                 self.read_column(*column, header, &mut fields, slots)?;
             }
         }
-        if kind == NodeKind::Location {
-            let mut scopes = [Field::Scope, Field::InlinedAt]
-                .into_iter()
-                .filter_map(|field| slots[kind.position(field)?].reference());
-            self.tables.metadata.has_doubtful_field |=
-                scopes.any(|scope| self.module.metadata.as_node(scope).is_none());
-        }
         if let Some(sort) = kind.elements() {
             fields
                 .rest()
@@ -61,6 +56,23 @@ impl Reader<'_> {
         fields.finish()?;
         self.modernise(kind, slots);
         self.define_node(kind, header & 1 == 1 || kind == NodeKind::CompileUnit, slots)
+    }
+
+    /// Most nodes of optimised code are these, so they are read without their layout.
+    #[inline]
+    pub(super) fn read_location_node(&mut self, mut fields: Fields) -> Result<()> {
+        let (header, line, column) = (fields.next()?, fields.next()?, fields.next()?);
+        let scope = self.reference(fields.next()?)?;
+        let inlined_at = self.optional_reference(fields.next()?)?;
+        let (implicit, group, rank) = (fields.or_zero() != 0, fields.or_zero(), fields.or_zero());
+        fields.finish()?;
+        let is_node = |id| self.module.metadata.kind_of(id).is_some();
+        self.tables.metadata.has_doubtful_field |=
+            !(is_node(scope) && inlined_at.is_none_or(is_node));
+        let [line, column, implicit, group, rank] =
+            [line, column, implicit.into(), group, rank].map(Slot);
+        let slots = [line, column, scope.into(), inlined_at.into(), implicit, group, rank];
+        self.define_node(NodeKind::Location, header & 1 == 1, &slots)
     }
 
     #[inline(always)]

@@ -28,8 +28,12 @@ struct Field {
     /// A first chunk from this value up is not the number itself.
     plain_below: u64,
     width: u32,
-    /// For a number in chunks, the highest bit of each chunk that one peek gives whole.
+    /// For a number in narrow chunks, the highest bit of each of the first four.
     more_bits: u64,
+    /// The other bits of the first and the third chunk.
+    even_payloads: u64,
+    /// The bits that the payloads of two chunks fill.
+    pair: u64,
 }
 
 impl Field {
@@ -40,9 +44,18 @@ impl Field {
             Encoding::Vbr(width) => (0, width, 1 << (width - 1)),
             _ => (0, width::CHAR6, 0),
         };
-        let chunks = if let Encoding::Vbr(_) = encoding { PEEKED / width } else { 0 };
-        let more_bits = (0..chunks).fold(0, |all, chunk| all | plain_below << (chunk * width));
-        Self { literal, mask: ((1_u64 << width) - 1) as u32, plain_below, width, more_bits }
+        let mask = ((1_u64 << width) - 1) as u32;
+        let field =
+            Self { literal, mask, plain_below, width, more_bits: 0, even_payloads: 0, pair: 0 };
+        if !matches!(encoding, Encoding::Vbr(_)) || width > PEEKED / 4 {
+            return field;
+        }
+        Self {
+            more_bits: (0..4).fold(0, |all, chunk| all | plain_below << (chunk * width)),
+            even_payloads: (plain_below - 1) * (1 + (1 << (2 * width))),
+            pair: plain_below * plain_below - 1,
+            ..field
+        }
     }
 }
 
@@ -151,7 +164,7 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     fn field(&mut self, field: &Field) -> u64 {
-        let mut word = self.peek();
+        let word = self.peek();
         let chunk = word & u64::from(field.mask);
         if chunk < field.plain_below {
             self.position += field.width as usize;
@@ -166,18 +179,12 @@ impl<'a> Bits<'a> {
             };
         }
         self.position += ends.trailing_zeros() as usize + 1;
-        word &= (ends ^ (ends - 1)) & !field.more_bits;
-        // Closes the gap that each chunk's highest bit leaves.
-        let mut payload = field.plain_below - 1;
-        let mut value = word & payload;
-        word ^= value;
-        while word != 0 {
-            word >>= 1;
-            payload <<= field.width - 1;
-            value |= word & payload;
-            word &= !payload;
-        }
-        value
+        // As in `short_operand`.
+        let payloads = word & (ends ^ (ends - 1)) & !field.more_bits;
+        let even = payloads & field.even_payloads;
+        let pairs = even | (payloads ^ even) >> 1;
+        let first_pair = pairs & field.pair;
+        first_pair | (pairs ^ first_pair) >> 2
     }
 
     #[inline(always)]

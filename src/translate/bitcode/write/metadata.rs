@@ -7,7 +7,8 @@ use crate::translate::bitcode::records::{
     Column, LANGUAGE_NAME, NODE_LAYOUTS, NodeLayout, Place, STRING_LENGTH_WIDTH, encode_zigzag,
 };
 use crate::translate::bitcode::stream::BitWriter;
-use crate::translate::catalog::{Field, NodeKind, Release, Sort};
+use crate::translate::catalog::{Field, NodeKind, Release, Sort, subprogram_flags};
+use crate::translate::dialect::Syntax;
 use crate::translate::model::{
     Attachment, ConstKind, MdId, Metadata, Module, Node, Slot, Slots, TypeId, Value,
     has_size_expression,
@@ -119,8 +120,25 @@ impl Writer<'_> {
             Some(layout) => layout,
             None => self.layout(node.kind, false)?,
         };
-        self.write_laid_out(layout, node.distinct, slots);
+        match self.with_old_main_flag(node.kind, slots) {
+            Some(older) => self.write_laid_out(layout, node.distinct, Slots::Wide(&older)),
+            None => self.write_laid_out(layout, node.distinct, slots),
+        }
         Ok(())
+    }
+
+    /// A main program, for a release that marks it among the other flags.
+    #[inline]
+    fn with_old_main_flag(&self, kind: NodeKind, slots: Slots) -> Option<Vec<Slot>> {
+        use subprogram_flags::{MAIN_SUBPROGRAM, OLD_MAIN_SUBPROGRAM};
+        let (own, flags) = (kind.position(Field::SpFlags)?, kind.position(Field::Flags)?);
+        if slots.at(own).0 & MAIN_SUBPROGRAM == 0 || self.dialect.has(Syntax::MainSubprogramFlag) {
+            return None;
+        }
+        let mut older: Vec<_> = slots.iter().collect();
+        older[own].0 &= !MAIN_SUBPROGRAM;
+        older[flags].0 |= OLD_MAIN_SUBPROGRAM;
+        Some(older)
     }
 
     pub(super) fn layout(

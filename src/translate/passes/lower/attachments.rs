@@ -1,5 +1,7 @@
 //! Metadata on instructions and globals. Kinds that LLVM does not define are the user's, and stay.
 
+use std::cell::Cell;
+
 use super::intrinsics::Intrinsics;
 use crate::translate::catalog::names::{METADATA_KINDS, metadata_class};
 use crate::translate::catalog::{LossClass, NodeKind, Releases, ids, releases};
@@ -23,6 +25,9 @@ enum Rule {
 pub(super) struct Attachments {
     /// By the index of the kind.
     rules: Vec<Rule>,
+    /// How many of each kind have been dropped.
+    dropped: Vec<Cell<u64>>,
+    noundef: Option<MdKindId>,
 }
 
 impl Attachments {
@@ -59,32 +64,42 @@ impl Attachments {
         if !target.within(releases!(19)) {
             remove_origins_of_weights(&mut module.metadata, losses);
         }
-        Self { rules }
+        let kinds = &module.metadata.kinds;
+        Self { rules, dropped: vec![Cell::new(0); kinds.len()], noundef: kinds.find(b"noundef") }
+    }
+
+    pub fn count_losses(&self, losses: &mut Losses) {
+        for (rule, count) in self.rules.iter().zip(&self.dropped) {
+            if let (Rule::Drop(name) | Rule::DependsOnInstruction(name), 1..) = (rule, count.get())
+            {
+                losses.add((metadata_class(name), "metadata", name), count.get());
+            }
+        }
     }
 
     #[inline]
-    pub fn lower(&self, b: &mut Builder, inst: InstId, losses: &mut Losses) {
+    pub fn lower(&self, b: &mut Builder, inst: InstId) {
         let stays = |attachment: &Attachment| {
             matches!(self.rules.get(attachment.kind.index()), None | Some(Rule::Keep))
         };
         if !b.body.attachments_of(inst).iter().all(stays) {
-            self.apply_rules(b, inst, losses);
+            self.apply_rules(b, inst);
         }
     }
 
     #[inline(never)]
-    fn apply_rules(&self, b: &mut Builder, inst: InstId, losses: &mut Losses) {
+    fn apply_rules(&self, b: &mut Builder, inst: InstId) {
         let target = b.target;
         let editor = &mut **b;
         let (op, is_vector) =
             (editor.body[inst].op, editor.module.types.lanes(editor.body[inst].ty).is_some());
         let metadata = &editor.module.metadata;
-        let is_noundef = |attachment: &Attachment| metadata.kinds[attachment.kind] == *b"noundef";
+        let is_noundef = |attachment: &Attachment| Some(attachment.kind) == self.noundef;
         let may_be_poison = matches!(op, Op::Load(_))
             && VIOLATION_IS_POISON.contains(target.source)
             && !editor.body.attachments_of(inst).iter().any(is_noundef);
         editor.body.retain_attachments(inst, |attachment| {
-            self.keeps(attachment, losses, |name| {
+            self.keeps(attachment, |name| {
                 target.within(match (name, op) {
                     ("prof", _) if is_unknown_profile(metadata, attachment.node) => releases!(22),
                     ("prof", Op::Invoke(_)) => releases!(12),
@@ -114,29 +129,23 @@ impl Attachments {
                 losses.note_as(LossClass::DebugInfo, "debug info of a declared function", "");
                 return false;
             }
-            self.keeps(attachment, losses, |_| {
+            self.keeps(attachment, |_| {
                 !is_unknown_profile(metadata, attachment.node) || target.within(releases!(22))
             })
         });
     }
 
     #[inline]
-    fn keeps(
-        &self,
-        attachment: Attachment,
-        losses: &mut Losses,
-        allowed: impl FnOnce(&str) -> bool,
-    ) -> bool {
-        let name = match self.rules.get(attachment.kind.index()) {
-            Some(&Rule::Drop(name)) => name,
-            Some(&Rule::DependsOnInstruction(name)) => match allowed(name) {
-                true => return true,
-                false => name,
-            },
-            _ => return true,
+    fn keeps(&self, attachment: Attachment, allowed: impl FnOnce(&str) -> bool) -> bool {
+        let stays = match self.rules.get(attachment.kind.index()) {
+            Some(Rule::Drop(_)) => false,
+            Some(Rule::DependsOnInstruction(name)) => allowed(name),
+            _ => true,
         };
-        losses.note_as(metadata_class(name), "metadata", name);
-        false
+        if !stays {
+            self.dropped[attachment.kind.index()].update(|count| count + 1);
+        }
+        stays
     }
 }
 

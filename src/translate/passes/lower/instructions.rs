@@ -59,7 +59,7 @@ impl Lowering<'_> {
                 b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, self.losses);
             }
             if b.body.inst_attachments.get(inst).is_some() {
-                self.attachments.lower(b, inst, self.losses);
+                self.attachments.lower(b, inst);
             }
         }
         Ok(())

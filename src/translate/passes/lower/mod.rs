@@ -96,6 +96,7 @@ pub(crate) fn lower(
         lowering.losses.add_named(Capability::AssemblyProperties.description(), count);
     }
     lowering.attributes.count_losses(lowering.losses);
+    lowering.attachments.count_losses(lowering.losses);
     self::debug::clear_lacking_nodes(module, target);
     Ok(())
 }

@@ -65,6 +65,7 @@ impl AttributeLists {
     ) -> Result<&mut LoweredList> {
         if self.lowered.len() <= list.index() {
             self.lowered.resize_with(module.attributes.list_count(), || None);
+            self.sets.reserve(module.attributes.set_count().saturating_sub(self.sets.len()));
         }
         Ok(match &mut self.lowered[list.index()] {
             Some(lowered) => lowered,

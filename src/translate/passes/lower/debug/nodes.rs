@@ -79,12 +79,13 @@ pub(super) fn lower(
         if matches!(kind, NodeKind::Tuple | NodeKind::Expression | NodeKind::AssignId) {
             continue;
         }
+        let slots = module.metadata.slots(id);
         for &(position, field) in &lacking_fields[kind as usize] {
-            if module.metadata.slots(id).at(position) != Slot(0) {
+            if slots.at(position) != Slot(0) {
                 losses.note_as(LossClass::DebugInfo, "debug info field", field.name());
             }
         }
-        if target.is_older() && kind != NodeKind::Location {
+        if target.is_older() && !matches!(kind, NodeKind::Location | NodeKind::LexicalBlock) {
             Node { module, target, losses, lacking_bits: &lacking_bits, id }
                 .lower(kind, lost_expressions);
         }
