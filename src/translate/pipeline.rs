@@ -5,8 +5,8 @@ use super::declared::Declarations;
 use super::input::{Doubt, Input, Origin, load};
 use super::passes::back_ends::{
     amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts,
-    nvptx, passing, riscv, stack_alignment, strict_floats, vector_arguments, warnings, wasm,
-    wide_floats,
+    nvptx, nvptx_atomics, passing, riscv, stack_alignment, strict_floats, vector_arguments,
+    warnings, wasm, wide_floats,
 };
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
@@ -73,6 +73,7 @@ const PASSES: &[Pass] = passes! {
     "nvvm-kernels" InProfile => |c| nvvm::kernels::annotate(&mut c.module, c.target.dialect);
     "nvptx-annotations" Always => |c| nvptx::annotate(&mut c.module, &c.target, &mut c.losses)?;
     "nvptx-tanh" Always => |c| nvptx::use_portable_tanh(&mut c.module, &c.target)?;
+    "nvptx-atomics" InProfile => |c| nvptx_atomics::lower(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-intrinsics" InProfile => |c| nvvm::intrinsics::rewrite(&mut c.module, &c.target)?;
     "nvvm-spaces" InProfile => |c| nvvm::spaces::lower(&mut c.module, &c.target)?;
     "nvvm-predicates" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::predicates::rewrite)?;

@@ -144,7 +144,7 @@ pub(crate) fn stack_alignment(layout: &str) -> Option<u64> {
 pub(crate) fn implied(triple: &Triple, release: Release) -> String {
     let narrow = ["wasm32", "gnux32", "gnuabin32"].iter().any(|word| triple.mentions(word));
     let common = match triple.architecture {
-        X86 if triple.mentions("windows") => "p:32:32-i64:64-f80:32",
+        X86 if triple.is_windows() => "p:32:32-i64:64-f80:32",
         X86 => "p:32:32-f64:32:64-f80:32",
         Wasm | X86_64 | Mips64 if narrow => "p:32:32-i64:64",
         Nvptx if !triple.mentions("nvptx64") => "p:32:32-i64:64",

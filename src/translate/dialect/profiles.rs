@@ -18,7 +18,7 @@ pub(super) const LLVM: Profile = Profile {
     ir_version: &[],
     has_linker: true,
     refusal: "its reader cannot compile it",
-    passes: &[],
+    passes: &["nvptx-atomics"],
 };
 
 pub(super) const SPIR: Profile = Profile {

@@ -46,13 +46,16 @@ impl Attribute {
     }
 
     /// The value of the string attribute `key` in a set.
-    pub fn find_string<'a>(set: &'a [Self], key: &str) -> Option<&'a str> {
+    pub fn find_bytes<'a>(set: &'a [Self], key: &str) -> Option<&'a [u8]> {
         set.iter().find_map(|attribute| match attribute {
-            Self::String { key: own, value } if **own == *key.as_bytes() => {
-                str::from_utf8(value).ok()
-            }
+            Self::String { key: own, value } if **own == *key.as_bytes() => Some(&**value),
             _ => None,
         })
+    }
+
+    /// The same, if it is text.
+    pub fn find_string<'a>(set: &'a [Self], key: &str) -> Option<&'a str> {
+        str::from_utf8(Self::find_bytes(set, key)?).ok()
     }
 
     /// About how many bytes there are to compare or hash.

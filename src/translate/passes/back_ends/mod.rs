@@ -9,6 +9,7 @@ pub(crate) mod hooks;
 pub(crate) mod ifuncs;
 pub(crate) mod interrupts;
 pub(crate) mod nvptx;
+pub(crate) mod nvptx_atomics;
 pub(crate) mod passing;
 pub(crate) mod riscv;
 pub(crate) mod stack_alignment;

@@ -82,7 +82,7 @@ pub(super) struct Passing<'a> {
 impl<'a> Passing<'a> {
     /// `None` if no argument can move.
     pub fn new(module: &Module, target: &'a Target, source_layout: &DataLayout) -> Option<Self> {
-        if target.triple.architecture != Architecture::X86_64 || target.triple.mentions("windows") {
+        if target.triple.architecture != Architecture::X86_64 || target.triple.is_windows() {
             return None;
         }
         let wide = module.types.ids().find(|&ty| module.types.int_bits(ty) == Some(i128::BITS))?;

@@ -9,6 +9,7 @@ use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Access, Align, BinaryOp, CastOp, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId, Value,
 };
+use crate::translate::passes::back_ends::nvptx_atomics;
 use crate::translate::rewrite::Builder;
 
 /// The narrowest type that PTX exchanges on every GPU.
@@ -33,18 +34,12 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
         _ => return Ok(()),
     };
     let size = check_size(b, access, ty)?;
-    let failure = if let Op::CmpXchg { failure, .. } = inst.op { failure } else { access.ordering };
-    let has = |one_way| {
-        [access.ordering, failure]
-            .iter()
-            .any(|&ordering| ordering == one_way || ordering >= Ordering::AcqRel)
-    };
-
-    if has(Ordering::Release) {
+    let (releases, acquires) = nvptx_atomics::barriers_around(inst.op, access);
+    if releases {
         barrier(b, access.scope)?;
     }
     let result = relaxed(b, inst.op, ty, size)?;
-    if has(Ordering::Acquire) && !matches!(inst.op, Op::Store(_)) {
+    if acquires {
         barrier(b, access.scope)?;
     }
     if inst.ty == TypeId::VOID {
@@ -71,13 +66,10 @@ fn check_size(b: &Builder, access: Access, ty: TypeId) -> Result<u64> {
 }
 
 fn barrier(b: &mut Builder, scope: SyncScope) -> Result<()> {
-    let level = match &b.module.sync_scopes[scope] {
-        b"singlethread" => return ptx::inline(b, "", TypeId::VOID, &[]).map(drop),
-        b"block" => "membar.cta",
-        b"cluster" | b"device" => "membar.gl",
-        _ => "membar.sys",
-    };
-    ptx::intrinsic(b, level, TypeId::VOID, &[]);
+    if scope == SyncScope::SINGLE_THREAD {
+        return ptx::inline(b, "", TypeId::VOID, &[]).map(drop);
+    }
+    nvptx_atomics::barrier(b, scope);
     Ok(())
 }
 

@@ -106,7 +106,7 @@ impl NewSet<'_> {
         match self.target.triple.architecture {
             Architecture::RiscV => releases!(20),
             Architecture::AArch64 => releases!(18),
-            _ if self.target.triple.mentions("windows") => releases!(16),
+            _ if self.target.triple.is_windows() => releases!(16),
             _ => releases!(11),
         }
     }

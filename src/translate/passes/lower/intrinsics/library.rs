@@ -172,11 +172,8 @@ fn c_int(b: &mut Builder, mut value: Value) -> Value {
 /// A call may name a function that takes the instruction's place, and gets the kind of check.
 fn trap(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let list = b.body.call(b.current()).map_or(AttrListId::EMPTY, |it| it.attributes);
-    let handler =
-        b.module.attributes.get(list, AttrSlot::Function).iter().find_map(|it| match it {
-            Attribute::String { key, value } if **key == *b"trap-func-name" => Some(value.clone()),
-            _ => None,
-        });
+    let set = b.module.attributes.get(list, AttrSlot::Function);
+    let handler = Attribute::find_bytes(set, "trap-func-name").map(<[u8]>::to_vec);
     let Some(handler) = handler.filter(|name| !name.is_empty()) else {
         return Ok(b.call_overloaded(ids::TRAP, &[], TypeId::VOID, &[]));
     };

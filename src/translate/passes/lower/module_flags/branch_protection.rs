@@ -50,7 +50,7 @@ pub(super) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
         request(key.as_bytes(), architecture).is_some_and(|row| target.within(row.releases))
     };
     edit_definitions(module, |set| {
-        let stated = |key| value_of(set, key).is_some();
+        let stated = |key| Attribute::find_bytes(set, key).is_some();
         let (stated_switches, stated_signing) = (SWITCHES.map(stated), stated(SIGN_RETURNS));
         let own = inherited.with_attributes(set);
         set.retain(|attribute| !is_protection(attribute));
@@ -121,25 +121,19 @@ impl Protection {
 
     fn with_attributes(mut self, set: &[Attribute]) -> Self {
         for (on, key) in self.switches.iter_mut().zip(SWITCHES) {
-            *on = value_of(set, key).map_or(*on, |value| value != b"false");
+            *on = Attribute::find_bytes(set, key).map_or(*on, |value| value != b"false");
         }
-        if let Some(scope) = value_of(set, SIGN_RETURNS) {
+        if let Some(scope) = Attribute::find_bytes(set, SIGN_RETURNS) {
             self.signs = scope != b"none";
             self.signs_leaves = scope == b"all";
         }
-        self.b_key = value_of(set, SIGNING_KEY).map_or(self.b_key, |key| key == b"b_key");
+        self.b_key =
+            Attribute::find_bytes(set, SIGNING_KEY).map_or(self.b_key, |key| key == b"b_key");
         self
     }
 }
 
-fn value_of<'a>(set: &'a [Attribute], wanted: &str) -> Option<&'a [u8]> {
-    set.iter().find_map(|attribute| match attribute {
-        Attribute::String { key, value } if **key == *wanted.as_bytes() => Some(&**value),
-        _ => None,
-    })
-}
-
 fn is_protection(attribute: &Attribute) -> bool {
     let mut keys = SWITCHES.into_iter().chain([SIGN_RETURNS, SIGNING_KEY]);
-    keys.any(|key| value_of(std::slice::from_ref(attribute), key).is_some())
+    keys.any(|key| Attribute::find_bytes(std::slice::from_ref(attribute), key).is_some())
 }
