@@ -46,9 +46,7 @@ pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Ou
     let options = options.into();
     super::files::convert(bitcode, &options, &mut |pass, module| {
         let findings = match pass {
-            pipeline::LAST_PASS => {
-                verify::check_output(module, options.dialect, &mut |_, _| Ok(()))
-            }
+            pipeline::LAST_PASS => verify::check_converted(module, options.dialect),
             _ => verify::check_in_progress(module, options.dialect),
         };
         findings

@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{DataLayout, Global, InstId};
 use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
-use crate::translate::verify::check_nesting;
+use crate::translate::verify::{Findings, check_nesting};
 
 /// What the passes work on, and hand on to each other.
 struct Conversion<'a> {
@@ -286,19 +286,36 @@ impl Conversion<'_> {
             uses.as_mut().map_or(Ok(()), |uses| uses.global(global, samples.iter().copied()))
         };
         let checked = verify::check_output(module, options.dialect, &mut note_uses);
-        let mut findings = checked.map_err(|error| our_fault(error, "conversion"))?;
+        let mut findings = checked.map_err(|error| self.explain(error, |_| true))?;
         let broken_debug_info = findings.broken_debug_info.take();
         findings.deny().map_err(|error| our_fault(error, "conversion"))?;
         match (broken_debug_info, uses) {
             (None, Some(uses)) => return bitcode::write::write_used(uses),
             (None, None) => {}
             (Some(fault), _) => {
+                let fault = self.explain(fault, |findings| findings.broken_debug_info.is_none());
                 strip_debug_info(&mut self.module);
-                let kind = format!("debug info: {}", our_fault(fault, "conversion").message());
+                let kind = format!("debug info: {}", fault.message());
                 self.losses.add_named_as(LossClass::DebugInfo, kind, 1);
             }
         }
         write(&self.module, options)
+    }
+
+    /// Tells a rule that the input's own release lacks from a fault of ours.
+    #[cold]
+    fn explain(&self, error: Error, is_clean: fn(Findings) -> bool) -> Error {
+        let dialect = self.options.dialect;
+        if error.kind() != ErrorKind::Parse
+            || !verify::check_converted(&self.module, dialect).is_ok_and(is_clean)
+        {
+            return our_fault(error, "conversion");
+        }
+        let message = format!(
+            "dialect {dialect} has a rule that the input's release lacks: {}",
+            error.message()
+        );
+        Error::new(ErrorKind::Unsupported, message)
     }
 
     fn import_pointees(&mut self) -> Result<()> {

@@ -388,3 +388,26 @@ fn an_attached_intrinsic_of_another_type_is_not_called() {
     assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
     assert_mentions(error.message(), &["clang.arc.attachedcall"]);
 }
+
+#[test]
+fn a_rule_that_only_the_dialect_has_is_a_refusal() {
+    let branch =
+        "define void @f(i1 %c) {\nbr i1 %c, label %a, label %a, !prof !{i32 1}\na: ret void\n}";
+    for (text, older, newer, rule) in [
+        (
+            "declare i8 @r()\n@f = ifunc void (), void ()* ()* bitcast (i8 ()* @r to void ()* ()*)",
+            7,
+            16,
+            "resolver",
+        ),
+        ("@g = hidden dllexport global i8 0", 14, 16, "`dllexport`"),
+        (branch, 7, 11, "`!prof`"),
+    ] {
+        let to =
+            |major| convert(text.as_bytes(), Options::new(dialect(major)).source(dialect(older)));
+        Subject::new(older, &to(older).unwrap()).verify().unwrap();
+        let error = to(newer).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+        assert_mentions(error.message(), &["a rule that the input's release lacks", rule]);
+    }
+}

@@ -82,14 +82,21 @@ pub(crate) fn check_in_progress(module: &Module, dialect: Dialect) -> Result<Fin
 /// globals that such an instruction has used.
 pub(crate) type Visitor<'a> = dyn FnMut(&Global, &[InstId]) -> Result<()> + 'a;
 
-/// Checks a converted module by the rules that both releases have, and that the dialect has all
-/// that the module holds.
+/// Checks what the passes answer for: the rules that both releases have, and that the dialect has
+/// all that the module holds.
+pub(crate) fn check_converted(module: &Module, dialect: Dialect) -> Result<Findings> {
+    Verifier::new(module, dialect.release(), Some(dialect)).run(&mut |_, _| Ok(()))
+}
+
+/// Checks the same, and the rules that only the dialect's release has.
 pub(crate) fn check_output(
     module: &Module,
     dialect: Dialect,
     passed: &mut Visitor,
 ) -> Result<Findings> {
-    Verifier::new(module, dialect.release(), Some(dialect)).run(passed)
+    let release = dialect.release();
+    let judges = Releases::since(release).until(release);
+    Verifier { judges, ..Verifier::new(module, release, Some(dialect)) }.run(passed)
 }
 
 /// Fails with the message unless the condition holds.
@@ -112,6 +119,8 @@ struct Verifier<'m> {
     module: &'m Module,
     /// From the older to the newer of the producer and the release that the module is for.
     era: Releases,
+    /// The releases that must all have a rule for it to hold.
+    judges: Releases,
     /// The dialect that must have everything, if any.
     dialect: Option<Dialect>,
     findings: Findings,
@@ -136,9 +145,11 @@ impl<'m> Verifier<'m> {
     fn new(module: &'m Module, release: Release, dialect: Option<Dialect>) -> Self {
         let source = module.source();
         let (lists, sets) = (module.attributes.list_count(), module.attributes.set_count());
+        let era = Releases::since(source.min(release)).until(source.max(release));
         Self {
             module,
-            era: Releases::since(source.min(release)).until(source.max(release)),
+            era,
+            judges: era,
             dialect,
             findings: Findings::default(),
             types: TypeFacts::new(&module.types),
@@ -174,6 +185,6 @@ impl<'m> Verifier<'m> {
     /// Whether the rule of these releases holds for the module.
     #[inline]
     fn holds(&self, rule: Releases) -> bool {
-        rule.contains(self.era.first) && rule.contains(self.era.last)
+        rule.contains(self.judges.first) && rule.contains(self.judges.last)
     }
 }
