@@ -411,3 +411,19 @@ fn a_rule_that_only_the_dialect_has_is_a_refusal() {
         assert_mentions(error.message(), &["a rule that the input's release lacks", rule]);
     }
 }
+
+#[test]
+fn a_bitcast_hides_no_fault_of_its_operand() {
+    let used = |member| {
+        format!("@llvm.used = appending global [1 x i8*] [i8* bitcast (i32* {member} to i8*)]")
+    };
+    for (text, fault) in [
+        (used("null"), "globals that have names"),
+        (used("@0") + "\n@0 = global i32 0", "globals that have names"),
+        ("@a = alias i8, i8* bitcast (i32* undef to i8*)".into(), "an alias must be of a global"),
+    ] {
+        let error = convert(text.as_bytes(), dialect(16)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Parse, "{error}");
+        assert_mentions(error.message(), &[fault]);
+    }
+}

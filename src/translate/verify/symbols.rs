@@ -5,8 +5,8 @@ use super::{Verifier, require, typing};
 use crate::error::{Result, fail};
 use crate::translate::catalog::{AttrKind, conventions, releases};
 use crate::translate::model::{
-    AttrSlot, ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Module, Op,
-    Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
+    AttrSlot, CastOp, ConstKind, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
+    Module, Op, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
 };
 
 impl Verifier<'_> {
@@ -101,6 +101,7 @@ impl Verifier<'_> {
             for &member in
                 initializer.as_const().map_or(&[][..], |list| module.constants.operands(list))
             {
+                let member = without_bitcasts(module, member);
                 let is_expression =
                     matches!(module.constants.kind_of(member), Some(ConstKind::Expr { .. }));
                 let is_named =
@@ -169,8 +170,9 @@ impl Verifier<'_> {
         let alias = &module.globals[id];
         require!(module.type_of_constant(aliasee) == alias.ty, "its value does not have its type");
         require!(alias.linkage != Linkage::ExternWeak, "an alias cannot be `extern_weak`");
+        let address = without_bitcasts(module, aliasee);
         let is_address =
-            matches!(module.constants.kind_of(aliasee), None | Some(ConstKind::Expr { .. }));
+            matches!(module.constants.kind_of(address), None | Some(ConstKind::Expr { .. }));
         require!(is_address, "an alias must be of a global or an expression");
         let mut waiting = vec![aliasee];
         for _ in 0..MOST_STEPS {
@@ -306,4 +308,14 @@ fn is_zero(module: &Module, value: Value) -> bool {
         }
         _ => false,
     }
+}
+
+/// LLVM folds a `bitcast` of what is no address, and opaque pointers have none.
+fn without_bitcasts(module: &Module, mut value: Value) -> Value {
+    while let Some(id) = value.as_const()
+        && let ConstKind::Expr { op: Op::Cast(CastOp::BitCast), .. } = module.constants[id].kind
+    {
+        value = module.constants.operands(id)[0];
+    }
+    value
 }
