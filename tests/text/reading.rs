@@ -427,3 +427,13 @@ fn a_bitcast_hides_no_fault_of_its_operand() {
         assert_mentions(error.message(), &[fault]);
     }
 }
+
+#[test]
+fn effects_on_memory_that_are_stated_twice_convert() {
+    for effects in
+        ["readnone memory(read)", "memory(write) memory(read)", "argmemonly memory(read)"]
+    {
+        let converted = convert(format!("declare void @f() {effects}").as_bytes(), dialect(14));
+        Subject::new(14, &converted.unwrap()).verify().unwrap();
+    }
+}

@@ -106,7 +106,7 @@ fn lower_list(
         let null_is_harmless = matches!(slot, AttrSlot::Param(_))
             && target.loses(NULL_ARGUMENT_IS_POISON)
             && !module.attributes.set(*set).iter().any(implies_defined);
-        for attribute in module.attributes.set(*set) {
+        for attribute in memory::said_once(module.attributes.set(*set)) {
             if let Attribute::Type(_, ty) = attribute {
                 types.check(*ty)?;
             }
