@@ -437,3 +437,18 @@ fn effects_on_memory_that_are_stated_twice_convert() {
         Subject::new(14, &converted.unwrap()).verify().unwrap();
     }
 }
+
+#[test]
+fn of_two_attributes_with_one_name_the_later_counts() {
+    let text = r#"declare void @f(ptr byval(i64) align 8 byval(i8) align 2) "key"="z" "key"="a" "#;
+    let converted = convert(text.as_bytes(), dialect(14)).unwrap();
+    assert_mentions(&printed_by(14, &converted), &["(i8* byval(i8) align 2)", r#"{ "key"="a" }"#]);
+
+    let text = r#"define void @f(ptr %p) {
+        call void asm "", "*m"(ptr byval(i8) elementtype(i64) %p)
+        ret void
+    }"#;
+    let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    assert_mentions(error.message(), &["two pointees"]);
+}

@@ -17,7 +17,7 @@ impl AttrListId {
 }
 
 /// The order of the variants is that of a set.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Attribute {
     /// Also the old forms of those that later gained a value, such as `uwtable`. The reader gives
     /// an old `byval`, `sret` or `inalloca` its type.
@@ -66,6 +66,19 @@ impl Attribute {
             Self::Initializes(runs) => runs.len(),
             _ => 0,
         }
+    }
+
+    /// Its form and name, without its value.
+    fn identity(&self) -> (u8, Option<AttrKind>, &[u8]) {
+        let (form, key): (_, &[u8]) = match self {
+            Self::Flag(_) => (0, &[]),
+            Self::Type(..) => (1, &[]),
+            Self::Int(..) => (2, &[]),
+            Self::Range { .. } => (3, &[]),
+            Self::Initializes(_) => (4, &[]),
+            Self::String { key, .. } => (5, key),
+        };
+        (form, self.kind(), key)
     }
 
     /// `None` for a string attribute.
@@ -139,10 +152,11 @@ impl Default for Attributes {
 }
 
 impl Attributes {
-    /// Sorts the attributes and drops repeats.
+    /// Sorts the attributes. Of two with one name the later counts, as in LLVM.
     pub fn intern_set(&mut self, mut attributes: Vec<Attribute>) -> AttrSetId {
-        attributes.sort();
-        attributes.dedup();
+        attributes.reverse();
+        attributes.sort_by(|a, b| a.identity().cmp(&b.identity()));
+        attributes.dedup_by(|a, b| a.identity() == b.identity());
         let set: Arc<[Attribute]> = attributes.into();
         *self.set_ids.entry(set.clone()).or_insert_with(|| self.sets.push(set))
     }

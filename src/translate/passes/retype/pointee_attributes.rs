@@ -1,5 +1,6 @@
 //! The attributes that state a parameter's pointee, such as `byval(T)`.
 
+use crate::error::{Result, fail};
 use crate::translate::catalog::AttrKind;
 use crate::translate::model::{AttrListId, AttrSlot, Attribute, Attributes, Lists, TypeId};
 
@@ -19,7 +20,7 @@ pub(super) struct PointeeAttributes {
 }
 
 impl PointeeAttributes {
-    pub fn new(attributes: &Attributes) -> Self {
+    pub fn new(attributes: &Attributes) -> Result<Self> {
         let (mut lists, mut pointee_attributes) = (Lists::default(), Vec::new());
         let mut returned = vec![None; attributes.list_count()];
         for list in (0..attributes.list_count()).map(AttrListId::new) {
@@ -41,9 +42,18 @@ impl PointeeAttributes {
                     }
                 }));
             }
+            for pair in pointee_attributes.windows(2) {
+                if pair[0].param == pair[1].param && pair[0].pointee != pair[1].pointee {
+                    let [one, other] = [0, 1].map(|index| pair[index].kind.name());
+                    fail!(
+                        Unsupported,
+                        "`{one}` and `{other}` state two pointees for one typed pointer"
+                    );
+                }
+            }
             lists.push(&pointee_attributes);
         }
-        Self { lists, returned }
+        Ok(Self { lists, returned })
     }
 
     #[inline]

@@ -11,16 +11,14 @@ const READ: u64 = 1;
 const WRITE: u64 = 2;
 const PLACE_BITS: usize = 2;
 
-/// A set without what repeats its first `memory`, whose older form could exclude that. Each is a
-/// promise, so any one of them holds.
+/// A set without what repeats its `memory`, whose older form could exclude that. Each is a promise,
+/// so any one of them holds.
 pub(super) fn said_once(set: &[Attribute]) -> impl Iterator<Item = &Attribute> {
     use AttrKind::*;
-    let first = set.iter().find(|attribute| attribute.kind() == Some(Memory));
+    let has_new_form = set.iter().any(|attribute| attribute.kind() == Some(Memory));
     set.iter().filter(move |&attribute| match attribute.kind() {
-        Some(Memory | ReadNone | ReadOnly | WriteOnly)
-        | Some(ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly) => {
-            first.is_none_or(|first| first == attribute)
-        }
+        Some(ReadNone | ReadOnly | WriteOnly)
+        | Some(ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly) => !has_new_form,
         _ => true,
     })
 }
