@@ -59,7 +59,7 @@ macro_rules! passes {
     };
 }
 
-/// Pointers are opaque from the first pass up to `retype`. Each pass leaves a valid module.
+/// Pointers are opaque from `erase-pointees` up to `retype`. Each pass leaves a valid module.
 const PASSES: &[Pass] = passes! {
     "vendor-intrinsics" Always => |c| lower::mark_vendors(&mut c.module, &c.options.vendor_prefixes);
     "interrupt-frames" TypedInput => |c| interrupts::state_frames(&mut c.module, &c.target);

@@ -452,3 +452,31 @@ fn of_two_attributes_with_one_name_the_later_counts() {
     assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
     assert_mentions(error.message(), &["two pointees"]);
 }
+
+#[test]
+fn a_group_and_a_newer_form_count_over_an_attribute_beside_them() {
+    let text = r#"declare void @f() #0 "frame-pointer"="none" "no-frame-pointer-elim"="false"
+        attributes #0 = { "frame-pointer"="all" }"#;
+    let converted = convert(text.as_bytes(), Options::new(dialect(7)).source(dialect(9))).unwrap();
+    assert_mentions(&printed_by(7, &converted), &[r#"{ "no-frame-pointer-elim"="true" }"#]);
+}
+
+#[test]
+fn an_intrinsic_keeps_its_own_pointee() {
+    for (declared, called) in [("", "byval(i64)"), ("byval(i64)", ""), ("", "elementtype(i64)")] {
+        let text = format!(
+            "declare void @llvm.va_end.p0(ptr {declared})
+            define void @f(ptr %p) {{\ncall void @llvm.va_end.p0(ptr {called} %p)\nret void\n}}"
+        );
+        match convert(text.as_bytes(), dialect(14)) {
+            Ok(converted) => Subject::new(14, &converted).verify().unwrap(),
+            Err(error) => assert_mentions(error.message(), &["a pointee that", "va_end"]),
+        }
+    }
+}
+
+#[test]
+fn fast_math_and_other_flags_are_dropped_together() {
+    let text = "define float @f(i8 %a) {\n%b = uitofp nsz nneg i8 %a to float\nret float %b\n}";
+    assert_mentions(&as_text(text, 17), &["%b = uitofp i8"]);
+}

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use llvm_compat::Pointers;
 use llvm_compat::translate::internals::transcribe;
 use llvm_compat::translate::{Dialect, Format, Options, convert, inspect};
 
@@ -59,6 +60,12 @@ fn our_cases_mean_to_us_what_they_mean_to_llvm() {
         // LLVM's parser upgrades an old layout, even where that moves fields.
         let [stated, upgraded] = [&text, &bitcode].map(|input| inspect(input).unwrap());
         if !stated.data_layout().is_empty() && stated.data_layout() != upgraded.data_layout() {
+            return Ok(());
+        }
+        // It also keeps the casts between typed pointers, which then do nothing.
+        if stated.pointers() == Some(Pointers::Typed)
+            && String::from_utf8_lossy(&text).contains("= bitcast")
+        {
             return Ok(());
         }
         let newest = Dialect::llvm(22).unwrap();

@@ -62,23 +62,25 @@ pub(crate) fn lacking_flags(
     let unless = |releases: Releases, flags| {
         if releases.contains(release) { Flags::NONE } else { flags }
     };
+    let mut fast_math = Flags::NONE;
     if flags.intersects(Flags::FAST) {
         let split = SPLIT_FROM_FAST.iter().filter(|_| !flags.contains(Flags::FAST));
         let everywhere =
             split.fold(Flags::NONE, |all, &(flags, releases)| all | unless(releases, flags));
-        return everywhere | unless(fast_math_releases(types, op, ty), Flags::FAST);
+        fast_math = everywhere | unless(fast_math_releases(types, op, ty), Flags::FAST);
     }
-    match op {
-        Op::Binary(_) => unless(releases!(18), Flags::DISJOINT),
-        Op::Cast(CastOp::ZExt) => unless(releases!(18), Flags::NNEG),
-        Op::Cast(_) => unless(releases!(19), Flags::NNEG | Flags::NUW | Flags::NSW),
-        Op::Gep { .. } => unless(releases!(19), Flags::NUW | Flags::NUSW),
-        Op::Cmp(_) => unless(releases!(20), Flags::SAMESIGN),
-        Op::AtomicRmw { .. } => {
-            unless(Capability::ElementwiseAtomics.releases(), Flags::ELEMENTWISE)
+    fast_math
+        | match op {
+            Op::Binary(_) => unless(releases!(18), Flags::DISJOINT),
+            Op::Cast(CastOp::ZExt) => unless(releases!(18), Flags::NNEG),
+            Op::Cast(_) => unless(releases!(19), Flags::NNEG | Flags::NUW | Flags::NSW),
+            Op::Gep { .. } => unless(releases!(19), Flags::NUW | Flags::NUSW),
+            Op::Cmp(_) => unless(releases!(20), Flags::SAMESIGN),
+            Op::AtomicRmw { .. } => {
+                unless(Capability::ElementwiseAtomics.releases(), Flags::ELEMENTWISE)
+            }
+            _ => Flags::NONE,
         }
-        _ => Flags::NONE,
-    }
 }
 
 /// The releases in which this operation can have fast-math flags.

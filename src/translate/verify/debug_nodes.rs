@@ -4,7 +4,9 @@ use super::debug_locations::Detail;
 use super::{Verifier, require};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::catalog::dwarf::{Operator, operator, tag};
-use crate::translate::catalog::{Field, NodeKind, Sort, dwarf, releases, subprogram_flags};
+use crate::translate::catalog::{
+    Field, NodeKind, Release, Sort, dwarf, releases, subprogram_flags,
+};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     FastSet, MdId, Metadata, MetadataTable, Slot, Slots, expression_operations,
@@ -461,16 +463,18 @@ impl Verifier<'_> {
     }
 
     fn expression(&self, slots: &[Slot]) -> Result<()> {
+        // The catalog starts with LLVM 5, and the parser gives older operators their form there.
+        let newest = self.era.last.max(Release::major(5));
         let mut operations = expression_operations(slots).peekable();
         while let Some(operation) = operations.next() {
             let code = operation[0].0;
             let known = Operator::of(code);
             // LLVM looks no further than a register.
-            if known.name.is_empty() && known.releases.contains(self.era.last) {
+            if known.name.is_empty() && known.releases.contains(newest) {
                 break;
             }
             require!(
-                known.releases.contains(self.era.last) && operation.len() == 1 + known.operands,
+                known.releases.contains(newest) && operation.len() == 1 + known.operands,
                 "the operator {code:#x} is unknown or lacks an operand"
             );
             self.legal_in(known.releases, known.name)?;

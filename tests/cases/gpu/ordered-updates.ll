@@ -1,7 +1,7 @@
-; `llc` for NVPTX ignores the ordering of `cmpxchg` before 21, and that of `atomicrmw` before 23.
-; RUN: --from 23 --to 5..20
-;= 5..20 converts
-;= 5..20 warns: this release makes an operation atomic within one GPU, not within the system
+; `llc` for NVPTX ignores the ordering of `cmpxchg` before 22, and that of `atomicrmw` before 23.
+; RUN: --from 23 --to 5..21
+;= 5..21 converts
+;= 5..21 warns: this release makes an operation atomic within one GPU, not within the system
 ; LOOK: assembly -mcpu=sm_60
 ; THEN: membar.sys
 ; THEN: atom.add
@@ -10,9 +10,9 @@
 ; THEN: atom.cas
 ; THEN: membar.gl
 ; COUNT: 3 membar
-; RUN: --from 23 --to 21..22
-;= 21,22 converts
-;= 21,22 warns: this release makes an operation atomic within one GPU, not within the system
+; RUN: --from 23 --to 22
+;= 22 converts
+;= 22 warns: this release makes an operation atomic within one GPU, not within the system
 ; COUNT: 2 call void @llvm.nvvm.membar.sys
 ; HAS: cmpxchg [..] acquire acquire
 ; RUN: --from 23 --to 23

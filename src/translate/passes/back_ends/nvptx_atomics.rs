@@ -4,15 +4,19 @@
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::Target;
-use crate::translate::model::{Access, Module, Op, Ordering, SyncScope, TypeId};
+use crate::translate::model::{Access, Module, Op, Ordering, RmwOp, SyncScope, TypeId};
 use crate::translate::rewrite::{Builder, Losses, sweep};
 
 /// Before, only a volatile access stands for a relaxed one.
 const RELAXED_ACCESSES: Releases = releases!(8);
+/// Of fewer than 32 bits.
+const NARROW_UPDATES: Releases = releases!(15);
 const ORDERED_ACCESSES: Releases = releases!(20);
-const ORDERED_EXCHANGES: Releases = releases!(21);
-const SCOPED_EXCHANGES: Releases = releases!(22);
-const ORDERED_AND_SCOPED_UPDATES: Releases = releases!(23);
+/// The release before orders `cmpxchg` too, but only for some versions of PTX.
+const EXCHANGES: Releases = releases!(22);
+const SOME_ORDERED_EXCHANGES: Releases = releases!(21);
+/// Those that are one instruction. The others are loops around `cmpxchg`.
+const UPDATES: Releases = releases!(23);
 
 pub(crate) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) -> Result<()> {
     if target.triple.architecture != Architecture::Nvptx || !target.is_older() {
@@ -20,26 +24,33 @@ pub(crate) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) -
     }
     let mut narrows_scope = false;
     sweep(module, target, |b| {
-        let (access, ordered, scoped) = match b.body[b.current()].op {
+        let op = b.body[b.current()].op;
+        match op {
             Op::Fence { scope, .. } if target.loses(ORDERED_ACCESSES) => {
                 b.remove();
                 barrier(b, scope);
-                return Ok(());
             }
             Op::Load(access) | Op::Store(access) if access.is_atomic() => {
-                (access, ORDERED_ACCESSES, Releases::ALWAYS)
+                let is_volatile = target.loses(RELAXED_ACCESSES);
+                if is_volatile || target.loses(ORDERED_ACCESSES) {
+                    relax(b, access, is_volatile);
+                }
             }
-            Op::CmpXchg { access, .. } => (access, ORDERED_EXCHANGES, SCOPED_EXCHANGES),
-            Op::AtomicRmw { access, .. } => {
-                (access, ORDERED_AND_SCOPED_UPDATES, ORDERED_AND_SCOPED_UPDATES)
+            Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => {
+                let is_narrow =
+                    target.layout.store_size(&b.module.types, b.type_of(b.operand(1))) < 4;
+                if is_narrow && target.loses(NARROW_UPDATES) {
+                    let construct = "an atomic update of fewer than 32 bits on NVPTX";
+                    return Err(target.refusal(construct, NARROW_UPDATES));
+                }
+                let exchanges = is_narrow || !is_one_instruction(op);
+                let is_lost = target.loses(if exchanges { EXCHANGES } else { UPDATES });
+                narrows_scope |= is_lost && access.scope == SyncScope::SYSTEM;
+                if is_lost || exchanges && target.loses(SOME_ORDERED_EXCHANGES) {
+                    relax(b, access, false);
+                }
             }
-            _ => return Ok(()),
-        };
-        narrows_scope |= access.scope == SyncScope::SYSTEM && target.loses(scoped);
-        let is_plain_access = matches!(b.body[b.current()].op, Op::Load(_) | Op::Store(_));
-        let is_volatile = is_plain_access && target.loses(RELAXED_ACCESSES);
-        if target.loses(ordered) || is_volatile {
-            relax(b, access, is_volatile);
+            _ => {}
         }
         Ok(())
     })?;
@@ -49,6 +60,12 @@ pub(crate) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) -
         losses.warn(warning.to_owned());
     }
     Ok(())
+}
+
+fn is_one_instruction(op: Op) -> bool {
+    use RmwOp::{FAdd, Nand, UDecWrap, UIncWrap, UMin};
+    let Op::AtomicRmw { op, .. } = op else { return false };
+    op <= UMin && op != Nand || matches!(op, FAdd | UIncWrap | UDecWrap)
 }
 
 fn relax(b: &mut Builder, access: Access, is_volatile: bool) {

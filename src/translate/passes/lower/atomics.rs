@@ -118,6 +118,9 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     {
         return b.target.within(releases!(17));
     }
+    if b.target.triple.architecture == Architecture::Nvptx && op == RmwOp::Nand {
+        return b.target.within(releases!(15)) && b.target.has(Capability::AtomicRmwBeyondTheCore);
+    }
     // These back ends compare a narrow operand without extending its sign.
     if is_narrow_on_power_pc(b, ty) && matches!(op, RmwOp::Max | RmwOp::Min) {
         return b.target.within(releases!(15));

@@ -39,7 +39,8 @@ impl FlagFilter {
         let dropped = flags & lacking_flags(&module.types, self.release, op, ty, flags);
         if dropped.intersects(Flags::FAST) {
             losses.note("fast-math flags", "");
-        } else if !dropped.is_empty() {
+        }
+        if !dropped.is_empty() {
             NAMES
                 .iter()
                 .filter(|named| dropped.contains(named.0))

@@ -5,6 +5,7 @@
 
 use super::instructions::BodyRewriter;
 use super::rewrite::Rewriter;
+use crate::error::{Error, ErrorKind};
 use crate::translate::catalog::{AttrKind, ids};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
@@ -30,6 +31,27 @@ impl Rewriter<'_> {
             });
         }
         typed
+    }
+
+    /// An attribute may state another pointee than the one that an intrinsic takes.
+    #[inline]
+    fn check_stated_pointees(&mut self, callee: GlobalId, at_call: AttrListId, signature: TypeId) {
+        let global = &self.module.globals[callee];
+        let (Some(intrinsic), Some(function)) = (global.intrinsic(), global.as_function()) else {
+            return;
+        };
+        let states = |list| self.pointee_attributes.may_have_any(list);
+        if !states(at_call) && !states(function.attributes) {
+            return;
+        }
+        // A pointee that can vary shows in the name.
+        let plain = self.filled(self.erased(signature));
+        if signature != plain
+            && self.intrinsic_name(callee, signature) == self.intrinsic_name(callee, plain)
+        {
+            let message = format!("an attribute states a pointee that `{intrinsic}` does not take");
+            self.refusal.get_or_insert(Error::new(ErrorKind::Unsupported, message));
+        }
     }
 
     fn pointer_for_attribute(&mut self, pointer: TypeId, kind: AttrKind, opaque: TypeId) -> TypeId {
@@ -115,6 +137,9 @@ impl BodyRewriter<'_, '_> {
     /// Converts the callee and arguments of a call, invoke or callbr, and gives its typed type.
     pub fn call(&mut self, inst: InstId, call: Call) -> TypeId {
         let signature = self.call_signature(inst, &call);
+        if let Some(callee) = self.operand(inst, 0).as_global() {
+            self.rewriter.check_stated_pointees(callee, call.attributes, signature);
+        }
         let Some(function) = self.rewriter.module.types.as_function(signature).cloned() else {
             return self.planned(inst);
         };

@@ -67,8 +67,7 @@ pub(crate) fn retype(module: &mut Module, dialect: Dialect, declared: &Declared)
     (graph.links, graph.steps) = Default::default();
 
     module.pointers = Pointers::Typed;
-    Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run();
-    Ok(())
+    Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run()
 }
 
 fn declare(

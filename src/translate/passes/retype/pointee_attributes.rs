@@ -61,6 +61,12 @@ impl PointeeAttributes {
         self.returned[list.index()]
     }
 
+    /// A list that is newer than the table was made by typing such attributes.
+    #[inline]
+    pub fn may_have_any(&self, list: AttrListId) -> bool {
+        list.index() >= self.lists.len() || !self.lists[list].is_empty()
+    }
+
     #[inline]
     pub fn of(&self, list: AttrListId) -> &[PointeeAttribute] {
         &self.lists[list]

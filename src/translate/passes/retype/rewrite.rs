@@ -7,6 +7,7 @@ use super::geometry::{Geometry, Step, leading_types};
 use super::graph::{Graph, Var};
 use super::instructions;
 use super::pointee_attributes::PointeeAttributes;
+use crate::error::{Error, Result};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{GlobalId, GlobalKind, Module, TypeId, Value, remangle};
 
@@ -18,6 +19,8 @@ pub(super) struct Rewriter<'a> {
     pub variables: &'a Variables,
     pub pointee_attributes: &'a PointeeAttributes,
     pub constants: ConstantCache,
+    /// The first thing that no cast can mend.
+    pub refusal: Option<Error>,
 }
 
 /// A `getelementptr` in typed form.
@@ -45,10 +48,11 @@ impl<'a> Rewriter<'a> {
             variables,
             pointee_attributes,
             constants: ConstantCache::default(),
+            refusal: None,
         }
     }
 
-    pub fn run(mut self) {
+    pub fn run(mut self) -> Result<()> {
         let globals: Vec<_> = self.module.globals.ids().collect();
         globals.iter().for_each(|&id| self.type_symbol(id));
         self.type_struct_bodies();
@@ -61,6 +65,7 @@ impl<'a> Rewriter<'a> {
         }
         self.type_metadata();
         globals.into_iter().for_each(|id| self.rename_intrinsic(id));
+        self.refusal.map_or(Ok(()), Err)
     }
 
     fn type_struct_bodies(&mut self) {

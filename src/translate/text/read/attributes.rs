@@ -150,6 +150,8 @@ impl Parser<'_> {
                     Part::Set(slot, set) => slots.push((slot, set)),
                 }
             }
+            // A group counts over what stands beside it.
+            of_function.sort_by_key(|part| matches!(part, Part::Group(_)));
             if !merged.contains_key(&of_function) {
                 let mut all = Vec::new();
                 for part in &of_function {

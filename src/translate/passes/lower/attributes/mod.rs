@@ -127,6 +127,8 @@ fn lower_list(
             new.lower_features(features, processor.unwrap_or_default())?;
         }
         if new.attributes != module.attributes.set(*set) {
+            // What lowering made counts over an attribute of that name which the input had too.
+            new.attributes.sort_by_key(|it| !module.attributes.set(*set).contains(it));
             *set = module.attributes.intern_set(new.attributes);
         }
         sets.insert(key, (*set, dropped[start..].to_vec()));
