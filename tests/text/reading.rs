@@ -480,3 +480,11 @@ fn fast_math_and_other_flags_are_dropped_together() {
     let text = "define float @f(i8 %a) {\n%b = uitofp nsz nneg i8 %a to float\nret float %b\n}";
     assert_mentions(&as_text(text, 17), &["%b = uitofp i8"]);
 }
+
+#[test]
+fn a_wrapped_function_may_be_in_another_address_space() {
+    let text = r#"target triple = "x86_64-unknown-linux-gnu"
+        define preserve_mostcc i32 @f(i32 %a) addrspace(4) { ret i32 %a }"#;
+    let converted = convert(text.as_bytes(), Options::new(dialect(14)).source(dialect(22)));
+    Subject::new(14, &converted.unwrap()).verify().unwrap();
+}

@@ -116,7 +116,7 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
         Some(true) => Some(("vmovups", "ymm", 32)),
         _ => Some(("movups", "xmm", 16)),
     };
-    let function_type = module.types.function(TypeId::VOID, &[TypeId::PTR], false);
+    let function_type = module.types.function(TypeId::VOID, &[module.globals[inner].ty], false);
     let old = module.globals[id].as_function().map_or(AttrListId::EMPTY, |it| it.attributes);
     let has_thunk =
         module.attributes.find(old, AttrSlot::Function, AttrKind::FnRetThunkExtern).is_some();
