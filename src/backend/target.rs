@@ -1,7 +1,7 @@
 //! The machines that code is made for.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{check_text, coded_enum, triples_agree};
@@ -215,13 +215,8 @@ impl Machine {
     }
 
     fn layout(&self) -> String {
-        // SAFETY: the machine is live, and the layout and its text are ours to free.
-        unsafe {
-            let layout = machines::LLVMCreateTargetDataLayout(self.0);
-            let text = sys::owned_string(sys::target::LLVMCopyStringRepOfTargetData(layout));
-            sys::target::LLVMDisposeTargetData(layout);
-            text
-        }
+        // SAFETY: the machine is live.
+        unsafe { sys::targets::layout_of_machine(self.0) }
     }
 }
 
@@ -263,11 +258,9 @@ impl Target {
     /// The machine of a triple. A CPU, feature, ABI or code model that it lacks is an error.
     #[track_caller]
     pub fn with_options(triple: &str, options: &TargetOptions) -> Result<Self> {
-        static BACK_ENDS: Once = Once::new();
         sys::identity::ensure_single_llvm()?;
         check_text("a triple", triple)?;
-        // SAFETY: it runs once, before any target is looked up.
-        BACK_ENDS.call_once(|| unsafe { sys::lc_targets_initialize() });
+        sys::targets::initialize();
         let machine = Machine::new(triple, options)?;
         Ok(Self(Arc::new(Shared {
             triple: machine.triple(),

@@ -2,7 +2,7 @@
 //!
 //! The only constant expressions are GEPs and pointer casts, which every host has.
 
-use super::addressing::check_gep;
+use super::instructions::addressing::check_gep;
 use super::types::{Form, Scalar};
 use super::value::lend_values;
 use super::{Type, TypeKind, Value};

@@ -1,62 +1,40 @@
 //! Building, reading and editing IR in the host's memory.
 
-mod addressing;
 mod attributes;
-mod block;
 mod builder;
-mod call;
 mod constants;
-mod constructors;
-mod conversions;
 pub mod debug;
-mod declarations;
-mod edit;
-mod export;
-mod flags;
-mod function;
-mod global;
-mod instruction;
-mod layout;
-mod link;
+mod instructions;
 mod metadata;
-mod metadata_forms;
 mod module;
-mod parse;
-mod phi;
 mod raw;
-#[cfg(shim_adapts)]
-mod shim;
 #[cfg(doctest)]
 mod stale_handles;
-mod switch;
-mod symbol;
-mod symbol_table;
-mod tbaa;
-mod twin;
+mod symbols;
 mod types;
 mod value;
 
 pub use attributes::{Attribute, Attributes};
-pub use block::Block;
 pub use builder::{
     Addresses, AtomicOp, Builder, Clause, FloatPredicate, InlineAsm, IntPredicate, Reduction,
 };
-pub use call::{Call, CallingConvention, TailCall};
 pub use constants::{IntoConstant, IntoInteger};
-pub(crate) use constructors::{CONSTRUCTORS, DESTRUCTORS};
-pub use flags::{AtomicOrdering, FastMath};
-pub use function::Function;
-pub use global::{Global, ThreadLocal};
-pub use instruction::{Instruction, Opcode};
-pub(crate) use layout::triples_agree;
+pub use instructions::block::Block;
+pub use instructions::call::{Call, CallingConvention, TailCall};
+pub use instructions::flags::{AtomicOrdering, FastMath};
+pub use instructions::phi::Phi;
+pub use instructions::switch::Switch;
+pub use instructions::{Instruction, Opcode};
+pub use metadata::tbaa::TbaaType;
 pub use metadata::{FlagBehavior, Metadata};
 pub use module::Module;
-pub use parse::ParseOptions;
-pub use phi::Phi;
-pub use switch::Switch;
-pub use symbol::{ComdatKind, DllStorage, Linkage, Symbol, Visibility};
-pub use symbol_table::SymbolId;
-pub use tbaa::TbaaType;
+pub(crate) use module::layout::triples_agree;
+pub use module::parse::ParseOptions;
+pub(crate) use symbols::constructors::{CONSTRUCTORS, DESTRUCTORS};
+pub use symbols::function::Function;
+pub use symbols::global::{Global, ThreadLocal};
+pub use symbols::table::SymbolId;
+pub use symbols::{ComdatKind, DllStorage, Linkage, Symbol, Visibility};
 pub(crate) use types::Form;
 pub use types::{Type, TypeKind};
 pub use value::Value;

@@ -8,6 +8,7 @@ pub(crate) mod compat;
 pub(crate) mod identity;
 mod originals;
 pub(crate) mod stack;
+pub(crate) mod targets;
 
 #[allow(non_camel_case_types, dead_code)]
 mod bindings {

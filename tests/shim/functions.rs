@@ -206,8 +206,13 @@ fn the_api_calls_no_function_that_the_shim_replaces() {
     let name = |path: &str| path.rsplit("::").next().unwrap().to_owned();
     let originals: Names = words(&["src/sys/originals.rs"]).iter().map(|path| name(path)).collect();
     let skipped = ["--exclude=originals.rs", "--exclude-dir=shim", "--exclude-dir=translate"];
-    let calls =
-        words(&[&skipped[..], &["src/ir", "src/backend", "src/sys/identity.rs", "cpp"]].concat());
+    let calls = words(
+        &[
+            &skipped[..],
+            &["src/ir", "src/backend", "src/sys/identity.rs", "src/sys/targets.rs", "cpp"],
+        ]
+        .concat(),
+    );
     assert!(calls.len() > 100);
     let exported = words(&["src/sys/mod.rs"]);
     let is_original = |path: &str| {

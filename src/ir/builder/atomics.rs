@@ -2,9 +2,9 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::check_access;
 use crate::ir::coded_enum;
-use crate::ir::flags::atomic_size;
+use crate::ir::instructions::addressing::check_access;
+use crate::ir::instructions::flags::atomic_size;
 use crate::ir::types::Scalar;
 use crate::{AtomicOrdering, Value, sys};
 

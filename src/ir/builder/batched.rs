@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::{check_access, check_pointee};
+use crate::ir::instructions::addressing::{check_access, check_pointee};
 use crate::ir::types::{Form, Scalar};
 use crate::sys::compat;
 use crate::{Attribute, Call, Type, Value};

@@ -4,7 +4,7 @@ use std::ptr::null_mut;
 
 use super::Builder;
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::ir::addressing::check_pointee;
+use crate::ir::instructions::addressing::check_pointee;
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
 use crate::{Block, Call, Function, Type, Value, sys};

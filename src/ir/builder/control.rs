@@ -5,8 +5,8 @@ use std::ptr::null_mut;
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::check_access;
-use crate::ir::switch::check_case;
+use crate::ir::instructions::addressing::check_access;
+use crate::ir::instructions::switch::check_case;
 use crate::ir::types::Form;
 use crate::sys::{self, LLVMValueRef};
 use crate::{Block, Phi, Type, Value};

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::check_access;
+use crate::ir::instructions::addressing::check_access;
 use crate::ir::value::lend_values;
 use crate::{Module, Type, TypeKind, Value, sys};
 

@@ -4,7 +4,7 @@ use std::ptr::null_mut;
 
 use super::Builder;
 use crate::error::{Result, fail};
-use crate::ir::addressing::{check_access, check_gep, is_plain_access};
+use crate::ir::instructions::addressing::{check_access, check_gep, is_plain_access};
 use crate::ir::types::{Form, Scalar};
 use crate::ir::value::lend_values;
 use crate::sys::{self, LLVMValueRef, LcCursor};

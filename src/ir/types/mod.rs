@@ -1,5 +1,6 @@
 //! Types, and what can be asked of them.
 
+mod declarations;
 mod display;
 mod make;
 mod table;

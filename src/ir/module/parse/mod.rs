@@ -5,13 +5,13 @@ mod text;
 
 use std::panic::Location;
 
-use super::export::for_host;
-use super::layout::check_layout;
 use crate::error::{Error, ErrorKind, Result, fail};
+use crate::ir::module::export::for_host;
+use crate::ir::module::layout::check_layout;
 use crate::sys::stack::STACK_FOR_INPUT_BYTE;
 use crate::sys::{self, LLVMModuleRef};
 use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Output, Report};
-use crate::{Module, Pointers, Target, version};
+use crate::{Module, Pointers, version};
 
 /// The choices for [`Module::parse_with`].
 ///
@@ -253,10 +253,10 @@ fn take_host_layout(module: Module, options: &ParseOptions) -> Result<Module> {
     if module.data_layout().is_empty() {
         return Ok(module);
     }
-    let native = Target::new(&module.triple()).map(|target| target.data_layout().to_owned());
+    let native = sys::targets::layout_of(&module.triple());
     let upgraded = upgraded_layout(&module);
     let moves = |layout: &str| module.first_moved_type(layout).is_some();
-    let module = if moves(&upgraded) || native.is_ok_and(|native| moves(&native)) {
+    let module = if moves(&upgraded) || native.is_some_and(|native| moves(&native)) {
         load_translated(&module.to_bitcode()?, options, module.parse_report().clone())?
     } else {
         module

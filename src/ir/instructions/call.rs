@@ -1,8 +1,8 @@
 //! Calls that are already built, and calling conventions.
 
-use super::value::view;
-use super::{Function, Instruction, Opcode, Type, Value, coded_enum};
 use crate::error::{Result, fail};
+use crate::ir::value::view;
+use crate::ir::{Function, Instruction, Opcode, Type, Value, coded_enum};
 use crate::sys;
 
 /// A `call` or an `invoke`.
@@ -93,7 +93,7 @@ impl CallingConvention {
     }
 
     #[track_caller]
-    pub(super) fn check(self, signature: Type<'_>) -> Result<()> {
+    pub(in crate::ir) fn check(self, signature: Type<'_>) -> Result<()> {
         if self.0 > Self::LARGEST {
             fail!(
                 InvalidArgument,
@@ -217,23 +217,23 @@ impl<'m> Call<'m> {
     }
 
     /// The function type that the call states, with no declared pointees.
-    pub(super) fn signature(self) -> Type<'m> {
+    pub(in crate::ir) fn signature(self) -> Type<'m> {
         // SAFETY: the call is live.
         self.module().undeclared_type(unsafe { sys::LLVMGetCalledFunctionType(self.raw()) })
     }
 
-    pub(super) fn arg_count(self) -> u32 {
+    pub(in crate::ir) fn arg_count(self) -> u32 {
         // SAFETY: the call is live.
         unsafe { sys::LLVMGetNumArgOperands(self.raw()) }
     }
 
-    pub(super) fn callee_slot(self) -> u32 {
+    pub(in crate::ir) fn callee_slot(self) -> u32 {
         // SAFETY: the call is live.
         unsafe { sys::LLVMGetNumOperands(self.raw()) as u32 - 1 }
     }
 
     #[track_caller]
-    pub(super) fn check_new_callee(self, callee: Value<'m>) -> Result<()> {
+    pub(in crate::ir) fn check_new_callee(self, callee: Value<'m>) -> Result<()> {
         match callee.as_function() {
             Some(function)
                 if function.value_type() != self.signature() || function.is_reserved() =>
@@ -251,7 +251,7 @@ impl<'m> Call<'m> {
     }
 
     /// Makes a call that has become direct pass its arguments as its callee takes them.
-    pub(super) fn follow_callee(self) {
+    pub(in crate::ir) fn follow_callee(self) {
         let Some(callee) = self.callee().ok().and_then(Value::function_behind) else { return };
         // SAFETY: the call is live.
         unsafe { sys::LLVMSetInstructionCallConv(self.raw(), callee.calling_convention().0) };
@@ -272,7 +272,7 @@ impl<'m> Call<'m> {
     /// Makes a pointer argument point to `pointee`, as an attribute with a type demands in typed
     /// mode. The call was not erased.
     #[track_caller]
-    pub(super) fn retype_arg(self, slot: u32, pointee: Type<'m>) -> Result<()> {
+    pub(in crate::ir) fn retype_arg(self, slot: u32, pointee: Type<'m>) -> Result<()> {
         let (arg, at) = (self.operand_at(slot), self.cursor_before());
         let wanted = pointee.pointer_in_valid(arg.ty().address_space().unwrap_or(0));
         if arg.ty().raw() == wanted.raw() {

@@ -5,15 +5,15 @@
 
 use std::collections::HashSet;
 
-use super::addressing::check_pointee;
-use super::value::class_of;
-use super::{Block, Instruction, Opcode, Value};
 use crate::Pointers;
 use crate::error::{Result, fail};
+use crate::ir::instructions::addressing::check_pointee;
+use crate::ir::value::class_of;
+use crate::ir::{Block, Instruction, Opcode, Value};
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
 /// One for each use of a value that keeps a list of them.
-pub(super) fn raw_users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
+pub(in crate::ir) fn raw_users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
     // SAFETY: the value is live, and the list is read at once.
     let mut users: Vec<_> = unsafe {
         sys::list(sys::LLVMGetFirstUse(value), sys::LLVMGetNextUse)
@@ -114,7 +114,7 @@ impl<'m> Value<'m> {
         Ok(())
     }
 
-    pub(super) fn is_alloca(self) -> bool {
+    pub(in crate::ir) fn is_alloca(self) -> bool {
         self.as_instruction().map(Instruction::opcode) == Some(Opcode::Alloca)
     }
 
@@ -190,7 +190,7 @@ impl<'m> Instruction<'m> {
         }
     }
 
-    pub(super) fn operand_is_fixed(self, slot: u32) -> bool {
+    pub(in crate::ir) fn operand_is_fixed(self, slot: u32) -> bool {
         // SAFETY: callers have checked that the instruction was not erased, and know the slot.
         unsafe { sys::lc_operand_is_fixed(self.raw(), slot) }
     }
@@ -209,7 +209,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// For an instruction that was not erased.
-    pub(super) fn cursor_before(self) -> LcCursor {
+    pub(in crate::ir) fn cursor_before(self) -> LcCursor {
         // SAFETY: the instruction is live and in a block.
         unsafe {
             LcCursor {

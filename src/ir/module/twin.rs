@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::export::for_host;
-use super::parse::read_bitcode;
-use super::value::name_bytes;
 use crate::error::Result;
+use crate::ir::module::export::for_host;
+use crate::ir::module::parse::read_bitcode;
+use crate::ir::value::name_bytes;
 use crate::{Module, Pointers, sys};
 
 impl Module {

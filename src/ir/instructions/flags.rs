@@ -3,9 +3,9 @@
 
 use std::ops::BitOr;
 
-use super::types::Scalar;
-use super::{Instruction, Opcode, Type, Value, check_alignment, check_text, coded_enum};
 use crate::error::{Result, fail};
+use crate::ir::types::Scalar;
+use crate::ir::{Instruction, Opcode, Type, Value, check_alignment, check_text, coded_enum};
 use crate::sys;
 
 /// Liberties that the optimiser may take with a floating-point operation. Combine them with `|`.
@@ -201,7 +201,7 @@ impl<'m> Value<'m> {
     }
 
     #[track_caller]
-    pub(super) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
+    pub(in crate::ir) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
         let instruction = self.flag_holder()?;
         // SAFETY: the instruction is live, and callers have checked the value.
         if !unsafe { sys::lc_flag_set(instruction.raw(), flag, value) } {
@@ -273,7 +273,7 @@ impl Instruction<'_> {
         AtomicOrdering::from_code(self.flag(sys::LC_FLAG_ORDERING)? as u32)
     }
 
-    pub(super) fn flag(self, flag: u32) -> Option<u64> {
+    pub(in crate::ir) fn flag(self, flag: u32) -> Option<u64> {
         let mut value = 0;
         // SAFETY: the instruction is live, and no flag depends on its operands.
         unsafe { sys::lc_flag_get(self.raw(), flag, &mut value) }.then_some(value)
@@ -282,7 +282,7 @@ impl Instruction<'_> {
 
 /// The size of a type that every host can access atomically.
 #[track_caller]
-pub(super) fn atomic_size(ty: Type<'_>) -> Result<u32> {
+pub(in crate::ir) fn atomic_size(ty: Type<'_>) -> Result<u32> {
     let whole_bytes = ty.bits().is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
     if !whole_bytes && (ty.scalar() != Scalar::Pointer || ty.lanes().is_some()) {
         fail!(

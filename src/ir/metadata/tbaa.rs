@@ -1,8 +1,8 @@
 //! Type-based alias analysis: telling the optimiser which accesses cannot overlap.
 
-use super::{Instruction, Metadata, Opcode, Value};
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::ir::{Instruction, Metadata, Opcode, Value};
 
 /// A source-language type for alias analysis. Two accesses may overlap only if the type of one
 /// is, or descends from, that of the other.

@@ -1,9 +1,9 @@
 //! Functions.
 
-use super::symbol::is_debug_intrinsic;
-use super::value::{name_bytes, view};
-use super::{Block, CallingConvention, Symbol, Type, Value};
 use crate::error::{Result, fail};
+use crate::ir::symbols::is_debug_intrinsic;
+use crate::ir::value::{name_bytes, view};
+use crate::ir::{Block, CallingConvention, Symbol, Type, Value};
 use crate::{Module, sys};
 
 /// A function. It is a declaration until it has a block.

@@ -1,6 +1,6 @@
 //! Lends the translator to the shim of a `shim-NN` feature, for bitcode that is newer than the host.
 
-use super::export::for_host;
+use crate::ir::module::export::for_host;
 use crate::sys::{self, LcSink, LcStr};
 use crate::{Pointers, translate};
 

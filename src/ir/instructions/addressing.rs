@@ -1,14 +1,18 @@
 //! The type rules of memory: which accesses fit a declared pointee, and where indices lead.
 
-use super::types::{Form, Scalar};
-use super::{Type, Value};
 use crate::error::{Result, fail};
+use crate::ir::types::{Form, Scalar};
+use crate::ir::{Type, Value};
 
 /// Checks an access of `accessed` through `pointer`, which may be a vector of pointers, against
 /// the declared pointee.
 #[inline]
 #[track_caller]
-pub(super) fn check_pointee(operation: &str, accessed: Type<'_>, pointer: Type<'_>) -> Result<()> {
+pub(in crate::ir) fn check_pointee(
+    operation: &str,
+    accessed: Type<'_>,
+    pointer: Type<'_>,
+) -> Result<()> {
     match pointer.lane().pointee() {
         Some(pointee) if pointee != accessed => {
             check_other_pointee(operation, accessed, pointer, pointee)
@@ -48,7 +52,7 @@ fn check_other_pointee(
 /// The usual access, which needs no further check: of a sized type, through a single pointer in
 /// address space 0 that declares that type or none.
 #[inline(always)]
-pub(super) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> bool {
+pub(in crate::ir) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> bool {
     matches!(*pointer.ty().form(), Form::Pointer { pointee, space: 0 }
         if pointee.is_none_or(|pointee| pointee == accessed))
         && accessed.is_sized()
@@ -57,7 +61,7 @@ pub(super) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> bool {
 /// Checks an access through a single pointer, and gives the type that the pointer must have.
 #[inline(always)]
 #[track_caller]
-pub(super) fn check_access<'m>(
+pub(in crate::ir) fn check_access<'m>(
     operation: &str,
     accessed: Type<'m>,
     pointer: Value<'m>,
@@ -85,7 +89,7 @@ fn check_other_access<'m>(
 /// Checks a GEP, and gives the types that its base and its result have.
 #[inline(always)]
 #[track_caller]
-pub(super) fn check_gep<'m>(
+pub(in crate::ir) fn check_gep<'m>(
     ty: Type<'m>,
     pointer: Value<'m>,
     indices: &[Value<'m>],

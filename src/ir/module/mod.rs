@@ -4,6 +4,14 @@
 //! `&Module`. That is what makes the raw pointers inside handles valid, and the `unsafe` blocks
 //! of this half of the crate call such pointers *live*.
 
+mod export;
+pub(super) mod layout;
+mod link;
+pub(super) mod parse;
+#[cfg(shim_adapts)]
+mod shim;
+mod twin;
+
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::mem::ManuallyDrop;
@@ -11,11 +19,11 @@ use std::panic::Location;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Function;
-use super::conversions::Conversions;
-use super::symbol_table::SymbolTable;
-use super::types::TypeTable;
 use crate::error::{Error, ErrorKind, Result, fail};
+use crate::ir::Function;
+use crate::ir::instructions::conversions::Conversions;
+use crate::ir::symbols::table::SymbolTable;
+use crate::ir::types::TypeTable;
 use crate::sys::{self, LLVMContextRef, LLVMMetadataRef, LLVMModuleRef, LLVMValueRef};
 use crate::translate::Report;
 use crate::translate::declared::Declarations;
@@ -47,25 +55,25 @@ pub(crate) struct State {
     context: LLVMContextRef,
     raw: Cell<LLVMModuleRef>,
     pointers: Pointers,
-    pub(super) serial: u64,
-    pub(super) types: TypeTable,
+    pub(in crate::ir) serial: u64,
+    pub(in crate::ir) types: TypeTable,
     /// The first `i32` constants, each null until it is asked for.
-    pub(super) field_indices: [Cell<LLVMValueRef>; 32],
-    pub(super) symbols: RefCell<SymbolTable>,
-    pub(super) conversions: RefCell<Conversions>,
+    pub(in crate::ir) field_indices: [Cell<LLVMValueRef>; 32],
+    pub(in crate::ir) symbols: RefCell<SymbolTable>,
+    pub(in crate::ir) conversions: RefCell<Conversions>,
     /// Erased instructions and blocks, to which handles may still point.
-    pub(super) unlinked: RefCell<Vec<LLVMValueRef>>,
+    pub(in crate::ir) unlinked: RefCell<Vec<LLVMValueRef>>,
     /// Debug descriptions of variables, each after the unit that does not list it yet.
-    pub(super) unlisted_debug_globals: RefCell<Vec<(LLVMMetadataRef, LLVMMetadataRef)>>,
+    pub(in crate::ir) unlisted_debug_globals: RefCell<Vec<(LLVMMetadataRef, LLVMMetadataRef)>>,
     /// Constants that are yet to join the list of constructors, destructors or kept symbols.
-    pub(super) unlisted_entries: RefCell<Vec<(&'static str, LLVMValueRef)>>,
+    pub(in crate::ir) unlisted_entries: RefCell<Vec<(&'static str, LLVMValueRef)>>,
     /// The calls that built inline assembly.
-    pub(super) assembly_sources: RefCell<Vec<&'static Location<'static>>>,
-    pub(super) checks_pointees: Cell<bool>,
-    pub(super) keeps_names: Cell<bool>,
-    pub(super) parse_report: Report,
+    pub(in crate::ir) assembly_sources: RefCell<Vec<&'static Location<'static>>>,
+    pub(in crate::ir) checks_pointees: Cell<bool>,
+    pub(in crate::ir) keeps_names: Cell<bool>,
+    pub(in crate::ir) parse_report: Report,
     /// Those of the typed text that the module was read from. Only `export` heeds them.
-    pub(super) parsed_pointees: RefCell<Vec<Declarations>>,
+    pub(in crate::ir) parsed_pointees: RefCell<Vec<Declarations>>,
     /// A bound on the stack that LLVM needs to walk the module.
     stack_need: Cell<usize>,
 }
@@ -113,7 +121,7 @@ impl Module {
 
     /// Checks that the host is sound and has the mode.
     #[track_caller]
-    pub(super) fn check_mode(pointers: Pointers) -> Result<()> {
+    pub(in crate::ir) fn check_mode(pointers: Pointers) -> Result<()> {
         let caller = Location::caller();
         sys::identity::ensure_single_llvm().map_err(|error| error.at(caller))?;
         if !Pointers::available().contains(&pointers) {
@@ -129,7 +137,7 @@ impl Module {
 
     /// Makes a context, and in it the module that `make` gives, which may use only the context.
     #[track_caller]
-    pub(super) fn create(
+    pub(in crate::ir) fn create(
         pointers: Pointers,
         parse_report: Report,
         make: impl FnOnce(&Self) -> Result<LLVMModuleRef>,
@@ -229,7 +237,7 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn add_assembly(&self, text: &str) -> Result<()> {
-        super::check_text("assembly", text)?;
+        crate::ir::check_text("assembly", text)?;
         // SAFETY: the module is live, and the string comes with its length.
         unsafe { sys::LLVMAppendModuleInlineAsm(self.raw(), text.as_ptr().cast(), text.len()) };
         Ok(())
@@ -262,24 +270,24 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn state(&self) -> &State {
+    pub(in crate::ir) fn state(&self) -> &State {
         // SAFETY: the state lives until the module is dropped, and is only ever shared.
         unsafe { self.state.as_ref() }
     }
 
-    pub(super) fn set_serial(&mut self, serial: u64) {
+    pub(in crate::ir) fn set_serial(&mut self, serial: u64) {
         // SAFETY: `&mut` proves that nothing else refers to the state.
         unsafe { self.state.as_mut() }.serial = serial;
     }
 
     /// The one `Module` value that every handle of this module points to.
     #[inline]
-    pub(super) fn pinned(&self) -> &Module {
+    pub(in crate::ir) fn pinned(&self) -> &Module {
         &self.state().this
     }
 
     #[inline]
-    pub(super) fn is(&self, other: &Module) -> bool {
+    pub(in crate::ir) fn is(&self, other: &Module) -> bool {
         self.state == other.state
     }
 
@@ -289,23 +297,23 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn context(&self) -> LLVMContextRef {
+    pub(in crate::ir) fn context(&self) -> LLVMContextRef {
         self.state().context
     }
 
     /// Comes before LLVM sees the module as a whole, and before anything is freed.
-    pub(super) fn complete_lists(&self) {
+    pub(in crate::ir) fn complete_lists(&self) {
         self.list_debug_globals();
         self.list_entries();
     }
 
-    pub(super) fn add_stack_need(&self, bytes: usize) {
+    pub(in crate::ir) fn add_stack_need(&self, bytes: usize) {
         let need = &self.state().stack_need;
         need.set(need.get().saturating_add(bytes));
     }
 
     /// Runs calls into LLVM that walk the module, with the stack that they need.
-    pub(super) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
+    pub(in crate::ir) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
         // SAFETY: neither LLVM nor this crate ties a module to a thread, and no user's code runs.
         unsafe { sys::stack::with_stack(self.state().stack_need.get(), calls) }
     }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::value::{class_of, name_bytes};
-use super::{Function, Instruction, Value};
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::ir::value::{class_of, name_bytes};
+use crate::ir::{Function, Instruction, Value};
 use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
 
 /// A run of instructions that ends in a terminator. [`Function::add_block`] makes one.
@@ -84,7 +84,7 @@ impl<'m> Block<'m> {
 
     /// The blocks whose terminators can lead here, one for each edge.
     pub fn predecessors(self) -> Vec<Block<'m>> {
-        super::edit::raw_users(self.as_raw_value())
+        crate::ir::instructions::edit::raw_users(self.as_raw_value())
             .into_iter()
             .filter(|&user| class_of(user) == sys::LC_VALUE_INSTRUCTION)
             // SAFETY: an instruction that uses something is in a block.
@@ -145,7 +145,7 @@ impl<'m> Block<'m> {
     }
 
     #[inline]
-    pub(super) fn is_entry(self) -> bool {
+    pub(in crate::ir) fn is_entry(self) -> bool {
         // SAFETY: callers have checked that the block is in a function.
         unsafe { sys::LLVMGetPreviousBasicBlock(self.raw).is_null() }
     }
@@ -198,12 +198,12 @@ impl<'m> Block<'m> {
 
 impl Module {
     /// Whether walks show this instruction.
-    pub(super) fn shows(&self, instruction: LLVMValueRef) -> bool {
+    pub(in crate::ir) fn shows(&self, instruction: LLVMValueRef) -> bool {
         class_of(instruction) != sys::LC_VALUE_DEBUG_CALL && !self.is_conversion(instruction)
     }
 
     /// The block that the user sees an edge come from.
-    pub(super) fn source_block(&self, raw: LLVMBasicBlockRef) -> Block<'_> {
+    pub(in crate::ir) fn source_block(&self, raw: LLVMBasicBlockRef) -> Block<'_> {
         Block::new(self.edge_ends(raw).map_or(raw, |(from, _)| from), self)
     }
 }

@@ -1,10 +1,10 @@
 //! Global variables.
 
-use super::constructors::is_list;
-use super::types::check_address_space;
-use super::value::{name_bytes, view};
-use super::{Linkage, Symbol, Type, Value, coded_enum};
 use crate::error::{Result, fail};
+use crate::ir::symbols::constructors::is_list;
+use crate::ir::types::check_address_space;
+use crate::ir::value::{name_bytes, view};
+use crate::ir::{Linkage, Symbol, Type, Value, coded_enum};
 use crate::{Module, sys};
 
 /// A global variable. It is a declaration until it has an initialiser.
@@ -97,7 +97,12 @@ impl Module {
     }
 
     /// With a suffix if the name is taken.
-    pub(super) fn add_variable<'m>(&'m self, name: &str, ty: Type<'m>, space: u32) -> Global<'m> {
+    pub(in crate::ir) fn add_variable<'m>(
+        &'m self,
+        name: &str,
+        ty: Type<'m>,
+        space: u32,
+    ) -> Global<'m> {
         // SAFETY: the module is live, and the type is one of its own that a variable can have.
         let raw = unsafe { sys::lc_add_variable(self.raw(), sys::lend(name), ty.raw(), space) };
         Global { symbol: self.declare_symbol(raw, ty) }

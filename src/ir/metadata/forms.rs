@@ -1,8 +1,8 @@
 //! The forms of metadata that LLVM's passes and code generators rely on, and that the verifier of
 //! some host does not check.
 
-use super::{Metadata, Value};
 use crate::error::{Result, fail};
+use crate::ir::{Metadata, Value};
 
 /// Module flags that hold a number, with its range.
 const NUMBER_FLAGS: &[(&str, u64, u64)] = &[
@@ -59,7 +59,7 @@ fn demand(holds: bool, name: &str, form: &str, given: Metadata<'_>) -> Result<()
 }
 
 #[track_caller]
-pub(super) fn check_flag(name: &str, value: Metadata<'_>) -> Result<()> {
+pub(in crate::ir) fn check_flag(name: &str, value: Metadata<'_>) -> Result<()> {
     if let Some(&(_, least, most)) = NUMBER_FLAGS.iter().find(|flag| flag.0 == name) {
         let fits = number(value).is_some_and(|number| (least..=most).contains(&number));
         return demand(fits, name, &format!("an integer from {least} to {most}"), value);
@@ -68,7 +68,7 @@ pub(super) fn check_flag(name: &str, value: Metadata<'_>) -> Result<()> {
 }
 
 #[track_caller]
-pub(super) fn check_list_entry(name: &str, node: Metadata<'_>) -> Result<()> {
+pub(in crate::ir) fn check_list_entry(name: &str, node: Metadata<'_>) -> Result<()> {
     let items = items(node).unwrap_or_default();
     let (holds, form) = match name {
         "llvm.ident" | "llvm.commandline" | "llvm.dependent-libraries" => {
@@ -86,7 +86,7 @@ pub(super) fn check_list_entry(name: &str, node: Metadata<'_>) -> Result<()> {
 }
 
 #[track_caller]
-pub(super) fn check_attachment(kind: &str, node: Metadata<'_>) -> Result<()> {
+pub(in crate::ir) fn check_attachment(kind: &str, node: Metadata<'_>) -> Result<()> {
     let items = items(node).unwrap_or_default();
     let (holds, form) = match kind {
         "llvm.loop" => (

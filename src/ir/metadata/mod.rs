@@ -3,12 +3,15 @@
 //! A handle is a plain pointer. LLVM frees a node early only while it resolves a temporary one,
 //! and this API never leaves a node temporary or unresolved.
 
+mod forms;
+pub(super) mod tbaa;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Instruction, Symbol, Value, check_name, coded_enum, metadata_forms};
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::ir::{Instruction, Symbol, Value, check_name, coded_enum};
 use crate::sys::{self, LLVMMetadataRef};
 
 /// A string, a constant or a node of metadata.
@@ -50,7 +53,7 @@ const MODULE_FLAGS: &str = "llvm.module.flags";
 
 impl<'m> Metadata<'m> {
     /// `raw` is live metadata of the module.
-    pub(super) fn new(raw: LLVMMetadataRef, module: &'m Module) -> Self {
+    pub(in crate::ir) fn new(raw: LLVMMetadataRef, module: &'m Module) -> Self {
         module.add_stack_need(sys::stack::STACK_FOR_NODE);
         Self { raw, module: module.pinned() }
     }
@@ -86,7 +89,7 @@ impl<'m> Metadata<'m> {
         })
     }
 
-    pub(super) fn raw(self) -> LLVMMetadataRef {
+    pub(in crate::ir) fn raw(self) -> LLVMMetadataRef {
         self.raw
     }
 
@@ -96,7 +99,7 @@ impl<'m> Metadata<'m> {
     }
 
     #[track_caller]
-    pub(super) fn check_of(self, module: &Module) -> Result<()> {
+    pub(in crate::ir) fn check_of(self, module: &Module) -> Result<()> {
         if !self.module.is(module) {
             fail!(InvalidHandle, "the metadata or debug info belongs to another module");
         }
@@ -161,7 +164,7 @@ impl Module {
     }
 
     /// Each element is null, or live and of this module.
-    pub(super) fn raw_tuple(&self, mut elements: Vec<LLVMMetadataRef>) -> Metadata<'_> {
+    pub(in crate::ir) fn raw_tuple(&self, mut elements: Vec<LLVMMetadataRef>) -> Metadata<'_> {
         // SAFETY: as above.
         let raw = unsafe {
             sys::LLVMMDNodeInContext2(self.context(), elements.as_mut_ptr(), elements.len())
@@ -181,7 +184,7 @@ impl Module {
         if name == MODULE_FLAGS || name.starts_with("llvm.dbg.") {
             fail!(InvalidArgument, "`{name}` is filled by `add_flag` or `add_debug_unit`");
         }
-        metadata_forms::check_list_entry(name, node)?;
+        forms::check_list_entry(name, node)?;
         self.append_named_metadata(name, node);
         Ok(())
     }
@@ -226,7 +229,7 @@ impl Module {
             }
             _ => {}
         }
-        metadata_forms::check_flag(name, value)?;
+        forms::check_flag(name, value)?;
         let behavior = self.metadata_constant(self.constant(behavior.code()))?;
         self.append_named_metadata(
             MODULE_FLAGS,
@@ -240,7 +243,7 @@ impl Module {
         self.flags().into_iter().find(|flag| flag.name == name).map(|flag| flag.value)
     }
 
-    pub(super) fn flags(&self) -> Vec<Flag<'_>> {
+    pub(in crate::ir) fn flags(&self) -> Vec<Flag<'_>> {
         fn read(node: Metadata<'_>) -> Option<Flag<'_>> {
             let [behavior, name, value] = node.elements()?.try_into().ok()?;
             let behavior = behavior?.as_constant()?.to_u64()? as u32;
@@ -250,7 +253,7 @@ impl Module {
     }
 }
 
-pub(super) struct Flag<'m> {
+pub(in crate::ir) struct Flag<'m> {
     pub behavior: u32,
     pub name: String,
     pub value: Metadata<'m>,
@@ -279,7 +282,7 @@ impl<'m> Value<'m> {
     #[track_caller]
     pub fn with_metadata(self, kind: &str, node: Metadata<'m>) -> Result<Self> {
         node.check_node_of(self.module())?;
-        metadata_forms::check_attachment(kind, node)?;
+        forms::check_attachment(kind, node)?;
         self.attach(kind, node.raw)
     }
 

@@ -1,8 +1,8 @@
 //! The cases of a `switch`.
 
-use super::value::view;
-use super::{Block, Instruction, Opcode, Value};
 use crate::error::{Result, fail};
+use crate::ir::value::view;
+use crate::ir::{Block, Instruction, Opcode, Value};
 use crate::sys;
 
 /// A `switch`, to which cases can be added after [`Builder::switch`](crate::Builder::switch).
@@ -66,7 +66,7 @@ impl<'m> Switch<'m> {
 }
 
 #[track_caller]
-pub(super) fn check_case(
+pub(in crate::ir) fn check_case(
     tested: Value<'_>,
     case: Value<'_>,
     to: Block<'_>,

@@ -7,9 +7,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ptr::null_mut;
 
-use super::types::Scalar;
-use super::value::lend_values;
-use super::{Block, Instruction, Opcode, Type, Value};
+use crate::ir::types::Scalar;
+use crate::ir::value::lend_values;
+use crate::ir::{Block, Instruction, Opcode, Type, Value};
 use crate::sys::{self, LLVMBasicBlockRef, LLVMTypeRef, LLVMValueRef, LcCursor};
 use crate::{Module, Pointers};
 
@@ -21,7 +21,7 @@ pub(crate) struct Conversions {
     /// The conversion of a value to a type. It may have been erased since.
     known: HashMap<(LLVMValueRef, LLVMTypeRef), LLVMValueRef>,
     /// The `inttoptr`s that end an atomic exchange of pointers on a host that has none.
-    pub(super) exchanged_pointers: HashSet<LLVMValueRef>,
+    pub(in crate::ir) exchanged_pointers: HashSet<LLVMValueRef>,
     /// The blocks put on the normal edge of an `invoke`, under the ends of the edge.
     edge_blocks: HashMap<(LLVMBasicBlockRef, LLVMBasicBlockRef), LLVMBasicBlockRef>,
     edge_ends: HashMap<LLVMBasicBlockRef, (LLVMBasicBlockRef, LLVMBasicBlockRef)>,
@@ -29,7 +29,7 @@ pub(crate) struct Conversions {
 
 impl Conversions {
     /// Forgets what is in a function whose body is about to be freed.
-    pub(super) fn forget_function(&mut self, function: LLVMValueRef) {
+    pub(in crate::ir) fn forget_function(&mut self, function: LLVMValueRef) {
         // SAFETY: what is on record is live until then.
         unsafe {
             let outside = |step| sys::lc_value_function(step) != function;
@@ -58,7 +58,7 @@ impl<'m> Value<'m> {
 
     /// As [`converted`](Self::converted), for a value that was not erased. `None` only in parsed
     /// IR, as for the result of a `callbr`.
-    pub(super) fn shared_conversion(self, to: Type<'m>) -> Option<Value<'m>> {
+    pub(in crate::ir) fn shared_conversion(self, to: Type<'m>) -> Option<Value<'m>> {
         if self.is_constant() {
             return self.converted_constant(to);
         }
@@ -193,7 +193,7 @@ fn members(aggregate: Type<'_>) -> impl Iterator<Item = Type<'_>> {
 }
 
 impl Module {
-    pub(super) fn is_conversion(&self, instruction: LLVMValueRef) -> bool {
+    pub(in crate::ir) fn is_conversion(&self, instruction: LLVMValueRef) -> bool {
         self.pointers() == Pointers::Typed
             && self.state().conversions.borrow().first_of.contains_key(&instruction)
     }
@@ -215,13 +215,13 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn has_split_edges(&self) -> bool {
+    pub(in crate::ir) fn has_split_edges(&self) -> bool {
         self.pointers() == Pointers::Typed
             && !self.state().conversions.borrow().edge_ends.is_empty()
     }
 
     /// The block that was put between these two, if any.
-    pub(super) fn edge_block(
+    pub(in crate::ir) fn edge_block(
         &self,
         from: LLVMBasicBlockRef,
         to: LLVMBasicBlockRef,
@@ -230,14 +230,14 @@ impl Module {
     }
 
     /// The two blocks that this one was put between, if it was.
-    pub(super) fn edge_ends(
+    pub(in crate::ir) fn edge_ends(
         &self,
         block: LLVMBasicBlockRef,
     ) -> Option<(LLVMBasicBlockRef, LLVMBasicBlockRef)> {
         self.state().conversions.borrow().edge_ends.get(&block).copied()
     }
 
-    pub(super) fn forget_edge_block(&self, block: LLVMBasicBlockRef) {
+    pub(in crate::ir) fn forget_edge_block(&self, block: LLVMBasicBlockRef) {
         let conversions = &mut *self.state().conversions.borrow_mut();
         if let Some(ends) = conversions.edge_ends.remove(&block) {
             conversions.edge_blocks.remove(&ends);

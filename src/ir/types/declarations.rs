@@ -3,14 +3,14 @@
 
 use std::collections::HashMap;
 
-use super::Type;
-use super::types::Form;
-use super::value::name_bytes;
+use crate::ir::Type;
+use crate::ir::types::Form;
+use crate::ir::value::name_bytes;
 use crate::translate::declared::{Declarations, DeclaredType, DeclaredTypeId};
 use crate::{Module, sys};
 
 impl Module {
-    pub(super) fn declarations(&self) -> Declarations {
+    pub(in crate::ir) fn declarations(&self) -> Declarations {
         let mut collector = Collector::default();
         let mut symbols = Vec::new();
         for symbol in self.symbols().filter(|symbol| !symbol.is_reserved()) {
@@ -30,7 +30,7 @@ impl Module {
     }
 
     /// Gives the symbols that have no declared type those of their namesakes, where they fit.
-    pub(super) fn adopt_declarations(&self, declarations: &Declarations) {
+    pub(in crate::ir) fn adopt_declarations(&self, declarations: &Declarations) {
         let mut types: Vec<Type<'_>> = Vec::new();
         for declared in &declarations.types {
             types.push(self.type_of(declared, &types));

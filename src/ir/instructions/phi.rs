@@ -1,8 +1,8 @@
 //! Phis.
 
-use super::value::{class_of, view};
-use super::{Block, Instruction, Value};
 use crate::error::{Result, fail};
+use crate::ir::value::{class_of, view};
+use crate::ir::{Block, Instruction, Value};
 use crate::sys::{self, LLVMBasicBlockRef, LcCursor};
 
 /// A phi: a value that depends on the edge by which its block was entered.
@@ -136,7 +136,7 @@ impl<'m> Phi<'m> {
     }
 
     /// Replaces an entry, and any other for the same block, by a usable value of an equal type.
-    pub(super) fn replace_incoming(self, slot: u32, value: Value<'m>) {
+    pub(in crate::ir) fn replace_incoming(self, slot: u32, value: Value<'m>) {
         let incoming = self.convert_incoming(value, self.incoming_block(slot));
         let from = self.incoming_block(slot);
         for slot in
@@ -148,7 +148,7 @@ impl<'m> Phi<'m> {
     }
 
     /// Moves the entry for a block on a split edge back to the block before it.
-    pub(super) fn move_incoming(self, edge: Block<'m>, from: Block<'m>) {
+    pub(in crate::ir) fn move_incoming(self, edge: Block<'m>, from: Block<'m>) {
         // SAFETY: all are live and of one function, and the value has the phi's very type.
         unsafe {
             if let Some(value) = sys::non_null(sys::lc_phi_value_for(self.raw(), edge.raw())) {

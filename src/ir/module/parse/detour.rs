@@ -3,7 +3,7 @@
 
 use super::text::tokens;
 use crate::error::{ErrorKind, Result};
-use crate::ir::export::for_host;
+use crate::ir::module::export::for_host;
 use crate::sys::{self, LLVMModuleRef};
 use crate::translate::{self, Format};
 use crate::{Module, Pointers};

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::layout::change_layout;
-use super::parse::read_bitcode;
-use super::value::name_bytes;
-use super::{FlagBehavior, Linkage, Metadata, Symbol, export, triples_agree};
+use super::export;
 use crate::error::{Result, fail};
+use crate::ir::module::layout::change_layout;
+use crate::ir::module::parse::read_bitcode;
+use crate::ir::value::name_bytes;
+use crate::ir::{FlagBehavior, Linkage, Metadata, Symbol, triples_agree};
 use crate::{Module, Pointers, sys};
 
 /// LLVM's code for the opposite of [`FlagBehavior::Max`], which only parsed IR has.
@@ -38,7 +39,7 @@ impl Module {
     }
 
     /// Takes over what bitcode does not hold.
-    pub(super) fn take_settings_of(&self, original: &Module) {
+    pub(in crate::ir) fn take_settings_of(&self, original: &Module) {
         let state = original.state();
         self.adopt_declarations(&original.declarations());
         self.state().parsed_pointees.replace(state.parsed_pointees.borrow().clone());

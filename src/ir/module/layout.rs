@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ffi::CString;
 
-use super::{Form, Type, check_text};
 use crate::error::{ErrorKind, Result, fail};
+use crate::ir::{Form, Type, check_text};
 use crate::sys::target::{self, LLVMTargetDataRef};
 use crate::{Module, sys};
 
@@ -100,7 +100,7 @@ impl Module {
 
 /// # Safety
 /// The module is live, and the layout is valid.
-pub(super) unsafe fn change_layout(module: sys::LLVMModuleRef, layout: &str) {
+pub(in crate::ir) unsafe fn change_layout(module: sys::LLVMModuleRef, layout: &str) {
     // SAFETY: as the caller promises.
     unsafe {
         sys::lc_layout_relax_accesses(module, sys::lend(layout));
@@ -115,7 +115,7 @@ pub(crate) fn triples_agree(first: &str, second: &str) -> bool {
 }
 
 #[track_caller]
-pub(super) fn check_layout(layout: &str) -> Result<()> {
+pub(in crate::ir) fn check_layout(layout: &str) -> Result<()> {
     check_text("the data layout", layout)?;
     // SAFETY: the adaptor takes any text.
     sys::attempt(ErrorKind::InvalidArgument, |error| unsafe {

@@ -4,9 +4,9 @@
 //! A longer list is a new variable, so the old one is freed through `&Module`. No handle may
 //! therefore point to one: walks and lookups leave them out, and parsed IR must not refer to them.
 
-use super::value::{class_of, lend_values};
-use super::{Form, Function, Symbol, Type, Value};
 use crate::error::{Result, fail};
+use crate::ir::value::{class_of, lend_values};
+use crate::ir::{Form, Function, Symbol, Type, Value};
 use crate::sys::LLVMValueRef;
 use crate::{Module, sys};
 
@@ -15,7 +15,7 @@ pub(crate) const DESTRUCTORS: &str = "llvm.global_dtors";
 const KEPT: &str = "llvm.used";
 const LISTS: [&str; 3] = [CONSTRUCTORS, DESTRUCTORS, KEPT];
 
-pub(super) fn is_list(name: &[u8]) -> bool {
+pub(in crate::ir) fn is_list(name: &[u8]) -> bool {
     LISTS.iter().any(|list| list.as_bytes() == name)
 }
 
@@ -99,7 +99,7 @@ impl Module {
     }
 
     /// Brings the lists up to date. Doing so for each entry would take quadratic time and memory.
-    pub(super) fn list_entries(&self) {
+    pub(in crate::ir) fn list_entries(&self) {
         let unlisted = self.state().unlisted_entries.take();
         for list in LISTS {
             let added = unlisted.iter().filter(|(name, _)| *name == list);
@@ -147,7 +147,7 @@ impl Module {
 
     /// For parsed IR, whose uses of a list only the verifiers of later hosts refuse.
     #[track_caller]
-    pub(super) fn check_lists_are_unused(&self) -> Result<()> {
+    pub(in crate::ir) fn check_lists_are_unused(&self) -> Result<()> {
         // SAFETY: the symbol is live.
         let is_used = |raw| unsafe { sys::lc_symbol_is_mentioned(raw) };
         match LISTS.into_iter().find(|list| self.raw_list(list).is_some_and(is_used)) {

@@ -1,9 +1,14 @@
 //! What functions, global variables and aliases have in common.
 
-use super::constructors::is_list;
-use super::value::view;
-use super::{SymbolId, Type, Value, check_alignment, check_name, check_text, coded_enum};
+pub(super) mod constructors;
+pub(super) mod function;
+pub(super) mod global;
+pub(super) mod table;
+
 use crate::error::{Result, fail};
+use crate::ir::symbols::constructors::is_list;
+use crate::ir::value::view;
+use crate::ir::{SymbolId, Type, Value, check_alignment, check_name, check_text, coded_enum};
 use crate::{Module, sys};
 
 /// A function, global variable or alias. As a [`Value`] it is its address.
@@ -122,13 +127,13 @@ impl<'m> Value<'m> {
     /// The view of a function, global variable or alias.
     pub fn as_symbol(self) -> Option<Symbol<'m>> {
         let raw = self.unconverted().raw();
-        matches!(super::value::class_of(raw), sys::LC_VALUE_FUNCTION..=sys::LC_VALUE_IFUNC)
+        matches!(crate::ir::value::class_of(raw), sys::LC_VALUE_FUNCTION..=sys::LC_VALUE_IFUNC)
             .then(|| self.module().symbol_from(raw))
     }
 }
 
 impl<'m> Symbol<'m> {
-    pub(super) fn new(value: Value<'m>, value_type: Type<'m>) -> Self {
+    pub(in crate::ir) fn new(value: Value<'m>, value_type: Type<'m>) -> Self {
         Self { value, value_type }
     }
 
@@ -313,14 +318,14 @@ impl<'m> Symbol<'m> {
         self.module().declared_type_of(self.raw()).is_some()
     }
 
-    pub(super) fn has_comdat(self) -> bool {
+    pub(in crate::ir) fn has_comdat(self) -> bool {
         // SAFETY: it is a live function or variable.
         matches!(self.class(), sys::LC_VALUE_FUNCTION | sys::LC_VALUE_VARIABLE)
             && !unsafe { sys::comdat::LLVMGetComdat(self.raw()) }.is_null()
     }
 
     #[track_caller]
-    pub(super) fn check_is_object(self, what: &str) -> Result<()> {
+    pub(in crate::ir) fn check_is_object(self, what: &str) -> Result<()> {
         if !matches!(self.class(), sys::LC_VALUE_FUNCTION | sys::LC_VALUE_VARIABLE) {
             fail!(InvalidArgument, "`{}` is an alias, which does not have {what}", self.name());
         }
@@ -332,12 +337,12 @@ impl<'m> Symbol<'m> {
         self.name().starts_with("llvm.")
     }
 
-    pub(super) fn get(self, property: u32) -> u32 {
+    pub(in crate::ir) fn get(self, property: u32) -> u32 {
         // SAFETY: the symbol is live.
         unsafe { sys::lc_symbol_get(self.raw(), property) }
     }
 
-    pub(super) fn set(self, property: u32, code: u32) {
+    pub(in crate::ir) fn set(self, property: u32, code: u32) {
         // SAFETY: the symbol is live, and the code is one of the property's.
         unsafe { sys::lc_symbol_set(self.raw(), property, code) }
     }
@@ -394,7 +399,7 @@ impl Module {
     }
 
     /// The aliases, then the ifuncs.
-    pub(super) fn aliases(&self) -> impl Iterator<Item = Symbol<'_>> {
+    pub(in crate::ir) fn aliases(&self) -> impl Iterator<Item = Symbol<'_>> {
         let raw = self.raw();
         // SAFETY: the module is live, and these are freed only through `&mut`.
         let aliases = unsafe {
@@ -405,7 +410,7 @@ impl Module {
     }
 
     #[track_caller]
-    pub(super) fn check_new_symbol(&self, name: &str) -> Result<()> {
+    pub(in crate::ir) fn check_new_symbol(&self, name: &str) -> Result<()> {
         check_name("a symbol", name)?;
         if name.starts_with("llvm.") {
             fail!(
@@ -422,6 +427,6 @@ impl Module {
 
 /// Hosts that have debug records make and free these declarations even while printing, so no
 /// handle may point to one.
-pub(super) fn is_debug_intrinsic(name: &[u8]) -> bool {
+pub(in crate::ir) fn is_debug_intrinsic(name: &[u8]) -> bool {
     name.starts_with(b"llvm.dbg.")
 }

@@ -1,10 +1,19 @@
 //! Reading instructions.
 
+pub(super) mod addressing;
+pub(super) mod block;
+pub(super) mod call;
+pub(super) mod conversions;
+pub(super) mod edit;
+pub(super) mod flags;
+pub(super) mod phi;
+pub(super) mod switch;
+
 use std::fmt;
 
-use super::value::{class_of, view};
-use super::{Block, FloatPredicate, IntPredicate, Type, Value};
 use crate::error::{Result, fail};
+use crate::ir::value::{class_of, view};
+use crate::ir::{Block, FloatPredicate, IntPredicate, Type, Value};
 use crate::sys::{self, LLVMValueRef};
 
 /// An instruction. As a [`Value`] it is its result.
@@ -197,7 +206,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// LLVM's indices of the [operands](Self::operands) of an instruction that was not erased.
-    pub(super) fn operand_slots(self) -> Vec<u32> {
+    pub(in crate::ir) fn operand_slots(self) -> Vec<u32> {
         // SAFETY: the instruction is live and has its operands.
         unsafe {
             // Hosts differ in whether the cases of a switch are operands.
@@ -215,17 +224,17 @@ impl<'m> Instruction<'m> {
     }
 
     /// `slot` is LLVM's index of an operand that is a value.
-    pub(super) fn operand_at(self, slot: u32) -> Value<'m> {
+    pub(in crate::ir) fn operand_at(self, slot: u32) -> Value<'m> {
         self.module().value_from(self.raw_operand(slot))
     }
 
-    pub(super) fn raw_operand(self, slot: u32) -> LLVMValueRef {
+    pub(in crate::ir) fn raw_operand(self, slot: u32) -> LLVMValueRef {
         // SAFETY: callers have checked that the instruction was not erased, and know the slot.
         unsafe { sys::LLVMGetOperand(self.raw(), slot) }
     }
 
     #[track_caller]
-    pub(super) fn live_block(self) -> Result<Block<'m>> {
+    pub(in crate::ir) fn live_block(self) -> Result<Block<'m>> {
         match self.block() {
             Some(block) => Ok(block),
             None => fail!(InvalidHandle, "the `{}` instruction was erased", self.opcode()),

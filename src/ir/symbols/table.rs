@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::types::Kept;
-use super::value::name_bytes;
-use super::{Function, Global, Symbol, Type, Value};
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::ir::types::Kept;
+use crate::ir::value::name_bytes;
+use crate::ir::{Function, Global, Symbol, Type, Value};
 use crate::sys::{self, LLVMValueRef, LcWeak};
 
 /// Names a function, global or alias without borrowing its module.
@@ -74,7 +74,7 @@ impl SymbolTable {
 }
 
 /// Entries with the name and type of their symbol.
-pub(super) type LinkableNames = Vec<(usize, Vec<u8>, u32, sys::LLVMTypeRef)>;
+pub(in crate::ir) type LinkableNames = Vec<(usize, Vec<u8>, u32, sys::LLVMTypeRef)>;
 
 /// Finding symbols by id, and freeing them.
 ///
@@ -166,7 +166,7 @@ impl Module {
         // SAFETY: both have one type, and `&mut` proves that no handle is left to the body and the
         // constants that this frees. The body goes first, or its labels would move to the heir.
         unsafe {
-            if super::value::class_of(old) == sys::LC_VALUE_FUNCTION {
+            if crate::ir::value::class_of(old) == sys::LC_VALUE_FUNCTION {
                 sys::lc_symbol_drop_definition(old);
             }
             sys::LLVMReplaceAllUsesWith(old, new);
@@ -210,7 +210,7 @@ impl Module {
 
     /// Makes the ids of `old` those of this module, which has given out none. `heirs` has live
     /// symbols of this module under their counterparts.
-    pub(super) fn inherit_ids(
+    pub(in crate::ir) fn inherit_ids(
         &mut self,
         old: &Module,
         heirs: &HashMap<LLVMValueRef, LLVMValueRef>,
@@ -226,13 +226,13 @@ impl Module {
         }
     }
 
-    pub(super) fn id_of(&self, raw: LLVMValueRef) -> SymbolId {
+    pub(in crate::ir) fn id_of(&self, raw: LLVMValueRef) -> SymbolId {
         let index = self.state().symbols.borrow_mut().index(raw);
         SymbolId { module: self.state().serial, index }
     }
 
     /// Records the declared type of a live symbol, whose LLVM type is that of `declared`.
-    pub(super) fn declare_symbol<'m>(
+    pub(in crate::ir) fn declare_symbol<'m>(
         &'m self,
         raw: LLVMValueRef,
         declared: Type<'m>,
@@ -242,13 +242,13 @@ impl Module {
         self.symbol_from(raw)
     }
 
-    pub(super) fn declared_type_of(&self, raw: LLVMValueRef) -> Option<Type<'_>> {
+    pub(in crate::ir) fn declared_type_of(&self, raw: LLVMValueRef) -> Option<Type<'_>> {
         let table = self.state().symbols.borrow();
         table.entries[*table.index_of.get(&raw)?].declared
     }
 
     /// The handle of a live symbol.
-    pub(super) fn symbol_from(&self, raw: LLVMValueRef) -> Symbol<'_> {
+    pub(in crate::ir) fn symbol_from(&self, raw: LLVMValueRef) -> Symbol<'_> {
         // SAFETY: the symbol is live.
         let (pointer, contents) =
             unsafe { (sys::LLVMTypeOf(raw), sys::LLVMGlobalGetValueType(raw)) };
@@ -263,7 +263,7 @@ impl Module {
     }
 
     /// LLVM replaces a symbol by another of the same name when it links a definition in.
-    pub(super) fn linkable_names(&self) -> LinkableNames {
+    pub(in crate::ir) fn linkable_names(&self) -> LinkableNames {
         let table = self.state().symbols.borrow();
         let symbols = table.index_of.iter().map(|(&raw, &index)| (index, self.symbol_from(raw)));
         symbols
@@ -274,7 +274,7 @@ impl Module {
             .collect()
     }
 
-    pub(super) fn find_symbols_again(&self, names: LinkableNames) {
+    pub(in crate::ir) fn find_symbols_again(&self, names: LinkableNames) {
         let table = &mut *self.state().symbols.borrow_mut();
         // SAFETY: callers pass only live symbols.
         let contents = |raw| unsafe { sys::LLVMGlobalGetValueType(raw) };
@@ -285,7 +285,7 @@ impl Module {
             // SAFETY: the module is live.
             let heir = sys::non_null(unsafe { sys::lc_symbol_find(self.raw(), sys::lend(&name)) });
             let is_alike = |&heir: &LLVMValueRef| {
-                super::value::class_of(heir) == class
+                crate::ir::value::class_of(heir) == class
                     && (class != sys::LC_VALUE_FUNCTION
                         || self.undeclared_type(contents(heir)).shape().raw() == shape)
             };
