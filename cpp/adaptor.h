@@ -50,9 +50,20 @@ typedef struct LcOperands {
 
 LLVMContextRef lc_context_create(bool opaque_pointers);
 void lc_context_dispose(LLVMContextRef context);
-// Hands over the errors that LLVM reported since the last call. `cookie` is that of the inline
-// assembly at fault, or 0.
-bool lc_context_take_errors(LLVMContextRef context, LcSink text, uint64_t *cookie);
+typedef struct LcDiagnostic {
+  bool is_error; // otherwise a warning
+  LcStr text;
+  uint64_t cookie; // that of the inline assembly at fault, or 0
+} LcDiagnostic;
+// Hands over what LLVM reported since the last call.
+void lc_context_take_diagnostics(LLVMContextRef context, void *state,
+                                 void (*take)(void *state, const LcDiagnostic *diagnostic));
+
+// contain.cpp
+
+// How a contained call ended. Unless it was well, the cause is in its `error` sink, and what it was
+// changing must be neither used nor freed. After a fatal error a target machine may still be freed.
+enum { LC_ENDED_WELL, LC_ENDED_FATALLY, LC_ENDED_IN_CRASH };
 
 // module_io.cpp
 
@@ -484,9 +495,16 @@ bool lc_triples_agree(LcStr first, LcStr second);
 LLVMTargetMachineRef lc_target_create(const LcTargetOptions *options, LcSink error);
 // Checks the CPUs that functions name in their attributes.
 bool lc_target_accepts(LLVMTargetMachineRef machine, LLVMModuleRef module, LcSink error);
-// False if the target cannot write that kind of file. Other errors go to the context.
-bool lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
-                    LcSink bytes);
+// Whether the machine neither keeps anything of this module, nor would apply to it what it kept of
+// earlier ones.
+bool lc_target_is_reusable(LLVMTargetMachineRef machine, LLVMModuleRef module);
+// Contained. Clears `possible` if the target cannot write that kind of file. Errors that are not
+// fatal go to the context.
+uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
+                        bool *possible, LcSink bytes, LcSink error);
+// Contained. Calls `run`, the C API's function that runs a pipeline, and keeps its `result`.
+uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
+                              const char *pipeline, void *options, void **result, LcSink error);
 
 // target_limits.cpp
 

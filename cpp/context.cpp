@@ -1,4 +1,4 @@
-// Contexts, each with its pointer mode and a record of the errors that LLVM reports through it.
+// Contexts, each with its pointer mode and a record of what LLVM reports through it.
 
 #include "bridge.h"
 
@@ -7,30 +7,31 @@
 
 namespace {
 
-struct ReportedErrors {
+struct Reported {
+  bool isError;
   std::string text;
   uint64_t cookie = 0;
 };
 
 // Without a handler, LLVM ends the process at the first error.
-struct ErrorRecorder final : DiagnosticHandler {
+struct Recorder final : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &info) override {
-    if (info.getSeverity() != DS_Error)
+    if (info.getSeverity() != DS_Error && info.getSeverity() != DS_Warning)
       return true;
-    if (errors.text.empty()) {
-      if (auto *assembly = dyn_cast<DiagnosticInfoInlineAsm>(&info))
-        errors.cookie = assembly->getLocCookie();
-      else if (auto *source = dyn_cast<DiagnosticInfoSrcMgr>(&info))
-        errors.cookie = source->getLocCookie();
-    }
-    raw_string_ostream out(errors.text);
+    Reported entry{info.getSeverity() == DS_Error, {}};
+    if (auto *assembly = dyn_cast<DiagnosticInfoInlineAsm>(&info))
+      entry.cookie = assembly->getLocCookie();
+    else if (auto *source = dyn_cast<DiagnosticInfoSrcMgr>(&info))
+      entry.cookie = source->getLocCookie();
+    raw_string_ostream out(entry.text);
     DiagnosticPrinterRawOStream printer(out);
     info.print(printer);
-    out << '\n';
+    out.flush();
+    reported.push_back(std::move(entry));
     return true;
   }
 
-  mutable ReportedErrors errors;
+  mutable std::vector<Reported> reported;
 };
 
 } // namespace
@@ -38,16 +39,17 @@ struct ErrorRecorder final : DiagnosticHandler {
 LLVMContextRef lc_context_create(bool opaque_pointers) {
   auto *context = new LLVMContext();
   compat::choosePointers(*context, opaque_pointers);
-  context->setDiagnosticHandler(std::make_unique<ErrorRecorder>());
+  context->setDiagnosticHandler(std::make_unique<Recorder>());
   return wrap(context);
 }
 
 void lc_context_dispose(LLVMContextRef context) { delete unwrap(context); }
 
-bool lc_context_take_errors(LLVMContextRef context, LcSink text, uint64_t *cookie) {
-  auto *recorder = static_cast<const ErrorRecorder *>(unwrap(context)->getDiagHandlerPtr());
-  ReportedErrors errors = std::exchange(recorder->errors, {});
-  put(text, errors.text);
-  *cookie = errors.cookie;
-  return !errors.text.empty();
+void lc_context_take_diagnostics(LLVMContextRef context, void *state,
+                                 void (*take)(void *state, const LcDiagnostic *diagnostic)) {
+  auto *recorder = static_cast<const Recorder *>(unwrap(context)->getDiagHandlerPtr());
+  for (const Reported &entry : std::exchange(recorder->reported, {})) {
+    LcDiagnostic diagnostic{entry.isError, borrow(entry.text), entry.cookie};
+    take(state, &diagnostic);
+  }
 }

@@ -1,7 +1,7 @@
 // Target machines and code generation. LLVM ends the process on options that a target lacks, so
 // they are checked first.
 
-#include "bridge.h"
+#include "contain.h"
 
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/TargetSelect.h"
@@ -130,10 +130,14 @@ LLVMTargetMachineRef lc_target_create(const LcTargetOptions *wanted, LcSink erro
   const compat::Maybe<CodeModel::Model> models[] = {
       {}, CodeModel::Tiny, CodeModel::Small, CodeModel::Kernel, CodeModel::Medium,
       CodeModel::Large};
-  return reinterpret_cast<LLVMTargetMachineRef>(target->createTargetMachine(
-      compat::machineTriple(triple), view(wanted->cpu), view(wanted->features), options,
-      relocations[wanted->relocation], models[wanted->code_model],
-      compat::CodegenLevel(wanted->opt_level), wanted->for_jit));
+  TargetMachine *machine = nullptr;
+  contain(error, [&] {
+    machine = target->createTargetMachine(
+        compat::machineTriple(triple), view(wanted->cpu), view(wanted->features), options,
+        relocations[wanted->relocation], models[wanted->code_model],
+        compat::CodegenLevel(wanted->opt_level), wanted->for_jit);
+  });
+  return reinterpret_cast<LLVMTargetMachineRef>(machine);
 }
 
 bool lc_target_accepts(LLVMTargetMachineRef raw, LLVMModuleRef module, LcSink error) {
@@ -157,13 +161,40 @@ bool lc_target_accepts(LLVMTargetMachineRef raw, LLVMModuleRef module, LcSink er
   return true;
 }
 
-bool lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
-                    LcSink bytes) {
-  SinkStream stream(bytes);
-  legacy::PassManager passes;
-  auto kind = assembly ? compat::assemblyFile : compat::objectFile;
-  if (machineOf(machine).addPassesToEmitFile(passes, stream.out, nullptr, kind))
+// A machine caches a subtarget for each CPU, with the settings of the first module that used it.
+// Its object writer remembers the retained symbols by their addresses, and numbers sections on from
+// one module to the next. The other back ends keep more still: WebAssembly's adds up features.
+bool lc_target_is_reusable(LLVMTargetMachineRef raw, LLVMModuleRef rawModule) {
+  const TargetMachine &machine = machineOf(raw);
+  const Triple &triple = machine.getTargetTriple();
+  const Module &module = *unwrap(rawModule);
+  if (!triple.isX86() && !triple.isAArch64())
     return false;
-  passes.run(*unwrap(module));
-  return true;
+  if (triple.isOSBinFormatCOFF() &&
+      (machine.getFunctionSections() || !module.getComdatSymbolTable().empty()))
+    return false;
+  auto choosesSection = [](const GlobalObject &object) {
+    return object.hasSection() || object.hasMetadata(LLVMContext::MD_associated);
+  };
+  return !module.getNamedValue("llvm.used") && !module.getModuleFlag("override-stack-alignment") &&
+         none_of(module.global_objects(), choosesSection);
+}
+
+uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
+                        bool *possible, LcSink bytes, LcSink error) {
+  SinkStream stream(bytes);
+  return contain(error, [&] {
+    legacy::PassManager passes;
+    auto kind = assembly ? compat::assemblyFile : compat::objectFile;
+    *possible = !machineOf(machine).addPassesToEmitFile(passes, stream.out, nullptr, kind);
+    if (*possible)
+      passes.run(*unwrap(module));
+  });
+}
+
+uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
+                              const char *pipeline, void *options, void **result, LcSink error) {
+  using Run = void *(*)(LLVMModuleRef, const char *, LLVMTargetMachineRef, void *);
+  auto runPasses = reinterpret_cast<Run>(const_cast<void *>(run));
+  return contain(error, [&] { *result = runPasses(module, pipeline, machine, options); });
 }

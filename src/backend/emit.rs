@@ -2,12 +2,13 @@
 
 use super::{Target, va_arg};
 use crate::error::{ErrorKind, Result, fail};
-use crate::{Module, Pointers, sys};
+use crate::{Diagnostic, Module, Pointers, sys};
 
 /// Code generation.
 ///
-/// It works on a copy, since LLVM lowers IR in place. LLVM ends the process if the target has no
-/// instruction for something, such as another architecture's intrinsic.
+/// It works on a copy, since LLVM lowers IR in place. If LLVM gives up, as when the target has no
+/// instruction for something, that is an error of kind [`Backend`](ErrorKind::Backend). Warnings are
+/// kept for [`take_diagnostics`](Self::take_diagnostics).
 impl Module {
     /// Verifies the module and compiles it to an object file.
     ///
@@ -23,7 +24,7 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn emit_object(&self, target: &Target) -> Result<Vec<u8>> {
-        self.copy_for(target)?.emit_prepared(target, false)
+        self.emit(target, false)
     }
 
     /// Verifies the module and compiles it to assembly, which for NVPTX is PTX.
@@ -36,21 +37,37 @@ impl Module {
     /// ```
     #[track_caller]
     pub fn emit_assembly(&self, target: &Target) -> Result<String> {
-        self.copy_for(target)?.emit_prepared(target, true).map(sys::lossy)
+        self.emit(target, true).map(sys::lossy)
     }
 
     #[track_caller]
-    fn copy_for(&self, target: &Target) -> Result<Self> {
+    fn emit(&self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
         let copy =
             self.twin(if self.needs_typed_twin() { Pointers::Typed } else { self.pointers() })?;
         copy.prepare_for(target)?;
-        Ok(copy)
+        let (bytes, diagnostics) = copy.compile(target, assembly);
+        self.add_diagnostics(diagnostics);
+        bytes
     }
 
+    /// Compiles a module that was [prepared](Self::prepare_for) for the target.
     #[track_caller]
-    pub(super) fn emit_prepared(&mut self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
+    pub(super) fn compile(
+        mut self,
+        target: &Target,
+        assembly: bool,
+    ) -> (Result<Vec<u8>>, Vec<Diagnostic>) {
+        // SAFETY: the module is dropped here.
+        let bytes = unsafe { self.compile_in_place(target, assembly) };
+        (bytes, self.take_diagnostics())
+    }
+
+    /// # Safety
+    /// As for [`Target::work_on`].
+    #[track_caller]
+    unsafe fn compile_in_place(&mut self, target: &Target, assembly: bool) -> Result<Vec<u8>> {
         if self.needs_typed_twin() {
-            return self.twin(Pointers::Typed)?.emit_prepared(target, assembly);
+            self.replace_by(self.twin(Pointers::Typed)?);
         }
         // Newer releases would also complain on standard error.
         if !assembly && target.triple().starts_with("nvptx") {
@@ -61,14 +78,17 @@ impl Module {
             sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())
         })?;
         va_arg::expand(self, target)?;
-        let (possible, bytes) = self.rewrite(|module| {
-            target.with_machine(|machine| {
-                // SAFETY: the module is valid and has the layout of the live machine.
-                sys::collect(|bytes| unsafe {
-                    sys::lc_target_emit(machine, module.raw(), assembly, bytes)
-                })
-            })
-        })??;
+        let (mut possible, mut bytes) = (true, Vec::new());
+        // SAFETY: as the caller promises; the module is valid and has the layout of the machine.
+        unsafe {
+            target.work_on(self, |machine, module, error| {
+                let ending;
+                (ending, bytes) = sys::collect(|bytes| {
+                    sys::lc_target_emit(machine, module, assembly, &mut possible, bytes, error)
+                });
+                ending
+            })?
+        };
         if !possible {
             let kind = if assembly { "assembly" } else { "object files; use `emit_assembly`" };
             fail!(Unsupported, "the back end for {} writes no {kind}", target.triple());

@@ -1,12 +1,17 @@
 //! Running LLVM's passes.
 
 use std::ffi::CString;
+use std::ptr::null_mut;
 
 use super::{OptLevel, Target, pipeline};
-use crate::error::{Result, fail};
+use crate::error::{ErrorKind, Result, fail};
 use crate::{Attribute, Module, Pointers, sys};
 
 /// Optimisation. A module with no target gets the one that is given here.
+///
+/// If a pass fails or LLVM gives up in one, that is an error of kind
+/// [`Backend`](ErrorKind::Backend), and the module is as it was. Its ids stay valid, but it
+/// has a new context, so its [raw handles](Self::as_raw) do not.
 impl Module {
     /// Verifies the module and runs LLVM's standard pipeline for a level.
     ///
@@ -55,30 +60,51 @@ impl Module {
     fn run_pipeline(&mut self, target: &Target, pipeline: &str) -> Result<()> {
         if self.needs_typed_twin() {
             let mut typed = self.twin(Pointers::Typed)?;
-            typed.run_pipeline(target, pipeline)?;
-            *self = typed.twin(Pointers::Opaque)?;
+            // SAFETY: after a failure the twin only gives its diagnostics.
+            let outcome = unsafe { typed.run_in_place(target, pipeline) };
+            self.add_diagnostics(typed.take_diagnostics());
+            outcome?;
+            self.replace_by(typed.twin(Pointers::Opaque)?);
             return Ok(());
         }
+        // The passes get the module itself and not the copy, so that raw handles outlast them.
+        let backup = self.twin(self.pointers())?;
+        // SAFETY: an abandoned module is replaced.
+        let outcome = unsafe { self.run_in_place(target, pipeline) };
+        if self.is_abandoned() || outcome.as_ref().is_err_and(|it| it.kind() == ErrorKind::Backend)
+        {
+            self.replace_by(backup);
+        }
+        outcome
+    }
+
+    /// # Safety
+    /// If this [abandons](Self::is_abandoned) the module, nothing uses it but to take its
+    /// diagnostics and to drop it.
+    #[track_caller]
+    unsafe fn run_in_place(&mut self, target: &Target, pipeline: &str) -> Result<()> {
         let checked = pipeline::for_host(pipeline, target.triple())?;
         let vectorizes = pipeline::vectorizes(pipeline);
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;
         self.add_to_optimized_functions(pipeline::size_attributes(pipeline))?;
-        let outcome = self.rewrite(|module| {
-            // SAFETY: the module is valid and has the layout of the live machine, the pipeline is
-            // checked, and the options are freed after their one use.
-            target.with_machine(|machine| unsafe {
-                let options = sys::LLVMCreatePassBuilderOptions();
-                sys::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
-                let error = sys::LLVMRunPasses(module.raw(), checked.as_ptr(), machine, options);
-                sys::LLVMDisposePassBuilderOptions(options);
-                sys::take_error(error)
-            })
-        })??;
-        if let Err(cause) = outcome {
+        let mut result = null_mut();
+        // SAFETY: as the caller promises. The module is valid and has the layout of the machine,
+        // the pipeline is checked, and the options are freed after their one use.
+        let (outcome, refusal) = unsafe {
+            let (run, options) = (sys::pass_runner(), sys::LLVMCreatePassBuilderOptions());
+            sys::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
+            let outcome = target.work_on(self, |machine, module, error| {
+                let (text, options) = (checked.as_ptr(), options.cast());
+                sys::lc_target_run_passes(machine, module, run, text, options, &mut result, error)
+            });
+            sys::LLVMDisposePassBuilderOptions(options);
+            (outcome, sys::take_error(result.cast()))
+        };
+        if let Err(cause) = refusal {
             fail!(InvalidArgument, "the pipeline `{pipeline}` is not valid: {}", cause.trim_end());
         }
-        Ok(())
+        outcome
     }
 
     fn add_to_optimized_functions(&self, attributes: &[Attribute<'static>]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The machines that code is made for.
 
 use std::fmt;
+use std::panic::Location;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{ErrorKind, Result, fail};
@@ -301,21 +302,55 @@ impl Target {
         Self::with_options(triple, &options)
     }
 
-    /// Lends out a machine that nothing else uses meanwhile.
+    /// A machine that nothing else uses until it is [given back](Self::give_back).
     #[track_caller]
-    pub(super) fn with_machine<R>(
+    fn take_machine(&self) -> Result<Machine> {
+        let spare = self.0.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        match spare {
+            Some(machine) => Ok(machine),
+            None => Machine::new(self.triple(), &self.0.options),
+        }
+    }
+
+    fn give_back(&self, machine: Machine) {
+        self.0.idle.lock().unwrap_or_else(PoisonError::into_inner).push(machine);
+    }
+
+    /// Lets a contained call of the adaptor change a module, with a machine that carries nothing
+    /// over from one module to another.
+    ///
+    /// # Safety
+    /// If this [abandons](Module::is_abandoned) the module, nothing uses it but to take its
+    /// diagnostics and to drop it.
+    #[track_caller]
+    pub(super) unsafe fn work_on(
         &self,
-        work: impl FnOnce(LLVMTargetMachineRef) -> R,
-    ) -> Result<R> {
-        let idle = || self.0.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let machine = match spare {
-            Some(machine) => machine,
-            None => Machine::new(self.triple(), &self.0.options)?,
-        };
-        let result = work(machine.0);
-        idle().push(machine);
-        Ok(result)
+        module: &mut Module,
+        call: impl FnOnce(LLVMTargetMachineRef, sys::LLVMModuleRef, sys::LcSink) -> u32,
+    ) -> Result<()> {
+        let caller = Location::caller();
+        let mut machine = self.take_machine()?;
+        // SAFETY: both are live.
+        let is_reusable = unsafe { sys::lc_target_is_reusable(machine.0, module.raw()) };
+        if !is_reusable {
+            self.give_back(machine);
+            machine = Machine::new(self.triple(), &self.0.options)?;
+        }
+        let mut ending = sys::LC_ENDED_WELL;
+        // SAFETY: as the caller promises.
+        let outcome = module.rewrite(|module| unsafe {
+            module.contain(|error| {
+                ending = call(machine.0, module.raw(), error);
+                ending
+            })
+        });
+        match ending {
+            sys::LC_ENDED_WELL if is_reusable => self.give_back(machine),
+            sys::LC_ENDED_IN_CRASH => std::mem::forget(machine),
+            _ => drop(machine),
+        }
+        // An error that LLVM reported is the likely cause of its giving up later.
+        outcome?.map_err(|error| error.at(caller))
     }
 }
 
@@ -349,10 +384,11 @@ impl Module {
             );
         }
         self.verify()?;
-        let (accepted, cause) = target.with_machine(|machine| {
-            // SAFETY: the machine and the module are live.
-            sys::collect(|error| unsafe { sys::lc_target_accepts(machine, self.raw(), error) })
-        })?;
+        let machine = target.take_machine()?;
+        // SAFETY: the machine and the module are live.
+        let (accepted, cause) =
+            sys::collect(|error| unsafe { sys::lc_target_accepts(machine.0, self.raw(), error) });
+        target.give_back(machine);
         if !accepted {
             fail!(InvalidArgument, "{}", sys::lossy(cause));
         }

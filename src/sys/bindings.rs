@@ -25,55 +25,66 @@ pub struct LcOperands {
     pub data: *const LcOperand,
     pub len: usize,
 }
-pub const LC_TYPE_VOID: _bindgen_ty_1 = 0;
-pub const LC_TYPE_INT: _bindgen_ty_1 = 1;
-pub const LC_TYPE_HALF: _bindgen_ty_1 = 2;
-pub const LC_TYPE_BFLOAT: _bindgen_ty_1 = 3;
-pub const LC_TYPE_FLOAT: _bindgen_ty_1 = 4;
-pub const LC_TYPE_DOUBLE: _bindgen_ty_1 = 5;
-pub const LC_TYPE_X86_FP80: _bindgen_ty_1 = 6;
-pub const LC_TYPE_FP128: _bindgen_ty_1 = 7;
-pub const LC_TYPE_PPC_FP128: _bindgen_ty_1 = 8;
-pub const LC_TYPE_POINTER: _bindgen_ty_1 = 9;
-pub const LC_TYPE_ARRAY: _bindgen_ty_1 = 10;
-pub const LC_TYPE_VECTOR: _bindgen_ty_1 = 11;
-pub const LC_TYPE_SCALABLE_VECTOR: _bindgen_ty_1 = 12;
-pub const LC_TYPE_STRUCT: _bindgen_ty_1 = 13;
-pub const LC_TYPE_FUNCTION: _bindgen_ty_1 = 14;
-pub const LC_TYPE_OTHER: _bindgen_ty_1 = 15;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcDiagnostic {
+    pub is_error: bool,
+    pub text: LcStr,
+    pub cookie: u64,
+}
+pub const LC_ENDED_WELL: _bindgen_ty_1 = 0;
+pub const LC_ENDED_FATALLY: _bindgen_ty_1 = 1;
+pub const LC_ENDED_IN_CRASH: _bindgen_ty_1 = 2;
 pub type _bindgen_ty_1 = u32;
-pub const LC_VALUE_ARGUMENT: _bindgen_ty_2 = 0;
-pub const LC_VALUE_INSTRUCTION: _bindgen_ty_2 = 1;
-pub const LC_VALUE_PHI: _bindgen_ty_2 = 2;
-pub const LC_VALUE_DEBUG_CALL: _bindgen_ty_2 = 3;
-pub const LC_VALUE_FUNCTION: _bindgen_ty_2 = 4;
-pub const LC_VALUE_VARIABLE: _bindgen_ty_2 = 5;
-pub const LC_VALUE_ALIAS: _bindgen_ty_2 = 6;
-pub const LC_VALUE_IFUNC: _bindgen_ty_2 = 7;
-pub const LC_VALUE_CONSTANT: _bindgen_ty_2 = 8;
-pub const LC_VALUE_INLINE_ASM: _bindgen_ty_2 = 9;
-pub const LC_VALUE_BLOCK: _bindgen_ty_2 = 10;
-pub const LC_VALUE_METADATA: _bindgen_ty_2 = 11;
+pub const LC_TYPE_VOID: _bindgen_ty_2 = 0;
+pub const LC_TYPE_INT: _bindgen_ty_2 = 1;
+pub const LC_TYPE_HALF: _bindgen_ty_2 = 2;
+pub const LC_TYPE_BFLOAT: _bindgen_ty_2 = 3;
+pub const LC_TYPE_FLOAT: _bindgen_ty_2 = 4;
+pub const LC_TYPE_DOUBLE: _bindgen_ty_2 = 5;
+pub const LC_TYPE_X86_FP80: _bindgen_ty_2 = 6;
+pub const LC_TYPE_FP128: _bindgen_ty_2 = 7;
+pub const LC_TYPE_PPC_FP128: _bindgen_ty_2 = 8;
+pub const LC_TYPE_POINTER: _bindgen_ty_2 = 9;
+pub const LC_TYPE_ARRAY: _bindgen_ty_2 = 10;
+pub const LC_TYPE_VECTOR: _bindgen_ty_2 = 11;
+pub const LC_TYPE_SCALABLE_VECTOR: _bindgen_ty_2 = 12;
+pub const LC_TYPE_STRUCT: _bindgen_ty_2 = 13;
+pub const LC_TYPE_FUNCTION: _bindgen_ty_2 = 14;
+pub const LC_TYPE_OTHER: _bindgen_ty_2 = 15;
 pub type _bindgen_ty_2 = u32;
-pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_3 = 0;
-pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_3 = 1;
-pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_3 = 2;
-pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_3 = 3;
-pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_3 = 4;
-pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_3 = 5;
-pub const LC_LINKAGE_APPENDING: _bindgen_ty_3 = 6;
-pub const LC_LINKAGE_INTERNAL: _bindgen_ty_3 = 7;
-pub const LC_LINKAGE_PRIVATE: _bindgen_ty_3 = 8;
-pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_3 = 9;
-pub const LC_LINKAGE_COMMON: _bindgen_ty_3 = 10;
+pub const LC_VALUE_ARGUMENT: _bindgen_ty_3 = 0;
+pub const LC_VALUE_INSTRUCTION: _bindgen_ty_3 = 1;
+pub const LC_VALUE_PHI: _bindgen_ty_3 = 2;
+pub const LC_VALUE_DEBUG_CALL: _bindgen_ty_3 = 3;
+pub const LC_VALUE_FUNCTION: _bindgen_ty_3 = 4;
+pub const LC_VALUE_VARIABLE: _bindgen_ty_3 = 5;
+pub const LC_VALUE_ALIAS: _bindgen_ty_3 = 6;
+pub const LC_VALUE_IFUNC: _bindgen_ty_3 = 7;
+pub const LC_VALUE_CONSTANT: _bindgen_ty_3 = 8;
+pub const LC_VALUE_INLINE_ASM: _bindgen_ty_3 = 9;
+pub const LC_VALUE_BLOCK: _bindgen_ty_3 = 10;
+pub const LC_VALUE_METADATA: _bindgen_ty_3 = 11;
 pub type _bindgen_ty_3 = u32;
-pub const LC_SYMBOL_LINKAGE: _bindgen_ty_4 = 0;
-pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_4 = 1;
-pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_4 = 2;
-pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_4 = 3;
-pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_4 = 4;
-pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_4 = 5;
+pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_4 = 0;
+pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_4 = 1;
+pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_4 = 2;
+pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_4 = 3;
+pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_4 = 4;
+pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_4 = 5;
+pub const LC_LINKAGE_APPENDING: _bindgen_ty_4 = 6;
+pub const LC_LINKAGE_INTERNAL: _bindgen_ty_4 = 7;
+pub const LC_LINKAGE_PRIVATE: _bindgen_ty_4 = 8;
+pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_4 = 9;
+pub const LC_LINKAGE_COMMON: _bindgen_ty_4 = 10;
 pub type _bindgen_ty_4 = u32;
+pub const LC_SYMBOL_LINKAGE: _bindgen_ty_5 = 0;
+pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_5 = 1;
+pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_5 = 2;
+pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_5 = 3;
+pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_5 = 4;
+pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_5 = 5;
+pub type _bindgen_ty_5 = u32;
 #[repr(C)]
 #[derive(Debug)]
 pub struct LcWeak {
@@ -87,60 +98,60 @@ pub struct LcCursor {
     pub before: LLVMValueRef,
     pub location: LLVMMetadataRef,
 }
-pub const LC_CURSOR_OK: _bindgen_ty_5 = 0;
-pub const LC_CURSOR_ERASED: _bindgen_ty_5 = 1;
-pub const LC_CURSOR_TERMINATED: _bindgen_ty_5 = 2;
-pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_5 = 3;
-pub type _bindgen_ty_5 = u32;
-pub const LC_BINARY_ADD: _bindgen_ty_6 = 0;
-pub const LC_BINARY_SUB: _bindgen_ty_6 = 1;
-pub const LC_BINARY_MUL: _bindgen_ty_6 = 2;
-pub const LC_BINARY_UDIV: _bindgen_ty_6 = 3;
-pub const LC_BINARY_SDIV: _bindgen_ty_6 = 4;
-pub const LC_BINARY_UREM: _bindgen_ty_6 = 5;
-pub const LC_BINARY_SREM: _bindgen_ty_6 = 6;
-pub const LC_BINARY_SHL: _bindgen_ty_6 = 7;
-pub const LC_BINARY_LSHR: _bindgen_ty_6 = 8;
-pub const LC_BINARY_ASHR: _bindgen_ty_6 = 9;
-pub const LC_BINARY_AND: _bindgen_ty_6 = 10;
-pub const LC_BINARY_OR: _bindgen_ty_6 = 11;
-pub const LC_BINARY_XOR: _bindgen_ty_6 = 12;
-pub const LC_BINARY_FADD: _bindgen_ty_6 = 13;
-pub const LC_BINARY_FSUB: _bindgen_ty_6 = 14;
-pub const LC_BINARY_FMUL: _bindgen_ty_6 = 15;
-pub const LC_BINARY_FDIV: _bindgen_ty_6 = 16;
-pub const LC_BINARY_FREM: _bindgen_ty_6 = 17;
+pub const LC_CURSOR_OK: _bindgen_ty_6 = 0;
+pub const LC_CURSOR_ERASED: _bindgen_ty_6 = 1;
+pub const LC_CURSOR_TERMINATED: _bindgen_ty_6 = 2;
+pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_6 = 3;
 pub type _bindgen_ty_6 = u32;
-pub const LC_CAST_TRUNC: _bindgen_ty_7 = 0;
-pub const LC_CAST_ZEXT: _bindgen_ty_7 = 1;
-pub const LC_CAST_SEXT: _bindgen_ty_7 = 2;
-pub const LC_CAST_FP_TRUNC: _bindgen_ty_7 = 3;
-pub const LC_CAST_FP_EXT: _bindgen_ty_7 = 4;
-pub const LC_CAST_FP_TO_UI: _bindgen_ty_7 = 5;
-pub const LC_CAST_FP_TO_SI: _bindgen_ty_7 = 6;
-pub const LC_CAST_UI_TO_FP: _bindgen_ty_7 = 7;
-pub const LC_CAST_SI_TO_FP: _bindgen_ty_7 = 8;
-pub const LC_CAST_PTR_TO_INT: _bindgen_ty_7 = 9;
-pub const LC_CAST_INT_TO_PTR: _bindgen_ty_7 = 10;
-pub const LC_CAST_BITCAST: _bindgen_ty_7 = 11;
-pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_7 = 12;
+pub const LC_BINARY_ADD: _bindgen_ty_7 = 0;
+pub const LC_BINARY_SUB: _bindgen_ty_7 = 1;
+pub const LC_BINARY_MUL: _bindgen_ty_7 = 2;
+pub const LC_BINARY_UDIV: _bindgen_ty_7 = 3;
+pub const LC_BINARY_SDIV: _bindgen_ty_7 = 4;
+pub const LC_BINARY_UREM: _bindgen_ty_7 = 5;
+pub const LC_BINARY_SREM: _bindgen_ty_7 = 6;
+pub const LC_BINARY_SHL: _bindgen_ty_7 = 7;
+pub const LC_BINARY_LSHR: _bindgen_ty_7 = 8;
+pub const LC_BINARY_ASHR: _bindgen_ty_7 = 9;
+pub const LC_BINARY_AND: _bindgen_ty_7 = 10;
+pub const LC_BINARY_OR: _bindgen_ty_7 = 11;
+pub const LC_BINARY_XOR: _bindgen_ty_7 = 12;
+pub const LC_BINARY_FADD: _bindgen_ty_7 = 13;
+pub const LC_BINARY_FSUB: _bindgen_ty_7 = 14;
+pub const LC_BINARY_FMUL: _bindgen_ty_7 = 15;
+pub const LC_BINARY_FDIV: _bindgen_ty_7 = 16;
+pub const LC_BINARY_FREM: _bindgen_ty_7 = 17;
 pub type _bindgen_ty_7 = u32;
-pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_8 = 0;
-pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_8 = 1;
-pub const LC_FLAG_EXACT: _bindgen_ty_8 = 2;
-pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_8 = 3;
-pub const LC_FLAG_VOLATILE: _bindgen_ty_8 = 4;
-pub const LC_FLAG_WEAK: _bindgen_ty_8 = 5;
-pub const LC_FLAG_FAST_MATH: _bindgen_ty_8 = 6;
-pub const LC_FLAG_ALIGN: _bindgen_ty_8 = 7;
-pub const LC_FLAG_ORDERING: _bindgen_ty_8 = 8;
-pub const LC_FLAG_TAIL: _bindgen_ty_8 = 9;
-pub const LC_FLAG_PREDICATE: _bindgen_ty_8 = 10;
+pub const LC_CAST_TRUNC: _bindgen_ty_8 = 0;
+pub const LC_CAST_ZEXT: _bindgen_ty_8 = 1;
+pub const LC_CAST_SEXT: _bindgen_ty_8 = 2;
+pub const LC_CAST_FP_TRUNC: _bindgen_ty_8 = 3;
+pub const LC_CAST_FP_EXT: _bindgen_ty_8 = 4;
+pub const LC_CAST_FP_TO_UI: _bindgen_ty_8 = 5;
+pub const LC_CAST_FP_TO_SI: _bindgen_ty_8 = 6;
+pub const LC_CAST_UI_TO_FP: _bindgen_ty_8 = 7;
+pub const LC_CAST_SI_TO_FP: _bindgen_ty_8 = 8;
+pub const LC_CAST_PTR_TO_INT: _bindgen_ty_8 = 9;
+pub const LC_CAST_INT_TO_PTR: _bindgen_ty_8 = 10;
+pub const LC_CAST_BITCAST: _bindgen_ty_8 = 11;
+pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_8 = 12;
 pub type _bindgen_ty_8 = u32;
-pub const LC_PLACE_FUNCTION: _bindgen_ty_9 = 0;
-pub const LC_PLACE_RETURN: _bindgen_ty_9 = 1;
-pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_9 = 2;
+pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_9 = 0;
+pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_9 = 1;
+pub const LC_FLAG_EXACT: _bindgen_ty_9 = 2;
+pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_9 = 3;
+pub const LC_FLAG_VOLATILE: _bindgen_ty_9 = 4;
+pub const LC_FLAG_WEAK: _bindgen_ty_9 = 5;
+pub const LC_FLAG_FAST_MATH: _bindgen_ty_9 = 6;
+pub const LC_FLAG_ALIGN: _bindgen_ty_9 = 7;
+pub const LC_FLAG_ORDERING: _bindgen_ty_9 = 8;
+pub const LC_FLAG_TAIL: _bindgen_ty_9 = 9;
+pub const LC_FLAG_PREDICATE: _bindgen_ty_9 = 10;
 pub type _bindgen_ty_9 = u32;
+pub const LC_PLACE_FUNCTION: _bindgen_ty_10 = 0;
+pub const LC_PLACE_RETURN: _bindgen_ty_10 = 1;
+pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_10 = 2;
+pub type _bindgen_ty_10 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttribute {
@@ -150,22 +161,22 @@ pub struct LcAttribute {
     pub number: u64,
     pub type_: LLVMTypeRef,
 }
-pub const LC_MEMORY_READ: _bindgen_ty_10 = 1;
-pub const LC_MEMORY_WRITE: _bindgen_ty_10 = 2;
-pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_10 = 4;
-pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_10 = 8;
-pub const LC_MEMORY_OTHER: _bindgen_ty_10 = 16;
-pub type _bindgen_ty_10 = u32;
-pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_11 = 1;
-pub const LC_ASM_ALIGN_STACK: _bindgen_ty_11 = 2;
-pub const LC_ASM_INTEL: _bindgen_ty_11 = 4;
-pub const LC_ASM_UNWIND: _bindgen_ty_11 = 8;
+pub const LC_MEMORY_READ: _bindgen_ty_11 = 1;
+pub const LC_MEMORY_WRITE: _bindgen_ty_11 = 2;
+pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_11 = 4;
+pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_11 = 8;
+pub const LC_MEMORY_OTHER: _bindgen_ty_11 = 16;
 pub type _bindgen_ty_11 = u32;
-pub const LC_METADATA_STRING: _bindgen_ty_12 = 0;
-pub const LC_METADATA_CONSTANT: _bindgen_ty_12 = 1;
-pub const LC_METADATA_TUPLE: _bindgen_ty_12 = 2;
-pub const LC_METADATA_OTHER: _bindgen_ty_12 = 3;
+pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_12 = 1;
+pub const LC_ASM_ALIGN_STACK: _bindgen_ty_12 = 2;
+pub const LC_ASM_INTEL: _bindgen_ty_12 = 4;
+pub const LC_ASM_UNWIND: _bindgen_ty_12 = 8;
 pub type _bindgen_ty_12 = u32;
+pub const LC_METADATA_STRING: _bindgen_ty_13 = 0;
+pub const LC_METADATA_CONSTANT: _bindgen_ty_13 = 1;
+pub const LC_METADATA_TUPLE: _bindgen_ty_13 = 2;
+pub const LC_METADATA_OTHER: _bindgen_ty_13 = 3;
+pub type _bindgen_ty_13 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcDebugName {
@@ -174,18 +185,18 @@ pub struct LcDebugName {
     pub file: LLVMMetadataRef,
     pub line: u32,
 }
-pub const LC_RELOCATION_DEFAULT: _bindgen_ty_13 = 0;
-pub const LC_RELOCATION_STATIC: _bindgen_ty_13 = 1;
-pub const LC_RELOCATION_PIC: _bindgen_ty_13 = 2;
-pub const LC_RELOCATION_NO_PIC: _bindgen_ty_13 = 3;
-pub type _bindgen_ty_13 = u32;
-pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_14 = 0;
-pub const LC_CODE_MODEL_TINY: _bindgen_ty_14 = 1;
-pub const LC_CODE_MODEL_SMALL: _bindgen_ty_14 = 2;
-pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_14 = 3;
-pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_14 = 4;
-pub const LC_CODE_MODEL_LARGE: _bindgen_ty_14 = 5;
+pub const LC_RELOCATION_DEFAULT: _bindgen_ty_14 = 0;
+pub const LC_RELOCATION_STATIC: _bindgen_ty_14 = 1;
+pub const LC_RELOCATION_PIC: _bindgen_ty_14 = 2;
+pub const LC_RELOCATION_NO_PIC: _bindgen_ty_14 = 3;
 pub type _bindgen_ty_14 = u32;
+pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_15 = 0;
+pub const LC_CODE_MODEL_TINY: _bindgen_ty_15 = 1;
+pub const LC_CODE_MODEL_SMALL: _bindgen_ty_15 = 2;
+pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_15 = 3;
+pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_15 = 4;
+pub const LC_CODE_MODEL_LARGE: _bindgen_ty_15 = 5;
+pub type _bindgen_ty_15 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcTargetOptions {
@@ -200,14 +211,20 @@ pub struct LcTargetOptions {
     pub detected: bool,
     pub for_jit: bool,
 }
-pub const LC_OBJECT_DEFINES: _bindgen_ty_15 = 1;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_15 = 2;
-pub const LC_OBJECT_NEEDS: _bindgen_ty_15 = 3;
-pub type _bindgen_ty_15 = u32;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_16 = 1;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_16 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_16 = 3;
+pub type _bindgen_ty_16 = u32;
 unsafe extern "C" {
     pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
     pub fn lc_context_dispose(context: LLVMContextRef);
-    pub fn lc_context_take_errors(context: LLVMContextRef, text: LcSink, cookie: *mut u64) -> bool;
+    pub fn lc_context_take_diagnostics(
+        context: LLVMContextRef,
+        state: *mut ::core::ffi::c_void,
+        take: ::core::option::Option<
+            unsafe extern "C" fn(state: *mut ::core::ffi::c_void, diagnostic: *const LcDiagnostic),
+        >,
+    );
     pub fn lc_parse_text(
         context: LLVMContextRef,
         input: LcStr,
@@ -602,12 +619,24 @@ unsafe extern "C" {
         module: LLVMModuleRef,
         error: LcSink,
     ) -> bool;
+    pub fn lc_target_is_reusable(machine: LLVMTargetMachineRef, module: LLVMModuleRef) -> bool;
     pub fn lc_target_emit(
         machine: LLVMTargetMachineRef,
         module: LLVMModuleRef,
         assembly: bool,
+        possible: *mut bool,
         bytes: LcSink,
-    ) -> bool;
+        error: LcSink,
+    ) -> u32;
+    pub fn lc_target_run_passes(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        run: *const ::core::ffi::c_void,
+        pipeline: *const ::core::ffi::c_char,
+        options: *mut ::core::ffi::c_void,
+        result: *mut *mut ::core::ffi::c_void,
+        error: LcSink,
+    ) -> u32;
     pub fn lc_target_can_express(triple: LcStr, module: LLVMModuleRef, error: LcSink) -> bool;
     pub fn lc_object_symbols(
         bytes: *mut ::core::ffi::c_char,

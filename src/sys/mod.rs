@@ -33,7 +33,7 @@ pub(crate) use originals::{
     LLVMGetElementType, LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction,
     LLVMGetNextInstruction, LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction,
     LLVMGetValueName2, LLVMIsAConstantInt, LLVMOrcCreateLLJIT,
-    LLVMPassBuilderOptionsSetSLPVectorization, LLVMRunPasses, LLVMSetInitializer, LLVMSetOperand,
+    LLVMPassBuilderOptionsSetSLPVectorization, LLVMSetInitializer, LLVMSetOperand, pass_runner,
 };
 
 use crate::error::{Error, ErrorKind, Result};
@@ -133,6 +133,18 @@ pub(crate) fn attempt<R>(kind: ErrorKind, call: impl FnOnce(LcSink) -> Option<R>
         (Some(result), _) => Ok(result),
         (None, cause) => Err(Error::new(kind, lossy(cause).trim_end())),
     }
+}
+
+/// Runs a contained call of the adaptor, which gives one of `LC_ENDED_*`.
+#[track_caller]
+pub(crate) fn contained(call: impl FnOnce(LcSink) -> u32) -> Result<()> {
+    let (ending, cause) = collect(call);
+    let what = match ending {
+        LC_ENDED_WELL => return Ok(()),
+        LC_ENDED_FATALLY => "LLVM gave up",
+        _ => "LLVM crashed",
+    };
+    Err(Error::new(ErrorKind::Backend, lossy(cause).trim_end()).context(what))
 }
 
 #[inline]

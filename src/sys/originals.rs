@@ -9,10 +9,7 @@ use std::sync::LazyLock;
 use llvm_sys::core;
 use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::lljit::{self, LLVMOrcLLJITBuilderRef, LLVMOrcLLJITRef};
-use llvm_sys::prelude::{
-    LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef,
-};
-use llvm_sys::target_machine::LLVMTargetMachineRef;
+use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMTypeRef, LLVMValueRef};
 use llvm_sys::transforms::pass_builder::{self, LLVMPassBuilderOptionsRef};
 
 macro_rules! originals {
@@ -60,8 +57,12 @@ originals! {
     pass_builder::LLVMPassBuilderOptionsSetSLPVectorization(
         options: LLVMPassBuilderOptionsRef, on: LLVMBool
     );
-    pass_builder::LLVMRunPasses(
-        module: LLVMModuleRef, passes: *const c_char, machine: LLVMTargetMachineRef,
-        options: LLVMPassBuilderOptionsRef
-    ) -> LLVMErrorRef;
+}
+
+/// The address of the host's `LLVMRunPasses`. The adaptor calls it, since it may jump out of the
+/// call, and must not jump over a frame of Rust.
+pub(crate) fn pass_runner() -> *const c_void {
+    // SAFETY: the name ends in a NUL.
+    let found = unsafe { super::lc_original_function(c"LLVMRunPasses".as_ptr()) };
+    if found.is_null() { pass_builder::LLVMRunPasses as *const c_void } else { found }
 }

@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod failures;
 mod jit;
 mod linking;
 mod machine;

@@ -22,9 +22,9 @@ use self::arguments::{Arguments, Stored};
 use self::signature::{Scalar, Signature};
 use self::symbols::Symbols;
 use super::{Target, TargetOptions};
-use crate::Module;
 use crate::error::{Result, fail};
-use crate::ir::check_name;
+use crate::ir::{Diagnostics, check_name};
+use crate::{Diagnostic, Module};
 
 /// Compiles modules into this process, where they can call each other, Rust functions, and the
 /// libraries that are loaded. Threads can share one.
@@ -59,6 +59,7 @@ pub struct Jit {
     symbols: Mutex<Symbols>,
     /// Programs keep pointers to their arguments.
     arguments: Mutex<Vec<Stored>>,
+    diagnostics: Mutex<Diagnostics>,
 }
 
 /// Names a module that was [added](Jit::add) to a JIT.
@@ -127,7 +128,8 @@ impl Jit {
     #[track_caller]
     pub fn with_options(options: &TargetOptions) -> Result<Self> {
         let target = Target::for_jit(&Target::host_triple(), options)?;
-        Ok(Self { target, symbols: Mutex::new(Symbols::new()?), arguments: Mutex::default() })
+        let symbols = Mutex::new(Symbols::new()?);
+        Ok(Self { target, symbols, arguments: Mutex::default(), diagnostics: Mutex::default() })
     }
 
     /// The target that it compiles for, to [set](Module::set_target) on modules and
@@ -149,9 +151,25 @@ impl Jit {
         let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
         module.prepare_for(&self.target)?;
         let description = prepare::prepare(&mut module, id, &self.lock())?;
-        let mut object = module.emit_prepared(&self.target, false)?;
-        self.lock().add(id, description, &mut object)?;
+        let (object, diagnostics) = module.compile(&self.target, false);
+        self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner).extend(diagnostics);
+        self.lock().add(id, description, &mut object?)?;
         Ok(id)
+    }
+
+    /// The warnings about the modules that were added since the last call, oldest first. They
+    /// include those that a module [still held](Module::take_diagnostics). Only the latest 1,024 are
+    /// kept.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let jit = Jit::new()?;
+    /// jit.add(Module::parse(r#"module asm ".warning \22look here\22""#)?)?;
+    /// assert!(jit.take_diagnostics()[0].message().contains("look here"));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     /// Frees the code and data of a module, without running its destructors. Its names can then

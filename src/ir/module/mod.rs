@@ -4,6 +4,7 @@
 //! `&Module`. That is what makes the raw pointers inside handles valid, and the `unsafe` blocks
 //! of this half of the crate call such pointers *live*.
 
+pub(super) mod diagnostics;
 mod export;
 pub(super) mod layout;
 mod link;
@@ -19,7 +20,8 @@ use std::panic::Location;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::error::{Error, ErrorKind, Result, fail};
+use self::diagnostics::Diagnostics;
+use crate::error::{ErrorKind, Result, fail};
 use crate::ir::Function;
 use crate::ir::instructions::conversions::Conversions;
 use crate::ir::symbols::table::SymbolTable;
@@ -76,6 +78,8 @@ pub(crate) struct State {
     pub(in crate::ir) parsed_pointees: RefCell<Vec<Declarations>>,
     /// A bound on the stack that LLVM needs to walk the module.
     stack_need: Cell<usize>,
+    diagnostics: RefCell<Diagnostics>,
+    is_abandoned: Cell<bool>,
 }
 
 // SAFETY: the context belongs to this module alone, LLVM does not tie a context to a thread, and
@@ -165,6 +169,8 @@ impl Module {
             parse_report,
             parsed_pointees: RefCell::default(),
             stack_need: Cell::new(0),
+            diagnostics: RefCell::default(),
+            is_abandoned: Cell::new(false),
         }));
         let state = NonNull::from(state);
         // SAFETY: nothing else refers to the new state yet.
@@ -327,25 +333,10 @@ impl Module {
         self.state().conversions.take();
         let names = self.linkable_names();
         let result = self.walk(|| change(self));
-        self.find_symbols_again(names);
-        self.take_reported_errors().map(|()| result)
-    }
-
-    #[track_caller]
-    fn take_reported_errors(&self) -> Result<()> {
-        let mut cookie = 0;
-        // SAFETY: the context is live and was made by the adaptor.
-        let (failed, text) = sys::collect(|text| unsafe {
-            sys::lc_context_take_errors(self.context(), text, &mut cookie)
-        });
-        if !failed {
-            return Ok(());
+        if !self.is_abandoned() {
+            self.find_symbols_again(names);
         }
-        let error = Error::new(ErrorKind::Backend, sys::lossy(text).trim_end());
-        Err(match self.assembly_source(cookie) {
-            Some(source) => error.context("bad inline assembly").at(source),
-            None => error,
-        })
+        self.take_reported_errors().map(|()| result)
     }
 
     fn free_unlinked(&mut self) {
@@ -358,6 +349,9 @@ impl Module {
 
 impl Drop for Module {
     fn drop(&mut self) {
+        if self.is_abandoned() {
+            return;
+        }
         self.free_unlinked();
         self.state().symbols.take();
         // SAFETY: no handle is left, the module goes before its context, and the state came

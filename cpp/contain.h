@@ -1,0 +1,36 @@
+// Coming back from a call in which LLVM gives up.
+//
+// LLVM has no exceptions, so the way back is a `longjmp` over its frames. No destructor runs: what
+// those frames own is leaked, and whatever they were changing must never be touched again, not even
+// to free it, since it may still point into the stack.
+
+#ifndef LLVM_COMPAT_CONTAIN_H
+#define LLVM_COMPAT_CONTAIN_H
+
+#include "bridge.h"
+
+// Runs `work`, and gives one of `LC_ENDED_*`. Unless it ended well, the cause goes to `error`.
+// `work` calls only LLVM: no frame of Rust may be jumped over.
+uint32_t contain(LcSink error, function_ref<void()> work);
+
+// contain.cpp: leaves the innermost `contain` of this thread. It returns only if there is none.
+void escape(uint32_t ending, const char *cause);
+
+// fatal_handlers.cpp: LLVM's handlers are ours while one of these exists, on any thread.
+struct FatalHandlers {
+  FatalHandlers();
+  ~FatalHandlers();
+};
+
+// faults.cpp: makes a bad memory access or a trap in LLVM on this thread `escape`.
+void catchFaults();
+
+// exiting.cpp: while one of these exists, `exit` waits a little before it destroys LLVM's globals.
+struct InsideLlvm {
+  InsideLlvm();
+  ~InsideLlvm();
+};
+// If another thread is in `exit`, gives it the time to finish. Safe in a signal handler.
+void yieldToExit();
+
+#endif

@@ -1,0 +1,118 @@
+// Crashes inside LLVM. A release build has no assertions, so IR that a pass does not expect ends
+// in a null pointer, a trap or a recursion without end. Any other signal goes on to the handler
+// that was there before.
+
+#include "contain.h"
+
+#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
+
+#include <csignal>
+#include <link.h>
+#include <ucontext.h>
+
+namespace {
+
+constexpr int faultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+struct sigaction earlierActions[NSIG];
+
+// The code of the library that `malloc` comes from.
+uintptr_t allocatorStart = 0, allocatorEnd = 0;
+
+// Reading a thread-local for the first time may allocate, which a handler must not.
+pthread_key_t catchesFaultsKey;
+
+void findAllocator() {
+  auto visit = [](dl_phdr_info *image, size_t, void *) {
+    auto code = reinterpret_cast<uintptr_t>(&std::malloc);
+    for (const auto &segment : ArrayRef<ElfW(Phdr)>(image->dlpi_phdr, image->dlpi_phnum)) {
+      uintptr_t from = image->dlpi_addr + segment.p_vaddr, to = from + segment.p_memsz;
+      if (segment.p_type == PT_LOAD && from <= code && code < to)
+        allocatorStart = from, allocatorEnd = to;
+    }
+    return 0;
+  };
+  dl_iterate_phdr(visit, nullptr);
+}
+
+// In the allocator a lock may be held, or the heap be damaged. A null pointer there comes from a
+// function like `memcpy`, which shares the library.
+bool canLeave(const siginfo_t &info, const ucontext_t &context) {
+#ifdef __x86_64__
+  auto code = uintptr_t(context.uc_mcontext.gregs[REG_RIP]);
+#else
+  auto code = uintptr_t(context.uc_mcontext.pc);
+#endif
+  bool isNull = info.si_code == SEGV_MAPERR && reinterpret_cast<uintptr_t>(info.si_addr) < 1 << 16;
+  return code < allocatorStart || code >= allocatorEnd || isNull;
+}
+
+const char *describeFault(int signal) {
+  switch (signal) {
+  case SIGFPE: return "it divided by zero";
+  case SIGILL:
+  case SIGTRAP: return "it reached code that it takes to be unreachable";
+  default: return "it made a bad memory access, or ran out of stack";
+  }
+}
+
+void onFault(int signal, siginfo_t *info, void *rawContext) {
+  auto &context = *static_cast<ucontext_t *>(rawContext);
+  bool wasSent = info->si_code <= 0;
+  if (!wasSent) {
+    yieldToExit();
+    if (pthread_getspecific(catchesFaultsKey) && canLeave(*info, context)) {
+      sigset_t inHandler;
+      pthread_sigmask(SIG_SETMASK, &context.uc_sigmask, &inHandler);
+      escape(LC_ENDED_IN_CRASH, describeFault(signal));
+      pthread_sigmask(SIG_SETMASK, &inHandler, nullptr);
+    }
+  }
+  const struct sigaction &earlier = earlierActions[signal];
+  if (earlier.sa_handler == SIG_IGN && wasSent)
+    return;
+  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+    return;
+  }
+  if (earlier.sa_flags & SA_RESETHAND)
+    std::signal(signal, SIG_DFL);
+  pthread_sigmask(SIG_BLOCK, &earlier.sa_mask, nullptr);
+  if (earlier.sa_flags & SA_NODEFER) {
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, signal);
+    pthread_sigmask(SIG_UNBLOCK, &own, nullptr);
+  }
+  if (earlier.sa_flags & SA_SIGINFO)
+    earlier.sa_sigaction(signal, info, rawContext);
+  else
+    earlier.sa_handler(signal);
+}
+
+bool installFaultHandler() {
+  if (pthread_key_create(&catchesFaultsKey, nullptr) != 0)
+    return false;
+  findAllocator();
+  struct sigaction action = {};
+  action.sa_sigaction = onFault;
+  // Rust's threads have a second stack, on which an overflow of the first can be handled.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  for (int signal : faultSignals) {
+    sigaction(signal, nullptr, &earlierActions[signal]);
+    sigaction(signal, &action, nullptr);
+  }
+  return true;
+}
+
+} // namespace
+
+void catchFaults() {
+  static const bool isInstalled = installFaultHandler();
+  if (isInstalled)
+    pthread_setspecific(catchesFaultsKey, &isInstalled);
+}
+
+#else
+void catchFaults() {}
+#endif
