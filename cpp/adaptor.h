@@ -512,12 +512,46 @@ bool lc_target_can_express(LcStr triple, LLVMModuleRef module, LcSink error);
 
 // jit.cpp
 
-enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };
-// Writes a role, a name and a NUL for each global symbol. False if the bytes are no object.
-// Pointers to personality routines, which objects would share, are renamed after `serial`.
-bool lc_object_symbols(char *bytes, size_t len, uint64_t serial, LcSink list);
+// Whether its variables may take so much room that 32-bit offsets do not reach them all.
+bool lc_module_has_much_data(LLVMModuleRef module);
 // Replaces each ifunc by a function that asks the resolver at its first call.
 void lc_module_lower_ifuncs(LLVMModuleRef module);
+
+// pages.cpp
+
+// Each has its rights: to read and run, to read, and to read and write.
+enum { LC_AREA_CODE, LC_AREA_CONSTANTS, LC_AREA_DATA, LC_AREA_COUNT };
+size_t lc_page_size(void);
+// Writable pages, or 0.
+uintptr_t lc_pages_map(size_t len);
+void lc_pages_unmap(uintptr_t start, size_t len);
+bool lc_pages_protect(uintptr_t start, size_t len, uint32_t area);
+// Gives their memory back to the system, and keeps their addresses.
+void lc_pages_discard(uintptr_t start, size_t len);
+
+// loader.cpp
+
+enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };
+// Writes a role, a name without the platform's prefix and a NUL for each symbol that the object
+// shares with others. False if the bytes are no object.
+bool lc_object_symbols(LcStr object, LcSink list);
+
+// Finds writable memory of a size for each area.
+typedef struct LcReserve {
+  void *state;
+  bool (*call)(void *state, const uint64_t *sizes, uintptr_t *starts);
+} LcReserve;
+typedef struct LcLoader LcLoader;
+enum { LC_ADDRESS_ELSEWHERE = 1 };
+// Contained. Copies the object, which outlives the loader, into memory. `addresses` has an item for
+// each shared symbol, and gets those that are not `LC_ADDRESS_ELSEWHERE`. `ends` gets the end of
+// what each area holds.
+uint32_t lc_loader_place(LcStr object, LcReserve reserve, uintptr_t *addresses, uintptr_t *ends,
+                         LcLoader **result, LcSink error);
+// Contained. Applies the relocations, given every address, and finds the tables for unwinding.
+uint32_t lc_loader_link(LcLoader *loader, const uintptr_t *addresses, LcStr *frames, LcSink error);
+void lc_loader_dispose(LcLoader *loader);
+void lc_frames_register(LcStr frames, bool add);
 
 #ifdef __cplusplus
 }

@@ -354,6 +354,12 @@ inline MCSubtargetInfo *createSubtarget(const Target &target, const Triple &trip
 constexpr bool aarch64PreservesAll = LLVM_VERSION_MAJOR >= 17;
 constexpr bool riscvPreservesMost = LLVM_VERSION_MAJOR >= 22;
 
+#if LLVM_VERSION_MAJOR >= 16
+using SectionAlign = Align;
+#else
+using SectionAlign = uint32_t;
+#endif
+
 inline void emulateThreadLocals(TargetOptions &options) {
   options.EmulatedTLS = true;
 #if LLVM_VERSION_MAJOR <= 16

@@ -33,4 +33,14 @@ struct InsideLlvm {
 // If another thread is in `exit`, gives it the time to finish. Safe in a signal handler.
 void yieldToExit();
 
+struct Extent {
+  uintptr_t start = 0, end = 0;
+  bool holds(uintptr_t address) const { return start <= address && address < end; }
+};
+struct Segments {
+  Extent code, variables;
+};
+// segments.cpp: those of the library or program that has the function. Empty if they are unknown.
+Segments segmentsAround(const void *function);
+
 #endif

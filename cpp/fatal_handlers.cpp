@@ -10,10 +10,6 @@
 #include <mutex>
 #include <new>
 
-#ifdef __linux__
-#include <link.h>
-#endif
-
 namespace {
 
 struct FatalHandler {
@@ -81,32 +77,12 @@ struct Words {
 
 // The variables of the library or program that holds LLVM.
 Words variablesOfLlvm() {
-  Words found;
-#ifdef __linux__
-  auto visit = [](dl_phdr_info *image, size_t, void *result) {
-    auto code = reinterpret_cast<uintptr_t>(handlerSlots[0].install);
-    uintptr_t start = 0, end = 0, constantsEnd = 0;
-    bool holdsLlvm = false;
-    for (const auto &segment : ArrayRef<ElfW(Phdr)>(image->dlpi_phdr, image->dlpi_phnum)) {
-      uintptr_t from = image->dlpi_addr + segment.p_vaddr, to = from + segment.p_memsz;
-      if (segment.p_type == PT_GNU_RELRO)
-        constantsEnd = to;
-      if (segment.p_type != PT_LOAD)
-        continue;
-      holdsLlvm |= from <= code && code < to;
-      if (segment.p_flags & PF_W)
-        start = from, end = to;
-    }
-    start = alignTo(std::max(start, constantsEnd), sizeof(uintptr_t));
-    constexpr uintptr_t mostBytes = 64 << 20;
-    if (holdsLlvm && start < end && end - start <= mostBytes)
-      *static_cast<Words *>(result) = {reinterpret_cast<uintptr_t *>(start),
-                                       (end - start) / sizeof(uintptr_t)};
-    return int(holdsLlvm);
-  };
-  dl_iterate_phdr(visit, &found);
-#endif
-  return found;
+  constexpr uintptr_t mostBytes = 64 << 20;
+  auto [start, end] = segmentsAround(reinterpret_cast<void *>(handlerSlots[0].install)).variables;
+  start = alignTo(start, sizeof(uintptr_t));
+  if (start >= end || end - start > mostBytes)
+    return {};
+  return {reinterpret_cast<uintptr_t *>(start), (end - start) / sizeof(uintptr_t)};
 }
 
 // LLVM cannot be asked for its handlers. But they are in the words that take the values of ours

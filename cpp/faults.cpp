@@ -7,7 +7,7 @@
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 
 #include <csignal>
-#include <link.h>
+#include <pthread.h>
 #include <ucontext.h>
 
 namespace {
@@ -16,23 +16,10 @@ constexpr int faultSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 struct sigaction earlierActions[NSIG];
 
 // The code of the library that `malloc` comes from.
-uintptr_t allocatorStart = 0, allocatorEnd = 0;
+Extent allocatorCode;
 
 // Reading a thread-local for the first time may allocate, which a handler must not.
 pthread_key_t catchesFaultsKey;
-
-void findAllocator() {
-  auto visit = [](dl_phdr_info *image, size_t, void *) {
-    auto code = reinterpret_cast<uintptr_t>(&std::malloc);
-    for (const auto &segment : ArrayRef<ElfW(Phdr)>(image->dlpi_phdr, image->dlpi_phnum)) {
-      uintptr_t from = image->dlpi_addr + segment.p_vaddr, to = from + segment.p_memsz;
-      if (segment.p_type == PT_LOAD && from <= code && code < to)
-        allocatorStart = from, allocatorEnd = to;
-    }
-    return 0;
-  };
-  dl_iterate_phdr(visit, nullptr);
-}
 
 // In the allocator a lock may be held, or the heap be damaged. A null pointer there comes from a
 // function like `memcpy`, which shares the library.
@@ -43,7 +30,7 @@ bool canLeave(const siginfo_t &info, const ucontext_t &context) {
   auto code = uintptr_t(context.uc_mcontext.pc);
 #endif
   bool isNull = info.si_code == SEGV_MAPERR && reinterpret_cast<uintptr_t>(info.si_addr) < 1 << 16;
-  return code < allocatorStart || code >= allocatorEnd || isNull;
+  return !allocatorCode.holds(code) || isNull;
 }
 
 const char *describeFault(int signal) {
@@ -93,7 +80,7 @@ void onFault(int signal, siginfo_t *info, void *rawContext) {
 bool installFaultHandler() {
   if (pthread_key_create(&catchesFaultsKey, nullptr) != 0)
     return false;
-  findAllocator();
+  allocatorCode = segmentsAround(reinterpret_cast<void *>(&std::malloc)).code;
   struct sigaction action = {};
   action.sa_sigaction = onFault;
   // Rust's threads have a second stack, on which an overflow of the first can be handled.

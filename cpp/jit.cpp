@@ -1,34 +1,23 @@
-// What the JIT needs beyond ORC's C API.
+// What the JIT does to a module before it compiles it.
 
 #include "bridge.h"
 
 #include "llvm-c/Core.h"
-#include "llvm/Object/ObjectFile.h"
 
-bool lc_object_symbols(char *bytes, size_t len, uint64_t serial, LcSink list) {
-  using object::SymbolRef;
-  auto file = expectedToOptional(object::ObjectFile::createObjectFile({{bytes, len}, ""}));
-  if (!file)
-    return false;
-  SinkStream stream(list);
-  for (const SymbolRef &symbol : (*file)->symbols()) {
-    auto flags = expectedToOptional(symbol.getFlags());
-    auto name = expectedToOptional(symbol.getName());
-    if (!flags || !name)
-      return false;
-    // The linker itself provides the table.
-    if (!(*flags & SymbolRef::SF_Global) || *name == "_GLOBAL_OFFSET_TABLE_")
+// The linker may pad each section to the greatest alignment.
+bool lc_module_has_much_data(LLVMModuleRef raw) {
+  constexpr uint64_t much = 512 << 20, otherSections = 8;
+  const Module &module = *unwrap(raw);
+  uint64_t size = 0, align = 1, count = otherSections;
+  for (const GlobalVariable &variable : module.globals()) {
+    if (variable.isDeclaration())
       continue;
-    // Shared, it might be out of reach, and would tie the objects together.
-    if (StringRef prefix = "DW.ref."; name->substr(0, prefix.size()) == prefix)
-      for (size_t i = 0; i < prefix.size(); ++i)
-        bytes[name->data() - bytes + i] = char('0' + (serial >> 6 * i & 63));
-    char role = *flags & SymbolRef::SF_Undefined                       ? LC_OBJECT_NEEDS
-                : *flags & (SymbolRef::SF_Weak | SymbolRef::SF_Common) ? LC_OBJECT_DEFINES_WEAKLY
-                                                                       : LC_OBJECT_DEFINES;
-    stream.out << role << *name << '\0';
+    TypeSize own = module.getDataLayout().getTypeAllocSize(variable.getValueType());
+    size = SaturatingAdd<uint64_t>(size, own.getKnownMinValue());
+    align = std::max(align, variable.getAlign().valueOrOne().value());
+    ++count;
   }
-  return true;
+  return SaturatingMultiplyAdd(align, count, size) > much;
 }
 
 // A variadic thunk that ends in a required tail call hands on every argument as it came.

@@ -11,6 +11,7 @@ mod support;
 
 mod clock;
 mod editing;
+mod jit;
 mod linking;
 
 use std::env;
@@ -35,7 +36,7 @@ fn main() -> Result<()> {
     println!("LLVM {}, {} pointers\n", llvm_compat::version(), Pointers::default());
     println!("| Operation | Count | Time | Ten times as many | Growth |");
     println!("|---|---:|---:|---:|---:|");
-    for row in [editing::ROWS, linking::ROWS].into_iter().flatten() {
+    for row in [editing::ROWS, linking::ROWS, jit::ROWS].into_iter().flatten() {
         if row.name.contains(&filter) {
             measure(row)?;
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::jit;
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{check_text, coded_enum, triples_agree};
 use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
@@ -291,15 +292,23 @@ impl Target {
         &self.0.options.features
     }
 
-    /// The same CPU, with code that the host's JIT linker can place anywhere.
+    /// The same CPU, with code that the JIT can place anywhere.
     #[track_caller]
     pub(super) fn for_jit(triple: &str, options: &TargetOptions) -> Result<Self> {
-        let (relocation, code_model) = match sys::compat::JIT_KEEPS_SECTIONS_NEAR {
+        let (relocation, code_model) = match jit::USES_OFFSETS {
             true => (Relocation::Pic, CodeModel::Small),
             false => (Relocation::Static, CodeModel::Default),
         };
         let options = TargetOptions { relocation, code_model, for_jit: true, ..options.clone() };
         Self::with_options(triple, &options)
+    }
+
+    /// The JIT's target for a module whose data 32-bit offsets may not reach.
+    #[track_caller]
+    pub(super) fn for_much_data(&self) -> Result<Self> {
+        let (relocation, code_model) = (Relocation::Static, CodeModel::Large);
+        let options = TargetOptions { relocation, code_model, ..self.0.options.clone() };
+        Self::with_options(self.triple(), &options)
     }
 
     /// A machine that nothing else uses until it is [given back](Self::give_back).

@@ -211,10 +211,34 @@ pub struct LcTargetOptions {
     pub detected: bool,
     pub for_jit: bool,
 }
-pub const LC_OBJECT_DEFINES: _bindgen_ty_16 = 1;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_16 = 2;
-pub const LC_OBJECT_NEEDS: _bindgen_ty_16 = 3;
+pub const LC_AREA_CODE: _bindgen_ty_16 = 0;
+pub const LC_AREA_CONSTANTS: _bindgen_ty_16 = 1;
+pub const LC_AREA_DATA: _bindgen_ty_16 = 2;
+pub const LC_AREA_COUNT: _bindgen_ty_16 = 3;
 pub type _bindgen_ty_16 = u32;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_17 = 1;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_17 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_17 = 3;
+pub type _bindgen_ty_17 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcReserve {
+    pub state: *mut ::core::ffi::c_void,
+    pub call: ::core::option::Option<
+        unsafe extern "C" fn(
+            state: *mut ::core::ffi::c_void,
+            sizes: *const u64,
+            starts: *mut usize,
+        ) -> bool,
+    >,
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct LcLoader {
+    _unused: [u8; 0],
+}
+pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_18 = 1;
+pub type _bindgen_ty_18 = u32;
 unsafe extern "C" {
     pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
     pub fn lc_context_dispose(context: LLVMContextRef);
@@ -638,11 +662,28 @@ unsafe extern "C" {
         error: LcSink,
     ) -> u32;
     pub fn lc_target_can_express(triple: LcStr, module: LLVMModuleRef, error: LcSink) -> bool;
-    pub fn lc_object_symbols(
-        bytes: *mut ::core::ffi::c_char,
-        len: usize,
-        serial: u64,
-        list: LcSink,
-    ) -> bool;
+    pub fn lc_module_has_much_data(module: LLVMModuleRef) -> bool;
     pub fn lc_module_lower_ifuncs(module: LLVMModuleRef);
+    pub fn lc_page_size() -> usize;
+    pub fn lc_pages_map(len: usize) -> usize;
+    pub fn lc_pages_unmap(start: usize, len: usize);
+    pub fn lc_pages_protect(start: usize, len: usize, area: u32) -> bool;
+    pub fn lc_pages_discard(start: usize, len: usize);
+    pub fn lc_object_symbols(object: LcStr, list: LcSink) -> bool;
+    pub fn lc_loader_place(
+        object: LcStr,
+        reserve: LcReserve,
+        addresses: *mut usize,
+        ends: *mut usize,
+        result: *mut *mut LcLoader,
+        error: LcSink,
+    ) -> u32;
+    pub fn lc_loader_link(
+        loader: *mut LcLoader,
+        addresses: *const usize,
+        frames: *mut LcStr,
+        error: LcSink,
+    ) -> u32;
+    pub fn lc_loader_dispose(loader: *mut LcLoader);
+    pub fn lc_frames_register(frames: LcStr, add: bool);
 }

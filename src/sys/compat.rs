@@ -39,18 +39,6 @@ pub(crate) const READER_TAKES_OPAQUE_ARGUMENTS_IN_MEMORY: bool = cfg!(llvm_at_le
 /// Whether `lowerswitch` and its like are spelled `lower-switch`.
 pub(crate) const PASS_NAMES_ARE_HYPHENATED: bool = cfg!(llvm_at_least_19);
 
-/// Whether the JIT must be given RuntimeDyld, since its own linker never frees removed code.
-pub(crate) const JIT_NEEDS_OLD_LINKER: bool =
-    cfg!(all(llvm_at_least_17, not(llvm_at_least_19), target_arch = "x86_64", target_os = "linux"));
-
-/// Whether the JIT's linker keeps the sections of an object within reach of small offsets.
-pub(crate) const JIT_KEEPS_SECTIONS_NEAR: bool =
-    cfg!(all(llvm_at_least_17, not(windows))) && !JIT_NEEDS_OLD_LINKER;
-
-/// Whether JIT code must hold whole addresses, since its linker gets AArch64's GOT wrong.
-pub(crate) const JIT_AVOIDS_OFFSET_TABLE: bool =
-    cfg!(all(target_arch = "aarch64", target_os = "linux")) && !JIT_KEEPS_SECTIONS_NEAR;
-
 /// Whether the whole of AddressSanitizer is `asan-module`, and `asan` only a part that needs it.
 pub(crate) const ADDRESS_SANITIZER_IS_TWO_PASSES: bool = !cfg!(llvm_at_least_16);
 

@@ -27,13 +27,13 @@ pub(crate) use bindings::*;
 pub(crate) use llvm_sys::core::*;
 pub(crate) use llvm_sys::error::LLVMErrorRef;
 pub(crate) use llvm_sys::prelude::*;
-pub(crate) use llvm_sys::{comdat, debuginfo, linker, orc2, support, target, target_machine};
+pub(crate) use llvm_sys::{comdat, debuginfo, linker, support, target, target_machine};
 pub(crate) use originals::{
     LLVMConstInt, LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
     LLVMGetElementType, LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction,
     LLVMGetNextInstruction, LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction,
-    LLVMGetValueName2, LLVMIsAConstantInt, LLVMOrcCreateLLJIT,
-    LLVMPassBuilderOptionsSetSLPVectorization, LLVMSetInitializer, LLVMSetOperand, pass_runner,
+    LLVMGetValueName2, LLVMIsAConstantInt, LLVMPassBuilderOptionsSetSLPVectorization,
+    LLVMSetInitializer, LLVMSetOperand, pass_runner,
 };
 
 use crate::error::{Error, ErrorKind, Result};

@@ -7,8 +7,6 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::sync::LazyLock;
 
 use llvm_sys::core;
-use llvm_sys::error::LLVMErrorRef;
-use llvm_sys::orc2::lljit::{self, LLVMOrcLLJITBuilderRef, LLVMOrcLLJITRef};
 use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMTypeRef, LLVMValueRef};
 use llvm_sys::transforms::pass_builder::{self, LLVMPassBuilderOptionsRef};
 
@@ -50,8 +48,6 @@ originals! {
     core::LLVMIsAConstantInt(value: LLVMValueRef) -> LLVMValueRef;
     core::LLVMSetInitializer(global: LLVMValueRef, value: LLVMValueRef);
     core::LLVMSetOperand(user: LLVMValueRef, index: c_uint, value: LLVMValueRef);
-    lljit::LLVMOrcCreateLLJIT(jit: *mut LLVMOrcLLJITRef, builder: LLVMOrcLLJITBuilderRef)
-        -> LLVMErrorRef;
     pass_builder::LLVMCreatePassBuilderOptions() -> LLVMPassBuilderOptionsRef;
     pass_builder::LLVMDisposePassBuilderOptions(options: LLVMPassBuilderOptionsRef);
     pass_builder::LLVMPassBuilderOptionsSetSLPVectorization(

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use super::orc::find_in_process;
+use super::runtime::find_in_process;
 use crate::error::{Result, fail};
 
 /// The words and the list of their addresses, which a program may write to. Moving it moves neither.

@@ -1,6 +1,7 @@
 //! Destructors and `atexit` handlers of compiled code. The C library cannot be told to forget a
 //! handler whose code was freed, so they are kept here.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{c_int, c_void};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
@@ -15,8 +16,16 @@ struct Handler {
     argument: usize,
 }
 
-fn handlers() -> MutexGuard<'static, Vec<Handler>> {
-    static HANDLERS: Mutex<Vec<Handler>> = Mutex::new(Vec::new());
+struct Handlers {
+    /// Under their serial numbers.
+    all: BTreeMap<u64, Handler>,
+    by_module: BTreeSet<(JitModule, u64)>,
+    serial: u64,
+}
+
+fn handlers() -> MutexGuard<'static, Handlers> {
+    static HANDLERS: Mutex<Handlers> =
+        Mutex::new(Handlers { all: BTreeMap::new(), by_module: BTreeSet::new(), serial: 0 });
     HANDLERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -30,7 +39,10 @@ pub(super) unsafe extern "C" fn register(module: u64, function: usize, argument:
     static HOOK: Once = Once::new();
     // SAFETY: the hook is code of this program.
     HOOK.call_once(|| _ = unsafe { libc::atexit(at_process_exit) });
-    handlers().push(Handler { module: JitModule(module), function, argument });
+    let (handlers, module) = (&mut *handlers(), JitModule(module));
+    handlers.serial += 1;
+    handlers.all.insert(handlers.serial, Handler { module, function, argument });
+    handlers.by_module.insert((module, handlers.serial));
     0
 }
 
@@ -40,9 +52,10 @@ pub(super) unsafe extern "C" fn register(module: u64, function: usize, argument:
 /// The modules stay loaded meanwhile.
 pub(super) unsafe fn run(chosen: impl Fn(JitModule) -> bool) {
     let take_latest = || {
-        let mut handlers = handlers();
-        let latest = handlers.iter().rposition(|handler| chosen(handler.module))?;
-        Some(handlers.remove(latest))
+        let handlers = &mut *handlers();
+        let (&serial, latest) = handlers.all.iter().rfind(|(_, handler)| chosen(handler.module))?;
+        handlers.by_module.remove(&(latest.module, serial));
+        handlers.all.remove(&serial)
     };
     while let Some(Handler { function, argument, .. }) = take_latest() {
         // SAFETY: as `register` was promised. A C function may ignore an argument.
@@ -53,5 +66,9 @@ pub(super) unsafe fn run(chosen: impl Fn(JitModule) -> bool) {
 }
 
 pub(super) fn forget(module: JitModule) {
-    handlers().retain(|handler| handler.module != module);
+    let handlers = &mut *handlers();
+    while let Some(&entry) = handlers.by_module.range((module, 0)..=(module, u64::MAX)).next() {
+        handlers.by_module.remove(&entry);
+        handlers.all.remove(&entry.1);
+    }
 }

@@ -1,14 +1,18 @@
 //! Compiling modules into this process.
 //!
 //! A module becomes an object when it is added, and is linked at the first lookup that needs it.
-//! ORC cannot recover from a failed link, so `symbols` resolves every name before ORC sees it.
+//! `symbols` resolves the names and `memory` provides the pages, so LLVM's linker sees one object at
+//! a time and keeps nothing.
 
 mod arguments;
 mod exit;
-mod orc;
+mod loader;
+mod memory;
 mod prepare;
+mod runtime;
 mod signature;
 mod symbols;
+mod unwinding;
 
 use std::ffi::c_void;
 use std::fmt;
@@ -24,7 +28,14 @@ use self::symbols::Symbols;
 use super::{Target, TargetOptions};
 use crate::error::{Result, fail};
 use crate::ir::{Diagnostics, check_name};
-use crate::{Diagnostic, Module};
+use crate::{Diagnostic, Module, sys};
+
+/// Whether code reaches its own module by 32-bit offsets, and all else through a table. Elsewhere it
+/// holds whole addresses, since LLVM's linker gets AArch64's table wrong, and has none on Windows.
+pub(super) const USES_OFFSETS: bool = cfg!(all(
+    any(target_arch = "x86_64", target_arch = "riscv64", target_arch = "loongarch64"),
+    not(any(windows, target_vendor = "apple"))
+));
 
 /// Compiles modules into this process, where they can call each other, Rust functions, and the
 /// libraries that are loaded. Threads can share one.
@@ -151,9 +162,12 @@ impl Jit {
         let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
         module.prepare_for(&self.target)?;
         let description = prepare::prepare(&mut module, id, &self.lock())?;
-        let (object, diagnostics) = module.compile(&self.target, false);
+        // SAFETY: the module is live and has its layout.
+        let is_far = USES_OFFSETS && unsafe { sys::lc_module_has_much_data(module.raw()) };
+        let target = if is_far { &self.target.for_much_data()? } else { &self.target };
+        let (object, diagnostics) = module.compile(target, false);
         self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner).extend(diagnostics);
-        self.lock().add(id, description, &mut object?)?;
+        self.lock().add(id, description, object?)?;
         Ok(id)
     }
 

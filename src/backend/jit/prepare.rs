@@ -51,7 +51,8 @@ pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Re
     for symbol in shared_symbols(module) {
         // Any other module may be far away, which only a whole address or the GOT can reach.
         symbol.set_visibility(Visibility::Default)?;
-        symbol.set_dso_local(sys::compat::JIT_AVOIDS_OFFSET_TABLE);
+        let is_own = symbol.linkage() == Linkage::External && !symbol.is_declaration();
+        symbol.set_dso_local(is_own || cfg!(all(target_arch = "aarch64", target_os = "linux")));
         if symbol.linkage() == Linkage::ExternalWeak && !known.can_find(&object_name(symbol)) {
             absent.push(symbol.raw());
         }

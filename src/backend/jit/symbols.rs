@@ -2,36 +2,59 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::orc::{Loaded, Orc, Role, find_in_process};
+use super::loader::{Placed, Role, names_in};
+use super::memory::{Allocation, Memory};
 use super::prepare::Description;
 use super::signature::Signature;
-use super::{JitModule, exit};
-use crate::error::{Result, fail};
+use super::unwinding::{Frames, Registration, Unwinding};
+use super::{JitModule, exit, runtime};
+use crate::error::{Error, Result, fail};
 
 type Name = Vec<u8>;
 
+#[derive(Default)]
 pub(super) struct Symbols {
-    /// Dropped before `orc`.
     modules: BTreeMap<JitModule, Added>,
     definitions: HashMap<Name, Definition>,
-    orc: Orc,
+    /// The modules whose constructors have not been taken.
+    unstarted: BTreeSet<JitModule>,
+    /// Dropped before `memory`.
+    unwinding: Unwinding,
+    memory: Memory,
 }
 
 struct Added {
     description: Description,
-    defines: Vec<Name>,
-    needs: Vec<Name>,
-    /// It lost a weak definition to an earlier one, and cannot do without that.
-    has_yielded: bool,
-    is_linked: bool,
-    is_started: bool,
-    _loaded: Loaded,
+    /// Those of its object, each with whether its definition is the one that counts.
+    names: Vec<(Name, bool)>,
+    code: Code,
+    /// The modules that are linked to it, or have lost a weak definition to it.
+    users: BTreeSet<JitModule>,
+}
+
+enum Code {
+    Object(Vec<u8>),
+    Linked { addresses: Vec<usize>, allocation: Allocation, registration: Option<Registration> },
 }
 
 enum Definition {
-    Module(JitModule),
-    Host(Option<Signature>),
-    Process,
+    /// With the place among the module's names.
+    Module(JitModule, usize),
+    Host(usize, Option<Signature>),
+    Process(usize),
+}
+
+/// A module that is linked, with the address of each of its names.
+struct Link {
+    id: JitModule,
+    addresses: Vec<usize>,
+    frames: Option<Frames>,
+}
+
+impl Added {
+    fn needs(&self) -> impl Iterator<Item = &Name> {
+        self.names.iter().filter(|(_, is_own)| !is_own).map(|(name, _)| name)
+    }
 }
 
 fn show(name: &[u8]) -> String {
@@ -44,8 +67,7 @@ fn show(name: &[u8]) -> String {
 impl Symbols {
     #[track_caller]
     pub fn new() -> Result<Self> {
-        let mut symbols =
-            Self { modules: BTreeMap::new(), definitions: HashMap::new(), orc: Orc::new()? };
+        let mut symbols = Self::default();
         symbols.define(exit::REGISTER, (exit::register as *const ()).expose_provenance(), None)?;
         Ok(symbols)
     }
@@ -55,12 +77,12 @@ impl Symbols {
     }
 
     pub fn can_find(&self, name: &[u8]) -> bool {
-        self.definitions.contains_key(name) || find_in_process(name).is_some()
+        self.definitions.contains_key(name) || runtime::find(name).is_some()
     }
 
     pub fn host_signature(&self, name: &[u8]) -> Option<&Signature> {
         match self.definitions.get(name)? {
-            Definition::Host(signature) => signature.as_ref(),
+            Definition::Host(_, signature) => signature.as_ref(),
             _ => None,
         }
     }
@@ -73,8 +95,7 @@ impl Symbols {
         signature: Option<Signature>,
     ) -> Result<()> {
         self.check_is_free(name.as_bytes())?;
-        self.orc.define(name.as_bytes(), address)?;
-        self.definitions.insert(name.into(), Definition::Host(signature));
+        self.definitions.insert(name.into(), Definition::Host(address, signature));
         Ok(())
     }
 
@@ -82,52 +103,45 @@ impl Symbols {
     fn check_is_free(&self, name: &[u8]) -> Result<()> {
         let owner = match self.definitions.get(name) {
             None => return Ok(()),
-            Some(Definition::Module(id)) => {
+            Some(Definition::Module(id, _)) => {
                 format!("module `{}`", self.modules[id].description.name)
             }
-            Some(Definition::Host(_)) => "an address that it was given".into(),
-            Some(Definition::Process) => "the process, to which earlier code was linked".into(),
+            Some(Definition::Host(..)) => "an address that it was given".into(),
+            Some(Definition::Process(_)) => "the process, to which earlier code was linked".into(),
         };
         fail!(DuplicateSymbol, "the JIT already has {} from {owner}", show(name))
     }
 
     #[track_caller]
-    pub fn add(
-        &mut self,
-        id: JitModule,
-        description: Description,
-        object: &mut [u8],
-    ) -> Result<()> {
-        let names = self.orc.names_in(object, id)?;
-        // ORC could let a strong definition replace a weak one, but then frees its name twice.
-        for (role, name) in &names {
+    pub fn add(&mut self, id: JitModule, description: Description, object: Vec<u8>) -> Result<()> {
+        let listed = names_in(&object)?;
+        // Code may be linked to a weak definition already, so a strong one cannot replace it.
+        for (role, name) in &listed {
             if *role == Role::Defines {
                 self.check_is_free(name)?;
             }
         }
-        let _loaded = self.orc.add(object)?;
-        let (mut defines, mut needs, mut has_yielded) = (Vec::new(), Vec::new(), false);
-        for (role, name) in names {
-            // ORC keeps the first of several weak definitions.
-            if role == Role::Needs || self.definitions.contains_key(&name) {
-                has_yielded |= role != Role::Needs;
-                needs.push(name);
-            } else {
-                self.definitions.insert(name.clone(), Definition::Module(id));
-                defines.push(name);
+        let mut names = Vec::with_capacity(listed.len());
+        for (role, name) in listed {
+            let is_own = role != Role::Needs && !self.definitions.contains_key(&name);
+            if is_own {
+                self.definitions.insert(name.clone(), Definition::Module(id, names.len()));
+            } else if role == Role::DefinesWeakly {
+                self.change_users(&name, |users| users.insert(id));
             }
+            names.push((name, is_own));
         }
-        let added = Added {
-            description,
-            defines,
-            needs,
-            has_yielded,
-            is_linked: false,
-            is_started: false,
-            _loaded,
-        };
-        self.modules.insert(id, added);
+        let (code, users) = (Code::Object(object), BTreeSet::new());
+        self.modules.insert(id, Added { description, names, code, users });
+        self.unstarted.insert(id);
         Ok(())
+    }
+
+    /// Changes the users of the module that defines a name, if there is one.
+    fn change_users(&mut self, name: &[u8], change: impl FnOnce(&mut BTreeSet<JitModule>) -> bool) {
+        if let Some(owner) = self.owner(name).and_then(|owner| self.modules.get_mut(&owner)) {
+            change(&mut owner.users);
+        }
     }
 
     #[track_caller]
@@ -135,35 +149,46 @@ impl Symbols {
         if !ids.iter().all(|id| self.modules.contains_key(id)) {
             fail!(NotFound, "the module was removed already, or belongs to another JIT");
         }
-        for (_, user) in self
-            .modules
-            .iter()
-            .filter(|(id, user)| (user.is_linked || user.has_yielded) && !ids.contains(id))
-        {
-            let is_going =
-                |name: &&Name| self.owner(name).is_some_and(|owner| ids.contains(&owner));
-            if let Some(name) = user.needs.iter().find(is_going) {
-                fail!(
-                    InvalidArgument,
-                    "module `{}` is linked to {}; remove it first, or both with `remove_together`",
-                    user.description.name,
-                    show(name)
-                );
-            }
+        let going: BTreeSet<_> = ids.iter().copied().collect();
+        for id in &going {
+            let Some(user) = self.modules[id].users.iter().find(|user| !going.contains(user))
+            else {
+                continue;
+            };
+            let user = &self.modules[user];
+            let name = user.needs().find(|name| self.owner(name) == Some(*id));
+            fail!(
+                InvalidArgument,
+                "module `{}` is linked to {}; remove it first, or both with `remove_together`",
+                user.description.name,
+                show(name.map_or(&[], Vec::as_slice))
+            );
         }
-        for id in ids {
+        for id in going.iter().rev() {
             exit::forget(*id);
-            for name in self.modules.remove(id).map(|module| module.defines).unwrap_or_default() {
-                self.definitions.remove(&name);
+            self.unstarted.remove(id);
+            let Some(module) = self.modules.remove(id) else { continue };
+            for (name, is_own) in &module.names {
+                if *is_own {
+                    self.definitions.remove(name);
+                } else {
+                    self.change_users(name, |users| users.remove(id));
+                }
+            }
+            if let Code::Linked { mut allocation, registration, .. } = module.code {
+                if let Some(registration) = registration {
+                    let code = allocation.split_off_code();
+                    self.unwinding.remove(registration, code, &mut self.memory);
+                }
+                self.memory.free(allocation);
             }
         }
-        self.orc.free_unused_names();
         Ok(())
     }
 
     fn owner(&self, name: &[u8]) -> Option<JitModule> {
         match self.definitions.get(name)? {
-            Definition::Module(id) => Some(*id),
+            Definition::Module(id, _) => Some(*id),
             _ => None,
         }
     }
@@ -171,7 +196,7 @@ impl Symbols {
     #[track_caller]
     fn definition(&self, name: &str) -> Result<&Definition> {
         match self.definitions.get(name.as_bytes()) {
-            None | Some(Definition::Process) => fail!(
+            None | Some(Definition::Process(_)) => fail!(
                 NotFound,
                 "no module in the JIT defines `{name}` with a linkage that others can see"
             ),
@@ -182,9 +207,11 @@ impl Symbols {
     #[track_caller]
     pub fn signature(&self, name: &str) -> Result<Signature> {
         let signature = match self.definition(name)? {
-            Definition::Module(id) => self.modules[id].description.signatures.get(name.as_bytes()),
-            Definition::Host(signature) => signature.as_ref(),
-            Definition::Process => None,
+            Definition::Module(id, _) => {
+                self.modules[id].description.signatures.get(name.as_bytes())
+            }
+            Definition::Host(_, signature) => signature.as_ref(),
+            Definition::Process(_) => None,
         };
         match signature {
             Some(signature) => Ok(signature.clone()),
@@ -197,38 +224,122 @@ impl Symbols {
 
     #[track_caller]
     pub fn address(&mut self, name: &str) -> Result<usize> {
-        if let Definition::Module(id) = *self.definition(name)? {
-            self.resolve(id)?;
+        match *self.definition(name)? {
+            Definition::Host(address, _) | Definition::Process(address) => Ok(address),
+            Definition::Module(id, index) => {
+                self.link_from(id)?;
+                Ok(self.linked_address(id, index).unwrap_or_default())
+            }
         }
-        self.orc.look_up(name.as_bytes())
     }
 
-    /// Finds all that a module needs, directly or through others. It changes nothing if it fails,
-    /// so that what is missing can still be added.
+    fn linked_address(&self, id: JitModule, index: usize) -> Option<usize> {
+        match &self.modules[&id].code {
+            Code::Linked { addresses, .. } => Some(addresses[index]),
+            Code::Object(_) => None,
+        }
+    }
+
+    /// Links a module and all that it needs. It changes nothing if it fails, so that what is missing
+    /// can still be added.
     #[track_caller]
-    fn resolve(&mut self, first: JitModule) -> Result<()> {
+    fn link_from(&mut self, first: JitModule) -> Result<()> {
+        let (reached, from_process) = self.resolve(first)?;
+        let mut allocations = Vec::new();
+        let links = match self.load(&reached, &from_process, &mut allocations) {
+            Ok(links) => links,
+            Err(error) => {
+                allocations.into_iter().for_each(|allocation| self.memory.free(allocation));
+                return Err(error);
+            }
+        };
+        for (name, address) in from_process {
+            self.definitions.insert(name, Definition::Process(address));
+        }
+        for (Link { id, addresses, frames }, allocation) in links.into_iter().zip(allocations) {
+            for name in self.modules[&id].needs().cloned().collect::<Vec<_>>() {
+                self.change_users(&name, |users| users.insert(id));
+            }
+            // SAFETY: the tables are linked, and `remove` hands their memory over.
+            let registration = frames.map(|frames| unsafe { self.unwinding.register(frames) });
+            let code = Code::Linked { addresses, allocation, registration };
+            self.modules.entry(id).and_modify(|module| module.code = code);
+        }
+        Ok(())
+    }
+
+    /// Places all the modules before it links any, since they may refer to each other.
+    #[track_caller]
+    fn load(
+        &mut self,
+        ids: &BTreeSet<JitModule>,
+        from_process: &BTreeMap<Name, usize>,
+        allocations: &mut Vec<Allocation>,
+    ) -> Result<Vec<Link>> {
+        let blame = |id, error: Error| {
+            let name = &self.modules[id].description.name;
+            error.context(format_args!("the JIT cannot link module `{name}`"))
+        };
+        let mut placed = BTreeMap::new();
+        for id in ids {
+            let Added { names, code: Code::Object(object), .. } = &self.modules[id] else {
+                continue;
+            };
+            let is_own = names.iter().map(|&(_, is_own)| is_own);
+            // SAFETY: the names are those of the object.
+            let outcome = unsafe { Placed::new(object, is_own, &mut self.memory) };
+            let (object, allocation) = outcome.map_err(|error| blame(id, error))?;
+            placed.insert(id, object);
+            allocations.push(allocation);
+        }
+        let address_of = |(name, _): &(Name, bool)| match self.definitions.get(name) {
+            Some(&Definition::Module(id, index)) => {
+                self.linked_address(id, index).unwrap_or_else(|| placed[&id].addresses[index])
+            }
+            Some(&Definition::Host(address, _) | &Definition::Process(address)) => address,
+            None => from_process[name],
+        };
+        let addresses_of = |id| self.modules[id].names.iter().map(address_of).collect();
+        let all: Vec<Vec<_>> = placed.keys().copied().map(addresses_of).collect();
+        let mut links = Vec::new();
+        for (((id, object), addresses), allocation) in placed.into_iter().zip(all).zip(allocations)
+        {
+            // SAFETY: there is an address for each name, and the memory is sealed only now.
+            let frames = unsafe { object.link(&addresses) }.map_err(|error| blame(id, error))?;
+            if !self.memory.seal(allocation) {
+                fail!(Backend, "the system does not let the JIT make its code executable");
+            }
+            links.push(Link { id: *id, addresses, frames });
+        }
+        Ok(links)
+    }
+
+    /// Finds the modules that one needs, directly or through others, and that are not linked yet.
+    /// Also gives what they take from the process.
+    #[track_caller]
+    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, BTreeMap<Name, usize>)> {
         let (mut pending, mut reached) = (vec![first], BTreeSet::new());
         let mut from_process = BTreeMap::new();
         while let Some(id) = pending.pop() {
             let module = &self.modules[&id];
-            if module.is_linked || !reached.insert(id) {
+            if matches!(module.code, Code::Linked { .. }) || !reached.insert(id) {
                 continue;
             }
             let mut missing = Vec::new();
-            for name in &module.needs {
+            for name in module.needs() {
                 match (self.definitions.get(name), module.description.signatures.get(name)) {
-                    (Some(Definition::Module(id)), declared) => {
+                    (Some(Definition::Module(id, _)), declared) => {
                         let defined = self.modules[id].description.signatures.get(name);
                         if let Some((declared, defined)) = declared.zip(defined) {
                             declared.check_can_link(&String::from_utf8_lossy(name), defined)?;
                         }
                         pending.push(*id);
                     }
-                    (Some(Definition::Host(Some(rust))), Some(declared)) => {
+                    (Some(Definition::Host(_, Some(rust))), Some(declared)) => {
                         declared.check_can_call(&String::from_utf8_lossy(name), rust)?;
                     }
                     (Some(_), _) => {}
-                    (None, _) => match find_in_process(name) {
+                    (None, _) => match runtime::find(name) {
                         Some(address) => _ = from_process.insert(name.clone(), address),
                         None => missing.push(show(name)),
                     },
@@ -243,23 +354,15 @@ impl Symbols {
                 );
             }
         }
-        for (name, address) in from_process {
-            self.orc.define(&name, address)?;
-            self.definitions.insert(name, Definition::Process);
-        }
-        for id in reached {
-            self.modules.entry(id).and_modify(|module| module.is_linked = true);
-        }
-        Ok(())
+        Ok((reached, from_process))
     }
 
     /// Links the modules that have not started, registers their destructors, and gives their
     /// constructors in the order to run in.
     #[track_caller]
     pub fn take_constructors(&mut self) -> Result<Vec<usize>> {
-        let waiting = self.modules.iter().filter(|(_, module)| !module.is_started);
-        let waiting: Vec<_> =
-            waiting.map(|(&id, module)| (id, module.description.routines.clone())).collect();
+        let routines_of = |id: &JitModule| (*id, self.modules[id].description.routines.clone());
+        let waiting: Vec<_> = self.unstarted.iter().map(routines_of).collect();
         let mut all = Vec::new();
         for (id, routines) in waiting.iter().filter(|(_, routines)| !routines.is_empty()) {
             let table =
@@ -271,9 +374,7 @@ impl Symbols {
             );
         }
         all.sort_by_key(|(routine, ..)| routine.priority);
-        for (id, _) in waiting {
-            self.modules.entry(id).and_modify(|module| module.is_started = true);
-        }
+        self.unstarted.clear();
         let (destructors, constructors): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|(routine, ..)| routine.is_destructor);
         for (_, id, address) in destructors {

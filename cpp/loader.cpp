@@ -1,0 +1,240 @@
+// Linking one object into this process, with LLVM's RuntimeDyld. The caller provides the memory and
+// the address of every name.
+
+#include "contain.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/ExecutionEngine/RTDyldMemoryManager.h"
+#include "llvm/ExecutionEngine/RuntimeDyld.h"
+#include "llvm/Object/ObjectFile.h"
+
+using object::ObjectFile;
+using object::SectionRef;
+using object::SymbolRef;
+
+static std::unique_ptr<ObjectFile> openObject(LcStr bytes) {
+  auto file = expectedToOptional(ObjectFile::createObjectFile({view(bytes), ""}));
+  return file ? std::move(*file) : nullptr;
+}
+
+// Visits the symbols that the object shares with others. False if it is damaged.
+static bool eachSharedSymbol(const ObjectFile &file, function_ref<void(char, StringRef)> visit) {
+  for (const SymbolRef &symbol : file.symbols()) {
+    auto flags = expectedToOptional(symbol.getFlags());
+    auto name = expectedToOptional(symbol.getName());
+    if (!flags || !name)
+      return false;
+    // The linker provides the table. A shared pointer to a personality routine might be out of
+    // reach, and would tie the objects together.
+    if (!(*flags & SymbolRef::SF_Global) || *name == "_GLOBAL_OFFSET_TABLE_" ||
+        name->substr(0, 7) == "DW.ref.")
+      continue;
+    visit(*flags & SymbolRef::SF_Undefined                       ? LC_OBJECT_NEEDS
+          : *flags & (SymbolRef::SF_Weak | SymbolRef::SF_Common) ? LC_OBJECT_DEFINES_WEAKLY
+                                                                 : LC_OBJECT_DEFINES,
+          *name);
+  }
+  return true;
+}
+
+bool lc_object_symbols(LcStr bytes, LcSink list) {
+  std::unique_ptr<ObjectFile> file = openObject(bytes);
+  if (!file)
+    return false;
+  bool hasPrefix = file->isMachO() || (file->isCOFF() && file->getArch() == Triple::x86);
+  SinkStream stream(list);
+  return eachSharedSymbol(*file, [&](char role, StringRef name) {
+    if (hasPrefix)
+      name.consume_front("_");
+    stream.out << role << name << '\0';
+  });
+}
+
+struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
+  std::unique_ptr<ObjectFile> file;
+  RuntimeDyld linker{*this, *this};
+  std::unique_ptr<RuntimeDyld::LoadedObjectInfo> placed;
+  // In the order of `lc_object_symbols`.
+  std::vector<StringRef> names;
+  // The names that come from elsewhere.
+  StringMap<uint64_t> imports;
+  LcReserve reserve;
+  uintptr_t next[LC_AREA_COUNT] = {}, end[LC_AREA_COUNT] = {};
+  bool constantsHoldStubs = false;
+  LcStr frames = {};
+
+  bool isX86Elf() const { return file->isELF() && file->getArch() == Triple::x86_64; }
+
+  // What the linker asks for leaves out some entries of the offset table. That table and the
+  // unwinding tables go with the code, so that a small module takes one page.
+  uint64_t extraForCode(uint64_t constants) {
+    constexpr uint64_t forRelocation = 64, forPadding = 128;
+    uint64_t extra = forPadding;
+    for (const SectionRef &section : file->sections()) {
+      auto name = expectedToOptional(section.getName());
+      if (name && *name == ".eh_frame")
+        extra += section.getSize();
+      auto patched = expectedToOptional(section.getRelocatedSection());
+      bool patchesData = patched && *patched != file->section_end() && !(*patched)->isText();
+      for (const object::RelocationRef &relocation : section.relocations()) {
+        extra += forRelocation;
+        constantsHoldStubs |=
+            patchesData && isX86Elf() && relocation.getType() == ELF::R_X86_64_PLT32;
+      }
+    }
+    return extra + (constantsHoldStubs ? constants : 0);
+  }
+
+  bool needsToReserveAllocationSpace() override { return true; }
+
+  void reserveAllocationSpace(uintptr_t code, compat::SectionAlign codeAlign, uintptr_t constants,
+                              compat::SectionAlign constantsAlign, uintptr_t data,
+                              compat::SectionAlign dataAlign) override {
+    auto padded = [](uint64_t size, compat::SectionAlign align) {
+      return size ? size + Align(align).value() : 0;
+    };
+    uint64_t sizes[LC_AREA_COUNT];
+    sizes[LC_AREA_CONSTANTS] = padded(constants, constantsAlign);
+    sizes[LC_AREA_DATA] = padded(data, dataAlign);
+    sizes[LC_AREA_CODE] = padded(code, codeAlign) + extraForCode(sizes[LC_AREA_CONSTANTS]);
+    if (!reserve.call(reserve.state, sizes, next))
+      escape(LC_ENDED_FATALLY, "the system has no memory for the module's code and data");
+    for (int area = 0; area < LC_AREA_COUNT; ++area)
+      end[area] = next[area] + sizes[area];
+  }
+
+  uint8_t *take(int area, uintptr_t size, unsigned alignment) {
+    uintptr_t start = alignTo(next[area], std::max(alignment, 1u));
+    if (start > end[area] || size > end[area] - start)
+      return nullptr;
+    next[area] = start + size;
+    return reinterpret_cast<uint8_t *>(start);
+  }
+
+  uint8_t *allocateCodeSection(uintptr_t size, unsigned alignment, unsigned, StringRef) override {
+    return take(LC_AREA_CODE, size, alignment);
+  }
+
+  uint8_t *allocateDataSection(uintptr_t size, unsigned alignment, unsigned, StringRef name,
+                               bool isConstant) override {
+    if (name == ".eh_frame" || name == ".got" || (isConstant && constantsHoldStubs))
+      return take(LC_AREA_CODE, size, alignment);
+    return take(isConstant ? LC_AREA_CONSTANTS : LC_AREA_DATA, size, alignment);
+  }
+
+  void registerEHFrames(uint8_t *start, uint64_t, size_t size) override {
+    frames = {reinterpret_cast<const char *>(start), size};
+  }
+  void deregisterEHFrames() override {}
+  bool finalizeMemory(std::string *) override { return false; }
+
+  Expected<LookupSet> getResponsibilitySet(const LookupSet &weak) override {
+    LookupSet own;
+    for (StringRef name : weak)
+      if (!imports.count(name))
+        own.insert(name);
+    return own;
+  }
+
+  void lookup(const LookupSet &wanted, OnResolvedFunction done) override {
+    LookupResult found;
+    for (StringRef name : wanted) {
+      uint64_t address = imports.lookup(name);
+      if (!address)
+        return done(make_error<StringError>("nothing defines `" + name + "`",
+                                            inconvertibleErrorCode()));
+      found[name] = JITEvaluatedSymbol(address, JITSymbolFlags::Exported);
+    }
+    done(std::move(found));
+  }
+
+  // The first and the last address that a symbol may stand for in a relocation.
+  std::pair<uint64_t, uint64_t> extentOf(const SymbolRef &symbol, StringRef name) {
+    if (uint64_t address = imports.lookup(name))
+      return {address, address};
+    auto section = expectedToOptional(symbol.getSection());
+    if (section && *section != file->section_end()) {
+      uint64_t start = placed->getSectionLoadAddress(**section);
+      return {start, start + (*section)->getSize()};
+    }
+    uint64_t address = linker.getSymbol(name).getAddress();
+    return {address, address};
+  }
+
+  // The linker would cut off an address that does not fit.
+  std::string findOutOfReach() {
+    for (const SectionRef &section : file->sections()) {
+      auto patched = expectedToOptional(section.getRelocatedSection());
+      bool hasTarget = patched && *patched != file->section_end();
+      uint64_t base = hasTarget ? placed->getSectionLoadAddress(**patched) : 0;
+      if (!base)
+        continue;
+      for (const object::RelocationRef &relocation : section.relocations()) {
+        uint64_t type = relocation.getType();
+        bool isAbsolute = type == ELF::R_X86_64_32 || type == ELF::R_X86_64_32S;
+        object::symbol_iterator symbol = relocation.getSymbol();
+        if ((!isAbsolute && type != ELF::R_X86_64_PC32) || symbol == file->symbol_end())
+          continue;
+        auto name = expectedToOptional(symbol->getName());
+        auto [first, last] = extentOf(*symbol, name ? *name : "");
+        uint64_t origin = isAbsolute ? 0 : base + relocation.getOffset();
+        if (first && !(isInt<32>(int64_t(first - origin)) && isInt<32>(int64_t(last - origin))))
+          return "`" + (name ? name->str() : "") + "` is out of reach of a 32-bit address";
+      }
+    }
+    return "";
+  }
+
+  void escapeOnError() {
+    if (linker.hasError())
+      escape(LC_ENDED_FATALLY, linker.getErrorString().str().c_str());
+  }
+};
+
+uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, uintptr_t *ends,
+                         LcLoader **result, LcSink error) {
+  auto *loader = new LcLoader;
+  loader->file = openObject(bytes);
+  loader->reserve = reserve;
+  eachSharedSymbol(*loader->file, [&](char, StringRef name) {
+    if (addresses[loader->names.size()] == LC_ADDRESS_ELSEWHERE)
+      loader->imports[name] = 0;
+    loader->names.push_back(name);
+  });
+  uint32_t ending = contain(error, [&] {
+    loader->placed = loader->linker.loadObject(*loader->file);
+    loader->escapeOnError();
+  });
+  if (ending != LC_ENDED_WELL)
+    return ending;
+  for (size_t i = 0; i < loader->names.size(); ++i)
+    if (addresses[i] != LC_ADDRESS_ELSEWHERE)
+      addresses[i] = loader->linker.getSymbol(loader->names[i]).getAddress();
+  std::copy_n(loader->next, int(LC_AREA_COUNT), ends);
+  *result = loader;
+  return ending;
+}
+
+uint32_t lc_loader_link(LcLoader *loader, const uintptr_t *addresses, LcStr *frames, LcSink error) {
+  for (size_t i = 0; i < loader->names.size(); ++i)
+    if (auto import = loader->imports.find(loader->names[i]); import != loader->imports.end())
+      import->second = addresses[i];
+  if (std::string fault = loader->isX86Elf() ? loader->findOutOfReach() : ""; !fault.empty())
+    return put(error, fault), LC_ENDED_FATALLY;
+  return contain(error, [&] {
+    loader->linker.resolveRelocations();
+    loader->escapeOnError();
+    loader->linker.registerEHFrames();
+    *frames = loader->frames;
+  });
+}
+
+void lc_loader_dispose(LcLoader *loader) { delete loader; }
+
+void lc_frames_register(LcStr frames, bool add) {
+  auto *start = reinterpret_cast<uint8_t *>(const_cast<char *>(frames.data));
+  if (add)
+    RTDyldMemoryManager::registerEHFramesInProcess(start, frames.len);
+  else
+    RTDyldMemoryManager::deregisterEHFramesInProcess(start, frames.len);
+}
