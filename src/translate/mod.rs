@@ -62,7 +62,7 @@ pub use model::limits::MAX_INPUT_BYTES;
 pub use options::{Format, Options};
 pub use report::{Loss, LossClass, Output, Report};
 #[allow(unused_imports)] // For the LLVM-backed half.
-pub(crate) use {input::survey, text::read::decode};
+pub(crate) use {dialect::BFloats, input::survey, text::read::decode};
 
 /// Rewrites bitcode or text for a dialect, keeping its behaviour. The same input and options always
 /// give the same bytes.
@@ -122,4 +122,14 @@ pub fn inspect(bitcode: &[u8]) -> Result<FileInfo> {
 #[allow(dead_code)] // For the LLVM-backed half.
 pub(crate) fn validate(bitcode: &[u8]) -> Result<()> {
     input::load(bitcode, input::Origin::default()).map(drop)
+}
+
+/// Whether the input declares an intrinsic that [`Options::for_back_end`] would have expanded.
+#[allow(dead_code)] // For the LLVM-backed half.
+pub(crate) fn expands_for_back_end(input: &[u8], options: &Options) -> bool {
+    let origin = input::Origin { name: None, release: Some(options.dialect.release()) };
+    let Ok(input::Input { mut module, .. }) = input::load(input, origin) else { return false };
+    let Ok(mut target) = dialect::Target::new(&module, options.dialect) else { return false };
+    target.back_end = Some(BFloats::Computed);
+    passes::lower::expands_any(&mut module, &target)
 }

@@ -7,6 +7,7 @@ use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::translate::catalog::RESERVED_PREFIX;
 use crate::translate::declared::Declarations;
+use crate::translate::dialect::BFloats;
 use crate::translate::dialect::Dialect;
 use crate::translate::report::{Loss, LossClass, Report};
 
@@ -46,11 +47,19 @@ pub struct Options {
     /// Each starts with `llvm.`.
     pub(crate) vendor_prefixes: Vec<String>,
     pub(crate) strip_debug: bool,
+    /// Set if the output goes straight to the code generator of the release that wrote the input.
+    pub(crate) back_end: Option<BFloats>,
     deny_loss: bool,
     denied: Vec<LossClass>,
 }
 
 impl Options {
+    /// Also lowers what the dialect's code generator cannot compile, though the input is no newer.
+    #[allow(dead_code)] // For the LLVM-backed half.
+    pub(crate) fn for_back_end(self, bfloats: BFloats) -> Self {
+        Self { back_end: Some(bfloats), ..self }
+    }
+
     /// Bitcode where the dialect has it and text otherwise, with the dialect's
     /// [default pointers](Dialect::default_pointers). Debug info is kept and hints may be dropped.
     pub fn new(dialect: Dialect) -> Self {
@@ -64,6 +73,7 @@ impl Options {
             declarations: Vec::new(),
             vendor_prefixes: Vec::new(),
             strip_debug: false,
+            back_end: None,
             deny_loss: false,
             denied: Vec::new(),
         }

@@ -15,7 +15,7 @@ use super::readers::{nvvm, spir};
 use super::report::{LossClass, Output};
 use super::{bitcode, text, verify, *};
 use crate::error::{Error, ErrorKind, Result};
-use crate::translate::dialect::{Capability, Target};
+use crate::translate::dialect::{BFloats, Capability, Target};
 use crate::translate::model::{DataLayout, Global, InstId};
 use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
 use crate::translate::verify::{Findings, check_nesting};
@@ -50,6 +50,8 @@ enum When {
     TextOnly,
     TypedInput,
     TypedOutput,
+    /// For a code generator that cannot compute with `bfloat`.
+    BFloatsLacking,
 }
 
 /// A row is `"name" When => |conversion| what it runs;`.
@@ -86,6 +88,7 @@ const PASSES: &[Pass] = passes! {
     "spir-handles" InProfile => |c|
         spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
 
+    "bfloat" BFloatsLacking => |c| nvvm::narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
     "amdgpu-target" Always => |c| amdgpu::lower(&mut c.module, &c.target)?;
     "bit-vector-data" Always => |c| bit_vectors::pack_initializers(&mut c.module, &c.target)?;
     "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;
@@ -199,9 +202,11 @@ pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Re
 fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Output> {
     let Input { module, losses, declarations, .. } = input;
     observe(INPUT, &module)?;
+    let mut target = Target::new(&module, options.dialect)?;
+    target.back_end = options.back_end;
     let mut conversion = Conversion {
         options,
-        target: Target::new(&module, options.dialect)?,
+        target,
         module,
         source_layout: DataLayout::default(),
         declarations,
@@ -252,6 +257,7 @@ impl Conversion<'_> {
             When::TextOnly => !self.target.has(Capability::Bitcode),
             When::TypedInput => self.module.pointers == Pointers::Typed,
             When::TypedOutput => self.options.pointers == Pointers::Typed,
+            When::BFloatsLacking => self.options.back_end.is_some_and(|it| it != BFloats::Computed),
         }
     }
 

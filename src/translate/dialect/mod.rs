@@ -22,7 +22,7 @@ pub(crate) use self::profile::{Maths, Profile};
 pub(crate) use self::records::Record;
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::table::Row;
-pub(crate) use self::target::{Construct, Target};
+pub(crate) use self::target::{BFloats, Construct, Target};
 use crate::error::{Error, Result, fail};
 use crate::pointers::Pointers;
 use crate::translate::catalog::{Release, apple};

@@ -14,7 +14,18 @@ pub(crate) struct Target {
     pub source: Release,
     pub triple: Triple,
     pub layout: DataLayout,
+    /// As in the options.
+    pub back_end: Option<BFloats>,
     refusals: Mutex<Refusals>,
+}
+
+/// What a code generator can do with `bfloat`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code)] // For the LLVM-backed half.
+pub(crate) enum BFloats {
+    Unknown,
+    Stored,
+    Computed,
 }
 
 /// A construct, with the releases that have it.
@@ -38,6 +49,7 @@ impl Target {
             source: module.source(),
             triple: Triple::new(&module.triple),
             layout: DataLayout::parse(&module.data_layout)?,
+            back_end: None,
             refusals: Mutex::default(),
         })
     }
@@ -67,6 +79,13 @@ impl Target {
     /// form that the input uses, or upgrades that form as it reads.
     pub fn is_older(&self) -> bool {
         self.dialect.release() < self.source
+    }
+
+    /// Whether the input counts on what the code generators of these releases do, and the dialect's
+    /// is not among them.
+    #[inline]
+    pub fn falls_short_of(&self, releases: Releases) -> bool {
+        (releases.contains(self.source) || self.back_end.is_some()) && !self.within(releases)
     }
 
     /// Refuses the construct unless the dialect has it.

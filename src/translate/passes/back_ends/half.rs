@@ -28,7 +28,7 @@ pub(crate) fn define_conversions(module: &mut Module, target: &Target) -> Result
         Architecture::RiscV => releases!(17),
         _ => return Ok(()),
     };
-    if target.loses(standard) && is_used(module) {
+    if target.falls_short_of(standard) && is_used(module) {
         add_conversions(module, target)?;
     }
     Ok(())

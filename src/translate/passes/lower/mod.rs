@@ -40,7 +40,7 @@ use self::debug::DebugRecords;
 use self::flags::FlagFilter;
 use self::intrinsics::Intrinsics;
 pub(crate) use self::intrinsics::{
-    FloatFormat, IntrinsicCall, call_library, library_expansion, mark_vendors,
+    FloatFormat, IntrinsicCall, call_library, expands_any, library_expansion, mark_vendors,
 };
 use crate::error::Result;
 use crate::translate::dialect::{Capability, Row, Target};

@@ -14,9 +14,7 @@ impl Builder<'_, '_> {
     /// Whether the input's release could divide and convert this type, and the dialect cannot.
     #[inline]
     pub(super) fn is_too_wide(&self, ty: TypeId) -> bool {
-        self.type_bits(ty) > i128::BITS
-            && ANY_WIDTH.contains(self.target.source)
-            && !self.target.within(ANY_WIDTH)
+        self.type_bits(ty) > i128::BITS && self.target.falls_short_of(ANY_WIDTH)
     }
 
     /// The runtime libraries of 32-bit targets cannot even divide 128 bits.
@@ -24,10 +22,8 @@ impl Builder<'_, '_> {
     pub(super) fn is_too_wide_to_divide(&self, ty: TypeId) -> bool {
         let is_narrow =
             matches!(self.target.triple.architecture, Architecture::X86 | Architecture::Arm);
-        let lacks_helper = is_narrow
-            && self.type_bits(ty) > i64::BITS
-            && ANY_WIDTH.contains(self.target.source)
-            && !self.target.within(ANY_WIDTH);
+        let lacks_helper =
+            is_narrow && self.type_bits(ty) > i64::BITS && self.target.falls_short_of(ANY_WIDTH);
         lacks_helper || self.is_too_wide(ty)
     }
 

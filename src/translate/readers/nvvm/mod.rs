@@ -14,6 +14,7 @@ pub(crate) mod kernels;
 
 mod matrices;
 pub(crate) mod narrow_floats;
+mod odd_rounding;
 pub(crate) mod predicates;
 pub(crate) mod ptx;
 mod scopes;

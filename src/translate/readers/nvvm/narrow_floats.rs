@@ -3,11 +3,13 @@
 //! A `float` has more than twice their digits, so rounding its sum, product, quotient or root again
 //! gives the exact result. Any other result is first rounded to the odd one of its two neighbours,
 //! which keeps a second rounding exact as well.
+//!
+//! It also serves the code generators of old hosts, which may keep the type and have no PTX.
 
-use super::{Use, ptx, replace_intrinsics};
+use super::{Use, odd_rounding, ptx, replace_intrinsics};
 use crate::error::{Result, fail};
 use crate::translate::catalog::{Intrinsic, ids};
-use crate::translate::dialect::{Capability, Dialect, Target};
+use crate::translate::dialect::{BFloats, Capability, Dialect, Target};
 use crate::translate::model::BinaryOp::{Add, And, LShr, Or, Shl, Xor};
 use crate::translate::model::{
     CastOp, ConstKind, Flags, FloatKind, Global, Module, Op, Predicate, Type, TypeId, Types, Value,
@@ -36,9 +38,14 @@ const ON_FLOAT: &[Intrinsic] = &[
     ids::MAXIMUMNUM,
 ];
 
+const ALSO_COMPUTE: &[Intrinsic] = &[ids::FMA, ids::FMULADD, ids::COPYSIGN];
+
 pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declared) -> Result<()> {
     lower_intrinsics(module, target)?;
     sweep(module, target, lower_instruction)?;
+    if keeps_type(target) {
+        return Ok(());
+    }
 
     let stored_as = super::map_types(module, |types, id| {
         let is_scalar = matches!(types[id], Type::Float(_));
@@ -60,6 +67,10 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
     })
 }
 
+fn keeps_type(target: &Target) -> bool {
+    target.back_end == Some(BFloats::Stored)
+}
+
 /// The kind of a scalar or vector, if the dialect lacks it.
 fn lacking(types: &Types, ty: TypeId, dialect: Dialect) -> Option<FloatKind> {
     types.float_kind(types.scalar(ty)).filter(|&kind| {
@@ -78,7 +89,10 @@ fn lower_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
         let plan = |types: &Types, global: &Global| {
             let is_narrow = |ty| lacking(types, ty, target.dialect).is_some();
             let intrinsic = global.intrinsic()?;
-            types[global.value_type].parts().any(is_narrow).then(|| intrinsic.newest_form())
+            let newest = intrinsic.newest_form();
+            let computes = ON_FLOAT.contains(&newest) || ALSO_COMPUTE.contains(&newest);
+            let is_lowered = computes || !keeps_type(target);
+            (is_lowered && types[global.value_type].parts().any(is_narrow)).then_some(newest)
         };
         if module.live_globals().all(|(_, global)| plan(&module.types, global).is_none()) {
             return Ok(());
@@ -98,7 +112,9 @@ fn lower_call(b: &mut Builder, intrinsic: Intrinsic, call: &Use) -> Result<Value
     }
     b.lane_by_lane(result, arguments, |b, result, arguments| {
         let wide: Vec<_> = arguments.iter().map(|&argument| widen(b, argument)).collect();
-        let value = if is_fused {
+        let value = if is_fused && b.target.back_end.is_some() {
+            odd_rounding::fused(b, &wide)
+        } else if is_fused {
             round_to_odd(b, |mode| format!("fma.{mode}.f"), &wide)
         } else {
             b.call_overloaded(intrinsic, &[TypeId::FLOAT], TypeId::FLOAT, &wide)
@@ -140,13 +156,16 @@ fn lower_instruction(b: &mut Builder) -> Result<()> {
 fn compute(b: &mut Builder, op: Op, result: TypeId, operands: &[Value]) -> Result<Value> {
     let wide: Vec<_> = operands.iter().map(|&operand| widen(b, operand)).collect();
     let (from, gives) = (b.type_of(wide[0]), kind_of(b, result).is_some());
+    let is_portable = b.target.back_end.is_some();
     let value = match op {
         Op::Cast(CastOp::FpExt) if result == TypeId::FLOAT => wide[0],
         _ if !gives => b.emit(op, result, &wide),
         Op::Binary(_) => b.emit(op, TypeId::FLOAT, &wide),
         _ if from == TypeId::FLOAT => wide[0],
+        Op::Cast(CastOp::FpTrunc) if is_portable => odd_rounding::float(b, wide[0]),
         _ if from == TypeId::DOUBLE => round_to_odd(b, |mode| format!("d2f.{mode}"), &wide),
         _ if b.type_bits(from) <= f32::MANTISSA_DIGITS => b.emit(op, TypeId::FLOAT, &wide),
+        Op::Cast(op) if is_portable => odd_rounding::integer(b, op, wide[0]),
         Op::Cast(op @ (CastOp::SiToFp | CastOp::UiToFp)) if b.type_bits(from) <= u64::BITS => {
             let signed = op == CastOp::SiToFp;
             let (long, u) = (b.resize(wide[0], TypeId::I64, signed), if signed { "" } else { "u" });

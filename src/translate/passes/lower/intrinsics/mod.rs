@@ -219,7 +219,8 @@ fn plan(module: &mut Module, id: GlobalId, target: &Target) -> Option<Plan> {
     let is_scalable = is_scalable(&module.types, signature);
     let compiled = compiled_by(newest, &module.types, signature, target);
     // A newer release compiles what the source did, but an earlier pass may have made the call.
-    let was_compiled = !target.is_older() && intrinsic.exists_in(target.source);
+    let is_mended = target.back_end.is_some() && expansion.is_some();
+    let was_compiled = !target.is_older() && !is_mended && intrinsic.exists_in(target.source);
     let is_selected = if was_compiled { release <= compiled.last } else { target.within(compiled) };
     let is_trusted = is_selected || is_scalable;
     let mut immediates = Vec::new();
@@ -261,6 +262,14 @@ fn plan(module: &mut Module, id: GlobalId, target: &Target) -> Option<Plan> {
         }
     }
     Some(instead)
+}
+
+/// Whether the module declares an intrinsic that is expanded for the dialect's code generator.
+pub(crate) fn expands_any(module: &mut Module, target: &Target) -> bool {
+    module.global_ids().into_iter().any(|id| {
+        module.globals[id].is_intrinsic()
+            && matches!(plan(module, id, target), Some(Plan::Expand(..)))
+    })
 }
 
 /// The parameters that must be constants in the dialect, and need not be in the input.
