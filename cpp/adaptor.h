@@ -510,6 +510,18 @@ uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module
 
 bool lc_target_can_express(LcStr triple, LLVMModuleRef module, LcSink error);
 
+// survey.cpp
+
+// About the values of the functions that a module defines.
+typedef struct LcSurvey {
+  uint64_t most_scalars;      // in one struct or array
+  bool has_wide_integers;     // divided or converted, and too wide for the runtime library
+  bool has_half;
+  bool has_bfloat;
+  bool rounds_wide_to_bfloat; // from more than 64 bits
+} LcSurvey;
+LcSurvey lc_module_survey(LLVMModuleRef module);
+
 // jit.cpp
 
 // Whether its variables may take so much room that 32-bit offsets do not reach them all.

@@ -1,6 +1,6 @@
 // Contexts, each with its pointer mode and a record of what LLVM reports through it.
 
-#include "bridge.h"
+#include "contain.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -28,6 +28,10 @@ struct Recorder final : DiagnosticHandler {
     info.print(printer);
     out.flush();
     reported.push_back(std::move(entry));
+    // After most errors a back end carries on with code that is broken, and may crash on it.
+    bool isHarmless = isa<DiagnosticInfoSrcMgr, DiagnosticInfoDontCall>(info);
+    if (info.getSeverity() == DS_Error && !isHarmless)
+      escape(LC_ENDED_FATALLY, "it reported an error");
     return true;
   }
 

@@ -1,6 +1,6 @@
 //! Object files and assembly.
 
-use super::{Target, va_arg};
+use super::{Target, lowering, va_arg};
 use crate::error::{ErrorKind, Result, fail};
 use crate::{Diagnostic, Module, Pointers, sys};
 
@@ -78,6 +78,7 @@ impl Module {
             sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())
         })?;
         va_arg::expand(self, target)?;
+        lowering::lower(self, target)?;
         let (mut possible, mut bytes) = (true, Vec::new());
         // SAFETY: as the caller promises; the module is valid and has the layout of the machine.
         unsafe {

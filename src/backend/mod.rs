@@ -2,6 +2,8 @@
 
 mod emit;
 mod jit;
+mod large_values;
+mod lowering;
 mod pass_names;
 mod passes;
 mod pipeline;

@@ -30,3 +30,15 @@ pub const PASSES: &str = "\
     strip-dead-debug-info strip-dead-prototypes strip-gc-relocates strip-nondebug \
     strip-nonlinetable-debuginfo tailcallelim tsan tsan-module unify-loop-exits vector-combine \
     verify";
+
+/// What `require<…>` may name. The code generator's analyses crash without its passes.
+pub const ANALYSES: &str = "\
+    aa access-info asan-globals-md assumptions basic-aa block-freq branch-prob callgraph \
+    cfl-anders-aa cfl-steens-aa cycles da ddg demanded-bits divergence domfrontier domtree \
+    ephemerals fam-proxy func-properties globals-aa inline-advisor inliner-size-estimator \
+    ir-similarity iv-users last-run-tracking lazy-value-info lcg loops memdep memoryssa \
+    module-summary no-op-cgscc no-op-function no-op-loop no-op-module objc-arc-aa opt-remark-emit \
+    pass-instrumentation phi-values postdomtree profile-summary regions scalar-evolution scev-aa \
+    scoped-noalias-aa should-not-run-function-passes should-run-extra-simple-loop-unswitch \
+    should-run-extra-vector-passes stack-safety stack-safety-local target-ir target-lib-info \
+    targetir targetlibinfo tbaa uniformity verify";

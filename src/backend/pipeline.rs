@@ -1,7 +1,7 @@
 //! Checks the text of a pass pipeline and spells it for the host. LLVM parses it again, but ends
 //! the process on several pipelines that parse.
 
-use super::pass_names::PASSES;
+use super::pass_names::{ANALYSES, PASSES};
 use crate::Attribute;
 use crate::error::{Result, fail};
 use crate::sys::compat;
@@ -161,6 +161,13 @@ fn spell_pass(name: &str, params: Option<&str>) -> Result<String> {
             InvalidArgument,
             "`{name}` is not a pass that can be run here: it is unknown, or it prints, uses \
                  files or can end the process"
+        );
+    }
+    if let Some(analysis) = params.filter(|&it| name == "require" && !among(ANALYSES, it)) {
+        fail!(
+            InvalidArgument,
+            "`{analysis}` is not an analysis that can be required here: it is unknown, uses files or \
+                 belongs to the code generator"
         );
     }
     if name == "instcombine" && compat::INSTCOMBINE_DEMANDS_FIXPOINT {

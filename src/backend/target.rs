@@ -5,6 +5,7 @@ use std::panic::Location;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::jit;
+use super::lowering::Expansions;
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{check_text, coded_enum, triples_agree};
 use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
@@ -178,6 +179,7 @@ struct Shared {
     options: TargetOptions,
     /// LLVM's machines are not thread-safe, so each use takes one out, or makes another.
     idle: Mutex<Vec<Machine>>,
+    expansions: Expansions,
 }
 
 struct Machine(LLVMTargetMachineRef);
@@ -269,6 +271,7 @@ impl Target {
             layout: machine.layout(),
             options: options.clone(),
             idle: Mutex::new(vec![machine]),
+            expansions: Expansions::default(),
         })))
     }
 
@@ -309,6 +312,14 @@ impl Target {
         let (relocation, code_model) = (Relocation::Static, CodeModel::Large);
         let options = TargetOptions { relocation, code_model, ..self.0.options.clone() };
         Self::with_options(self.triple(), &options)
+    }
+
+    pub(super) fn is_for_jit(&self) -> bool {
+        self.0.options.for_jit
+    }
+
+    pub(super) fn expansions(&self) -> &Expansions {
+        &self.0.expansions
     }
 
     /// A machine that nothing else uses until it is [given back](Self::give_back).

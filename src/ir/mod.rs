@@ -30,6 +30,7 @@ pub use metadata::{FlagBehavior, Metadata};
 pub use module::Module;
 pub(crate) use module::diagnostics::Diagnostics;
 pub use module::diagnostics::{Diagnostic, Severity};
+pub(crate) use module::export::for_host;
 pub(crate) use module::layout::triples_agree;
 pub use module::parse::ParseOptions;
 pub(crate) use symbols::constructors::{CONSTRUCTORS, DESTRUCTORS};

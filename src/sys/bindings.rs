@@ -211,6 +211,15 @@ pub struct LcTargetOptions {
     pub detected: bool,
     pub for_jit: bool,
 }
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcSurvey {
+    pub most_scalars: u64,
+    pub has_wide_integers: bool,
+    pub has_half: bool,
+    pub has_bfloat: bool,
+    pub rounds_wide_to_bfloat: bool,
+}
 pub const LC_AREA_CODE: _bindgen_ty_16 = 0;
 pub const LC_AREA_CONSTANTS: _bindgen_ty_16 = 1;
 pub const LC_AREA_DATA: _bindgen_ty_16 = 2;
@@ -662,6 +671,7 @@ unsafe extern "C" {
         error: LcSink,
     ) -> u32;
     pub fn lc_target_can_express(triple: LcStr, module: LLVMModuleRef, error: LcSink) -> bool;
+    pub fn lc_module_survey(module: LLVMModuleRef) -> LcSurvey;
     pub fn lc_module_has_much_data(module: LLVMModuleRef) -> bool;
     pub fn lc_module_lower_ifuncs(module: LLVMModuleRef);
     pub fn lc_page_size() -> usize;

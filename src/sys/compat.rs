@@ -44,3 +44,18 @@ pub(crate) const ADDRESS_SANITIZER_IS_TWO_PASSES: bool = !cfg!(llvm_at_least_16)
 
 /// Whether pipelines have the levels `Os` and `Oz`. If not, only attributes ask for small code.
 pub(crate) const PIPELINES_HAVE_SIZE_LEVELS: bool = !cfg!(llvm_at_least_23);
+
+/// Whether integers of any width can be divided, and converted to and from floats.
+pub(crate) const DIVIDES_ANY_WIDTH: bool = cfg!(llvm_at_least_16);
+
+/// Whether every back end calls the helpers for `half` as today's runtime libraries expect.
+pub(crate) const HALF_HELPERS_ARE_STANDARD: bool = cfg!(llvm_at_least_17);
+
+/// Whether every back end can load, store and pass a `bfloat`.
+pub(crate) const ALL_STORE_BFLOAT: bool = cfg!(llvm_at_least_15);
+
+/// Whether the x86 back end has all arithmetic on `bfloat`.
+pub(crate) const X86_COMPUTES_BFLOAT: bool = cfg!(llvm_at_least_17);
+
+/// Whether those of AArch64, RISC-V and the GPUs have it.
+pub(crate) const MORE_COMPUTE_BFLOAT: bool = cfg!(llvm_at_least_20);

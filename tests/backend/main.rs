@@ -7,10 +7,13 @@ mod support;
 
 mod failures;
 mod jit;
+mod jit_memory;
 mod linking;
+mod lowering;
 mod machine;
 mod parsing;
 mod passes;
+mod process;
 mod programs;
 mod routines;
 mod targets;
@@ -19,15 +22,46 @@ mod variadic;
 
 use self::support::corpus;
 use std::fmt::Debug;
+use std::process::Command;
 
 use llvm_compat::{Error, ErrorKind, Jit, Module, ParseOptions, Pointers, Result};
 
+/// Those of the host, or only the default where another run has been through them.
 fn modes() -> impl Iterator<Item = Pointers> {
-    Pointers::available().iter().copied()
+    let is_one = std::env::var_os("LLVM_COMPAT_TEST_ONE_MODE").is_some();
+    Pointers::available()
+        .iter()
+        .copied()
+        .filter(move |&mode| !is_one || mode == Pointers::default())
 }
 
 fn is_full_run() -> bool {
     std::env::var_os("LLVM_COMPAT_TEST_FULL").is_some()
+}
+
+const ALONE: &str = "LLVM_COMPAT_TEST_ALONE";
+
+/// The command that runs one test in a process of its own, where [`is_alone`] holds.
+fn alone(test: &str) -> Command {
+    let mut command = machine::command(std::env::current_exe().unwrap());
+    command.args(["--exact", test, "--nocapture"]).env(ALONE, "1");
+    // Freed memory would count as allocated while a thread caches it.
+    command.env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+    command
+}
+
+fn is_alone() -> bool {
+    std::env::var_os(ALONE).is_some()
+}
+
+/// True in the test's own process. Elsewhere it starts that, and checks that the test passes there.
+fn runs_alone(test: &str) -> bool {
+    if !is_alone() {
+        let report = support::stdout(&mut alone(test));
+        assert!(report.contains("1 passed"), "{report}");
+        print!("{report}");
+    }
+    is_alone()
 }
 
 /// Every host reads text with typed pointers, in either mode.

@@ -89,6 +89,9 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
             ("loop-unroll<Os>", "no level for size"),
             ("trigger-crash-module", "end the process"),
             ("dot-cfg", "files"),
+            ("function(require<gc-function>)", "code generator"),
+            ("require<machine-function-info>", "code generator"),
+            ("require<bb-sections-profile-reader>", "code generator"),
         ] {
             refusal(module.run_passes(&host, pipeline), ErrorKind::InvalidArgument, &[mention]);
         }
@@ -97,28 +100,64 @@ fn a_bad_pipeline_changes_nothing() -> Result<()> {
     Ok(())
 }
 
-/// A host may lack a pass, but none may crash or break the module.
+/// The first and the last host that has a pass or an analysis, where not all have it.
+const HOSTS: &[(&str, u32, u32)] = &[
+    ("attributor-light attributor-light-cgscc infer-alignment", 18, u32::MAX),
+    ("coro-annotation-elide last-run-tracking", 20, u32::MAX),
+    ("drop-type-tests strip-convergence-intrinsics", 23, u32::MAX),
+    ("drop-unnecessary-assumes", 22, u32::MAX),
+    ("function-simplification move-auto-init", 17, u32::MAX),
+    ("jump-table-to-switch should-run-extra-simple-loop-unswitch", 19, u32::MAX),
+    ("recompute-globalsaa", 15, u32::MAX),
+    ("msan-module cfl-anders-aa cfl-steens-aa", 14, 15),
+    ("asan-globals-md", 14, 14),
+    ("divergence", 14, 16),
+    ("uniformity", 16, u32::MAX),
+    ("ephemerals", 21, u32::MAX),
+    ("inliner-size-estimator", 14, 21),
+    ("targetir targetlibinfo", 14, 18),
+    ("target-ir target-lib-info", 19, u32::MAX),
+];
+
+fn is_on_host(name: &str) -> bool {
+    let row = HOSTS.iter().find(|(names, ..)| names.split(' ').any(|listed| listed == name));
+    row.is_none_or(|&(_, first, last)| (first..=last).contains(&llvm_compat::version().major()))
+}
+
+/// Each runs on the hosts that have it and leaves a valid module, and is refused on the others.
 #[test]
-fn every_pass_that_is_allowed_survives() -> Result<()> {
-    let host = Target::host()?;
-    for mut original in [Pointers::default()].map(loops) {
-        original.run_passes(&host, "function(mem2reg,instcombine,loop(loop-rotate))")?;
-        let mut originals = vec![original];
-        if is_full_run() {
-            let cpp = compile("clang-14", "unwinding.cpp", &["-O1", "-g"]);
-            originals.push(parse(cpp, originals[0].pointers()));
-        }
-        for original in originals {
-            let mut ran = 0;
-            for name in pass_names::PASSES.split_whitespace() {
-                let mut module = original.try_clone()?;
-                eprintln!("{name}");
-                ran += usize::from(module.run_passes(&host, name).is_ok());
-                module.verify()?;
+fn every_pass_and_analysis_that_is_allowed_runs() -> Result<()> {
+    let (host, gpu) = (Target::host()?, Target::new("nvptx64-nvidia-cuda")?);
+    let passes = pass_names::PASSES.split_whitespace().map(|name| match name {
+        "require" | "invalidate" => (name, format!("{name}<aa>")),
+        "function-simplification" => (name, format!("{name}<O2>")),
+        _ => (name, name.into()),
+    });
+    let analyses = pass_names::ANALYSES.split_whitespace();
+    let pipelines: Vec<_> =
+        passes.chain(analyses.map(|it| (it, format!("require<{it}>")))).collect();
+
+    let mut originals = vec![loops(Pointers::default())];
+    originals[0].run_passes(&host, "function(mem2reg,instcombine,loop(loop-rotate))")?;
+    if is_full_run() {
+        let cpp = compile("clang-14", "unwinding.cpp", &["-O1", "-g"]);
+        originals.push(parse(cpp, Pointers::default()));
+    }
+    let mut wrong = Vec::new();
+    for original in originals {
+        for (name, pipeline) in &pipelines {
+            let (mut module, target) = match name.starts_with("nvvm-") {
+                true => (parse("define void @f() { ret void }", Pointers::default()), &gpu),
+                false => (original.try_clone()?, &host),
+            };
+            let outcome = module.run_passes(target, pipeline).and_then(|()| module.verify());
+            let expected = if is_on_host(name) { Ok(()) } else { Err(ErrorKind::InvalidArgument) };
+            if outcome.clone().map_err(|error| error.kind()) != expected {
+                wrong.push(format!("{pipeline}: {outcome:?}"));
             }
-            assert!(ran >= 130, "only {ran} passes ran");
         }
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
     Ok(())
 }
 

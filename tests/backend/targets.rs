@@ -175,3 +175,32 @@ fn bad_assembly_blames_the_call_that_built_it() -> Result<()> {
     refusal(module.emit_object(&target), ErrorKind::Backend, &["no_such_directive"]);
     Ok(())
 }
+
+#[test]
+fn a_target_keeps_nothing_of_the_modules_that_it_has_compiled() -> Result<()> {
+    let variables: String = (0..40).map(|n| format!("@g{n} = global i32 {}\n", n + 1)).collect();
+    let plain = variables
+        + "declare void @use(i8*)
+           define void @f() { %slot = alloca i8 call void @use(i8* %slot) ret void }";
+    let kept: Vec<_> = (0..40).map(|n| format!("i8* bitcast (i32* @g{n} to i8*)")).collect();
+    let others = [
+        format!(
+            "@llvm.used = appending global [40 x i8*] [{}], section \"llvm.metadata\"",
+            kept.join(",")
+        ),
+        "!llvm.module.flags = !{!0} !0 = !{i32 1, !\"override-stack-alignment\", i32 64}".into(),
+        "@a = global i32 1, section \"s\", !associated !0 @b = global i32 1 !0 = !{i32* @b}".into(),
+        "define void @vector() \"target-features\"=\"+simd128\" { ret void }".into(),
+    ];
+    for pointers in modes() {
+        for (triple, others) in [(X86, &others[..3]), ("wasm32", &others[3..])] {
+            let shared = Target::new(triple)?;
+            for other in others.iter().chain([&String::new()]).cycle().take(2 * others.len() + 2) {
+                let module = parse(format!("{plain}\n{other}"), pointers);
+                let fresh = module.emit_assembly(&Target::new(triple)?)?;
+                assert_eq!(module.emit_assembly(&shared)?, fresh, "{other}");
+            }
+        }
+    }
+    Ok(())
+}

@@ -4,8 +4,7 @@ use llvm_compat::{
     Builder, Dialect, Jit, Module, OptLevel, Pointers, Result, Target, TargetOptions,
 };
 
-use crate::support::stdout;
-use crate::{is_full_run, machine};
+use crate::{is_full_run, runs_alone};
 
 /// Defines `name(int *p)`, which gives `*p * factor`.
 fn scaling(name: &str, factor: i32) -> Result<Module> {
@@ -57,16 +56,8 @@ fn memory() -> [usize; 2] {
 
 #[test]
 fn memory_stays_flat() -> Result<()> {
-    const ALONE: &str = "LLVM_COMPAT_TEST_ALONE";
     // The counters are those of the process, in which other tests run.
-    if std::env::var_os(ALONE).is_none() {
-        let mut alone = machine::command(std::env::current_exe().unwrap());
-        alone.args(["--exact", "threads::memory_stays_flat", "--nocapture"]).env(ALONE, "1");
-        // Freed memory would count while a thread caches it.
-        alone.env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
-        let report = stdout(&mut alone);
-        assert!(report.contains("1 passed"), "{report}");
-        print!("{report}");
+    if !runs_alone("threads::memory_stays_flat") {
         return Ok(());
     }
     let options = TargetOptions::new().opt_level(OptLevel::O0);

@@ -35,7 +35,7 @@ impl Module {
 }
 
 /// The options for bitcode that the host loads into a module of this mode.
-pub(in crate::ir) fn for_host(pointers: Pointers) -> Result<Options> {
+pub(crate) fn for_host(pointers: Pointers) -> Result<Options> {
     let newest = Dialect::all().map(Dialect::llvm_major).max().unwrap_or_default();
     Ok(Options::new(Dialect::llvm(version().major().min(newest))?).pointers(pointers))
 }

@@ -5,7 +5,7 @@
 //! of this half of the crate call such pointers *live*.
 
 pub(super) mod diagnostics;
-mod export;
+pub(super) mod export;
 pub(super) mod layout;
 mod link;
 pub(super) mod parse;

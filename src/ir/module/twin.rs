@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::ir::module::export::for_host;
 use crate::ir::module::parse::read_bitcode;
 use crate::ir::value::name_bytes;
+use crate::translate::{self, Options};
 use crate::{Module, Pointers, sys};
 
 impl Module {
@@ -20,15 +21,24 @@ impl Module {
     /// A copy for which this module's ids serve too.
     #[track_caller]
     pub(crate) fn twin(&self, pointers: Pointers) -> Result<Self> {
-        let (bitcode, layout) = if pointers == self.pointers() {
-            (self.to_bitcode()?, self.data_layout())
-        } else {
-            let bitcode = self.export(for_host(pointers)?)?.into_bytes();
-            let layout = crate::translate::inspect(&bitcode)?.data_layout().to_owned();
-            (bitcode, layout)
-        };
+        if pointers != self.pointers() {
+            return self.twin_through(for_host(pointers)?);
+        }
+        self.twin_from(&self.to_bitcode()?, &self.data_layout(), pointers)
+    }
+
+    /// A twin that has been through the translator, with options for the host.
+    #[track_caller]
+    pub(crate) fn twin_through(&self, options: Options) -> Result<Self> {
+        let pointers = options.pointers;
+        let bitcode = self.export(options)?.into_bytes();
+        self.twin_from(&bitcode, translate::inspect(&bitcode)?.data_layout(), pointers)
+    }
+
+    #[track_caller]
+    fn twin_from(&self, bitcode: &[u8], layout: &str, pointers: Pointers) -> Result<Self> {
         let mut twin = Self::create(pointers, self.parse_report().clone(), |new| {
-            read_bitcode(new, &bitcode, &self.name(), &layout)
+            read_bitcode(new, bitcode, &self.name(), layout)
         })?;
         let by_key: HashMap<_, _> = twin.keyed_symbols().collect();
         let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));

@@ -1,0 +1,80 @@
+//! Rewrites, just before code generation, what the host's back end cannot compile and a newer one
+//! can. The translator has the lowerings and knows which release needs them. Few modules do, and only
+//! those go through it.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Target, large_values};
+use crate::error::Result;
+use crate::ir::for_host;
+use crate::translate::{self, BFloats};
+use crate::{Function, Module, sys};
+
+/// Whether a target needs an expansion of each intrinsic that it has met, under its full name.
+#[derive(Default)]
+pub(super) struct Expansions(Mutex<HashMap<String, bool>>);
+
+/// The module has the target's layout, and pointers that the host's passes take.
+#[track_caller]
+pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
+    // SAFETY: the module is live.
+    let survey = unsafe { sys::lc_module_survey(module.raw()) };
+    large_values::lower(module, survey.most_scalars)?;
+
+    let bfloats = match bfloats_of(target.triple()) {
+        _ if !survey.has_bfloat => BFloats::Computed,
+        // The JIT has helpers that round only `float` and `double`.
+        BFloats::Computed if target.is_for_jit() && survey.rounds_wide_to_bfloat => BFloats::Stored,
+        support => support,
+    };
+    let is_too_wide = survey.has_wide_integers && !sys::compat::DIVIDES_ANY_WIDTH;
+    let is_needed = is_too_wide
+        || bfloats != BFloats::Computed
+        || survey.has_half && !sys::compat::HALF_HELPERS_ARE_STANDARD
+        || module.functions().any(|function| needs_expansion(function, target));
+    if !is_needed {
+        return Ok(());
+    }
+    match module.twin_through(for_host(module.pointers())?.for_back_end(bfloats)) {
+        Ok(lowered) => module.replace_by(lowered),
+        Err(error) if is_too_wide => return Err(error),
+        // The back end may cope with this use after all, and says so if it does not.
+        Err(_) => {}
+    }
+    Ok(())
+}
+
+fn bfloats_of(triple: &str) -> BFloats {
+    let is = |names: &[&str]| names.iter().any(|name| triple.starts_with(name));
+    let computes = if is(&["x86_64", "i386", "i486", "i586", "i686"]) {
+        sys::compat::X86_COMPUTES_BFLOAT
+    } else {
+        is(&["aarch64", "arm64", "riscv", "nvptx", "amdg"]) && sys::compat::MORE_COMPUTE_BFLOAT
+    };
+    if computes {
+        BFloats::Computed
+    } else if sys::compat::ALL_STORE_BFLOAT || is(&["aarch64", "arm", "thumb"]) {
+        BFloats::Stored
+    } else {
+        BFloats::Unknown
+    }
+}
+
+fn needs_expansion(function: Function<'_>, target: &Target) -> bool {
+    if !function.is_reserved() {
+        return false;
+    }
+    let mut known = target.expansions().0.lock().unwrap_or_else(PoisonError::into_inner);
+    *known.entry(function.name()).or_insert_with_key(|name| {
+        // SAFETY: the type is live.
+        let ty = sys::text(|text| unsafe { sys::lc_type_print(function.value_type().raw(), text) });
+        let Some((result, params)) = ty.split_once(" (") else { return false };
+        let (triple, layout) = (target.triple(), target.data_layout());
+        let declaration = format!(
+            "target datalayout = \"{layout}\" target triple = \"{triple}\" declare {result} @\"{name}\"({params}"
+        );
+        for_host(function.module().pointers())
+            .is_ok_and(|host| translate::expands_for_back_end(declaration.as_bytes(), &host))
+    })
+}
