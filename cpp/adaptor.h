@@ -502,9 +502,11 @@ bool lc_target_is_reusable(LLVMTargetMachineRef machine, LLVMModuleRef module);
 // fatal go to the context.
 uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
                         bool *possible, LcSink bytes, LcSink error);
-// Contained. Calls `run`, the C API's function that runs a pipeline, and keeps its `result`.
+// Contained, on a thread with that stack. Calls `run`, the C API's function that runs a pipeline,
+// and keeps its `result`.
 uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
-                              const char *pipeline, void *options, void **result, LcSink error);
+                              const char *pipeline, void *options, size_t stack_bytes,
+                              void **result, LcSink error);
 
 // target_limits.cpp
 
@@ -538,7 +540,7 @@ size_t lc_page_size(void);
 uintptr_t lc_pages_map(size_t len);
 void lc_pages_unmap(uintptr_t start, size_t len);
 bool lc_pages_protect(uintptr_t start, size_t len, uint32_t area);
-// Gives their memory back to the system, and keeps their addresses.
+// Gives their memory back to the system, and keeps their addresses. On Linux they are zero then.
 void lc_pages_discard(uintptr_t start, size_t len);
 
 // loader.cpp

@@ -3,14 +3,39 @@
 #include "contain.h"
 
 #include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/thread.h"
 
+#include <condition_variable>
 #include <csetjmp>
 #include <cstring>
+#include <mutex>
+#include <thread>
 
 namespace {
 
+// How a thread tells the one that started it that it has ended.
+struct Ending {
+  std::mutex mutex;
+  std::condition_variable changed;
+  compat::Maybe<uint32_t> how;
+
+  void tell(uint32_t ending) {
+    std::lock_guard<std::mutex> lock(mutex);
+    how = ending;
+    changed.notify_one();
+  }
+
+  uint32_t wait() {
+    std::unique_lock<std::mutex> lock(mutex);
+    changed.wait(lock, [&] { return bool(how); });
+    return *how;
+  }
+};
+
 struct Landing {
   std::jmp_buf place;
+  // Set in place of that, on a thread that never comes back.
+  Ending *ending = nullptr;
   // Not a string: memory may be what ran out.
   char cause[4096];
 };
@@ -35,6 +60,11 @@ void escape(uint32_t ending, const char *cause) {
   size_t len = std::min(std::strlen(cause), sizeof landing->cause - 1);
   std::memcpy(landing->cause, cause, len);
   landing->cause[len] = '\0';
+  if (landing->ending) {
+    landing->ending->tell(ending);
+    for (;;)
+      std::this_thread::sleep_for(std::chrono::hours(24));
+  }
   std::longjmp(landing->place, int(ending));
 }
 
@@ -53,4 +83,32 @@ uint32_t contain(LcSink error, function_ref<void()> work) {
     put(error, landing.cause);
   }
   return ending;
+}
+
+uint32_t containOnThread(LcSink error, size_t stackBytes, function_ref<void()> work) {
+  auto ending = std::make_unique<Ending>();
+  Landing landing;
+  landing.ending = ending.get();
+  auto run = [&] {
+    FaultStack stack;
+    catchFaults();
+    innermostLanding = &landing;
+    work();
+    innermostLanding = nullptr;
+    landing.ending->tell(LC_ENDED_WELL);
+  };
+  uint32_t how = LC_ENDED_WELL;
+  // Not getting a thread is a fatal error too.
+  uint32_t started = contain(error, [&] {
+    llvm::thread thread(compat::Maybe<unsigned>(unsigned(stackBytes)), run);
+    how = ending->wait();
+    if (how == LC_ENDED_WELL)
+      return thread.join();
+    thread.detach();
+    // The thread may still be unlocking it.
+    ending.release();
+  });
+  if (how != LC_ENDED_WELL)
+    put(error, landing.cause);
+  return started == LC_ENDED_WELL ? how : started;
 }

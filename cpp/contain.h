@@ -13,6 +13,11 @@
 // `work` calls only LLVM: no frame of Rust may be jumped over.
 uint32_t contain(LcSink error, function_ref<void()> work);
 
+// As `contain`, for work that links objects on its stack into LLVM's global lists, as the pass
+// manager does with its timers. It gets a thread, which after a failure sleeps for good, so that its
+// stack stays as it is.
+uint32_t containOnThread(LcSink error, size_t stackBytes, function_ref<void()> work);
+
 // contain.cpp: leaves the innermost `contain` of this thread. It returns only if there is none.
 void escape(uint32_t ending, const char *cause);
 
@@ -24,6 +29,12 @@ struct FatalHandlers {
 
 // faults.cpp: makes a bad memory access or a trap in LLVM on this thread `escape`.
 void catchFaults();
+// Gives a thread that Rust did not start a second stack, on which to handle an overflow of its own.
+struct FaultStack {
+  FaultStack();
+  ~FaultStack();
+  std::unique_ptr<char[]> bytes;
+};
 
 // exiting.cpp: while one of these exists, `exit` waits a little before it destroys LLVM's globals.
 struct InsideLlvm {

@@ -85,18 +85,35 @@ Words variablesOfLlvm() {
   return {reinterpret_cast<uintptr_t *>(start), (end - start) / sizeof(uintptr_t)};
 }
 
+std::vector<uintptr_t> copyOf(Words words) {
+  std::vector<uintptr_t> copy(words.first, words.first + words.count);
+#if defined(__linux__) && defined(__x86_64__)
+  // Tells Valgrind that even the padding among them may be compared. Without it this does nothing.
+  constexpr uintptr_t makeDefined = 0x4d430002;
+  uintptr_t request[6] = {makeDefined, reinterpret_cast<uintptr_t>(copy.data()),
+                          copy.size() * sizeof(uintptr_t)};
+  uintptr_t answer = 0;
+  asm volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+               : "+d"(answer)
+               : "a"(request)
+               : "cc", "memory");
+#endif
+  return copy;
+}
+
 // LLVM cannot be asked for its handlers. But they are in the words that take the values of ours
 // when those are installed, and that become null when those are removed.
 void findApplicationsHandlers() {
   Words variables = variablesOfLlvm();
-  std::vector<uintptr_t> before(variables.first, variables.first + variables.count);
+  std::vector<uintptr_t> before = copyOf(variables);
   for (HandlerSlot &slot : handlerSlots) {
     installOurs(slot);
     auto function = reinterpret_cast<uintptr_t>(slot.ours);
     auto data = reinterpret_cast<uintptr_t>(&slot);
+    std::vector<uintptr_t> after = copyOf(variables);
     SmallVector<std::pair<size_t, bool>, 2> changed;
     for (size_t i = 0; i < variables.count; ++i)
-      if (uintptr_t now = variables.first[i]; now != before[i] && (now == function || now == data))
+      if (uintptr_t now = after[i]; now != before[i] && (now == function || now == data))
         changed.push_back({i, now == function});
     slot.remove();
     FatalHandler earlier;

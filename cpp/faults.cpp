@@ -100,6 +100,23 @@ void catchFaults() {
     pthread_setspecific(catchesFaultsKey, &isInstalled);
 }
 
+FaultStack::FaultStack() {
+  constexpr size_t size = 64 << 10;
+  bytes.reset(new char[size]);
+  stack_t stack = {};
+  stack.ss_sp = bytes.get();
+  stack.ss_size = size;
+  sigaltstack(&stack, nullptr);
+}
+
+FaultStack::~FaultStack() {
+  stack_t stack = {};
+  stack.ss_flags = SS_DISABLE;
+  sigaltstack(&stack, nullptr);
+}
+
 #else
 void catchFaults() {}
+FaultStack::FaultStack() = default;
+FaultStack::~FaultStack() = default;
 #endif

@@ -50,6 +50,12 @@ bool lc_object_symbols(LcStr bytes, LcSink list) {
   });
 }
 
+#ifdef __linux__
+constexpr bool pagesAreZero = true;
+#else
+constexpr bool pagesAreZero = false;
+#endif
+
 struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
   std::unique_ptr<ObjectFile> file;
   RuntimeDyld linker{*this, *this};
@@ -62,6 +68,46 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
   uintptr_t next[LC_AREA_COUNT] = {}, end[LC_AREA_COUNT] = {};
   bool constantsHoldStubs = false;
   LcStr frames = {};
+  // The object, if its sections of zeros were made smaller, and their true sizes.
+  std::vector<char> edited;
+  StringMap<uint64_t> zeroSections;
+  uint64_t zeroBytes = 0;
+
+  // The linker would write each zero, and so take memory for pages that the program never touches.
+  // Those that Linux hands out are zero already. False for an alignment that the linker would lose.
+  bool open(LcStr bytes) {
+    file = openObject(bytes);
+    if (!file->isELF() || file->getBytesInAddress() != 8)
+      return true;
+    constexpr uint64_t many = 1 << 20, one = 1;
+    for (const SectionRef &section : file->sections()) {
+      auto *header = reinterpret_cast<const ELF::Elf64_Shdr *>(section.getRawDataRefImpl().p);
+      if (header->sh_addralign > UINT32_MAX)
+        return false;
+      if (header->sh_type != ELF::SHT_NOBITS || header->sh_size < many || !pagesAreZero ||
+          header->sh_flags & ELF::SHF_EXECINSTR || !(header->sh_flags & ELF::SHF_WRITE))
+        continue;
+      auto name = expectedToOptional(section.getName());
+      auto isNamesake = [&](const SectionRef &other) {
+        return other != section && expectedToOptional(other.getName()) == name;
+      };
+      if (!name || any_of(file->sections(), isNamesake))
+        continue;
+      zeroSections[*name] = header->sh_size;
+      zeroBytes = SaturatingAdd<uint64_t>(zeroBytes, header->sh_size);
+      if (edited.empty())
+        edited.assign(bytes.data, bytes.data + bytes.len);
+      std::memcpy(&edited[reinterpret_cast<const char *>(&header->sh_size) - bytes.data], &one, 8);
+    }
+    if (!edited.empty())
+      file = openObject({edited.data(), edited.size()});
+    return true;
+  }
+
+  uint64_t sizeOf(const SectionRef &section) const {
+    auto name = expectedToOptional(section.getName());
+    return std::max(section.getSize(), name ? zeroSections.lookup(*name) : 0);
+  }
 
   bool isX86Elf() const { return file->isELF() && file->getArch() == Triple::x86_64; }
 
@@ -95,7 +141,7 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
     };
     uint64_t sizes[LC_AREA_COUNT];
     sizes[LC_AREA_CONSTANTS] = padded(constants, constantsAlign);
-    sizes[LC_AREA_DATA] = padded(data, dataAlign);
+    sizes[LC_AREA_DATA] = SaturatingAdd(padded(data, dataAlign), zeroBytes);
     sizes[LC_AREA_CODE] = padded(code, codeAlign) + extraForCode(sizes[LC_AREA_CONSTANTS]);
     if (!reserve.call(reserve.state, sizes, next))
       escape(LC_ENDED_FATALLY, "the system has no memory for the module's code and data");
@@ -119,6 +165,7 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
                                bool isConstant) override {
     if (name == ".eh_frame" || name == ".got" || (isConstant && constantsHoldStubs))
       return take(LC_AREA_CODE, size, alignment);
+    size = std::max<uint64_t>(size, zeroSections.lookup(name));
     return take(isConstant ? LC_AREA_CONSTANTS : LC_AREA_DATA, size, alignment);
   }
 
@@ -155,7 +202,7 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
     auto section = expectedToOptional(symbol.getSection());
     if (section && *section != file->section_end()) {
       uint64_t start = placed->getSectionLoadAddress(**section);
-      return {start, start + (*section)->getSize()};
+      return {start, start + sizeOf(**section)};
     }
     uint64_t address = linker.getSymbol(name).getAddress();
     return {address, address};
@@ -194,7 +241,10 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
 uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, uintptr_t *ends,
                          LcLoader **result, LcSink error) {
   auto *loader = new LcLoader;
-  loader->file = openObject(bytes);
+  if (!loader->open(bytes)) {
+    delete loader;
+    return put(error, "an alignment is above 2 GiB"), LC_ENDED_FATALLY;
+  }
   loader->reserve = reserve;
   eachSharedSymbol(*loader->file, [&](char, StringRef name) {
     if (addresses[loader->names.size()] == LC_ADDRESS_ELSEWHERE)

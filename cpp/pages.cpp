@@ -37,6 +37,9 @@ bool lc_pages_protect(uintptr_t start, size_t len, uint32_t area) {
 
 void lc_pages_discard([[maybe_unused]] uintptr_t start, [[maybe_unused]] size_t len) {
 #ifndef _WIN32
-  madvise(reinterpret_cast<void *>(start), len, MADV_DONTNEED);
+  auto *pages = reinterpret_cast<void *>(start);
+  // The system refuses for pages that are locked in memory.
+  if (madvise(pages, len, MADV_DONTNEED) != 0 && lc_pages_protect(start, len, LC_AREA_DATA))
+    std::memset(pages, 0, len);
 #endif
 }

@@ -193,8 +193,10 @@ uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool
 }
 
 uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
-                              const char *pipeline, void *options, void **result, LcSink error) {
+                              const char *pipeline, void *options, size_t stack_bytes,
+                              void **result, LcSink error) {
   using Run = void *(*)(LLVMModuleRef, const char *, LLVMTargetMachineRef, void *);
   auto runPasses = reinterpret_cast<Run>(const_cast<void *>(run));
-  return contain(error, [&] { *result = runPasses(module, pipeline, machine, options); });
+  return containOnThread(error, stack_bytes,
+                         [&] { *result = runPasses(module, pipeline, machine, options); });
 }

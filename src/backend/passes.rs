@@ -88,7 +88,7 @@ impl Module {
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;
         self.add_to_optimized_functions(pipeline::size_attributes(pipeline))?;
-        let mut result = null_mut();
+        let (stack, mut result) = (self.stack_for_thread(), null_mut());
         // SAFETY: as the caller promises. The module is valid and has the layout of the machine,
         // the pipeline is checked, and the options are freed after their one use.
         let (outcome, refusal) = unsafe {
@@ -96,7 +96,16 @@ impl Module {
             sys::LLVMPassBuilderOptionsSetSLPVectorization(options, vectorizes.into());
             let outcome = target.work_on(self, |machine, module, error| {
                 let (text, options) = (checked.as_ptr(), options.cast());
-                sys::lc_target_run_passes(machine, module, run, text, options, &mut result, error)
+                sys::lc_target_run_passes(
+                    machine,
+                    module,
+                    run,
+                    text,
+                    options,
+                    stack,
+                    &mut result,
+                    error,
+                )
             });
             sys::LLVMDisposePassBuilderOptions(options);
             (outcome, sys::take_error(result.cast()))

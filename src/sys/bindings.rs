@@ -667,6 +667,7 @@ unsafe extern "C" {
         run: *const ::core::ffi::c_void,
         pipeline: *const ::core::ffi::c_char,
         options: *mut ::core::ffi::c_void,
+        stack_bytes: usize,
         result: *mut *mut ::core::ffi::c_void,
         error: LcSink,
     ) -> u32;

@@ -12,6 +12,11 @@ const SPARE: usize = 1 << 20;
 const BASE: usize = 8 << 20;
 const MOST: usize = 1 << 30;
 
+/// The size of a new stack that has `bytes` to spare.
+pub(crate) fn for_thread(bytes: usize) -> usize {
+    BASE + bytes.min(MOST)
+}
+
 struct Lent<T>(T);
 
 // SAFETY: the thread that lends it waits until it comes back, and `with_stack` asks that it is
@@ -31,7 +36,7 @@ pub(crate) unsafe fn with_stack<R>(bytes: usize, work: impl FnOnce() -> R) -> R 
         let outcome = thread::scope(|scope| {
             let run = move || Lent(lent.0.take().map(|work| work()));
             thread::Builder::new()
-                .stack_size(BASE + size)
+                .stack_size(for_thread(size))
                 .spawn_scoped(scope, run)
                 .map(|thread| thread.join())
         });

@@ -128,7 +128,10 @@ fn a_module_is_as_it_was_after_a_pass_gave_up() -> Result<()> {
             module.function(main).unwrap().entry().unwrap().instructions().count()
         };
         let passes = "function(mem2reg),cgscc(coro-split)";
-        refusal(module.run_passes(&host, passes), ErrorKind::Backend, &["LLVM gave up", "final"]);
+        // The second run meets what the first has left in LLVM's global lists.
+        for _ in 0..2 {
+            refusal(module.run_passes(&host, passes), ErrorKind::Backend, &["gave up", "final"]);
+        }
         assert_eq!((size(&module), module.triple()), (4, String::new()));
         assert_eq!(module.global(declared)?.value_type().to_string(), "%Qubit*");
         module.remove_symbol(f)?;

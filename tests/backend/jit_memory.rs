@@ -103,14 +103,13 @@ fn alignments_above_a_page_are_kept() -> Result<()> {
 }
 
 #[test]
-fn data_may_be_out_of_reach_of_32_bit_offsets() -> Result<()> {
-    // The linker writes each zero, so the quick run gets its distance from alignment.
-    let (len, align) = if is_full_run() { (3_u64 << 30, 1) } else { (16, 1_u64 << 30) };
+fn an_array_of_3_gib_puts_other_data_out_of_reach_of_offsets() -> Result<()> {
+    let len = 3_u64 << 30;
     let text = format!(
-        "@first = global i32 1, align {align}
-         @large = global [{len} x i8] zeroinitializer, align {align}
-         @last = internal global i32 0, section \".bss.last\", align {align}
-         @fixed = constant i32 2, align {align}
+        "@first = global i32 1
+         @large = global [{len} x i8] zeroinitializer
+         @last = internal global i32 0, section \".bss.last\"
+         @fixed = constant i32 2
          define i32 @main() {{
            %end = getelementptr [{len} x i8], [{len} x i8]* @large, i64 0, i64 {}
            store i8 8, i8* %end
@@ -127,10 +126,35 @@ fn data_may_be_out_of_reach_of_32_bit_offsets() -> Result<()> {
     for pointers in modes() {
         let jit = Jit::new()?;
         jit.add(parse(&text, pointers))?;
-        // SAFETY: it touches only its own variables, and the byte is the last of `large`.
+        // SAFETY: it touches only its own variables, and the bytes are within `large`.
         unsafe {
             assert_eq!(jit.run_main(&["test"])?, 7);
-            assert_eq!(*jit.address("large")?.cast::<u8>().add(len as usize - 1), 8);
+            let large = jit.address("large")?.cast::<u8>();
+            assert_eq!([0, 1 << 31, len as usize - 1].map(|at| *large.add(at)), [0, 0, 8]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn zeros_are_zero_on_pages_that_were_used_before() -> Result<()> {
+    const LEN: usize = 2 << 20;
+    let mut jit = Jit::new()?;
+    let zeros = |name: &str| {
+        parse(format!("@{name} = global [{LEN} x i8] zeroinitializer"), Pointers::default())
+    };
+    let mut last = None;
+    for round in 0..12 {
+        let name = format!("zeros{round}");
+        let added = jit.add(zeros(&name))?;
+        // SAFETY: the array has this length, and nothing else uses it.
+        let bytes =
+            unsafe { std::slice::from_raw_parts_mut(jit.address(&name)?.cast::<u8>(), LEN) };
+        assert!(bytes.iter().step_by(1024).all(|&byte| byte == 0));
+        bytes.fill(1);
+        // Every other one stays, so that their chunks do.
+        if let Some(earlier) = last.replace(added).filter(|_| round % 2 == 0) {
+            jit.remove(earlier)?;
         }
     }
     Ok(())

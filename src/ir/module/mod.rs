@@ -318,6 +318,11 @@ impl Module {
         need.set(need.get().saturating_add(bytes));
     }
 
+    /// The bytes of stack for a thread that walks the module.
+    pub(crate) fn stack_for_thread(&self) -> usize {
+        sys::stack::for_thread(self.state().stack_need.get())
+    }
+
     /// Runs calls into LLVM that walk the module, with the stack that they need.
     pub(in crate::ir) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
         // SAFETY: neither LLVM nor this crate ties a module to a thread, and no user's code runs.
