@@ -19,6 +19,7 @@ typedef struct LLVMOpaqueContext *LLVMContextRef;
 typedef struct LLVMOpaqueModule *LLVMModuleRef;
 typedef struct LLVMOpaqueType *LLVMTypeRef;
 typedef struct LLVMOpaqueValue *LLVMValueRef;
+typedef struct LLVMOpaqueUse *LLVMUseRef;
 typedef struct LLVMOpaqueBasicBlock *LLVMBasicBlockRef;
 typedef struct LLVMOpaqueMetadata *LLVMMetadataRef;
 typedef struct LLVMOpaqueTargetMachine *LLVMTargetMachineRef;
@@ -70,16 +71,41 @@ enum { LC_ENDED_WELL, LC_ENDED_FATALLY, LC_ENDED_IN_CRASH };
 // `input` has a NUL after its end, and `layout` is the data layout that it states.
 LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
                             LcSink error);
+// `keeps_flags` leaves the module flags as they were written, where LLVM would upgrade them.
 LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
-                               LcSink error);
+                               bool keeps_flags, LcSink error);
 void lc_module_dispose(LLVMModuleRef module);
 bool lc_module_verify(LLVMModuleRef module, LcSink error);
-bool lc_function_verify(LLVMValueRef function, LcSink error);
 void lc_module_print(LLVMModuleRef module, LcSink text);
 void lc_module_write_bitcode(LLVMModuleRef module, LcSink bytes);
 void lc_type_print(LLVMTypeRef type, LcSink text);
 void lc_value_print(LLVMValueRef value, bool as_operand, LcSink text);
 void lc_metadata_print(LLVMModuleRef module, LLVMMetadataRef metadata, LcSink text);
+
+// function_check.cpp
+
+bool lc_function_verify(LLVMValueRef function, LcSink error);
+// Leaves out the debug info that only the rest of the module needs, and counts the nodes and
+// constants that remain. False, with no cause, if it is invalid or they are more than `most`.
+bool lc_function_verify_quickly(LLVMValueRef function, size_t most, size_t *reached);
+
+// link.cpp
+
+// Writes an `LLVMTypeRef` for each named struct that the module uses.
+void lc_module_named_structs(LLVMModuleRef module, LcSink types);
+// A name that is taken gets a suffix.
+void lc_struct_set_name(LLVMTypeRef type, LcStr name);
+// A target that has no fields gets those of the source; any other has them already.
+typedef struct LcStructPair {
+  LLVMTypeRef source;
+  LLVMTypeRef target;
+} LcStructPair;
+// Moves the contents of a valid source of the same context, or fails and changes nothing. It frees
+// nothing. It writes pairs of `LLVMValueRef`: a symbol of either module, and the destination's that
+// takes its place. The source's flags stay there, and refer to the destination's symbols.
+bool lc_link(LLVMModuleRef destination, LLVMModuleRef source, const LcStructPair *structs,
+             size_t len, LcSink heirs, LcSink error);
+void lc_module_set_flags(LLVMModuleRef module, const LLVMMetadataRef *flags, size_t len);
 
 // layout.cpp
 
@@ -136,8 +162,8 @@ LLVMValueRef lc_value_function(LLVMValueRef value);
 // Names an argument, a block, or an instruction with a result; ignores any other value.
 void lc_value_hint_name(LLVMValueRef value, LcStr name);
 
-// The low 128 bits, of an integer or of a float's encoding. False for any other value.
-bool lc_constant_bits(LLVMValueRef value, uint64_t *low, uint64_t *high);
+// An integer or a float's encoding, as 128 bits. False if it needs more, and for any other value.
+bool lc_constant_bits(LLVMValueRef value, bool is_signed, uint64_t *low, uint64_t *high);
 bool lc_constant_double(LLVMValueRef value, double *result);
 LLVMValueRef lc_constant_from_words(LLVMTypeRef type, const uint64_t *words, size_t len);
 LLVMValueRef lc_constant_bytes(LLVMContextRef context, LcStr bytes);
@@ -196,6 +222,8 @@ bool lc_symbol_is_mentioned(LLVMValueRef symbol);
 bool lc_function_has_outside_labels(LLVMValueRef symbol);
 void lc_symbol_drop_definition(LLVMValueRef symbol);
 void lc_symbol_erase(LLVMValueRef symbol);
+// Gives the symbol's uses to an heir of any type, and frees it.
+void lc_symbol_replace(LLVMValueRef symbol, LLVMValueRef heir);
 // Gives the convention to the function and to its direct calls, those through aliases too.
 void lc_function_set_convention(LLVMValueRef function, uint32_t convention);
 
@@ -220,7 +248,9 @@ uint32_t lc_cursor_state(const LcCursor *at);
 bool lc_value_usable(LLVMValueRef value, LLVMValueRef function);
 // Both checks in one call, for up to two operands; either may be null.
 bool lc_cursor_admits(const LcCursor *at, LLVMValueRef first, LLVMValueRef second);
-// Adds an entry of the phi's type if all is well and the block has none yet.
+// From this number on, the entries of a phi or the cases of a switch are too many to search.
+enum { LC_MANY_ENTRIES = 32 };
+// Adds an entry of the phi's type if all is well, its entries are few, and the block has none yet.
 bool lc_phi_try_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 
 enum {
@@ -336,13 +366,15 @@ bool lc_flag_get(LLVMValueRef instruction, uint32_t flag, uint64_t *value);
 bool lc_flag_set(LLVMValueRef instruction, uint32_t flag, uint64_t value);
 bool lc_set_sync_scope(LLVMValueRef instruction, LcStr scope);
 
-// The value that the phi has for the block, or null.
-LLVMValueRef lc_phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block);
 void lc_phi_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
-void lc_phi_remove(LLVMValueRef phi, LLVMBasicBlockRef block);
+// The later entries move up, or else the last one takes the place.
+void lc_phi_remove(LLVMValueRef phi, uint32_t slot, bool keeps_order);
+void lc_phi_set_block(LLVMValueRef phi, uint32_t slot, LLVMBasicBlockRef block);
+// The block of the entry that holds this operand of a phi.
+LLVMBasicBlockRef lc_phi_block_of(LLVMUseRef operand);
 LLVMValueRef lc_switch_case_value(LLVMValueRef instruction, uint32_t index);
 bool lc_switch_has_case(LLVMValueRef instruction, LLVMValueRef value);
-// Puts a new block on the normal edge of an `invoke`.
+// Puts a new block on the normal edge of an `invoke`. Phis stay as they are.
 LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef invoke);
 void lc_call_set_callee(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee);
 LLVMBasicBlockRef lc_block_create(LLVMValueRef function);

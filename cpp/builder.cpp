@@ -53,7 +53,7 @@ bool lc_phi_try_add(LLVMValueRef raw, LLVMValueRef value, LLVMBasicBlockRef from
   auto *phi = unwrap<PHINode>(raw);
   const Function *function = unwrap(from)->getParent();
   if (!function || !usableIn(phi, function) || !usableIn(unwrap(value), function) ||
-      phi->getBasicBlockIndex(unwrap(from)) >= 0)
+      phi->getNumIncomingValues() >= LC_MANY_ENTRIES || phi->getBasicBlockIndex(unwrap(from)) >= 0)
     return false;
   phi->addIncoming(unwrap(value), unwrap(from));
   return true;

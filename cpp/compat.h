@@ -96,6 +96,41 @@ inline void dropTrailingRecords([[maybe_unused]] BasicBlock &block) {
 #endif
 }
 
+// Gives `visit` the nodes of the debug records that stand before an instruction.
+template <typename Visit>
+void forEachRecordedNode([[maybe_unused]] Instruction &instruction, [[maybe_unused]] Visit visit) {
+#if LLVM_VERSION_MAJOR >= 19
+  for (DbgRecord &record : instruction.getDbgRecordRange()) {
+    visit(record.getDebugLoc().getAsMDNode());
+    if (auto *variable = dyn_cast<DbgVariableRecord>(&record)) {
+      visit(variable->getRawVariable());
+      visit(variable->getRawLocation());
+    }
+  }
+#endif
+}
+
+inline void moveToEnd(GlobalVariable &variable) {
+  Module &module = *variable.getParent();
+  variable.removeFromParent();
+#if LLVM_VERSION_MAJOR >= 17
+  module.insertGlobalVariable(&variable);
+#else
+  module.getGlobalList().push_back(&variable);
+#endif
+}
+
+// Adds the top-level assembly of `from`, if it has any, after `prelude`.
+inline void appendAssembly(Module &to, const Module &from, StringRef prelude) {
+#if LLVM_VERSION_MAJOR >= 23
+  for (const Module::GlobalAsmFragment &part : from.getModuleInlineAsm())
+    to.appendModuleInlineAsm(Module::GlobalAsmFragment(prelude.str() + part.Asm, part.Props));
+#else
+  if (!from.getModuleInlineAsm().empty())
+    to.appendModuleInlineAsm(prelude.str() + from.getModuleInlineAsm());
+#endif
+}
+
 // Loads the module's header only, with `layout` in place of the upgraded data layout.
 inline Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef input, LLVMContext &context,
                                                      [[maybe_unused]] StringRef layout) {

@@ -139,18 +139,29 @@ bool lc_set_sync_scope(LLVMValueRef raw, LcStr scope) {
              });
 }
 
-LLVMValueRef lc_phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block) {
-  int index = unwrap<PHINode>(phi)->getBasicBlockIndex(unwrap(block));
-  return index < 0 ? nullptr : wrap(unwrap<PHINode>(phi)->getIncomingValue(index));
-}
-
 void lc_phi_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block) {
   unwrap<PHINode>(phi)->addIncoming(unwrap(value), unwrap(block));
 }
 
-void lc_phi_remove(LLVMValueRef phi, LLVMBasicBlockRef block) {
-  while (lc_phi_value_for(phi, block))
-    unwrap<PHINode>(phi)->removeIncomingValue(unwrap(block), /*DeletePHIIfEmpty=*/false);
+// Hosts differ in what they move, unless it is the last entry that goes.
+void lc_phi_remove(LLVMValueRef raw, uint32_t slot, bool keeps_order) {
+  PHINode &phi = *unwrap<PHINode>(raw);
+  unsigned last = phi.getNumIncomingValues() - 1;
+  while (slot < last) {
+    unsigned next = keeps_order ? slot + 1 : last;
+    phi.setIncomingValue(slot, phi.getIncomingValue(next));
+    phi.setIncomingBlock(slot, phi.getIncomingBlock(next));
+    slot = next;
+  }
+  phi.removeIncomingValue(last, /*DeletePHIIfEmpty=*/false);
+}
+
+void lc_phi_set_block(LLVMValueRef phi, uint32_t slot, LLVMBasicBlockRef block) {
+  unwrap<PHINode>(phi)->setIncomingBlock(slot, unwrap(block));
+}
+
+LLVMBasicBlockRef lc_phi_block_of(LLVMUseRef operand) {
+  return wrap(cast<PHINode>(unwrap(operand)->getUser())->getIncomingBlock(*unwrap(operand)));
 }
 
 LLVMValueRef lc_switch_case_value(LLVMValueRef instruction, uint32_t index) {
@@ -168,11 +179,6 @@ LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef raw) {
   BasicBlock *edge = BasicBlock::Create(invoke->getContext(), "", from->getParent(), to);
   compat::append(edge, compat::branch(to))->setDebugLoc(invoke->getDebugLoc());
   invoke->setNormalDest(edge);
-  for (Instruction &instruction : *to) {
-    if (!isa<PHINode>(instruction))
-      break;
-    cast<PHINode>(instruction).replaceIncomingBlockWith(from, edge);
-  }
   return wrap(edge);
 }
 

@@ -52,7 +52,7 @@ LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcS
 }
 
 LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
-                               LcSink error) {
+                               bool keeps_flags, LcSink error) {
   auto failed = [&](Error problem) {
     return problem && !report(error, toString(std::move(problem)));
   };
@@ -65,8 +65,14 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
   for (Function &function : module)
     if (failed(function.materialize()))
       return nullptr;
+  SmallVector<LLVMMetadataRef, 8> written;
+  if (keeps_flags && module.getModuleFlagsMetadata())
+    for (MDNode *flag : module.getModuleFlagsMetadata()->operands())
+      written.push_back(wrap(flag));
   if (!survivesDebugUpgrade(module, error) || failed(module.materializeAll()))
     return nullptr;
+  if (!written.empty())
+    lc_module_set_flags(wrap(&module), written.data(), written.size());
   dropUnlistedUnits(module);
   return wrap(opened->release());
 }
@@ -81,11 +87,6 @@ void lc_module_dispose(LLVMModuleRef module) {
 bool lc_module_verify(LLVMModuleRef module, LcSink error) {
   SinkStream problems(error);
   return !verifyModule(*unwrap(module), &problems.out);
-}
-
-bool lc_function_verify(LLVMValueRef function, LcSink error) {
-  SinkStream problems(error);
-  return !verifyFunction(*unwrap<Function>(function), &problems.out);
 }
 
 void lc_module_print(LLVMModuleRef module, LcSink text) {

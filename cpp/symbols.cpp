@@ -91,11 +91,18 @@ bool lc_symbol_set_comdat(LLVMValueRef raw, LcStr name, uint32_t selection) {
 }
 
 static bool isUsedOutside(const Value *value, const GlobalValue *symbol) {
-  return any_of(value->users(), [&](const User *user) {
-    if (auto *instruction = dyn_cast<Instruction>(user))
-      return instruction->getFunction() != symbol;
-    return isa<GlobalValue>(user) ? user != symbol : isUsedOutside(user, symbol);
-  });
+  SmallVector<const Value *, 8> pending{value};
+  SmallPtrSet<const Value *, 8> seen;
+  while (!pending.empty())
+    for (const User *user : pending.pop_back_val()->users()) {
+      auto *instruction = dyn_cast<Instruction>(user);
+      if (instruction ? instruction->getFunction() != symbol
+                      : isa<GlobalValue>(user) && user != symbol)
+        return true;
+      if (!instruction && user != symbol && seen.insert(user).second)
+        pending.push_back(user);
+    }
+  return false;
 }
 
 bool lc_function_has_outside_labels(LLVMValueRef raw) {
@@ -134,6 +141,22 @@ void lc_symbol_erase(LLVMValueRef raw) {
   if (isa<Function, GlobalVariable>(symbol))
     lc_symbol_drop_definition(raw);
   symbol->removeDeadConstantUsers();
+  symbol->eraseFromParent();
+}
+
+void lc_symbol_replace(LLVMValueRef raw, LLVMValueRef heir) {
+  GlobalValue *symbol = unwrap<GlobalValue>(raw);
+  auto *list = symbol->hasAppendingLinkage() && !symbol->isDeclaration()
+                   ? dyn_cast<ConstantArray>(cast<GlobalVariable>(symbol)->getInitializer())
+                   : nullptr;
+  // The body goes first, or its labels would move to the heir.
+  if (isa<Function, GlobalVariable>(symbol))
+    lc_symbol_drop_definition(raw);
+  // The context would keep each shorter form of a list that grows.
+  if (list && list->use_empty() && !list->isUsedByMetadata())
+    list->destroyConstant();
+  symbol->replaceAllUsesWith(
+      ConstantExpr::getPointerBitCastOrAddrSpaceCast(unwrap<Constant>(heir), symbol->getType()));
   symbol->eraseFromParent();
 }
 

@@ -65,14 +65,17 @@ void lc_value_hint_name(LLVMValueRef raw, LcStr name) {
     value->setName(view(name));
 }
 
-bool lc_constant_bits(LLVMValueRef raw, uint64_t *low, uint64_t *high) {
+bool lc_constant_bits(LLVMValueRef raw, bool is_signed, uint64_t *low, uint64_t *high) {
   const Value *value = unwrap(raw);
   if (!isa<ConstantInt, ConstantFP>(value) || value->getType()->isVectorTy())
     return false;
   APInt bits = isa<ConstantInt>(value) ? cast<ConstantInt>(value)->getValue()
                                        : cast<ConstantFP>(value)->getValueAPF().bitcastToAPInt();
+  if (is_signed ? !bits.isSignedIntN(128) : !bits.isIntN(128))
+    return false;
+  bits = is_signed ? bits.sextOrTrunc(128) : bits.zextOrTrunc(128);
   *low = bits.getRawData()[0];
-  *high = bits.getNumWords() > 1 ? bits.getRawData()[1] : 0;
+  *high = bits.getRawData()[1];
   return true;
 }
 

@@ -88,6 +88,7 @@ impl Module {
         let checked = CString::new(checked).unwrap_or_default();
         self.prepare_for(target)?;
         self.add_to_optimized_functions(pipeline::size_attributes(pipeline))?;
+        let conversions = self.hidden_conversions();
         let (stack, mut result) = (self.stack_for_thread(), null_mut());
         // SAFETY: as the caller promises. The module is valid and has the layout of the machine,
         // the pipeline is checked, and the options are freed after their one use.
@@ -111,6 +112,8 @@ impl Module {
             (outcome, sys::take_error(result.cast()))
         };
         if let Err(cause) = refusal {
+            // No pass has run.
+            self.hide_conversions(&conversions);
             fail!(InvalidArgument, "the pipeline `{pipeline}` is not valid: {}", cause.trim_end());
         }
         outcome

@@ -166,6 +166,7 @@ impl Module {
             return pointer.constant_as(result);
         }
         let base = pointer.constant_as(base)?;
+        self.add_stack_need(sys::stack::STACK_FOR_CONSTANT);
         // SAFETY: all are live constants, and the indices fit the type.
         let raw = unsafe { sys::lc_constant_gep(ty.raw(), base.raw(), lend_values(indices)) };
         Ok(Value::new(raw, result))
@@ -337,6 +338,7 @@ impl<'m> Value<'m> {
                 fail!(TypeMismatch, "no object file can hold the address `{}` as `{to}`", self.ty())
             }
             Some(cast) => {
+                self.module().add_stack_need(sys::stack::STACK_FOR_CONSTANT);
                 // SAFETY: the constant is live, and the cast is one that every host has.
                 Ok(Value::new(unsafe { sys::lc_constant_cast(cast, self.raw(), to.raw()) }, to))
             }
@@ -355,13 +357,16 @@ impl<'m> Value<'m> {
         }
     }
 
-    /// The bits of an integer or floating-point constant of up to 128 bits, zero-extended.
+    /// The bits of an integer or floating-point constant, zero-extended, if they fit.
     pub fn to_bits(self) -> Option<u128> {
+        self.extended_bits(false)
+    }
+
+    fn extended_bits(self, is_signed: bool) -> Option<u128> {
         let (mut low, mut high) = (0, 0);
         // SAFETY: the value is live.
-        (self.ty().bits()? <= 128
-            && unsafe { sys::lc_constant_bits(self.raw(), &mut low, &mut high) })
-        .then(|| u128::from(high) << 64 | u128::from(low))
+        unsafe { sys::lc_constant_bits(self.raw(), is_signed, &mut low, &mut high) }
+            .then(|| u128::from(high) << 64 | u128::from(low))
     }
 
     /// An integer constant read as unsigned, if that fits.
@@ -371,9 +376,8 @@ impl<'m> Value<'m> {
 
     /// An integer constant read as signed, if that fits.
     pub fn to_i64(self) -> Option<i64> {
-        let bits = self.to_bits().filter(|_| self.ty().kind() == TypeKind::Int)?;
-        let unused = 128 - self.ty().bits()?;
-        ((bits << unused).cast_signed() >> unused).try_into().ok()
+        let bits = self.extended_bits(true).filter(|_| self.ty().kind() == TypeKind::Int)?;
+        bits.cast_signed().try_into().ok()
     }
 
     /// A floating-point constant, rounded to `f64`.

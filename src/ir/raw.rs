@@ -33,6 +33,7 @@ impl Module {
     /// The `LLVMModuleRef`.
     pub fn as_raw(&self) -> *mut c_void {
         self.complete_lists();
+        self.state().unverified.add_all();
         self.raw().cast()
     }
 
@@ -73,6 +74,7 @@ macro_rules! as_raw {
         impl $handle<'_> {
             #[doc = concat!("The `", $c_type, "`; see [`Module::as_raw`].")]
             pub fn as_raw(self) -> *mut c_void {
+                self.module().state().unverified.add_all();
                 self.raw().cast()
             }
         }

@@ -106,12 +106,18 @@ impl<'m> Value<'m> {
         if self.is_erased() || self.ty.is_void() {
             return format!("an instruction of type `{}`", self.ty);
         }
-        // SAFETY: the value is live and has its operands.
-        let mut name = sys::text(|text| unsafe { sys::lc_value_print(self.raw, true, text) });
+        let mut name = self.print(true);
         if let Some((cut, _)) = name.char_indices().nth(60) {
             name.replace_range(cut.., "…");
         }
         format!("`{} {name}`", self.ty)
+    }
+
+    /// For a value that was not erased. LLVM numbers the module's metadata first.
+    fn print(self, as_operand: bool) -> String {
+        // SAFETY: the value is live and has its operands.
+        let print = |text| unsafe { sys::lc_value_print(self.raw, as_operand, text) };
+        sys::text(|text| self.module().walk(|| print(text)))
     }
 
     /// Checks that an instruction of `function` may use this value.
@@ -228,8 +234,7 @@ impl fmt::Display for Value<'_> {
         if self.is_erased() {
             return f.write_str("<erased>");
         }
-        // SAFETY: the value is live and has its operands.
-        f.write_str(sys::text(|text| unsafe { sys::lc_value_print(self.raw, false, text) }).trim())
+        f.write_str(self.print(false).trim())
     }
 }
 

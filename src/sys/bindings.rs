@@ -36,6 +36,12 @@ pub const LC_ENDED_WELL: _bindgen_ty_1 = 0;
 pub const LC_ENDED_FATALLY: _bindgen_ty_1 = 1;
 pub const LC_ENDED_IN_CRASH: _bindgen_ty_1 = 2;
 pub type _bindgen_ty_1 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcStructPair {
+    pub source: LLVMTypeRef,
+    pub target: LLVMTypeRef,
+}
 pub const LC_TYPE_VOID: _bindgen_ty_2 = 0;
 pub const LC_TYPE_INT: _bindgen_ty_2 = 1;
 pub const LC_TYPE_HALF: _bindgen_ty_2 = 2;
@@ -103,55 +109,57 @@ pub const LC_CURSOR_ERASED: _bindgen_ty_6 = 1;
 pub const LC_CURSOR_TERMINATED: _bindgen_ty_6 = 2;
 pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_6 = 3;
 pub type _bindgen_ty_6 = u32;
-pub const LC_BINARY_ADD: _bindgen_ty_7 = 0;
-pub const LC_BINARY_SUB: _bindgen_ty_7 = 1;
-pub const LC_BINARY_MUL: _bindgen_ty_7 = 2;
-pub const LC_BINARY_UDIV: _bindgen_ty_7 = 3;
-pub const LC_BINARY_SDIV: _bindgen_ty_7 = 4;
-pub const LC_BINARY_UREM: _bindgen_ty_7 = 5;
-pub const LC_BINARY_SREM: _bindgen_ty_7 = 6;
-pub const LC_BINARY_SHL: _bindgen_ty_7 = 7;
-pub const LC_BINARY_LSHR: _bindgen_ty_7 = 8;
-pub const LC_BINARY_ASHR: _bindgen_ty_7 = 9;
-pub const LC_BINARY_AND: _bindgen_ty_7 = 10;
-pub const LC_BINARY_OR: _bindgen_ty_7 = 11;
-pub const LC_BINARY_XOR: _bindgen_ty_7 = 12;
-pub const LC_BINARY_FADD: _bindgen_ty_7 = 13;
-pub const LC_BINARY_FSUB: _bindgen_ty_7 = 14;
-pub const LC_BINARY_FMUL: _bindgen_ty_7 = 15;
-pub const LC_BINARY_FDIV: _bindgen_ty_7 = 16;
-pub const LC_BINARY_FREM: _bindgen_ty_7 = 17;
+pub const LC_MANY_ENTRIES: _bindgen_ty_7 = 32;
 pub type _bindgen_ty_7 = u32;
-pub const LC_CAST_TRUNC: _bindgen_ty_8 = 0;
-pub const LC_CAST_ZEXT: _bindgen_ty_8 = 1;
-pub const LC_CAST_SEXT: _bindgen_ty_8 = 2;
-pub const LC_CAST_FP_TRUNC: _bindgen_ty_8 = 3;
-pub const LC_CAST_FP_EXT: _bindgen_ty_8 = 4;
-pub const LC_CAST_FP_TO_UI: _bindgen_ty_8 = 5;
-pub const LC_CAST_FP_TO_SI: _bindgen_ty_8 = 6;
-pub const LC_CAST_UI_TO_FP: _bindgen_ty_8 = 7;
-pub const LC_CAST_SI_TO_FP: _bindgen_ty_8 = 8;
-pub const LC_CAST_PTR_TO_INT: _bindgen_ty_8 = 9;
-pub const LC_CAST_INT_TO_PTR: _bindgen_ty_8 = 10;
-pub const LC_CAST_BITCAST: _bindgen_ty_8 = 11;
-pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_8 = 12;
+pub const LC_BINARY_ADD: _bindgen_ty_8 = 0;
+pub const LC_BINARY_SUB: _bindgen_ty_8 = 1;
+pub const LC_BINARY_MUL: _bindgen_ty_8 = 2;
+pub const LC_BINARY_UDIV: _bindgen_ty_8 = 3;
+pub const LC_BINARY_SDIV: _bindgen_ty_8 = 4;
+pub const LC_BINARY_UREM: _bindgen_ty_8 = 5;
+pub const LC_BINARY_SREM: _bindgen_ty_8 = 6;
+pub const LC_BINARY_SHL: _bindgen_ty_8 = 7;
+pub const LC_BINARY_LSHR: _bindgen_ty_8 = 8;
+pub const LC_BINARY_ASHR: _bindgen_ty_8 = 9;
+pub const LC_BINARY_AND: _bindgen_ty_8 = 10;
+pub const LC_BINARY_OR: _bindgen_ty_8 = 11;
+pub const LC_BINARY_XOR: _bindgen_ty_8 = 12;
+pub const LC_BINARY_FADD: _bindgen_ty_8 = 13;
+pub const LC_BINARY_FSUB: _bindgen_ty_8 = 14;
+pub const LC_BINARY_FMUL: _bindgen_ty_8 = 15;
+pub const LC_BINARY_FDIV: _bindgen_ty_8 = 16;
+pub const LC_BINARY_FREM: _bindgen_ty_8 = 17;
 pub type _bindgen_ty_8 = u32;
-pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_9 = 0;
-pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_9 = 1;
-pub const LC_FLAG_EXACT: _bindgen_ty_9 = 2;
-pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_9 = 3;
-pub const LC_FLAG_VOLATILE: _bindgen_ty_9 = 4;
-pub const LC_FLAG_WEAK: _bindgen_ty_9 = 5;
-pub const LC_FLAG_FAST_MATH: _bindgen_ty_9 = 6;
-pub const LC_FLAG_ALIGN: _bindgen_ty_9 = 7;
-pub const LC_FLAG_ORDERING: _bindgen_ty_9 = 8;
-pub const LC_FLAG_TAIL: _bindgen_ty_9 = 9;
-pub const LC_FLAG_PREDICATE: _bindgen_ty_9 = 10;
+pub const LC_CAST_TRUNC: _bindgen_ty_9 = 0;
+pub const LC_CAST_ZEXT: _bindgen_ty_9 = 1;
+pub const LC_CAST_SEXT: _bindgen_ty_9 = 2;
+pub const LC_CAST_FP_TRUNC: _bindgen_ty_9 = 3;
+pub const LC_CAST_FP_EXT: _bindgen_ty_9 = 4;
+pub const LC_CAST_FP_TO_UI: _bindgen_ty_9 = 5;
+pub const LC_CAST_FP_TO_SI: _bindgen_ty_9 = 6;
+pub const LC_CAST_UI_TO_FP: _bindgen_ty_9 = 7;
+pub const LC_CAST_SI_TO_FP: _bindgen_ty_9 = 8;
+pub const LC_CAST_PTR_TO_INT: _bindgen_ty_9 = 9;
+pub const LC_CAST_INT_TO_PTR: _bindgen_ty_9 = 10;
+pub const LC_CAST_BITCAST: _bindgen_ty_9 = 11;
+pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_9 = 12;
 pub type _bindgen_ty_9 = u32;
-pub const LC_PLACE_FUNCTION: _bindgen_ty_10 = 0;
-pub const LC_PLACE_RETURN: _bindgen_ty_10 = 1;
-pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_10 = 2;
+pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_10 = 0;
+pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_10 = 1;
+pub const LC_FLAG_EXACT: _bindgen_ty_10 = 2;
+pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_10 = 3;
+pub const LC_FLAG_VOLATILE: _bindgen_ty_10 = 4;
+pub const LC_FLAG_WEAK: _bindgen_ty_10 = 5;
+pub const LC_FLAG_FAST_MATH: _bindgen_ty_10 = 6;
+pub const LC_FLAG_ALIGN: _bindgen_ty_10 = 7;
+pub const LC_FLAG_ORDERING: _bindgen_ty_10 = 8;
+pub const LC_FLAG_TAIL: _bindgen_ty_10 = 9;
+pub const LC_FLAG_PREDICATE: _bindgen_ty_10 = 10;
 pub type _bindgen_ty_10 = u32;
+pub const LC_PLACE_FUNCTION: _bindgen_ty_11 = 0;
+pub const LC_PLACE_RETURN: _bindgen_ty_11 = 1;
+pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_11 = 2;
+pub type _bindgen_ty_11 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttribute {
@@ -161,22 +169,22 @@ pub struct LcAttribute {
     pub number: u64,
     pub type_: LLVMTypeRef,
 }
-pub const LC_MEMORY_READ: _bindgen_ty_11 = 1;
-pub const LC_MEMORY_WRITE: _bindgen_ty_11 = 2;
-pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_11 = 4;
-pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_11 = 8;
-pub const LC_MEMORY_OTHER: _bindgen_ty_11 = 16;
-pub type _bindgen_ty_11 = u32;
-pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_12 = 1;
-pub const LC_ASM_ALIGN_STACK: _bindgen_ty_12 = 2;
-pub const LC_ASM_INTEL: _bindgen_ty_12 = 4;
-pub const LC_ASM_UNWIND: _bindgen_ty_12 = 8;
+pub const LC_MEMORY_READ: _bindgen_ty_12 = 1;
+pub const LC_MEMORY_WRITE: _bindgen_ty_12 = 2;
+pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_12 = 4;
+pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_12 = 8;
+pub const LC_MEMORY_OTHER: _bindgen_ty_12 = 16;
 pub type _bindgen_ty_12 = u32;
-pub const LC_METADATA_STRING: _bindgen_ty_13 = 0;
-pub const LC_METADATA_CONSTANT: _bindgen_ty_13 = 1;
-pub const LC_METADATA_TUPLE: _bindgen_ty_13 = 2;
-pub const LC_METADATA_OTHER: _bindgen_ty_13 = 3;
+pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_13 = 1;
+pub const LC_ASM_ALIGN_STACK: _bindgen_ty_13 = 2;
+pub const LC_ASM_INTEL: _bindgen_ty_13 = 4;
+pub const LC_ASM_UNWIND: _bindgen_ty_13 = 8;
 pub type _bindgen_ty_13 = u32;
+pub const LC_METADATA_STRING: _bindgen_ty_14 = 0;
+pub const LC_METADATA_CONSTANT: _bindgen_ty_14 = 1;
+pub const LC_METADATA_TUPLE: _bindgen_ty_14 = 2;
+pub const LC_METADATA_OTHER: _bindgen_ty_14 = 3;
+pub type _bindgen_ty_14 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcDebugName {
@@ -185,18 +193,18 @@ pub struct LcDebugName {
     pub file: LLVMMetadataRef,
     pub line: u32,
 }
-pub const LC_RELOCATION_DEFAULT: _bindgen_ty_14 = 0;
-pub const LC_RELOCATION_STATIC: _bindgen_ty_14 = 1;
-pub const LC_RELOCATION_PIC: _bindgen_ty_14 = 2;
-pub const LC_RELOCATION_NO_PIC: _bindgen_ty_14 = 3;
-pub type _bindgen_ty_14 = u32;
-pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_15 = 0;
-pub const LC_CODE_MODEL_TINY: _bindgen_ty_15 = 1;
-pub const LC_CODE_MODEL_SMALL: _bindgen_ty_15 = 2;
-pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_15 = 3;
-pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_15 = 4;
-pub const LC_CODE_MODEL_LARGE: _bindgen_ty_15 = 5;
+pub const LC_RELOCATION_DEFAULT: _bindgen_ty_15 = 0;
+pub const LC_RELOCATION_STATIC: _bindgen_ty_15 = 1;
+pub const LC_RELOCATION_PIC: _bindgen_ty_15 = 2;
+pub const LC_RELOCATION_NO_PIC: _bindgen_ty_15 = 3;
 pub type _bindgen_ty_15 = u32;
+pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_16 = 0;
+pub const LC_CODE_MODEL_TINY: _bindgen_ty_16 = 1;
+pub const LC_CODE_MODEL_SMALL: _bindgen_ty_16 = 2;
+pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_16 = 3;
+pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_16 = 4;
+pub const LC_CODE_MODEL_LARGE: _bindgen_ty_16 = 5;
+pub type _bindgen_ty_16 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcTargetOptions {
@@ -220,15 +228,15 @@ pub struct LcSurvey {
     pub has_bfloat: bool,
     pub rounds_wide_to_bfloat: bool,
 }
-pub const LC_AREA_CODE: _bindgen_ty_16 = 0;
-pub const LC_AREA_CONSTANTS: _bindgen_ty_16 = 1;
-pub const LC_AREA_DATA: _bindgen_ty_16 = 2;
-pub const LC_AREA_COUNT: _bindgen_ty_16 = 3;
-pub type _bindgen_ty_16 = u32;
-pub const LC_OBJECT_DEFINES: _bindgen_ty_17 = 1;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_17 = 2;
-pub const LC_OBJECT_NEEDS: _bindgen_ty_17 = 3;
+pub const LC_AREA_CODE: _bindgen_ty_17 = 0;
+pub const LC_AREA_CONSTANTS: _bindgen_ty_17 = 1;
+pub const LC_AREA_DATA: _bindgen_ty_17 = 2;
+pub const LC_AREA_COUNT: _bindgen_ty_17 = 3;
 pub type _bindgen_ty_17 = u32;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_18 = 1;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_18 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_18 = 3;
+pub type _bindgen_ty_18 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcReserve {
@@ -246,8 +254,8 @@ pub struct LcReserve {
 pub struct LcLoader {
     _unused: [u8; 0],
 }
-pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_18 = 1;
-pub type _bindgen_ty_18 = u32;
+pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_19 = 1;
+pub type _bindgen_ty_19 = u32;
 unsafe extern "C" {
     pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
     pub fn lc_context_dispose(context: LLVMContextRef);
@@ -270,16 +278,33 @@ unsafe extern "C" {
         input: LcStr,
         name: LcStr,
         layout: LcStr,
+        keeps_flags: bool,
         error: LcSink,
     ) -> LLVMModuleRef;
     pub fn lc_module_dispose(module: LLVMModuleRef);
     pub fn lc_module_verify(module: LLVMModuleRef, error: LcSink) -> bool;
-    pub fn lc_function_verify(function: LLVMValueRef, error: LcSink) -> bool;
     pub fn lc_module_print(module: LLVMModuleRef, text: LcSink);
     pub fn lc_module_write_bitcode(module: LLVMModuleRef, bytes: LcSink);
     pub fn lc_type_print(type_: LLVMTypeRef, text: LcSink);
     pub fn lc_value_print(value: LLVMValueRef, as_operand: bool, text: LcSink);
     pub fn lc_metadata_print(module: LLVMModuleRef, metadata: LLVMMetadataRef, text: LcSink);
+    pub fn lc_function_verify(function: LLVMValueRef, error: LcSink) -> bool;
+    pub fn lc_function_verify_quickly(
+        function: LLVMValueRef,
+        most: usize,
+        reached: *mut usize,
+    ) -> bool;
+    pub fn lc_module_named_structs(module: LLVMModuleRef, types: LcSink);
+    pub fn lc_struct_set_name(type_: LLVMTypeRef, name: LcStr);
+    pub fn lc_link(
+        destination: LLVMModuleRef,
+        source: LLVMModuleRef,
+        structs: *const LcStructPair,
+        len: usize,
+        heirs: LcSink,
+        error: LcSink,
+    ) -> bool;
+    pub fn lc_module_set_flags(module: LLVMModuleRef, flags: *const LLVMMetadataRef, len: usize);
     pub fn lc_layout_is_valid(layout: LcStr, error: LcSink) -> bool;
     pub fn lc_layout_upgraded(module: LLVMModuleRef, text: LcSink);
     pub fn lc_layout_first_moved(module: LLVMModuleRef, layout: LcStr) -> LLVMTypeRef;
@@ -291,7 +316,12 @@ unsafe extern "C" {
     pub fn lc_value_class(value: LLVMValueRef) -> u32;
     pub fn lc_value_function(value: LLVMValueRef) -> LLVMValueRef;
     pub fn lc_value_hint_name(value: LLVMValueRef, name: LcStr);
-    pub fn lc_constant_bits(value: LLVMValueRef, low: *mut u64, high: *mut u64) -> bool;
+    pub fn lc_constant_bits(
+        value: LLVMValueRef,
+        is_signed: bool,
+        low: *mut u64,
+        high: *mut u64,
+    ) -> bool;
     pub fn lc_constant_double(value: LLVMValueRef, result: *mut f64) -> bool;
     pub fn lc_constant_from_words(
         type_: LLVMTypeRef,
@@ -332,6 +362,7 @@ unsafe extern "C" {
     pub fn lc_function_has_outside_labels(symbol: LLVMValueRef) -> bool;
     pub fn lc_symbol_drop_definition(symbol: LLVMValueRef);
     pub fn lc_symbol_erase(symbol: LLVMValueRef);
+    pub fn lc_symbol_replace(symbol: LLVMValueRef, heir: LLVMValueRef);
     pub fn lc_function_set_convention(function: LLVMValueRef, convention: u32);
     pub fn lc_weak_create(value: LLVMValueRef) -> *mut LcWeak;
     pub fn lc_weak_get(weak: *const LcWeak) -> LLVMValueRef;
@@ -483,9 +514,10 @@ unsafe extern "C" {
     pub fn lc_flag_get(instruction: LLVMValueRef, flag: u32, value: *mut u64) -> bool;
     pub fn lc_flag_set(instruction: LLVMValueRef, flag: u32, value: u64) -> bool;
     pub fn lc_set_sync_scope(instruction: LLVMValueRef, scope: LcStr) -> bool;
-    pub fn lc_phi_value_for(phi: LLVMValueRef, block: LLVMBasicBlockRef) -> LLVMValueRef;
     pub fn lc_phi_add(phi: LLVMValueRef, value: LLVMValueRef, block: LLVMBasicBlockRef);
-    pub fn lc_phi_remove(phi: LLVMValueRef, block: LLVMBasicBlockRef);
+    pub fn lc_phi_remove(phi: LLVMValueRef, slot: u32, keeps_order: bool);
+    pub fn lc_phi_set_block(phi: LLVMValueRef, slot: u32, block: LLVMBasicBlockRef);
+    pub fn lc_phi_block_of(operand: LLVMUseRef) -> LLVMBasicBlockRef;
     pub fn lc_switch_case_value(instruction: LLVMValueRef, index: u32) -> LLVMValueRef;
     pub fn lc_switch_has_case(instruction: LLVMValueRef, value: LLVMValueRef) -> bool;
     pub fn lc_invoke_split_edge(invoke: LLVMValueRef) -> LLVMBasicBlockRef;

@@ -27,7 +27,7 @@ pub(crate) use bindings::*;
 pub(crate) use llvm_sys::core::*;
 pub(crate) use llvm_sys::error::LLVMErrorRef;
 pub(crate) use llvm_sys::prelude::*;
-pub(crate) use llvm_sys::{comdat, debuginfo, linker, support, target, target_machine};
+pub(crate) use llvm_sys::{comdat, debuginfo, support, target, target_machine};
 pub(crate) use originals::{
     LLVMConstInt, LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
     LLVMGetElementType, LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction,
@@ -115,6 +115,15 @@ pub(crate) fn collect<R>(call: impl FnOnce(LcSink) -> R) -> (R, Vec<u8>) {
     let mut buffer = Vec::new();
     let result = call(LcSink { state: (&raw mut buffer).cast(), append: Some(append) });
     (result, buffer)
+}
+
+/// The pointers that an adaptor call wrote to its sink.
+pub(crate) fn pointers<T>(written: &[u8]) -> Vec<*mut T> {
+    let (words, _) = written.as_chunks();
+    words
+        .iter()
+        .map(|&word| std::ptr::with_exposed_provenance_mut(usize::from_ne_bytes(word)))
+        .collect()
 }
 
 /// What an adaptor call writes to its sink, as text.

@@ -1,14 +1,16 @@
-//! LLVM recurses along chains of metadata and types, which can be as long as a module is large.
+//! LLVM recurses along chains of metadata, types and constants, which can be as long as a module is large.
 
 use std::{panic, thread};
 
 /// More than the deepest frame of LLVM's readers, verifier and printer takes for each link.
 pub(crate) const STACK_FOR_NODE: usize = 1024;
+/// The same for a constant expression. An aggregate nests no deeper than its type.
+pub(crate) const STACK_FOR_CONSTANT: usize = 2048;
 /// A link takes at least a few bytes of input.
 pub(crate) const STACK_FOR_INPUT_BYTE: usize = 128;
 
 /// What any thread is taken to have to spare.
-const SPARE: usize = 1 << 20;
+pub(crate) const SPARE: usize = 1 << 20;
 const BASE: usize = 8 << 20;
 const MOST: usize = 1 << 30;
 

@@ -119,3 +119,25 @@ fn initialisers_hold_addresses() {
         Ok(())
     });
 }
+
+#[test]
+fn a_wide_integer_is_read_if_its_value_fits() {
+    each_mode(|m| {
+        for ty in [m.int(129)?, m.int(256)?, m.int(1000)?] {
+            let read =
+                |value: llvm_compat::Value<'_>| (value.to_u64(), value.to_i64(), value.to_bits());
+            assert_eq!(read(ty.const_int(7)?), (Some(7), Some(7), Some(7)));
+            assert_eq!(read(ty.const_int(-7)?), (None, Some(-7), None));
+            assert_eq!(read(ty.const_int(i64::MIN)?), (None, Some(i64::MIN), None));
+            assert_eq!(
+                read(ty.const_int(u64::MAX)?),
+                (Some(u64::MAX), None, Some(u64::MAX.into()))
+            );
+            assert_eq!(read(ty.const_int(u128::MAX)?), (None, None, Some(u128::MAX)));
+            let mut words = vec![0; ty.bits().unwrap().div_ceil(64) as usize];
+            (words[0], words[2]) = (7, 1);
+            assert_eq!(read(ty.const_bits(&words)?), (None, None, None));
+        }
+        Ok(())
+    });
+}

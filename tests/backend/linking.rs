@@ -1,5 +1,9 @@
 //! Cloning and linking, across pointer modes.
 
+mod flags;
+mod structs;
+mod symbols;
+
 use llvm_compat::translate::{Format, Options};
 use llvm_compat::{
     Builder, Dialect, ErrorKind, FlagBehavior, Jit, Module, Pointers, Result, Target, Type,
@@ -157,6 +161,91 @@ fn a_link_that_cannot_be_changes_nothing() -> Result<()> {
     ] {
         refusal(module.link(&other), kind, &[mention]);
         assert_eq!(module.to_string(), before);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_late_refusal_changes_nothing_either() -> Result<()> {
+    let own = r#"
+        %Env = type { i8 }
+        %Hole = type opaque
+        $any = comdat any
+        $exact = comdat exactmatch
+        $sized = comdat samesize
+        $keyless = comdat largest
+        @any = global i8 0, comdat
+        @exact = global i8 0, comdat
+        @sized = global i8 0, comdat
+        @member = global i8 0, comdat($keyless)
+        @list = appending global [1 x i8] [i8 1]
+        @env = weak global %Env zeroinitializer
+        @hole = external global %Hole
+        declare void @wanted()
+        !llvm.module.flags = !{!0, !1}
+        !0 = !{i32 7, !"level", i32 1}
+        !1 = !{i32 3, !"needs", !{!"level", i32 1}}"#;
+    // All of this would change the destination.
+    let common = r#"
+        target datalayout = "e"
+        target triple = "x86_64-unknown-linux-gnu"
+        module asm ".text"
+        %Env = type { i64 }
+        %Hole = type { i8 }
+        %New = type { %Env }
+        @env = hidden global %New zeroinitializer
+        @hole = global %Hole zeroinitializer
+        define void @wanted() { ret void }"#;
+    let (backend, invalid) = (ErrorKind::Backend, ErrorKind::InvalidArgument);
+    let faults = [
+        ("$any = comdat samesize @any = global i8 0, comdat", backend, "another kind"),
+        ("$exact = comdat exactmatch @exact = global i8 1, comdat", backend, "other contents"),
+        ("$sized = comdat samesize @sized = global i16 0, comdat", backend, "another size"),
+        ("$keyless = comdat largest @x = global i8 0, comdat($keyless)", backend, "a variable"),
+        ("@any = global i8 0", backend, "`any` is defined in both"),
+        ("@list = appending global [1 x i16] [i16 1]", backend, "type of elements"),
+        ("@list = appending constant [1 x i8] [i8 1]", backend, "mutability"),
+        ("@list = appending global [1 x i8] [i8 1], section \"s\"", backend, "section"),
+        ("@list = weak global [1 x i8] [i8 1]", backend, "linkage"),
+        ("!llvm.module.flags = !{!0} !0 = !{i32 7, !\"level\", i32 2}", invalid, "required"),
+    ];
+    for (own_mode, their_mode) in pairs() {
+        let mut module = parse(own, own_mode);
+        let (before, wanted) = (module.to_string(), module.find_symbol("wanted").unwrap().id());
+        for (fault, kind, mention) in faults {
+            refusal(module.link(&parse(format!("{common} {fault}"), their_mode)), kind, &[mention]);
+            assert_eq!(module.to_string(), before);
+            assert_eq!(module.find_struct("New"), None);
+            assert!(!module.find_struct("Hole").unwrap().is_sized());
+        }
+        module.link(&parse(common, their_mode))?;
+        assert!(!module.function(wanted)?.is_declaration());
+        assert!(module.find_struct("Hole").unwrap().is_sized());
+        assert_eq!(module.find_global("env").unwrap().value_type().name().unwrap(), "New");
+        assert!(module.to_string().contains(".text") && module.triple().starts_with("x86_64"));
+        module.verify()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn what_changed_since_the_last_link_is_verified() -> Result<()> {
+    let text = "@g = global i8 0 define void @f() { store i8 1, i8* @g ret void }";
+    let ways: [fn(&Module) -> Result<()>; 4] = [
+        |m| m.find_function("f").unwrap().entry().unwrap().terminator().unwrap().erase(),
+        |m| m.find_function("f").unwrap().blocks().next().unwrap().terminator().unwrap().erase(),
+        |m| m.find_global("g").unwrap().users()?[0].block().unwrap().terminator().unwrap().erase(),
+        |m| m.find_function("f").unwrap().add_block("open").address().map(drop),
+    ];
+    for pointers in modes() {
+        for spoil in ways {
+            let mut module = Module::with_pointers("whole", pointers)?;
+            module.link(&parse(text, pointers))?;
+            spoil(&module)?;
+            for _ in 0..2 {
+                refusal(module.link(&Module::new("empty")), ErrorKind::Verify, &["`whole`"]);
+            }
+        }
     }
     Ok(())
 }

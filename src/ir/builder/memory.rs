@@ -8,7 +8,7 @@ use crate::ir::instructions::addressing::{check_access, check_gep, is_plain_acce
 use crate::ir::types::{Form, Scalar};
 use crate::ir::value::lend_values;
 use crate::sys::{self, LLVMValueRef, LcCursor};
-use crate::{Type, Value};
+use crate::{Block, Type, Value};
 
 /// Memory. Accesses get the alignment of their type, which [`Value::aligned`] changes.
 ///
@@ -53,18 +53,14 @@ impl<'m> Builder<'m> {
     #[track_caller]
     pub fn entry_alloca(&self, ty: Type<'m>) -> Result<Value<'m>> {
         let function = self.block().live_function()?;
-        let last = self.last_entry_alloca.get();
-        // SAFETY: the function is live and has a block, and `last` is null or live.
+        // The builder may stand among the allocas, and what it builds must see this one.
+        let here = self.at.get().before;
+        // SAFETY: the function is live and has a block, which has the place to start from.
         let (block, before) = unsafe {
             let entry = sys::LLVMGetFirstBasicBlock(function);
-            // The builder may stand among the allocas, and what it builds must see this one.
-            let here = self.at.get().before;
-            let resume =
-                here.is_null() && !last.is_null() && sys::LLVMGetInstructionParent(last) == entry;
-            let start = if resume { last } else { sys::LLVMGetFirstInstruction(entry) };
-            let ends_them = |&next: &LLVMValueRef| {
-                next == here || sys::LLVMIsAAllocaInst(next).is_null() && self.module.shows(next)
-            };
+            let start = self.last_entry_alloca(Block::new(entry, self.module));
+            let start = start.unwrap_or_else(|| sys::LLVMGetFirstInstruction(entry));
+            let ends_them = |&next: &LLVMValueRef| next == here || self.ends_allocas(next);
             (entry, sys::list(start, sys::LLVMGetNextInstruction).find(ends_them))
         };
         let at = LcCursor {
@@ -74,8 +70,36 @@ impl<'m> Builder<'m> {
             location: null_mut(),
         };
         let slot = self.alloca_at(&at, ty, null_mut())?;
-        self.last_entry_alloca.set(slot.raw());
+        let mut indexes = self.module.state().indexes.borrow_mut();
+        indexes.entry_allocas.entry(function).or_default().made.push(slot.raw());
         Ok(slot)
+    }
+
+    fn ends_allocas(&self, instruction: LLVMValueRef) -> bool {
+        // SAFETY: the instruction is live.
+        unsafe { sys::LLVMIsAAllocaInst(instruction) }.is_null() && self.module.shows(instruction)
+    }
+
+    /// The latest that any builder made in this entry block, unless this one stands before it.
+    fn last_entry_alloca(&self, entry: Block<'m>) -> Option<LLVMValueRef> {
+        let mut indexes = self.module.state().indexes.borrow_mut();
+        let known = indexes.entry_allocas.get_mut(&entry.raw_function())?;
+        // SAFETY: only `&mut` frees instructions, and then the indexes go.
+        let is_in_entry = |raw| unsafe { sys::LLVMGetInstructionParent(raw) } == entry.raw();
+        while known.made.pop_if(|last| !is_in_entry(*last)).is_some() {
+            known.follower = None;
+        }
+        let (last, here) = (*known.made.last()?, self.at.get().before);
+        if here.is_null() || !is_in_entry(here) || known.follower == Some(here) {
+            return Some(last);
+        }
+        if !precedes(last, here) {
+            return None;
+        }
+        if self.ends_allocas(here) {
+            known.follower = Some(here);
+        }
+        Some(last)
     }
 
     /// `at` can take an instruction, and `count` is null or a usable integer.
@@ -232,4 +256,20 @@ impl<'m> Builder<'m> {
         // SAFETY: the list is an admitted pointer, and the type is sized.
         Ok(Value::new(unsafe { sys::lc_build_va_arg(self.cursor(), list.raw(), ty.raw()) }, ty))
     }
+}
+
+/// For two live instructions of one block. It looks from both at once, and so stops at the nearer
+/// of the other and the end.
+fn precedes(first: LLVMValueRef, second: LLVMValueRef) -> bool {
+    // SAFETY: as above.
+    let from = |start| unsafe { sys::list(start, sys::LLVMGetNextInstruction) };
+    let mut from_second = from(second);
+    for next in from(first) {
+        match from_second.next() {
+            Some(later) if later == first => return false,
+            Some(_) if next != second => {}
+            _ => return true,
+        }
+    }
+    false
 }

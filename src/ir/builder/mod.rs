@@ -32,7 +32,7 @@ use super::value::class_of;
 use super::{Block, Function, Instruction, Type, Value};
 use crate::Module;
 use crate::error::{Result, fail};
-use crate::sys::{self, LLVMValueRef, LcCursor};
+use crate::sys::{self, LcCursor};
 
 /// A place in a function at which instructions are added.
 ///
@@ -77,8 +77,6 @@ pub struct Builder<'m> {
     /// From [`Module::pinned`].
     module: &'m Module,
     at: Cell<LcCursor>,
-    /// Where `entry_alloca` need not search before; may be null or erased.
-    last_entry_alloca: Cell<LLVMValueRef>,
 }
 
 impl<'m> Builder<'m> {
@@ -103,7 +101,7 @@ impl<'m> Builder<'m> {
             before: null_mut(),
             location: null_mut(),
         };
-        Self { module: block.module(), at: Cell::new(at), last_entry_alloca: Cell::new(null_mut()) }
+        Self { module: block.module(), at: Cell::new(at) }
     }
 
     /// A builder that adds just before an instruction, with its debug location.

@@ -140,8 +140,7 @@ impl<'m> Block<'m> {
 
     /// Read it before printing the module, which may free debug calls.
     pub(crate) fn raw_instructions(self) -> impl Iterator<Item = LLVMValueRef> {
-        // SAFETY: the block is live.
-        unsafe { sys::list(sys::LLVMGetFirstInstruction(self.raw), sys::LLVMGetNextInstruction) }
+        raw_instructions(self.raw)
     }
 
     #[inline]
@@ -194,6 +193,18 @@ impl<'m> Block<'m> {
         }
         Ok(())
     }
+}
+
+/// Of a live function, those on split edges too.
+pub(in crate::ir) fn raw_blocks(function: LLVMValueRef) -> impl Iterator<Item = LLVMBasicBlockRef> {
+    // SAFETY: the function is live.
+    unsafe { sys::list(sys::LLVMGetFirstBasicBlock(function), sys::LLVMGetNextBasicBlock) }
+}
+
+/// Of a live block.
+pub(super) fn raw_instructions(block: LLVMBasicBlockRef) -> impl Iterator<Item = LLVMValueRef> {
+    // SAFETY: the block is live.
+    unsafe { sys::list(sys::LLVMGetFirstInstruction(block), sys::LLVMGetNextInstruction) }
 }
 
 impl Module {

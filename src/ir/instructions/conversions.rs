@@ -7,38 +7,69 @@
 use std::collections::{HashMap, HashSet};
 use std::ptr::null_mut;
 
+use super::block::{raw_blocks, raw_instructions};
 use crate::ir::types::Scalar;
 use crate::ir::value::lend_values;
 use crate::ir::{Block, Instruction, Opcode, Type, Value};
 use crate::sys::{self, LLVMBasicBlockRef, LLVMTypeRef, LLVMValueRef, LcCursor};
 use crate::{Module, Pointers};
 
+type Key = (LLVMValueRef, LLVMTypeRef);
+
 #[derive(Default)]
 pub(crate) struct Conversions {
     /// Each inserted instruction, with the first of its conversion: the one whose first operand
     /// is the value that was converted.
-    first_of: HashMap<LLVMValueRef, LLVMValueRef>,
+    pub(super) first_of: HashMap<LLVMValueRef, LLVMValueRef>,
     /// The conversion of a value to a type. It may have been erased since.
-    known: HashMap<(LLVMValueRef, LLVMTypeRef), LLVMValueRef>,
+    known: HashMap<Key, LLVMValueRef>,
+    /// The other way round.
+    pub(super) keys: HashMap<LLVMValueRef, Key>,
     /// The `inttoptr`s that end an atomic exchange of pointers on a host that has none.
     pub(in crate::ir) exchanged_pointers: HashSet<LLVMValueRef>,
     /// The blocks put on the normal edge of an `invoke`, under the ends of the edge.
     edge_blocks: HashMap<(LLVMBasicBlockRef, LLVMBasicBlockRef), LLVMBasicBlockRef>,
-    edge_ends: HashMap<LLVMBasicBlockRef, (LLVMBasicBlockRef, LLVMBasicBlockRef)>,
+    pub(super) edge_ends: HashMap<LLVMBasicBlockRef, (LLVMBasicBlockRef, LLVMBasicBlockRef)>,
 }
 
 impl Conversions {
     /// Forgets what is in a function whose body is about to be freed.
     pub(in crate::ir) fn forget_function(&mut self, function: LLVMValueRef) {
-        // SAFETY: what is on record is live until then.
-        unsafe {
-            let outside = |step| sys::lc_value_function(step) != function;
-            self.first_of.retain(|&step, _| outside(step));
-            self.known.retain(|_, step| outside(*step));
-            self.exchanged_pointers.retain(|&step| outside(step));
-            let elsewhere = |block| sys::LLVMGetBasicBlockParent(block) != function;
-            self.edge_blocks.retain(|_, block| elsewhere(*block));
-            self.edge_ends.retain(|&block, _| elsewhere(block));
+        if self.first_of.is_empty() && self.exchanged_pointers.is_empty() {
+            return;
+        }
+        for block in raw_blocks(function) {
+            self.forget_edge(block);
+            for step in raw_instructions(block) {
+                self.first_of.remove(&step);
+                self.exchanged_pointers.remove(&step);
+                if let Some(key) = self.keys.remove(&step) {
+                    self.known.remove(&key);
+                }
+            }
+        }
+    }
+
+    pub(super) fn share(&mut self, key: Key, conversion: LLVMValueRef) {
+        if let Some(earlier) = self.known.insert(key, conversion) {
+            self.keys.remove(&earlier);
+        }
+        self.keys.insert(conversion, key);
+    }
+
+    pub(super) fn add_edge(
+        &mut self,
+        edge: LLVMBasicBlockRef,
+        from: LLVMBasicBlockRef,
+        to: LLVMBasicBlockRef,
+    ) {
+        self.edge_blocks.insert((from, to), edge);
+        self.edge_ends.insert(edge, (from, to));
+    }
+
+    pub(super) fn forget_edge(&mut self, edge: LLVMBasicBlockRef) {
+        if let Some(ends) = self.edge_ends.remove(&edge) {
+            self.edge_blocks.remove(&ends);
         }
     }
 }
@@ -73,7 +104,7 @@ impl<'m> Value<'m> {
         }
         let converted = source.convert_at(to, &source.after_definition()?);
         if !converted.is_constant() {
-            conversions.borrow_mut().known.insert(key, converted.raw());
+            conversions.borrow_mut().share(key, converted.raw());
         }
         Some(converted)
     }
@@ -208,9 +239,10 @@ impl Module {
         }
         // SAFETY: as above.
         let edge = unsafe { sys::lc_invoke_split_edge(invoke.raw()) };
-        let conversions = &mut *self.state().conversions.borrow_mut();
-        conversions.edge_blocks.insert((from, to), edge);
-        conversions.edge_ends.insert(edge, (from, to));
+        for phi in Block::new(to, self).phis() {
+            phi.move_entries(from, edge);
+        }
+        self.state().conversions.borrow_mut().add_edge(edge, from, to);
         Some(Block::new(edge, self))
     }
 
@@ -235,12 +267,5 @@ impl Module {
         block: LLVMBasicBlockRef,
     ) -> Option<(LLVMBasicBlockRef, LLVMBasicBlockRef)> {
         self.state().conversions.borrow().edge_ends.get(&block).copied()
-    }
-
-    pub(in crate::ir) fn forget_edge_block(&self, block: LLVMBasicBlockRef) {
-        let conversions = &mut *self.state().conversions.borrow_mut();
-        if let Some(ends) = conversions.edge_ends.remove(&block) {
-            conversions.edge_blocks.remove(&ends);
-        }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::block::raw_blocks;
 use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::check_pointee;
@@ -57,6 +58,8 @@ impl<'m> Value<'m> {
             match class_of(user) {
                 _ if !seen.insert(user) => {}
                 sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_PHI if module.shows(user) => {
+                    // SAFETY: the user is live.
+                    module.state().unverified.add(unsafe { sys::lc_value_function(user) });
                     found.push(Instruction::new(module.value_from(user)));
                 }
                 sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_CONSTANT => {
@@ -271,9 +274,8 @@ impl Block<'_> {
         {
             fail!(InvalidArgument, "the address of the block `{}` was taken", self.name());
         }
-        let blocks: Vec<_> =
-            self.function().iter().flat_map(|function| function.blocks()).collect();
-        if self.is_entry() && blocks.len() > 1 {
+        let is_other = |block| block != self.raw() && self.module().edge_ends(block).is_none();
+        if self.is_entry() && raw_blocks(self.raw_function()).any(is_other) {
             fail!(
                 InvalidArgument,
                 "the entry block `{}` can be erased only as the last",
@@ -283,10 +285,7 @@ impl Block<'_> {
         self.check_results_stay_inside()?;
 
         self.join_split_edges();
-        for phi in blocks.iter().flat_map(|block| block.phis()) {
-            // SAFETY: both are live.
-            unsafe { sys::lc_phi_remove(phi.raw(), self.raw()) };
-        }
+        self.leave_phis();
         self.unlink();
         Ok(())
     }
@@ -294,25 +293,38 @@ impl Block<'_> {
     #[track_caller]
     fn check_results_stay_inside(self) -> Result<()> {
         for result in self.instructions() {
-            for user in result.users()? {
-                let on_own_edge =
-                    |&(value, from): &(Value<'_>, Block<'_>)| from == self || value != *result;
-                let stays = match user.as_phi() {
-                    _ if user.block() == Some(self) => true,
-                    Some(phi) => phi.incoming()?.iter().all(on_own_edge),
-                    None => false,
-                };
-                if !stays {
-                    fail!(
-                        InvalidArgument,
-                        "{}, in the block `{}`, is still used outside it",
-                        result.describe(),
-                        self.name()
-                    );
-                }
+            if !self.has_all_uses_of(result.raw()) {
+                fail!(
+                    InvalidArgument,
+                    "{}, in the block `{}`, is still used outside it",
+                    result.describe(),
+                    self.name()
+                );
             }
         }
         Ok(())
+    }
+
+    /// A phi's use is on the edge that it belongs to, and that of a conversion where its own are.
+    fn has_all_uses_of(self, value: LLVMValueRef) -> bool {
+        let (module, mut pending, mut seen) = (self.module(), vec![value], HashSet::new());
+        while let Some(value) = pending.pop() {
+            // SAFETY: the value is a live instruction, so its users are instructions in blocks.
+            unsafe {
+                for used in sys::list(sys::LLVMGetFirstUse(value), sys::LLVMGetNextUse) {
+                    let user = sys::LLVMGetUser(used);
+                    if !module.shows(user) {
+                        pending.extend(seen.insert(user).then_some(user));
+                    } else if sys::LLVMGetInstructionParent(user) != self.raw()
+                        && (class_of(user) != sys::LC_VALUE_PHI
+                            || module.source_block(sys::lc_phi_block_of(used)) != self)
+                    {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
     }
 
     /// Undoes the split of the edge from this block's `invoke`, which is about to go. What phis
@@ -323,13 +335,13 @@ impl Block<'_> {
             let Some(edge) = module.edge_block(self.raw(), to.raw()) else { continue };
             let edge = Block::new(edge, module);
             for phi in to.phis() {
-                phi.move_incoming(edge, self);
+                phi.move_entries(edge.raw(), self.raw());
             }
             if let Some(invoke) = self.raw_terminator() {
                 // SAFETY: only the edge from an `invoke` is ever split.
                 unsafe { sys::LLVMSetNormalDest(invoke, to.raw()) };
             }
-            module.forget_edge_block(edge.raw());
+            module.state().conversions.borrow_mut().forget_edge(edge.raw());
             edge.unlink();
         }
     }

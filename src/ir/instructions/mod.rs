@@ -3,10 +3,13 @@
 pub(super) mod addressing;
 pub(super) mod block;
 pub(super) mod call;
+pub(super) mod conversion_places;
 pub(super) mod conversions;
 pub(super) mod edit;
 pub(super) mod flags;
+pub(super) mod indexes;
 pub(super) mod phi;
+mod phi_entries;
 pub(super) mod switch;
 
 use std::fmt;

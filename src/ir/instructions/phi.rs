@@ -72,7 +72,11 @@ impl<'m> Phi<'m> {
         let added = self.ty().is_identical(value.ty())
             && !self.module().has_split_edges()
             && unsafe { sys::lc_phi_try_add(self.raw(), value.raw(), from.raw()) };
-        if added { Ok(()) } else { self.add_checked(value, from) }
+        if !added {
+            return self.add_checked(value, from);
+        }
+        self.list_under(from.raw());
+        Ok(())
     }
 
     #[track_caller]
@@ -83,8 +87,7 @@ impl<'m> Phi<'m> {
         from.check_in(module, function)?;
         value.check_type(self.ty(), "an incoming value of the phi")?;
         let edge = || module.edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
-        // SAFETY: both are live.
-        let incoming = match sys::non_null(unsafe { sys::lc_phi_value_for(self.raw(), edge()) }) {
+        let incoming = match self.value_for(edge()) {
             None => self.convert_incoming(value, from.raw()),
             Some(earlier) if module.value_from(earlier) == value => earlier,
             Some(earlier) => fail!(
@@ -95,8 +98,7 @@ impl<'m> Phi<'m> {
                 value.describe()
             ),
         };
-        // SAFETY: the value has the phi's very type, and all are of one function.
-        unsafe { sys::lc_phi_add(self.raw(), incoming, edge()) };
+        self.add_entry(incoming, edge());
         Ok(())
     }
 
@@ -119,42 +121,23 @@ impl<'m> Phi<'m> {
         Ok(self.operands()?.into_iter().zip(blocks).collect())
     }
 
-    /// Forgets what comes from a block.
+    /// Forgets what comes from a block. The other entries keep their order while there are fewer
+    /// than 32; beyond that, the last takes the place of each that goes.
     #[track_caller]
     pub fn remove_incoming(self, from: Block<'m>) -> Result<()> {
         let block = self.live_block()?;
         from.check_in(self.module(), block.raw_function())?;
         let edge = self.module().edge_block(from.raw(), block.raw()).unwrap_or(from.raw());
-        // SAFETY: both are live.
-        unsafe { sys::lc_phi_remove(self.raw(), edge) };
+        self.remove_entries(edge);
         Ok(())
-    }
-
-    fn incoming_block(self, slot: u32) -> LLVMBasicBlockRef {
-        // SAFETY: callers know that the phi has that entry.
-        unsafe { sys::LLVMGetIncomingBlock(self.raw(), slot) }
     }
 
     /// Replaces an entry, and any other for the same block, by a usable value of an equal type.
     pub(in crate::ir) fn replace_incoming(self, slot: u32, value: Value<'m>) {
         let incoming = self.convert_incoming(value, self.incoming_block(slot));
-        let from = self.incoming_block(slot);
-        for slot in
-            self.operand_slots().into_iter().filter(|&slot| self.incoming_block(slot) == from)
-        {
+        for slot in self.slots_for(self.incoming_block(slot)) {
             // SAFETY: the phi has that entry, and the value has its very type.
             unsafe { sys::LLVMSetOperand(self.raw(), slot, incoming) };
-        }
-    }
-
-    /// Moves the entry for a block on a split edge back to the block before it.
-    pub(in crate::ir) fn move_incoming(self, edge: Block<'m>, from: Block<'m>) {
-        // SAFETY: all are live and of one function, and the value has the phi's very type.
-        unsafe {
-            if let Some(value) = sys::non_null(sys::lc_phi_value_for(self.raw(), edge.raw())) {
-                sys::lc_phi_remove(self.raw(), edge.raw());
-                sys::lc_phi_add(self.raw(), value, from.raw());
-            }
         }
     }
 }

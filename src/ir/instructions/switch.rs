@@ -41,14 +41,29 @@ impl<'m> Switch<'m> {
     pub fn add_case(self, case: Value<'m>, to: Block<'m>) -> Result<()> {
         let function = self.live_block()?.raw_function();
         check_case(self.operand_at(0), case, to, function)?;
-        // SAFETY: the switch is live, and the case is an integer constant of its type.
-        unsafe {
-            if sys::lc_switch_has_case(self.raw(), case.raw()) {
-                fail!(InvalidArgument, "the switch has two cases for {}", case.describe());
-            }
-            sys::LLVMAddCase(self.raw(), case.raw(), to.raw());
+        if !self.admits(case) {
+            fail!(InvalidArgument, "the switch has two cases for {}", case.describe());
         }
+        // SAFETY: the switch is live, and the case is a new integer constant of its type.
+        unsafe { sys::LLVMAddCase(self.raw(), case.raw(), to.raw()) };
         Ok(())
+    }
+
+    /// Whether an integer constant of its type is no case yet. If so, the caller adds it.
+    fn admits(self, case: Value<'m>) -> bool {
+        // SAFETY: the switch is live, and has a case for each successor but the first.
+        unsafe {
+            let len = sys::LLVMGetNumSuccessors(self.raw()) - 1;
+            if len < sys::LC_MANY_ENTRIES {
+                return !sys::lc_switch_has_case(self.raw(), case.raw());
+            }
+            let mut indexes = self.module().state().indexes.borrow_mut();
+            let cases = indexes.cases.entry(self.raw()).or_default();
+            if cases.len() != len as usize {
+                *cases = (0..len).map(|at| sys::lc_switch_case_value(self.raw(), at)).collect();
+            }
+            cases.insert(case.raw())
+        }
     }
 
     /// Each case with its block. The default block is the first

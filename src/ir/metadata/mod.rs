@@ -49,7 +49,7 @@ coded_enum! {
     }
 }
 
-const MODULE_FLAGS: &str = "llvm.module.flags";
+pub(in crate::ir) const MODULE_FLAGS: &str = "llvm.module.flags";
 
 impl<'m> Metadata<'m> {
     /// `raw` is live metadata of the module.
@@ -240,23 +240,11 @@ impl Module {
 
     /// The value of a module flag.
     pub fn flag(&self, name: &str) -> Option<Metadata<'_>> {
-        self.flags().into_iter().find(|flag| flag.name == name).map(|flag| flag.value)
+        self.named_metadata(MODULE_FLAGS).into_iter().find_map(|flag| {
+            let [_, key, value] = flag.elements()?.try_into().ok()?;
+            value.filter(|_| key.and_then(Metadata::as_string).is_some_and(|key| key == name))
+        })
     }
-
-    pub(in crate::ir) fn flags(&self) -> Vec<Flag<'_>> {
-        fn read(node: Metadata<'_>) -> Option<Flag<'_>> {
-            let [behavior, name, value] = node.elements()?.try_into().ok()?;
-            let behavior = behavior?.as_constant()?.to_u64()? as u32;
-            Some(Flag { behavior, name: name?.as_string()?, value: value? })
-        }
-        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(read).collect()
-    }
-}
-
-pub(in crate::ir) struct Flag<'m> {
-    pub behavior: u32,
-    pub name: String,
-    pub value: Metadata<'m>,
 }
 
 /// Metadata.
@@ -342,7 +330,7 @@ impl fmt::Display for Metadata<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // SAFETY: both are live.
         f.write_str(&sys::text(|text| unsafe {
-            sys::lc_metadata_print(self.module.raw(), self.raw, text)
+            self.module.walk(|| sys::lc_metadata_print(self.module.raw(), self.raw, text))
         }))
     }
 }

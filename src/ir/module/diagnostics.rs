@@ -97,6 +97,14 @@ impl Module {
         self.state().diagnostics.borrow_mut().extend(more);
     }
 
+    pub(in crate::ir) fn warn(&self, message: String) {
+        self.add_diagnostics(vec![Diagnostic {
+            severity: Severity::Warning,
+            message,
+            location: None,
+        }]);
+    }
+
     /// Puts a twin in this module's place, which gets its diagnostics.
     pub(crate) fn replace_by(&mut self, twin: Module) {
         let own = twin.take_diagnostics();

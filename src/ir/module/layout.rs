@@ -1,10 +1,9 @@
 //! A module's triple and data layout, and the sizes and offsets that follow from them.
 
-use std::collections::HashMap;
 use std::ffi::CString;
 
 use crate::error::{ErrorKind, Result, fail};
-use crate::ir::{Form, Type, check_text};
+use crate::ir::{Type, check_text};
 use crate::sys::target::{self, LLVMTargetDataRef};
 use crate::{Module, sys};
 
@@ -63,8 +62,8 @@ impl Module {
             );
         }
         // SAFETY: the module is live, and the layout is valid.
-        unsafe { change_layout(self.raw(), layout) };
-        self.forget_alignments();
+        self.walk(|| unsafe { change_layout(self.raw(), layout) });
+        self.forget_measures();
         Ok(())
     }
 
@@ -76,7 +75,8 @@ impl Module {
             return None;
         }
         // SAFETY: the module is live, and the layout is valid.
-        let moved = unsafe { sys::lc_layout_first_moved(self.raw(), sys::lend(layout)) };
+        let moved =
+            self.walk(|| unsafe { sys::lc_layout_first_moved(self.raw(), sys::lend(layout)) });
         sys::non_null(moved).map(|raw| self.undeclared_type(raw))
     }
 
@@ -175,28 +175,10 @@ impl Type<'_> {
         if self.module().data_layout().is_empty() {
             fail!(InvalidArgument, "`{self}` cannot be measured before the module's target is set");
         }
-        if !self.is_scalable() && self.checked_size(&mut HashMap::new()).is_none() {
+        if !self.is_scalable() && self.checked_size().is_none() {
             fail!(LimitExceeded, "`{self}` is too large to be measured");
         }
         Ok(())
-    }
-
-    /// The size of a sized type, unless LLVM's count of its bits would wrap around.
-    fn checked_size(self, known: &mut HashMap<usize, u64>) -> Option<u64> {
-        const LARGEST: u64 = 1 << 60;
-        if let Some(&size) = known.get(&self.identity()) {
-            return Some(size);
-        }
-        let unpadded = match (self.form(), self.fields()) {
-            (&Form::Array { element, len }, _) => element.checked_size(known)?.checked_mul(len)?,
-            (_, Some(fields)) => fields
-                .iter()
-                .try_fold(0_u64, |sum, field| sum.checked_add(field.checked_size(known)?))?,
-            _ => return Some(self.fixed_size()),
-        };
-        let size = (unpadded <= LARGEST).then(|| self.fixed_size())?;
-        known.insert(self.identity(), size);
-        Some(size)
     }
 }
 

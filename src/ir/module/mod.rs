@@ -4,6 +4,7 @@
 //! `&Module`. That is what makes the raw pointers inside handles valid, and the `unsafe` blocks
 //! of this half of the crate call such pointers *live*.
 
+mod clone;
 pub(super) mod diagnostics;
 pub(super) mod export;
 pub(super) mod layout;
@@ -21,9 +22,11 @@ use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use self::diagnostics::Diagnostics;
+use self::link::unverified::Unverified;
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::Function;
 use crate::ir::instructions::conversions::Conversions;
+use crate::ir::instructions::indexes::Indexes;
 use crate::ir::symbols::table::SymbolTable;
 use crate::ir::types::TypeTable;
 use crate::sys::{self, LLVMContextRef, LLVMMetadataRef, LLVMModuleRef, LLVMValueRef};
@@ -63,6 +66,10 @@ pub(crate) struct State {
     pub(in crate::ir) field_indices: [Cell<LLVMValueRef>; 32],
     pub(in crate::ir) symbols: RefCell<SymbolTable>,
     pub(in crate::ir) conversions: RefCell<Conversions>,
+    pub(in crate::ir) indexes: RefCell<Indexes>,
+    /// Whether the indexes list the phis of any function.
+    pub(in crate::ir) lists_phis: Cell<bool>,
+    pub(in crate::ir) unverified: Unverified,
     /// Erased instructions and blocks, to which handles may still point.
     pub(in crate::ir) unlinked: RefCell<Vec<LLVMValueRef>>,
     /// Debug descriptions of variables, each after the unit that does not list it yet.
@@ -160,6 +167,9 @@ impl Module {
             field_indices: Default::default(),
             symbols: RefCell::default(),
             conversions: RefCell::default(),
+            indexes: RefCell::default(),
+            lists_phis: Cell::new(false),
+            unverified: Unverified::default(),
             unlinked: RefCell::default(),
             unlisted_debug_globals: RefCell::default(),
             unlisted_entries: RefCell::default(),
@@ -336,6 +346,8 @@ impl Module {
         self.complete_lists();
         self.free_unlinked();
         self.state().conversions.take();
+        self.forget_indexes();
+        self.state().unverified.add_all();
         let names = self.linkable_names();
         let result = self.walk(|| change(self));
         if !self.is_abandoned() {
@@ -359,15 +371,15 @@ impl Drop for Module {
         }
         self.free_unlinked();
         self.state().symbols.take();
-        // SAFETY: no handle is left, the module goes before its context, and the state came
-        // from a box.
-        unsafe {
+        // SAFETY: no handle is left, and the module goes before its context.
+        self.walk(|| unsafe {
             if !self.raw().is_null() {
                 sys::lc_module_dispose(self.raw());
             }
             sys::lc_context_dispose(self.context());
-            drop(Box::from_raw(self.state.as_ptr()));
-        }
+        });
+        // SAFETY: the state came from a box, and nothing refers to it any more.
+        drop(unsafe { Box::from_raw(self.state.as_ptr()) });
     }
 }
 

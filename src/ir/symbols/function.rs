@@ -1,9 +1,11 @@
 //! Functions.
 
 use crate::error::{Result, fail};
+use crate::ir::instructions::block::raw_blocks;
 use crate::ir::symbols::is_debug_intrinsic;
 use crate::ir::value::{name_bytes, view};
 use crate::ir::{Block, CallingConvention, Symbol, Type, Value};
+use crate::sys::stack::{SPARE, STACK_FOR_NODE, with_stack};
 use crate::{Module, sys};
 
 /// A function. It is a declaration until it has a block.
@@ -92,8 +94,9 @@ impl<'m> Function<'m> {
     /// A parameter, counting from 0.
     #[track_caller]
     pub fn param(self, index: usize) -> Result<Value<'m>> {
-        match self.params().nth(index) {
-            Some(param) => Ok(param),
+        match self.value_type().params().unwrap_or_default().get(index) {
+            // SAFETY: the function is live and has that parameter.
+            Some(&ty) => Ok(Value::new(unsafe { sys::LLVMGetParam(self.raw(), index as u32) }, ty)),
             None => fail!(
                 InvalidArgument,
                 "`{}`, a `{}`, has no parameter {index}",
@@ -114,6 +117,7 @@ impl<'m> Function<'m> {
     /// Adds an empty block at the end. The first block is the entry, and the name is only a hint.
     #[inline]
     pub fn add_block(self, name: &str) -> Block<'m> {
+        self.module().state().unverified.add(self.raw());
         // SAFETY: the function is live.
         let block = Block::new(unsafe { sys::lc_block_create(self.raw()) }, self.module());
         self.module().hint_name(block.as_raw_value(), name);
@@ -122,18 +126,16 @@ impl<'m> Function<'m> {
 
     /// The first block, unless it is a declaration.
     pub fn entry(self) -> Option<Block<'m>> {
-        // SAFETY: the function is live.
-        let first = sys::non_null(unsafe { sys::LLVMGetFirstBasicBlock(self.raw()) })?;
+        let first = raw_blocks(self.raw()).next()?;
+        self.module().state().unverified.add(self.raw());
         Some(Block::new(first, self.module()))
     }
 
     /// The blocks that it has now, in order.
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> {
         let module = self.module();
-        // SAFETY: the function is live, and the list is read at once.
-        let all = unsafe {
-            sys::list(sys::LLVMGetFirstBasicBlock(self.raw()), sys::LLVMGetNextBasicBlock)
-        };
+        module.state().unverified.add(self.raw());
+        let all = raw_blocks(self.raw());
         let shown: Vec<_> = all.filter(|&raw| module.edge_ends(raw).is_none()).collect();
         shown.into_iter().map(move |raw| Block::new(raw, module))
     }
@@ -141,12 +143,34 @@ impl<'m> Function<'m> {
     /// [Verifies](Module::verify) this function alone, while others may be unfinished.
     #[track_caller]
     pub fn verify(self) -> Result<()> {
+        if self.is_plainly_valid() {
+            return Ok(());
+        }
         // SAFETY: the function is live.
         let is_valid =
             |error| self.module().walk(|| unsafe { sys::lc_function_verify(self.raw(), error) });
         sys::attempt(crate::ErrorKind::Verify, |error| is_valid(error).then_some(())).map_err(
             |error| error.context(format_args!("the function `{}` is not valid", self.name())),
         )
+    }
+
+    /// Takes no more time or stack than this function needs, however large the module is.
+    fn is_plainly_valid(self) -> bool {
+        let mut reached = 0;
+        let mut verify = |most: usize| {
+            let stack_need = most.saturating_mul(STACK_FOR_NODE);
+            // SAFETY: the function is live, and LLVM does not tie it to a thread.
+            let is_valid = unsafe {
+                with_stack(stack_need, || {
+                    sys::lc_function_verify_quickly(self.raw(), most, &mut reached)
+                })
+            };
+            (is_valid, reached)
+        };
+        match verify(SPARE / STACK_FOR_NODE) {
+            (false, reached) if reached > SPARE / STACK_FOR_NODE => verify(reached).0,
+            (is_valid, _) => is_valid,
+        }
     }
 
     /// The calling convention.

@@ -162,14 +162,14 @@ impl Module {
             fail!(InvalidArgument, "the address of a block of `{}` is still used", old.name());
         }
         let (old, heir, new) = (old.raw(), new.raw(), new.constant_as(old.ty())?.raw());
-        self.state().conversions.borrow_mut().forget_function(old);
+        self.forget_body(old);
         // SAFETY: both have one type, and `&mut` proves that no handle is left to the body and the
         // constants that this frees. The body goes first, or its labels would move to the heir.
         unsafe {
             if crate::ir::value::class_of(old) == sys::LC_VALUE_FUNCTION {
                 sys::lc_symbol_drop_definition(old);
             }
-            sys::LLVMReplaceAllUsesWith(old, new);
+            self.walk(|| sys::LLVMReplaceAllUsesWith(old, new));
         }
         self.erase_symbol(old);
         let Some(heir) = self.value_from(heir).as_function() else { return Ok(()) };
@@ -194,7 +194,7 @@ impl Module {
         if unsafe { sys::lc_function_has_outside_labels(symbol.raw()) } {
             fail!(InvalidArgument, "the address of a block of `{}` is still used", symbol.name());
         }
-        self.state().conversions.borrow_mut().forget_function(symbol.raw());
+        self.forget_body(symbol.raw());
         // SAFETY: it is a function or variable, and `&mut` proves that no handle is left.
         unsafe { sys::lc_symbol_drop_definition(symbol.raw()) };
         Ok(())
@@ -202,10 +202,39 @@ impl Module {
 
     /// `raw` is a live symbol that only its own definition uses.
     fn erase_symbol(&mut self, raw: LLVMValueRef) {
-        self.state().conversions.borrow_mut().forget_function(raw);
+        self.forget_body(raw);
         self.state().symbols.borrow_mut().index_of.remove(&raw);
+        self.state().unverified.remove(raw);
         // SAFETY: `&mut` proves that no handle is left.
-        unsafe { sys::lc_symbol_erase(raw) }
+        let erase = || unsafe { sys::lc_symbol_erase(raw) };
+        // SAFETY: the symbol is live. The unused constants that go with it may nest deeply.
+        if unsafe { sys::lc_symbol_is_mentioned(raw) } { self.walk(erase) } else { erase() }
+    }
+
+    /// Frees the first symbol of each pair. The second, which has no id, gets its uses, and its id
+    /// too if it is the same sort of symbol.
+    ///
+    /// # Safety
+    /// All are live symbols of this module, and no handle is left to one that goes or to a constant
+    /// or metadata that refers to one.
+    pub(in crate::ir) unsafe fn replace_by_heirs(&self, pairs: &[(LLVMValueRef, LLVMValueRef)]) {
+        for &(old, heir) in pairs {
+            let (before, after) = (self.symbol_from(old), self.symbol_from(heir));
+            let is_alike = before.class() == after.class()
+                && (before.class() != sys::LC_VALUE_FUNCTION
+                    || before.value_type().is_built_like(after.value_type()));
+            self.forget_body(old);
+            self.state().unverified.remove(old);
+            let table = &mut *self.state().symbols.borrow_mut();
+            if let Some(index) = table.index_of.remove(&old).filter(|_| is_alike) {
+                let fits = |declared: &Kept| declared.raw() == after.value_type().raw();
+                let declared = table.entries[index].declared.filter(fits);
+                table.entries[index] = Entry { symbol: Weak::new(heir), declared };
+                table.index_of.insert(heir, index);
+            }
+            // SAFETY: as the caller promises.
+            unsafe { sys::lc_symbol_replace(old, heir) };
+        }
     }
 
     /// Makes the ids of `old` those of this module, which has given out none. `heirs` has live
@@ -262,7 +291,7 @@ impl Module {
         }
     }
 
-    /// LLVM replaces a symbol by another of the same name when it links a definition in.
+    /// A pass may replace a symbol by another of the same name.
     pub(in crate::ir) fn linkable_names(&self) -> LinkableNames {
         let table = self.state().symbols.borrow();
         let symbols = table.index_of.iter().map(|(&raw, &index)| (index, self.symbol_from(raw)));

@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use crate::ir::Type;
 use crate::ir::types::Form;
 use crate::ir::value::name_bytes;
+use crate::ir::{Symbol, Type};
 use crate::translate::declared::{Declarations, DeclaredType, DeclaredTypeId};
 use crate::{Module, sys};
 
@@ -31,18 +31,37 @@ impl Module {
 
     /// Gives the symbols that have no declared type those of their namesakes, where they fit.
     pub(in crate::ir) fn adopt_declarations(&self, declarations: &Declarations) {
+        self.adopt_declarations_as(
+            declarations,
+            |name| self.find_struct(name),
+            |name| self.find_symbol_by_bytes(name),
+        );
+    }
+
+    /// The same, where structs and symbols may have other names here.
+    pub(in crate::ir) fn adopt_declarations_as<'m>(
+        &'m self,
+        declarations: &Declarations,
+        find_struct: impl Fn(&str) -> Option<Type<'m>>,
+        find_symbol: impl Fn(&[u8]) -> Option<Symbol<'m>>,
+    ) {
         let mut types: Vec<Type<'_>> = Vec::new();
         for declared in &declarations.types {
-            types.push(self.type_of(declared, &types));
+            types.push(self.type_of(declared, &types, &find_struct));
         }
+        let mut bodies = Vec::new();
         for (declared, &named) in declarations.types.iter().zip(&types) {
             if let DeclaredType::NamedStruct { fields: Some(ids), packed, .. } = declared {
-                let fields: Vec<_> = ids.iter().map(|&id| types[id]).collect();
-                self.adopt_fields(named, &fields, *packed);
+                bodies.push((named, ids.iter().map(|&id| types[id]).collect::<Vec<_>>(), *packed));
             }
         }
+        // Giving a struct its body looks at the fields of those within it, which settles them.
+        bodies.sort_by_key(|(named, ..)| !named.has_llvm_body());
+        for (named, fields, packed) in bodies {
+            self.adopt_fields(named, &fields, packed);
+        }
         for (name, id) in &declarations.symbols {
-            let symbol = self.find_symbol_by_bytes(name).filter(|symbol| {
+            let symbol = find_symbol(name).filter(|symbol| {
                 self.declared_type_of(symbol.raw()).is_none()
                     && symbol.value_type().raw() == types[*id].raw()
             });
@@ -66,7 +85,12 @@ impl Module {
         }
     }
 
-    fn type_of<'m>(&'m self, declared: &DeclaredType, earlier: &[Type<'m>]) -> Type<'m> {
+    fn type_of<'m>(
+        &'m self,
+        declared: &DeclaredType,
+        earlier: &[Type<'m>],
+        find_struct: impl Fn(&str) -> Option<Type<'m>>,
+    ) -> Type<'m> {
         let all = |ids: &[DeclaredTypeId]| ids.iter().map(|&id| earlier[id]).collect();
         self.make_type(match *declared {
             DeclaredType::Void => Form::Void,
@@ -86,7 +110,7 @@ impl Module {
             }
             DeclaredType::NamedStruct { ref name, .. } => {
                 let name = String::from_utf8_lossy(name);
-                return self.find_struct(&name).unwrap_or_else(|| self.add_struct_like(&name));
+                return find_struct(&name).unwrap_or_else(|| self.add_struct_like(&name));
             }
             ref float => {
                 let code = FLOATS.iter().find(|(_, known)| known == float).map(|(code, _)| *code);
@@ -109,7 +133,7 @@ const FLOATS: [(u32, DeclaredType); 7] = [
 #[derive(Default)]
 struct Collector<'m> {
     types: Vec<DeclaredType>,
-    ids: HashMap<usize, DeclaredTypeId>,
+    ids: HashMap<usize, Option<DeclaredTypeId>>,
     waiting: Vec<(DeclaredTypeId, Type<'m>)>,
 }
 
@@ -117,8 +141,27 @@ impl<'m> Collector<'m> {
     /// `None` for a type with a part that cannot be declared.
     fn add(&mut self, ty: Type<'m>) -> Option<DeclaredTypeId> {
         if let Some(&id) = self.ids.get(&ty.identity()) {
-            return Some(id);
+            return id;
         }
+        // The innermost parts come first, so that declaring a type never recurses.
+        let mut pending = vec![ty];
+        while let Some(&next) = pending.last() {
+            let count = pending.len();
+            let is_new = |part: &Type<'_>| !self.ids.contains_key(&part.identity());
+            if !is_new(&next) {
+                pending.pop();
+                continue;
+            }
+            pending.extend(next.form().parts().into_iter().filter(is_new));
+            if pending.len() == count {
+                let id = self.declare(next);
+                self.ids.insert(next.identity(), id);
+            }
+        }
+        self.ids[&ty.identity()]
+    }
+
+    fn declare(&mut self, ty: Type<'m>) -> Option<DeclaredTypeId> {
         let declared = match *ty.form() {
             Form::Void => DeclaredType::Void,
             Form::Int(bits) => DeclaredType::Int(bits),
@@ -148,7 +191,6 @@ impl<'m> Collector<'m> {
             }
             Form::Other => return None,
         };
-        self.ids.insert(ty.identity(), self.types.len());
         self.types.push(declared);
         Some(self.types.len() - 1)
     }

@@ -327,7 +327,7 @@ impl<'m> Type<'m> {
     }
 
     fn is_inside(self, fields: &[Type<'m>]) -> bool {
-        let mut pending = fields.to_vec();
+        let mut pending: Vec<_> = fields.iter().copied().filter(|it| !it.is_sized()).collect();
         let mut seen = HashSet::new();
         while let Some(part) = pending.pop() {
             if part == self {

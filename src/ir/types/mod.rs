@@ -3,6 +3,7 @@
 mod declarations;
 mod display;
 mod make;
+mod nesting;
 mod table;
 
 use std::hash::{Hash, Hasher};
@@ -214,21 +215,6 @@ impl<'m> Type<'m> {
         self.data.known_sized.get() || self.find_if_sized()
     }
 
-    fn find_if_sized(self) -> bool {
-        let fixed = |part: &Type<'_>| part.is_sized() && !part.is_scalable();
-        let sized = match self.form() {
-            Form::Void | Form::Function { .. } => false,
-            Form::Array { element, .. } => fixed(element),
-            Form::Struct { .. } | Form::NamedStruct => {
-                self.fields().is_some_and(|fields| fields.iter().all(fixed))
-            }
-            // SAFETY: the type is live.
-            _ => unsafe { sys::LLVMTypeIsSized(self.raw()) != 0 },
-        };
-        self.data.known_sized.set(sized);
-        sized
-    }
-
     #[inline]
     #[track_caller]
     pub(crate) fn check_sized(self, operation: &str) -> Result<()> {
@@ -276,32 +262,6 @@ impl<'m> Type<'m> {
     #[inline]
     pub(crate) fn is_identical(self, other: Type<'_>) -> bool {
         std::ptr::eq(self.data, other.data)
-    }
-
-    /// Whether a type of any module has the same structure, whatever the names and pointees.
-    pub(crate) fn is_built_like(self, other: Type<'_>) -> bool {
-        let all_alike = |own: &[Type<'_>], their: &[Type<'_>]| {
-            own.len() == their.len()
-                && own.iter().zip(their).all(|(own, their)| own.is_built_like(*their))
-        };
-        match (self.form(), other.form()) {
-            (Form::Float(own), Form::Float(their)) => own == their,
-            (
-                Form::Function { result, params, variadic },
-                Form::Function { result: r, params: p, variadic: v },
-            ) => variadic == v && result.is_built_like(*r) && all_alike(params, p),
-            _ => {
-                let facts = |ty: Type<'_>| {
-                    (ty.kind(), ty.bits(), ty.address_space(), ty.element_count(), ty.is_packed())
-                };
-                facts(self) == facts(other)
-                    && all_alike(self.element().as_slice(), other.element().as_slice())
-                    && self
-                        .fields()
-                        .zip(other.fields())
-                        .is_none_or(|(own, their)| all_alike(own, their))
-            }
-        }
     }
 
     /// Tells types apart as [`is_identical`](Self::is_identical) does.

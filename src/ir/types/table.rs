@@ -24,6 +24,8 @@ pub(crate) struct TypeData {
     pub pointer: Cell<Option<Kept>>,
     /// Under the current data layout; 0 until it is asked for.
     pub align: Cell<u32>,
+    /// Under the current data layout, once it is known not to be too large.
+    pub size: Cell<Option<u64>>,
     pub known_sized: Cell<bool>,
     /// For a named struct.
     pub body: OnceCell<Box<[Kept]>>,
@@ -72,7 +74,7 @@ pub(crate) enum Scalar {
 
 impl<'m> Form<'m> {
     /// The types that this one is written in terms of.
-    fn parts(&self) -> Vec<Type<'m>> {
+    pub(crate) fn parts(&self) -> Vec<Type<'m>> {
         match self {
             Self::Pointer { pointee, .. } => pointee.iter().copied().collect(),
             Self::Array { element, .. } | Self::Vector { element, .. } => vec![*element],
@@ -128,6 +130,7 @@ pub(crate) struct TypeTable {
     all: RefCell<HashMap<Key, NonNull<TypeData>>>,
     undeclared: RefCell<HashMap<LLVMTypeRef, Kept>>,
     declared_structs: RefCell<Vec<Kept>>,
+    renamed_structs: RefCell<HashMap<String, Vec<Kept>>>,
     common: [Cell<Option<Kept>>; Common::Ptr as usize + 1],
 }
 
@@ -149,6 +152,22 @@ impl Type<'_> {
         // SAFETY: the data lives as long as the module's state, from which it is only handed out
         // again under a borrow of the module.
         unsafe { std::mem::transmute::<Type<'_>, Kept>(self) }
+    }
+}
+
+/// The types that the form of a live LLVM type has as its parts.
+fn raw_parts(raw: LLVMTypeRef) -> Vec<LLVMTypeRef> {
+    // SAFETY: the type is live, and the list has room for all that it contains.
+    unsafe {
+        match sys::lc_type_class(raw) {
+            sys::LC_TYPE_POINTER | sys::LC_TYPE_OTHER => Vec::new(),
+            sys::LC_TYPE_STRUCT if sys::LLVMIsLiteralStruct(raw) == 0 => Vec::new(),
+            _ => {
+                let mut parts = vec![raw; sys::LLVMGetNumContainedTypes(raw) as usize];
+                sys::LLVMGetSubtypes(raw, parts.as_mut_ptr());
+                parts
+            }
+        }
     }
 }
 
@@ -215,6 +234,7 @@ impl Module {
             // SAFETY: the table keeps the data until the module is dropped.
             return Type { data: unsafe { known.as_ref() } };
         }
+        self.add_stack_need(sys::stack::STACK_FOR_NODE);
         let is_own_shape = match form {
             // SAFETY: the type is live.
             Form::Pointer { pointee: None, space } => unsafe {
@@ -235,6 +255,7 @@ impl Module {
                 shape: std::ptr::null(),
                 pointer: Cell::new(None),
                 align: Cell::new(0),
+                size: Cell::new(None),
                 known_sized: Cell::new(false),
                 body: OnceCell::new(),
             }));
@@ -250,9 +271,21 @@ impl Module {
         if let Some(&known) = table.undeclared.borrow().get(&raw) {
             return known;
         }
-        let ty = self.intern_type(raw, self.read_form(raw));
-        table.undeclared.borrow_mut().insert(raw, ty.keep());
-        ty
+        // The innermost parts come first, so that reading a form never recurses.
+        let mut pending = vec![raw];
+        while let Some(&next) = pending.last() {
+            let count = pending.len();
+            let is_new = |part: &LLVMTypeRef| !table.undeclared.borrow().contains_key(part);
+            if is_new(&next) {
+                pending.extend(raw_parts(next).into_iter().filter(is_new));
+            }
+            if pending.len() == count {
+                let ty = self.intern_type(next, self.read_form(next));
+                table.undeclared.borrow_mut().insert(next, ty.keep());
+                pending.pop();
+            }
+        }
+        self.undeclared_type(raw)
     }
 
     fn read_form(&self, raw: LLVMTypeRef) -> Form<'_> {
@@ -319,10 +352,23 @@ impl Module {
         }
     }
 
-    pub(crate) fn forget_alignments(&self) {
+    /// A struct that linking gave a suffix to this name; `age` counts back from the latest.
+    pub(crate) fn renamed_struct(&self, name: &str, age: usize) -> Option<Type<'_>> {
+        self.state().types.renamed_structs.borrow().get(name)?.iter().nth_back(age).copied()
+    }
+
+    pub(crate) fn add_renamed_struct<'m>(&'m self, name: &str, renamed: Type<'m>) {
+        let mut all = self.state().types.renamed_structs.borrow_mut();
+        all.entry(name.into()).or_default().push(renamed.keep());
+    }
+
+    pub(crate) fn forget_measures(&self) {
         for data in self.state().types.all.borrow().values() {
             // SAFETY: the table keeps the data until the module is dropped.
-            unsafe { data.as_ref() }.align.set(0);
+            let data = unsafe { data.as_ref() };
+            data.align.set(0);
+            data.size.set(None);
+            data.known_sized.set(false);
         }
     }
 }

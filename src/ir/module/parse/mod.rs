@@ -8,7 +8,7 @@ use std::panic::Location;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::ir::module::export::for_host;
 use crate::ir::module::layout::check_layout;
-use crate::sys::stack::STACK_FOR_INPUT_BYTE;
+use crate::sys::stack::{STACK_FOR_INPUT_BYTE, with_stack};
 use crate::sys::{self, LLVMModuleRef};
 use crate::translate::{self, FileInfo, MAX_INPUT_BYTES, Output, Report};
 use crate::{Module, Pointers, version};
@@ -234,16 +234,43 @@ pub(super) fn read_bitcode(
     name: &str,
     layout: &str,
 ) -> Result<LLVMModuleRef> {
-    owner.add_stack_need(bitcode.len().saturating_mul(STACK_FOR_INPUT_BYTE));
+    read(owner, bitcode, name, layout, false)
+}
+
+/// As [`read_bitcode`], and leaves the module flags as they were written.
+#[track_caller]
+pub(super) fn read_copy(
+    owner: &Module,
+    bitcode: &[u8],
+    name: &str,
+    layout: &str,
+) -> Result<LLVMModuleRef> {
+    read(owner, bitcode, name, layout, true)
+}
+
+#[track_caller]
+fn read(
+    owner: &Module,
+    bitcode: &[u8],
+    name: &str,
+    layout: &str,
+    keeps_flags: bool,
+) -> Result<LLVMModuleRef> {
+    let stack_need = bitcode.len().saturating_mul(STACK_FOR_INPUT_BYTE);
+    owner.add_stack_need(stack_need);
     if let Some(text) = detour::text_if_needed(owner.pointers(), bitcode) {
         return detour::read(owner, &text, name, layout);
     }
     let [bitcode, name, layout] = [bitcode, name.as_bytes(), layout.as_bytes()].map(sys::lend);
     sys::attempt(ErrorKind::Parse, |error| {
-        // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
-        sys::non_null(owner.walk(|| unsafe {
-            sys::lc_parse_bitcode(owner.context(), bitcode, name, layout, error)
-        }))
+        let context = owner.context();
+        // SAFETY: the context is live and tied to no thread, and the module keeps none of the
+        // borrowed bytes.
+        sys::non_null(unsafe {
+            with_stack(stack_need, || {
+                sys::lc_parse_bitcode(context, bitcode, name, layout, keeps_flags, error)
+            })
+        })
     })
 }
 
