@@ -248,6 +248,8 @@ uint32_t lc_cursor_state(const LcCursor *at);
 bool lc_value_usable(LLVMValueRef value, LLVMValueRef function);
 // Both checks in one call, for up to two operands; either may be null.
 bool lc_cursor_admits(const LcCursor *at, LLVMValueRef first, LLVMValueRef second);
+// Whether the block is in the function, and not its entry.
+bool lc_block_is_target(LLVMBasicBlockRef block, LLVMValueRef function);
 // From this number on, the entries of a phi or the cases of a switch are too many to search.
 enum { LC_MANY_ENTRIES = 32 };
 // Adds an entry of the phi's type if all is well, its entries are few, and the block has none yet.
@@ -418,6 +420,8 @@ void lc_memory_set(LLVMValueRef holder, uint32_t effects);
 
 // 0 if the host has no intrinsic of that name, which is given without its type suffixes.
 uint32_t lc_intrinsic_id(LcStr name);
+// Writes the name without suffixes, if the function is an intrinsic.
+void lc_intrinsic_name(LLVMValueRef function, LcSink text);
 // A variadic intrinsic accepts only a variadic type with its fixed parameters.
 bool lc_intrinsic_accepts(uint32_t id, LLVMTypeRef type);
 bool lc_intrinsic_needs_constant(uint32_t id, LLVMTypeRef type, uint32_t index);
@@ -443,6 +447,13 @@ LLVMMetadataRef lc_tuple_distinct(LLVMContextRef context, const LLVMMetadataRef 
 // `holder` is an instruction, a function or a variable.
 LLVMMetadataRef lc_attachment_get(LLVMValueRef holder, LcStr kind);
 void lc_attachment_set(LLVMValueRef holder, LcStr kind, LLVMMetadataRef node_or_null);
+typedef struct {
+  LcStr kind;
+  LLVMValueRef holder;
+  LLVMMetadataRef node;
+} LcAttachment;
+// Writes an `LcAttachment` for each, but only once for instructions that share one.
+void lc_attachments(LLVMModuleRef module, LcSink found);
 void lc_named_metadata_add(LLVMModuleRef module, LcStr name, LLVMMetadataRef node);
 // Null past the end.
 LLVMMetadataRef lc_named_metadata_get(LLVMModuleRef module, LcStr name, uint32_t index);

@@ -49,6 +49,11 @@ bool lc_cursor_admits(const LcCursor *at, LLVMValueRef first, LLVMValueRef secon
          (!second || usableIn(unwrap(second), unwrap(at->function)));
 }
 
+bool lc_block_is_target(LLVMBasicBlockRef block, LLVMValueRef function) {
+  const Function *parent = unwrap(block)->getParent();
+  return parent && parent == unwrap(function) && &parent->front() != unwrap(block);
+}
+
 bool lc_phi_try_add(LLVMValueRef raw, LLVMValueRef value, LLVMBasicBlockRef from) {
   auto *phi = unwrap<PHINode>(raw);
   const Function *function = unwrap(from)->getParent();

@@ -143,6 +143,14 @@ inline Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef input, LLVM
 #endif
 }
 
+inline bool writerForgetsGepTypes([[maybe_unused]] const LLVMContext &context) {
+#if LLVM_VERSION_MAJOR == 14
+  return !context.supportsTypedPointers();
+#else
+  return false;
+#endif
+}
+
 inline std::string tripleOf(const Module &module) { return Triple(module.getTargetTriple()).str(); }
 
 // Attributes
@@ -387,6 +395,9 @@ inline MCSubtargetInfo *createSubtarget(const Target &target, const Triple &trip
 }
 
 constexpr bool aarch64PreservesAll = LLVM_VERSION_MAJOR >= 17;
+constexpr bool hasAddressConstraints = LLVM_VERSION_MAJOR >= 15;
+constexpr bool packsOddLanes = LLVM_VERSION_MAJOR >= 15;
+constexpr bool writesPcSections = LLVM_VERSION_MAJOR >= 16;
 constexpr bool riscvPreservesMost = LLVM_VERSION_MAJOR >= 22;
 
 #if LLVM_VERSION_MAJOR >= 16

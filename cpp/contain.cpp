@@ -98,8 +98,7 @@ uint32_t containOnThread(LcSink error, size_t stackBytes, function_ref<void()> w
     landing.ending->tell(LC_ENDED_WELL);
   };
   uint32_t how = LC_ENDED_WELL;
-  // Not getting a thread is a fatal error too.
-  uint32_t started = contain(error, [&] {
+  auto startAndWait = [&] {
     llvm::thread thread(compat::Maybe<unsigned>(unsigned(stackBytes)), run);
     how = ending->wait();
     if (how == LC_ENDED_WELL)
@@ -107,7 +106,15 @@ uint32_t containOnThread(LcSink error, size_t stackBytes, function_ref<void()> w
     thread.detach();
     // The thread may still be unlocking it.
     ending.release();
-  });
+  };
+  // Not getting a thread is a fatal error too. The system may have room for a smaller stack.
+  constexpr size_t usualStack = 8 << 20;
+  LcSink unheard{nullptr, [](void *, LcStr) {}};
+  uint32_t started = LC_ENDED_FATALLY;
+  for (; started != LC_ENDED_WELL && stackBytes > 2 * usualStack; stackBytes /= 2)
+    started = contain(unheard, startAndWait);
+  if (started != LC_ENDED_WELL)
+    started = contain(error, startAndWait);
   if (how != LC_ENDED_WELL)
     put(error, landing.cause);
   return started == LC_ENDED_WELL ? how : started;

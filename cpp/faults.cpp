@@ -7,6 +7,7 @@
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 
 #include <csignal>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <ucontext.h>
 
@@ -81,6 +82,10 @@ bool installFaultHandler() {
   if (pthread_key_create(&catchesFaultsKey, nullptr) != 0)
     return false;
   allocatorCode = segmentsAround(reinterpret_cast<void *>(&std::malloc)).code;
+  // A later handler may pass signals on to this one, so a library that holds it must stay loaded.
+  if (Dl_info image; dladdr(reinterpret_cast<void *>(&onFault), &image) &&
+                     !dlopen(image.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+    dlerror();
   struct sigaction action = {};
   action.sa_sigaction = onFault;
   // Rust's threads have a second stack, on which an overflow of the first can be handled.

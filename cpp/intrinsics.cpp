@@ -9,6 +9,11 @@ uint32_t lc_intrinsic_id(LcStr name) {
   return id && Intrinsic::getBaseName(id) == view(name) ? id : Intrinsic::ID();
 }
 
+void lc_intrinsic_name(LLVMValueRef function, LcSink text) {
+  if (Intrinsic::ID id = unwrap<Function>(function)->getIntrinsicID())
+    put(text, Intrinsic::getBaseName(id));
+}
+
 bool lc_intrinsic_accepts(uint32_t id, LLVMTypeRef type) {
   SmallVector<Type *, 4> overloads;
   return compat::matchOverloads(id, unwrap<FunctionType>(type), overloads);

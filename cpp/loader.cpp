@@ -245,6 +245,7 @@ uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, u
     delete loader;
     return put(error, "an alignment is above 2 GiB"), LC_ENDED_FATALLY;
   }
+  *result = loader;
   loader->reserve = reserve;
   eachSharedSymbol(*loader->file, [&](char, StringRef name) {
     if (addresses[loader->names.size()] == LC_ADDRESS_ELSEWHERE)
@@ -261,7 +262,6 @@ uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, u
     if (addresses[i] != LC_ADDRESS_ELSEWHERE)
       addresses[i] = loader->linker.getSymbol(loader->names[i]).getAddress();
   std::copy_n(loader->next, int(LC_AREA_COUNT), ends);
-  *result = loader;
   return ending;
 }
 

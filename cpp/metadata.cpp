@@ -2,6 +2,8 @@
 
 #include "bridge.h"
 
+#include "llvm/IR/InstIterator.h"
+
 uint32_t lc_metadata_class(LLVMMetadataRef raw) {
   const Metadata *metadata = unwrap(raw);
   if (isa<MDString>(metadata))
@@ -47,6 +49,32 @@ void lc_attachment_set(LLVMValueRef holder, LcStr kind, LLVMMetadataRef node_or_
     instruction->setMetadata(view(kind), node);
   else
     unwrap<GlobalObject>(holder)->setMetadata(view(kind), node);
+}
+
+void lc_attachments(LLVMModuleRef module, LcSink found) {
+  SmallVector<StringRef, 64> kinds;
+  unwrap(module)->getMDKindNames(kinds);
+  using Attachment = std::pair<unsigned, MDNode *>;
+  auto write = [&](const Value &holder, Attachment attachment) {
+    LcAttachment record{borrow(kinds[attachment.first]), wrap(&holder), wrap(attachment.second)};
+    put(found, StringRef(reinterpret_cast<const char *>(&record), sizeof record));
+  };
+  SmallVector<Attachment, 8> attachments;
+  for (const GlobalObject &object : unwrap(module)->global_objects()) {
+    attachments.clear();
+    object.getAllMetadata(attachments);
+    for (Attachment attachment : attachments)
+      write(object, attachment);
+  }
+  DenseSet<Attachment> seen;
+  for (const Function &function : *unwrap(module))
+    for (const Instruction &instruction : instructions(function)) {
+      attachments.clear();
+      instruction.getAllMetadataOtherThanDebugLoc(attachments);
+      for (Attachment attachment : attachments)
+        if (seen.insert(attachment).second)
+          write(instruction, attachment);
+    }
 }
 
 void lc_named_metadata_add(LLVMModuleRef module, LcStr name, LLVMMetadataRef node) {

@@ -1,6 +1,7 @@
 // Reading, verifying and writing modules.
 
 #include "bridge.h"
+#include "gep_types.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/AutoUpgrade.h"
@@ -74,6 +75,7 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
   if (!written.empty())
     lc_module_set_flags(wrap(&module), written.data(), written.size());
   dropUnlistedUnits(module);
+  forgetGepTypes(module);
   return wrap(opened->release());
 }
 
@@ -94,7 +96,9 @@ void lc_module_print(LLVMModuleRef module, LcSink text) {
 }
 
 void lc_module_write_bitcode(LLVMModuleRef module, LcSink bytes) {
+  mentionGepTypes(*unwrap(module));
   WriteBitcodeToFile(*unwrap(module), SinkStream(bytes).out);
+  forgetGepTypes(*unwrap(module));
 }
 
 void lc_type_print(LLVMTypeRef type, LcSink text) {

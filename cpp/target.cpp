@@ -3,6 +3,7 @@
 
 #include "contain.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -161,6 +162,17 @@ bool lc_target_accepts(LLVMTargetMachineRef raw, LLVMModuleRef module, LcSink er
   return true;
 }
 
+// GlobalISel, which AArch64 uses at `O0`, may never finish splitting lanes wider than 128 bits.
+static bool defeatsGlobalISel(const TargetMachine &machine, const Module &module) {
+  auto hasWideLanes = [](const Instruction &instruction) {
+    return instruction.getType()->isVectorTy() &&
+           instruction.getType()->getScalarSizeInBits() > 128;
+  };
+  return machine.Options.EnableGlobalISel && any_of(module, [&](const Function &function) {
+           return any_of(instructions(function), hasWideLanes);
+         });
+}
+
 // A machine caches a subtarget for each CPU, with the settings of the first module that used it.
 // Its object writer remembers the retained symbols by their addresses, and numbers sections on from
 // one module to the next. The other back ends keep more still: WebAssembly's adds up features.
@@ -168,7 +180,7 @@ bool lc_target_is_reusable(LLVMTargetMachineRef raw, LLVMModuleRef rawModule) {
   const TargetMachine &machine = machineOf(raw);
   const Triple &triple = machine.getTargetTriple();
   const Module &module = *unwrap(rawModule);
-  if (!triple.isX86() && !triple.isAArch64())
+  if ((!triple.isX86() && !triple.isAArch64()) || defeatsGlobalISel(machine, module))
     return false;
   if (triple.isOSBinFormatCOFF() &&
       (machine.getFunctionSections() || !module.getComdatSymbolTable().empty()))
@@ -182,6 +194,8 @@ bool lc_target_is_reusable(LLVMTargetMachineRef raw, LLVMModuleRef rawModule) {
 
 uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
                         bool *possible, LcSink bytes, LcSink error) {
+  if (defeatsGlobalISel(machineOf(machine), *unwrap(module)))
+    machineOf(machine).setGlobalISel(false);
   SinkStream stream(bytes);
   return contain(error, [&] {
     legacy::PassManager passes;

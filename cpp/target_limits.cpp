@@ -1,38 +1,9 @@
 // Valid IR that a target or its object format cannot express. Its back end would end the process.
 
-#include "bridge.h"
+#include "target_limits.h"
 
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/MC/MCSectionMachO.h"
-
-static bool hasConvention(const Triple &triple, unsigned convention) {
-  using namespace CallingConv;
-  bool arm = triple.isARM() || triple.isThumb(), arm64 = triple.isAArch64();
-  if (!arm && !arm64 && !triple.isRISCV())
-    return true;
-  switch (convention) {
-  case C:
-  case Fast: return true;
-  case GHC:
-  case Swift:
-  case SwiftTail:
-  case CXX_FAST_TLS:
-  case CFGuard_Check: return arm || arm64;
-  case PreserveMost: return arm64 || (triple.isRISCV() && compat::riscvPreservesMost);
-  case PreserveAll: return arm64 && compat::aarch64PreservesAll;
-  case Tail:
-  case Win64:
-  case AArch64_VectorCall:
-  case AArch64_SVE_VectorCall: return arm64;
-  case ARM_APCS:
-  case ARM_AAPCS:
-  case ARM_AAPCS_VFP: return arm;
-  default:
-    // Those that came after the oldest host are left to the back end.
-    return (convention > SwiftTail && convention < FirstTargetCC && arm64) ||
-           (convention > M68k_INTR && convention < 128 && !arm);
-  }
-}
 
 static const char *faultOfComdat(const Triple &triple, const GlobalObject &object) {
   const Comdat &comdat = *object.getComdat();
@@ -82,6 +53,42 @@ static const char *faultOnNvptx(const GlobalValue &symbol, DenseMap<const Value 
   return leadsToCycle(&symbol, seen) ? "variables that point to each other" : nullptr;
 }
 
+// No relocation fills a field that is wider than an address, unless the architecture shares its
+// relocations with a 64-bit one.
+static bool isWideAddress(const Value *value, const Triple &triple, const DataLayout &layout) {
+  bool has64 = triple.isArch64Bit() || triple.isRISCV() || triple.isMIPS() || triple.isNVPTX();
+  auto *number = dyn_cast<PtrToIntOperator>(value);
+  return number && number->getType()->isIntegerTy() &&
+         isa<GlobalValue>(number->getPointerOperand()->stripInBoundsConstantOffsets()) &&
+         number->getType()->getIntegerBitWidth() >
+             std::max(layout.getPointerTypeSizeInBits(number->getOperand(0)->getType()),
+                      has64 ? 64 : layout.getPointerSizeInBits());
+}
+
+// The oldest host pads each lane, where loads expect them packed, and may then write gigabytes.
+static bool hasOddLanes(const Value *value, const DataLayout &layout) {
+  auto *vector = dyn_cast<ConstantVector>(value);
+  Type *lane = value->getType()->getScalarType();
+  return vector && vector->getNumOperands() > 1 &&
+         layout.getTypeSizeInBits(lane) != layout.getTypeAllocSizeInBits(lane);
+}
+
+static const char *faultOfInitializer(const Triple &triple, const GlobalVariable &variable) {
+  const DataLayout &layout = variable.getParent()->getDataLayout();
+  SmallVector<const Value *, 8> pending{variable.getInitializer()};
+  SmallPtrSet<const Value *, 8> seen;
+  while (!pending.empty()) {
+    const Value *part = pending.pop_back_val();
+    if (isWideAddress(part, triple, layout))
+      return "an initialiser with an address in an integer that is wider than a pointer";
+    if (!compat::packsOddLanes && hasOddLanes(part, layout))
+      return "an initialiser with a vector of lanes such as `i1` or `i24`, on this LLVM";
+    if (isa<ConstantAggregate>(part) && seen.insert(part).second)
+      append_range(pending, cast<User>(part)->operand_values());
+  }
+  return nullptr;
+}
+
 static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
   if (symbol.hasAppendingLinkage() && symbol.getName().substr(0, 5) != "llvm.")
     return "appending linkage";
@@ -96,15 +103,12 @@ static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
     return "a shared variable in a thread-local section";
   if (triple.isOSBinFormatMachO() && object->hasSection() && !isMachOSection(object->getSection()))
     return "a section that is not written as `SEGMENT,section`";
-  if (auto *function = dyn_cast<Function>(object)) {
-    auto isForeign = [&](const Instruction &instruction) {
-      auto *call = dyn_cast<CallBase>(&instruction);
-      return call && !hasConvention(triple, call->getCallingConv());
-    };
-    if (!hasConvention(triple, function->getCallingConv()) ||
-        (!triple.isX86() && any_of(instructions(*function), isForeign)))
-      return "the calling convention of a function or of one of its calls";
-  }
+  if (auto *variable = dyn_cast<GlobalVariable>(object))
+    if (const char *fault = faultOfInitializer(triple, *variable))
+      return fault;
+  if (auto *function = dyn_cast<Function>(object))
+    if (const char *fault = faultOfCode(triple, *function))
+      return fault;
   return object->hasComdat() && !triple.isNVPTX() ? faultOfComdat(triple, *object) : nullptr;
 }
 
@@ -118,5 +122,9 @@ bool lc_target_can_express(LcStr name, LLVMModuleRef module, LcSink error) {
     if (fault)
       return report(error, view(name) + " cannot express " + fault + ": `" + symbol.getName() + "`");
   }
+  if (triple.isOSWindows() && unwrap(module)->getCodeViewFlag())
+    if (const DIType *record = findUnnamedCycle(*unwrap(module)))
+      return report(error, "CodeView cannot express an unnamed type that refers to itself: " +
+                               record->getFilename() + ":" + Twine(record->getLine()));
   return true;
 }

@@ -75,7 +75,8 @@ impl Module {
         }
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Unsupported, |error| unsafe {
-            sys::lc_target_can_express(sys::lend(target.triple()), self.raw(), error).then_some(())
+            let triple = sys::lend(target.triple());
+            self.walk(|| sys::lc_target_can_express(triple, self.raw(), error)).then_some(())
         })?;
         va_arg::expand(self, target)?;
         lowering::lower(self, target)?;

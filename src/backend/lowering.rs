@@ -9,7 +9,7 @@ use super::{Target, large_values};
 use crate::error::Result;
 use crate::ir::for_host;
 use crate::translate::{self, BFloats};
-use crate::{Function, Module, sys};
+use crate::{Attribute, Function, Module, sys};
 
 /// Whether a target needs an expansion of each intrinsic that it has met, under its full name.
 #[derive(Default)]
@@ -21,6 +21,9 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     // SAFETY: the module is live.
     let survey = unsafe { sys::lc_module_survey(module.raw()) };
     large_values::lower(module, survey.most_scalars)?;
+    if is_x86(target.triple()) {
+        keep_soft_floats_from_vectors(module, target)?;
+    }
 
     let bfloats = match bfloats_of(target.triple()) {
         _ if !survey.has_bfloat => BFloats::Computed,
@@ -45,9 +48,30 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     Ok(())
 }
 
+fn is_x86(triple: &str) -> bool {
+    ["x86_64", "i386", "i486", "i586", "i686"].iter().any(|name| triple.starts_with(name))
+}
+
+/// With floats in software and SSE still on, the x86 back end looks for ever for a vector type in
+/// which to copy memory.
+#[track_caller]
+fn keep_soft_floats_from_vectors(module: &Module, target: &Target) -> Result<()> {
+    const SOFT: &str = "+soft-float";
+    for function in module.functions().filter(|function| !function.is_declaration()) {
+        let attributes = function.attributes();
+        if target.features().contains(SOFT)
+            || attributes.string("use-soft-float").is_some_and(|value| value == "true")
+            || attributes.string("target-features").is_some_and(|list| list.contains(SOFT))
+        {
+            attributes.add(Attribute::NoImplicitFloat)?;
+        }
+    }
+    Ok(())
+}
+
 fn bfloats_of(triple: &str) -> BFloats {
     let is = |names: &[&str]| names.iter().any(|name| triple.starts_with(name));
-    let computes = if is(&["x86_64", "i386", "i486", "i586", "i686"]) {
+    let computes = if is_x86(triple) {
         sys::compat::X86_COMPUTES_BFLOAT
     } else {
         is(&["aarch64", "arm64", "riscv", "nvptx", "amdg"]) && sys::compat::MORE_COMPUTE_BFLOAT

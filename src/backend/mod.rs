@@ -7,6 +7,7 @@ mod lowering;
 mod pass_names;
 mod passes;
 mod pipeline;
+mod processors;
 mod target;
 mod va_arg;
 

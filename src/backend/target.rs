@@ -4,8 +4,8 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::jit;
 use super::lowering::Expansions;
+use super::{jit, processors};
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{check_text, coded_enum, triples_agree};
 use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
@@ -190,10 +190,12 @@ unsafe impl Send for Machine {}
 impl Machine {
     #[track_caller]
     fn new(triple: &str, options: &TargetOptions) -> Result<Self> {
+        processors::check(triple, &options.cpu, &options.features)?;
+        let features = processors::features_for_host(&options.cpu, &options.features);
         let wanted = sys::LcTargetOptions {
             triple: sys::lend(triple),
             cpu: sys::lend(&options.cpu),
-            features: sys::lend(&options.features),
+            features: sys::lend(&features),
             abi: sys::lend(&options.abi),
             opt_level: match options.opt_level {
                 OptLevel::O0 => 0,
@@ -404,6 +406,7 @@ impl Module {
             );
         }
         self.verify()?;
+        self.check_interpreted()?;
         let machine = target.take_machine()?;
         // SAFETY: the machine and the module are live.
         let (accepted, cause) =

@@ -114,13 +114,19 @@ impl Module {
     /// its integers for as long as it lives.
     #[inline]
     pub(super) fn field_index(&self, index: u32) -> Value<'_> {
-        let Some(known) = self.state().field_indices.get(index as usize) else {
-            return self.constant(index);
-        };
-        if known.get().is_null() {
-            known.set(self.constant(index).raw());
+        match self.state().field_indices.get(index as usize) {
+            Some(known) if !known.get().is_null() => Value::new(known.get(), self.i32()),
+            _ => self.new_field_index(index),
         }
-        Value::new(known.get(), self.i32())
+    }
+
+    #[cold]
+    fn new_field_index(&self, index: u32) -> Value<'_> {
+        let constant = self.constant(index);
+        if let Some(known) = self.state().field_indices.get(index as usize) {
+            known.set(constant.raw());
+        }
+        constant
     }
 
     /// An array of these bytes, with no terminator added.

@@ -187,6 +187,13 @@ pub const LC_METADATA_OTHER: _bindgen_ty_14 = 3;
 pub type _bindgen_ty_14 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
+pub struct LcAttachment {
+    pub kind: LcStr,
+    pub holder: LLVMValueRef,
+    pub node: LLVMMetadataRef,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
 pub struct LcDebugName {
     pub name: LcStr,
     pub scope: LLVMMetadataRef,
@@ -371,6 +378,7 @@ unsafe extern "C" {
     pub fn lc_value_usable(value: LLVMValueRef, function: LLVMValueRef) -> bool;
     pub fn lc_cursor_admits(at: *const LcCursor, first: LLVMValueRef, second: LLVMValueRef)
     -> bool;
+    pub fn lc_block_is_target(block: LLVMBasicBlockRef, function: LLVMValueRef) -> bool;
     pub fn lc_phi_try_add(phi: LLVMValueRef, value: LLVMValueRef, from: LLVMBasicBlockRef) -> bool;
     pub fn lc_cast_is_valid(cast: u32, value: LLVMValueRef, to: LLVMTypeRef) -> bool;
     pub fn lc_constant_cast(cast: u32, value: LLVMValueRef, to: LLVMTypeRef) -> LLVMValueRef;
@@ -542,6 +550,7 @@ unsafe extern "C" {
     pub fn lc_memory_get(holder: LLVMValueRef) -> u32;
     pub fn lc_memory_set(holder: LLVMValueRef, effects: u32);
     pub fn lc_intrinsic_id(name: LcStr) -> u32;
+    pub fn lc_intrinsic_name(function: LLVMValueRef, text: LcSink);
     pub fn lc_intrinsic_accepts(id: u32, type_: LLVMTypeRef) -> bool;
     pub fn lc_intrinsic_needs_constant(id: u32, type_: LLVMTypeRef, index: u32) -> bool;
     pub fn lc_intrinsic_declare(module: LLVMModuleRef, id: u32, type_: LLVMTypeRef)
@@ -566,6 +575,7 @@ unsafe extern "C" {
     ) -> LLVMMetadataRef;
     pub fn lc_attachment_get(holder: LLVMValueRef, kind: LcStr) -> LLVMMetadataRef;
     pub fn lc_attachment_set(holder: LLVMValueRef, kind: LcStr, node_or_null: LLVMMetadataRef);
+    pub fn lc_attachments(module: LLVMModuleRef, found: LcSink);
     pub fn lc_named_metadata_add(module: LLVMModuleRef, name: LcStr, node: LLVMMetadataRef);
     pub fn lc_named_metadata_get(module: LLVMModuleRef, name: LcStr, index: u32)
     -> LLVMMetadataRef;

@@ -22,6 +22,7 @@ mod bindings {
 }
 
 use std::ffi::{CStr, c_char, c_void};
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use bindings::*;
 pub(crate) use llvm_sys::core::*;
@@ -154,6 +155,13 @@ pub(crate) fn contained(call: impl FnOnce(LcSink) -> u32) -> Result<()> {
         _ => "LLVM crashed",
     };
     Err(Error::new(ErrorKind::Backend, lossy(cause).trim_end()).context(what))
+}
+
+/// Records what LLVM was changing when it gave up, which is never freed. A leak checker then takes
+/// it for memory in use.
+pub(crate) fn abandon<T>(owner: *mut T) {
+    static ABANDONED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+    ABANDONED.lock().unwrap_or_else(PoisonError::into_inner).push(owner.addr());
 }
 
 #[inline]

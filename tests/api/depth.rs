@@ -16,7 +16,8 @@ fn survives(build: fn(&Module) -> Result<()>) {
         let mut whole = new_module(pointers)?;
         whole.link(&m)?;
         let copy = whole.try_clone()?;
-        assert!(m.to_string().len() > DEPTH);
+        let text = m.to_string();
+        assert!(m.symbols().all(|symbol| text.contains(&format!("@{}", symbol.name()))));
         for symbol in copy.symbols() {
             assert!(symbol.to_string().contains(&symbol.name()));
         }
@@ -101,10 +102,7 @@ fn named_structs_that_point_on() {
             record.set_fields(&[last.pointer()])?;
             last = record;
         }
-        use_type(last)?;
-        // Opaque pointers leave the chain out of the text.
-        m.add_global("filler", m.i8().array(DEPTH as u64)?)?
-            .set_initializer(m.const_bytes([1; DEPTH]))
+        use_type(last)
     });
 }
 

@@ -96,7 +96,7 @@ fn a_jit_outlasts_a_failure() -> Result<()> {
 }
 
 /// The pass for coroutines gives up on `f`, after others have changed `main`.
-fn bad_coroutine(pointers: Pointers) -> Module {
+pub fn bad_coroutine(pointers: Pointers) -> Module {
     let mark = match llvm_compat::version().major() {
         14 => "\"coroutine.presplit\"=\"1\"",
         _ => "presplitcoroutine",

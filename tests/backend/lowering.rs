@@ -113,6 +113,12 @@ const NARROW: &[Narrow] = &[
     (
         "bfloat",
         "bfloat",
+        "%r = call bfloat @llvm.pow.bf16(bfloat %a, bfloat %b)",
+        &[([0x4000, 0x4040, 0], 0x4100)],
+    ),
+    (
+        "bfloat",
+        "bfloat",
         "%r = call bfloat @llvm.fma.bf16(bfloat %a, bfloat %b, bfloat %c)",
         &[([0x3f81, 0x3f81, 0xbf82], 0x3880)],
     ),
@@ -154,7 +160,8 @@ const NARROW: &[Narrow] = &[
 ];
 
 const ON_BFLOAT: &str =
-    "declare bfloat @llvm.sqrt.bf16(bfloat) declare bfloat @llvm.fma.bf16(bfloat, bfloat, bfloat)";
+    "declare bfloat @llvm.sqrt.bf16(bfloat) declare bfloat @llvm.pow.bf16(bfloat, bfloat)
+    declare bfloat @llvm.fma.bf16(bfloat, bfloat, bfloat)";
 
 #[test]
 fn narrow_floats_round_to_nearest_even() {
@@ -189,6 +196,21 @@ fn other_targets_get_the_same_lowerings() -> Result<()> {
             assert!(assembly.contains("f:") && !assembly.contains("__divei4"), "{assembly}");
         }
         assert!(module.to_string().contains("sdiv i256"));
+    }
+    Ok(())
+}
+
+#[test]
+fn memory_is_copied_without_sse_where_floats_are_in_software() -> Result<()> {
+    let text = r#"declare void @llvm.va_copy(i8*, i8*)
+        define void @f(i8* %to, i8* %from) "use-soft-float"="true" {
+          call void @llvm.va_copy(i8* %to, i8* %from)
+          ret void
+        }"#;
+    let target = Target::with_options("x86_64-linux-gnu", &TargetOptions::new().cpu("btver1"))?;
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        let assembly = module.emit_assembly(&target)?;
+        assert!(assembly.contains("16(%rdi)") && !assembly.contains("xmm"), "{assembly}");
     }
     Ok(())
 }

@@ -6,6 +6,7 @@
 mod support;
 
 mod failures;
+mod interpreted;
 mod jit;
 mod jit_memory;
 mod linking;
@@ -16,6 +17,7 @@ mod passes;
 mod process;
 mod programs;
 mod routines;
+mod target_limits;
 mod targets;
 mod threads;
 mod variadic;

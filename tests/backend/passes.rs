@@ -110,6 +110,7 @@ const HOSTS: &[(&str, u32, u32)] = &[
     ("jump-table-to-switch should-run-extra-simple-loop-unswitch", 19, u32::MAX),
     ("recompute-globalsaa", 15, u32::MAX),
     ("msan-module cfl-anders-aa cfl-steens-aa", 14, 15),
+    ("mergereturn", 14, 22),
     ("asan-globals-md", 14, 14),
     ("divergence", 14, 16),
     ("uniformity", 16, u32::MAX),

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 
 use llvm_compat::{ErrorKind, Jit, OptLevel, Pointers, Result, Target};
 
-use crate::failures::FOREIGN;
+use crate::failures::{FOREIGN, bad_coroutine};
 use crate::support::output;
 use crate::{alone, is_alone, is_full_run, modes, parse, refusal, runs_alone, status_of};
 
@@ -22,6 +22,36 @@ fn fail_once(pointers: Pointers) -> Result<()> {
     Ok(())
 }
 
+/// The bytes that `malloc` has handed out.
+fn allocated() -> usize {
+    // SAFETY: it only reads counters.
+    let counters = unsafe { libc::mallinfo2() };
+    counters.uordblks + counters.hblkhd
+}
+
+#[test]
+fn passes_run_after_many_have_given_up() -> Result<()> {
+    if !runs_alone("process::passes_run_after_many_have_given_up") {
+        return Ok(());
+    }
+    let count = if is_full_run() { 1000 } else { 20 };
+    let (mut module, host) = (bad_coroutine(Pointers::default()), Target::host()?);
+    let mut fail =
+        || refusal(module.run_passes(&host, "cgscc(coro-split)"), ErrorKind::Backend, &["gave up"]);
+    fail();
+    let before = allocated();
+    for _ in 0..count {
+        fail();
+    }
+    let leaked = (allocated() - before) / count;
+    println!("each of {count} failed passes leaks {} KiB", leaked >> 10);
+    assert!(leaked < 1 << 20);
+    module.remove_symbol(module.find_symbol("f").unwrap().id())?;
+    module.optimize(&host, OptLevel::O2)?;
+    assert_eq!(status_of(module), 3);
+    Ok(())
+}
+
 #[test]
 fn code_is_compiled_and_run_after_many_failures_on_many_threads() -> Result<()> {
     if !runs_alone("process::code_is_compiled_and_run_after_many_failures_on_many_threads") {
@@ -30,8 +60,6 @@ fn code_is_compiled_and_run_after_many_failures_on_many_threads() -> Result<()> 
     const THREADS: usize = 4;
     let count = if is_full_run() { 1000 } else { 100 };
     let (jit, modes) = (Jit::new()?, Pointers::available());
-    // SAFETY: it only reads counters.
-    let allocated = || unsafe { libc::mallinfo2().uordblks + libc::mallinfo2().hblkhd };
     fail_once(modes[0])?;
     let before = allocated();
     std::thread::scope(|scope| {
@@ -83,6 +111,26 @@ fn the_applications_handler_gets_its_own_fatal_errors_and_no_others() -> Result<
     println!("contained");
     // SAFETY: the string ends in a NUL. It is no layout, which is a fatal error.
     unsafe { LLVMCreateTargetData(c"nonsense".as_ptr()) };
+    Ok(())
+}
+
+#[test]
+fn a_crash_inside_llvm_is_an_error() -> Result<()> {
+    if !runs_alone("process::a_crash_inside_llvm_is_an_error") {
+        return Ok(());
+    }
+    // No register holds this, and the back end follows the null pointer that says so.
+    let text =
+        r#"define <4 x i128> @f() { %v = call <4 x i128> asm "", "=r"() ret <4 x i128> %v }"#;
+    let target = Target::new("thumbv7em-none-eabi")?;
+    for pointers in modes() {
+        for _ in 0..2 {
+            let emitted = parse(text, pointers).emit_object(&target);
+            refusal(emitted, ErrorKind::Backend, &["LLVM crashed", "bad memory access"]);
+        }
+        assert!(parse(SOUND, pointers).emit_assembly(&target)?.contains("main:"));
+        assert_eq!(status_of(parse(SOUND, pointers)), 3);
+    }
     Ok(())
 }
 

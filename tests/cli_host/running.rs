@@ -116,6 +116,18 @@ fn the_program_ends_as_it_would_by_itself() {
 }
 
 #[test]
+fn the_back_ends_warnings_are_shown() {
+    let scratch = Scratch::new();
+    let text = r#"define void @old() "dontcall-warn"="mind" { ret void }
+        define i32 @main() { call void @old() ret i32 4 }"#;
+    scratch.write("in.ll", text);
+    let result = output(&mut scratch.command("run in.ll"));
+    let errors = String::from_utf8_lossy(&result.stderr);
+    assert_eq!(result.status.code(), Some(4), "{errors}");
+    assert!(errors.starts_with("llvm-compat: warning: ") && errors.contains("mind"), "{errors}");
+}
+
+#[test]
 fn a_module_that_cannot_run_is_refused_with_the_cause() {
     let scratch = Scratch::new();
     let cases = [
@@ -124,6 +136,11 @@ fn a_module_that_cannot_run_is_refused_with_the_cause() {
         (
             "declare i32 @absent()\ndefine i32 @main() {\n %x = call i32 @absent()\n ret i32 %x\n}",
             "absent",
+        ),
+        (
+            "declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+             define i32 @main() { %x = call i32 @llvm.nvvm.read.ptx.sreg.tid.x() ret i32 %x }",
+            "Cannot select",
         ),
         ("target triple = \"nvptx64-nvidia-cuda\"\ndefine i32 @main() { ret i32 0 }", "nvptx64"),
         ("define i32 @main() {\n %x = add i32 %x, 1\n ret i32 %x\n}", "%x"),

@@ -89,6 +89,7 @@ impl<'o> Placed<'o> {
         let Reservation { memory, allocation } = reservation;
         let mut allocation = allocation.unwrap_or_default();
         if let Err(error) = outcome {
+            sys::abandon(raw);
             memory.free(allocation);
             return Err(error);
         }
@@ -110,6 +111,7 @@ impl<'o> Placed<'o> {
         });
         if outcome.is_err() {
             self.addresses = Vec::new();
+            sys::abandon(self.raw);
             std::mem::forget(self);
         }
         outcome.map(|()| Frames::new(frames))

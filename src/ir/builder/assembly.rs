@@ -6,7 +6,7 @@ use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::check_text;
 use crate::ir::types::Scalar;
-use crate::{Call, Module, Type, Value, sys};
+use crate::{Call, Module, Type, TypeKind, Value, sys};
 
 /// A piece of assembly and its constraints, for [`Builder::inline_asm`].
 ///
@@ -73,7 +73,10 @@ impl<'a> InlineAsm<'a> {
             Some(code) => {
                 let ty = direct.next().filter(|ty| ty.scalar() != Scalar::None);
                 outputs.push(ty);
-                ty.is_some() && (code.contains(['{', '^', '@']) || !code.contains(['m', 'o', 'V']))
+                // A condition flag is read into a register, as `setcc` does.
+                let holds_flag = |ty: Type<'_>| ty.kind() == TypeKind::Int && ty.bits() >= Some(8);
+                ty.is_some_and(|ty| !code.contains("{@cc") || holds_flag(ty))
+                    && (code.contains(['{', '^', '@']) || !code.contains(['m', 'o', 'V']))
             }
             None if constraint.starts_with('~') => true,
             None => {
@@ -123,6 +126,15 @@ impl<'a> InlineAsm<'a> {
             rest = next;
         }
         Ok(())
+    }
+}
+
+/// Whether it is an aggregate with no value in it for an operand to be.
+fn is_empty(ty: Type<'_>) -> bool {
+    match ty.kind() {
+        TypeKind::Array => ty.element_count() == Some(0) || ty.element().is_some_and(is_empty),
+        TypeKind::Struct => ty.fields().unwrap_or_default().iter().copied().all(is_empty),
+        _ => false,
     }
 }
 
@@ -186,7 +198,8 @@ impl<'m> Builder<'m> {
         let indirect = || (0..).zip(args).filter(|&(index, _)| is_indirect[index] != 0);
         if callee.is_null()
             || !assembly.outputs_fit(result, args)
-            || indirect().any(|(_, arg)| arg.ty().kind() != crate::TypeKind::Pointer)
+            || args.iter().any(|arg| is_empty(arg.ty()))
+            || indirect().any(|(_, arg)| arg.ty().kind() != TypeKind::Pointer)
         {
             fail!(
                 InvalidArgument,

@@ -1,6 +1,6 @@
 //! Intrinsics by name, and by meaning those that concern memory and the machine.
 
-use super::Builder;
+use super::{Builder, intrinsic_rules};
 use crate::error::{Result, fail};
 use crate::ir::check_alignment;
 use crate::ir::types::Form;
@@ -103,6 +103,9 @@ impl<'m> Builder<'m> {
                 version()
             );
         };
+        intrinsic_rules::check_types(name, given)?;
+        intrinsic_rules::check_arguments(name, args)?;
+        intrinsic_rules::check_metadata(name, metadata)?;
         for (index, arg) in (0..).zip(args) {
             // SAFETY: the intrinsic has that type, and the argument is live.
             let must_be_number = unsafe { sys::lc_intrinsic_needs_constant(id, ty.raw(), index) };

@@ -13,6 +13,7 @@ mod calls;
 mod casts;
 mod control;
 mod exceptions;
+mod intrinsic_rules;
 mod intrinsics;
 mod math;
 mod memory;

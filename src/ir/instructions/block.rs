@@ -187,11 +187,19 @@ impl<'m> Block<'m> {
     #[inline]
     #[track_caller]
     pub(crate) fn check_target(self, module: &Module, function: LLVMValueRef) -> Result<()> {
-        self.check_in(module, function)?;
-        if self.is_entry() {
-            fail!(InvalidArgument, "nothing can branch to the entry block `{}`", self.name());
+        // SAFETY: both are live.
+        if unsafe { sys::lc_block_is_target(self.raw, function) } {
+            Ok(())
+        } else {
+            self.explain_bad_target(module, function)
         }
-        Ok(())
+    }
+
+    #[cold]
+    #[track_caller]
+    fn explain_bad_target(self, module: &Module, function: LLVMValueRef) -> Result<()> {
+        self.check_in(module, function)?;
+        fail!(InvalidArgument, "nothing can branch to the entry block `{}`", self.name())
     }
 }
 

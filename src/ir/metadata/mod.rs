@@ -3,7 +3,8 @@
 //! A handle is a plain pointer. LLVM frees a node early only while it resolves a temporary one,
 //! and this API never leaves a node temporary or unresolved.
 
-mod forms;
+pub(super) mod form;
+mod rules;
 pub(super) mod tbaa;
 
 use std::fmt;
@@ -63,10 +64,14 @@ impl<'m> Metadata<'m> {
         self.module
     }
 
+    fn is_string(self) -> bool {
+        self.class() == sys::LC_METADATA_STRING
+    }
+
     /// The text of a string.
     pub fn as_string(self) -> Option<String> {
         // SAFETY: it is a live string, whose bytes the context keeps.
-        (self.class() == sys::LC_METADATA_STRING).then(|| unsafe {
+        self.is_string().then(|| unsafe {
             let text = sys::lc_metadata_string(self.raw);
             sys::lossy(sys::bytes(text.data, text.len).to_vec())
         })
@@ -172,8 +177,9 @@ impl Module {
         Metadata::new(raw, self)
     }
 
-    fn metadata_from(&self, raw: LLVMMetadataRef) -> Option<Metadata<'_>> {
-        Some(Metadata::new(sys::non_null(raw)?, self))
+    /// What the module already has, so walking it needs no more stack than before.
+    pub(in crate::ir) fn metadata_from(&self, raw: LLVMMetadataRef) -> Option<Metadata<'_>> {
+        Some(Metadata { raw: sys::non_null(raw)?, module: self.pinned() })
     }
 
     /// Adds a node to the list of this name, which is made if need be.
@@ -184,7 +190,7 @@ impl Module {
         if name == MODULE_FLAGS || name.starts_with("llvm.dbg.") {
             fail!(InvalidArgument, "`{name}` is filled by `add_flag` or `add_debug_unit`");
         }
-        forms::check_list_entry(name, node)?;
+        rules::check_list_entry(name, node)?;
         self.append_named_metadata(name, node);
         Ok(())
     }
@@ -229,7 +235,7 @@ impl Module {
             }
             _ => {}
         }
-        forms::check_flag(name, value)?;
+        rules::check_flag(name, value)?;
         let behavior = self.metadata_constant(self.constant(behavior.code()))?;
         self.append_named_metadata(
             MODULE_FLAGS,
@@ -270,7 +276,7 @@ impl<'m> Value<'m> {
     #[track_caller]
     pub fn with_metadata(self, kind: &str, node: Metadata<'m>) -> Result<Self> {
         node.check_node_of(self.module())?;
-        forms::check_attachment(kind, node)?;
+        rules::check_attachment(self, kind, node, rules::Origin::Built)?;
         self.attach(kind, node.raw)
     }
 

@@ -273,6 +273,17 @@ impl Module {
         .map_err(|error| error.context(format_args!("module `{}` is not valid", self.name())))
     }
 
+    /// Checks a valid module for what passes and code generators rely on without a check.
+    #[track_caller]
+    pub(crate) fn check_interpreted(&self) -> Result<()> {
+        self.check_metadata()?;
+        self.check_intrinsics()?;
+        for function in self.functions().filter(|function| !function.is_declaration()) {
+            function.attributes().check_meanings()?;
+        }
+        Ok(())
+    }
+
     /// Verifies the module and writes it as the host's own bitcode. For any other reader, see
     /// [`export`](Self::export).
     #[track_caller]
@@ -334,7 +345,7 @@ impl Module {
     }
 
     /// Runs calls into LLVM that walk the module, with the stack that they need.
-    pub(in crate::ir) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
+    pub(crate) fn walk<R>(&self, calls: impl FnOnce() -> R) -> R {
         // SAFETY: neither LLVM nor this crate ties a module to a thread, and no user's code runs.
         unsafe { sys::stack::with_stack(self.state().stack_need.get(), calls) }
     }
@@ -367,7 +378,7 @@ impl Module {
 impl Drop for Module {
     fn drop(&mut self) {
         if self.is_abandoned() {
-            return;
+            return sys::abandon(self.state.as_ptr());
         }
         self.free_unlinked();
         self.state().symbols.take();

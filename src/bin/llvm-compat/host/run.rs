@@ -32,6 +32,9 @@ fn run_and_exit(name: &str, input: &[u8], words: &[&[u8]]) -> llvm_compat::Resul
     }
     let jit = Jit::new()?;
     jit.add(module)?;
+    for warning in jit.take_diagnostics() {
+        tell(format_args!("warning: {warning}"));
+    }
     restore_signals();
     // SAFETY: None that this program can give: running the user's code is what was asked for.
     let status = unsafe { jit.run_main(words)? };

@@ -38,6 +38,10 @@ const ON_FLOAT: &[Intrinsic] = &[
     ids::MAXIMUMNUM,
 ];
 
+/// The same, where a code generator has them for `float`.
+const ON_HOST_FLOAT: &[Intrinsic] =
+    &[ids::ROUNDEVEN, ids::EXP, ids::EXP2, ids::LOG, ids::LOG2, ids::LOG10, ids::POW];
+
 const ALSO_COMPUTE: &[Intrinsic] = &[ids::FMA, ids::FMULADD, ids::COPYSIGN];
 
 pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declared) -> Result<()> {
@@ -67,6 +71,10 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
     })
 }
 
+fn is_on_float(intrinsic: Intrinsic, target: &Target) -> bool {
+    ON_FLOAT.contains(&intrinsic) || target.back_end.is_some() && ON_HOST_FLOAT.contains(&intrinsic)
+}
+
 fn keeps_type(target: &Target) -> bool {
     target.back_end == Some(BFloats::Stored)
 }
@@ -90,7 +98,7 @@ fn lower_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
             let is_narrow = |ty| lacking(types, ty, target.dialect).is_some();
             let intrinsic = global.intrinsic()?;
             let newest = intrinsic.newest_form();
-            let computes = ON_FLOAT.contains(&newest) || ALSO_COMPUTE.contains(&newest);
+            let computes = is_on_float(newest, target) || ALSO_COMPUTE.contains(&newest);
             let is_lowered = computes || !keeps_type(target);
             (is_lowered && types[global.value_type].parts().any(is_narrow)).then_some(newest)
         };
@@ -107,7 +115,7 @@ fn lower_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
 fn lower_call(b: &mut Builder, intrinsic: Intrinsic, call: &Use) -> Result<Value> {
     let Use { result, ref arguments } = *call;
     let is_fused = matches!(intrinsic, ids::FMA | ids::FMULADD);
-    if !ON_FLOAT.contains(&intrinsic) && !is_fused {
+    if !is_on_float(intrinsic, b.target) && !is_fused {
         return b.expand(IntrinsicCall { intrinsic, result, arguments });
     }
     b.lane_by_lane(result, arguments, |b, result, arguments| {

@@ -30,10 +30,9 @@ pub(super) fn compiled_by(
     }
     match intrinsic {
         ids::MAXIMUM | ids::MINIMUM | ids::VECTOR_REDUCE_FMAXIMUM | ids::VECTOR_REDUCE_FMINIMUM => {
-            use Architecture::{AArch64, AmdGcn, Nvptx, Wasm, X86, X86_64};
-            // LLVM 18 and 19 cannot expand it for a type that the processor lacks.
-            let has_registers =
-                matches!(architecture, AArch64 | AmdGcn | Nvptx | Wasm | X86 | X86_64);
+            use Architecture::{AArch64, AmdGcn, Nvptx, Wasm, X86_64};
+            // LLVM 18 and 19 cannot expand it for a type that the processor lacks, nor for the x87.
+            let has_registers = matches!(architecture, AArch64 | AmdGcn | Nvptx | Wasm | X86_64);
             if has_registers && !is_quadruple { releases!(18) } else { releases!(20) }
         }
         ids::MAXIMUMNUM | ids::MINIMUMNUM => releases!(22),

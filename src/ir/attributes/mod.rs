@@ -1,10 +1,12 @@
 //! Attributes of functions, calls, parameters and results.
 
+mod strings;
+
 use std::fmt;
 
-use super::types::Form;
-use super::{Call, Function, Type, Value, check_alignment, check_name, check_text};
 use crate::error::{Result, fail};
+use crate::ir::types::Form;
+use crate::ir::{Call, Function, Type, Value, check_alignment, check_name, check_text};
 use crate::sys::{self, LcAttribute};
 
 macro_rules! attributes {
@@ -278,6 +280,7 @@ impl<'m> Attributes<'m> {
             return Ok(self);
         }
         self.check_no_rival(attribute)?;
+        self.check_meaning(attribute)?;
         let mut raw = attribute.lend();
         if let Some(pointee) = attribute.pointee() {
             raw.type_ = self.fit_pointee(attribute, pointee)?.raw();
@@ -292,6 +295,40 @@ impl<'m> Attributes<'m> {
             self.add(Attribute::NoInline)?;
         }
         Ok(self)
+    }
+
+    /// Checks what LLVM's verifier lets pass on some host, and its back ends cannot take.
+    #[track_caller]
+    fn check_meaning(self, attribute: Attribute<'_>) -> Result<()> {
+        let function = self.holder.as_function().filter(|_| self.place == sys::LC_PLACE_FUNCTION);
+        match (attribute, function) {
+            (Attribute::String(key, value), Some(_)) => strings::check(key, value),
+            (Attribute::Naked, Some(function)) => {
+                // SAFETY: the parameter is live.
+                let is_used =
+                    |param: Value<'_>| unsafe { !sys::LLVMGetFirstUse(param.raw()).is_null() };
+                if let Some(index) = function.params().position(is_used) {
+                    fail!(
+                        InvalidArgument,
+                        "a `Naked` function cannot use its parameters, and `{}` uses parameter {index}",
+                        function.name()
+                    );
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks those that it has, which may have come from parsed IR or before the body.
+    #[track_caller]
+    pub(in crate::ir) fn check_meanings(self) -> Result<()> {
+        for attribute in
+            self.strings().chain(self.has(Attribute::Naked).then_some(Attribute::Naked))
+        {
+            self.check_meaning(attribute)?;
+        }
+        Ok(())
     }
 
     /// Hosts differ in where else these may stand.

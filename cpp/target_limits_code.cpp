@@ -1,0 +1,124 @@
+// Conventions, attributes and instructions that a target's back end would crash on.
+
+#include "target_limits.h"
+
+#include "llvm/IR/InstIterator.h"
+
+static bool hasConvention(const Triple &triple, unsigned convention) {
+  using namespace CallingConv;
+  bool arm = triple.isARM() || triple.isThumb(), arm64 = triple.isAArch64();
+  if (!arm && !arm64 && !triple.isRISCV())
+    return true;
+  switch (convention) {
+  case C:
+  case Fast: return true;
+  case GHC:
+  case Swift:
+  case SwiftTail:
+  case CXX_FAST_TLS:
+  case CFGuard_Check: return arm || arm64;
+  case PreserveMost: return arm64 || (triple.isRISCV() && compat::riscvPreservesMost);
+  case PreserveAll: return arm64 && compat::aarch64PreservesAll;
+  case Tail:
+  case Win64:
+  case AArch64_VectorCall:
+  case AArch64_SVE_VectorCall: return arm64;
+  case ARM_APCS:
+  case ARM_AAPCS:
+  case ARM_AAPCS_VFP: return arm;
+  default:
+    // Those that came after the oldest host are left to the back end.
+    return (convention > SwiftTail && convention < FirstTargetCC && arm64) ||
+           (convention > M68k_INTR && convention < 128 && !arm);
+  }
+}
+
+// GHC's convention has only registers, and on AArch64 none for a 16-bit float or for a vector
+// of one `double`.
+static bool canPass(const Triple &triple, unsigned convention, const FunctionType &type) {
+  auto lacksRegister = [](const Type *param) {
+    auto *vector = dyn_cast<FixedVectorType>(param);
+    return param->isHalfTy() || param->isBFloatTy() ||
+           (vector && vector->getNumElements() == 1 && vector->getElementType()->isDoubleTy());
+  };
+  return hasConvention(triple, convention) &&
+         (convention != CallingConv::GHC || !triple.isAArch64() ||
+          none_of(type.params(), lacksRegister));
+}
+
+// These personalities work with `catchpad` and `cleanuppad`.
+static bool mixesExceptionStyles(const Triple &triple, const Function &function) {
+  const StringRef scoped[] = {"__CxxFrameHandler3", "__C_specific_handler", "_except_handler3",
+                              "_except_handler4",   "ProcessCLRException",
+                              "__gxx_wasm_personality_v0"};
+  bool dropsHandlers = triple.isWasm() || triple.isNVPTX() || triple.isAMDGPU();
+  return !dropsHandlers && function.hasPersonalityFn() &&
+         is_contained(scoped, function.getPersonalityFn()->stripPointerCasts()->getName()) &&
+         any_of(function, [](const BasicBlock &block) { return block.isLandingPad(); });
+}
+
+// The target's own letters for operands in memory.
+static StringRef memoryConstraints(const Triple &triple) {
+  if (triple.isAArch64() || triple.isARM() || triple.isThumb())
+    return "Q";
+  if (triple.isPPC())
+    return "Z";
+  if (triple.isRISCV())
+    return "A";
+  if (triple.isMIPS())
+    return "R";
+  return triple.getArch() == Triple::systemz ? "QRST" : "";
+}
+
+static const char *faultOfAssembly(const Triple &triple, const InlineAsm &assembly) {
+  auto isMemory = [&](StringRef code) {
+    return code.size() == 1 &&
+           (StringRef("moV").contains(code) || memoryConstraints(triple).contains(code));
+  };
+  for (const InlineAsm::ConstraintInfo &constraint : assembly.ParseConstraints()) {
+    if (constraint.Type == InlineAsm::isOutput && !constraint.isIndirect &&
+        !constraint.Codes.empty() && all_of(constraint.Codes, isMemory))
+      return "assembly with an output in memory that is not indirect, as `=*m` is";
+    if (triple.isPPC() && constraint.isIndirect && constraint.Codes.size() == 1 &&
+        constraint.Codes[0] == "X")
+      return "assembly with the constraint `*X`";
+    if (triple.isPPC() && compat::hasAddressConstraints && constraint.Codes.size() == 1 &&
+        constraint.Codes[0] == "p")
+      return "assembly with the constraint `p`";
+  }
+  return nullptr;
+}
+
+static const char *faultOfAttributes(const Triple &triple, const Function &function) {
+  auto valueOf = [&](StringRef key) { return function.getFnAttribute(key).getValueAsString(); };
+  if ((triple.isWasm() || triple.isNVPTX()) &&
+      !valueOf("patchable-function-prefix").ltrim('0').empty())
+    return "`patchable-function-prefix`";
+  if (triple.isOSBinFormatCOFF() && valueOf("function-instrument") == "xray-always")
+    return "XRay";
+  return nullptr;
+}
+
+const char *faultOfCode(const Triple &triple, const Function &function) {
+  const char *convention = "the calling convention of a function or of one of its calls";
+  const char *sections = "`pcsections` metadata";
+  bool lacksSections = !triple.isOSBinFormatELF() && compat::writesPcSections;
+  if (!canPass(triple, function.getCallingConv(), *function.getFunctionType()))
+    return convention;
+  if (lacksSections && function.hasMetadata() && function.getMetadata("pcsections"))
+    return sections;
+  if (mixesExceptionStyles(triple, function))
+    return "a `landingpad` under a personality that has none";
+  for (const Instruction &instruction : instructions(function)) {
+    if (lacksSections && instruction.hasMetadataOtherThanDebugLoc() &&
+        instruction.getMetadata("pcsections"))
+      return sections;
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (call && !canPass(triple, call->getCallingConv(), *call->getFunctionType()))
+      return convention;
+    auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+    if (const char *fault = assembly ? faultOfAssembly(triple, *assembly) : nullptr)
+      return fault;
+  }
+  return faultOfAttributes(triple, function);
+}
