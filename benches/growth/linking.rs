@@ -1,11 +1,12 @@
 //! Linking many small modules, one by one.
 
 use std::fs;
+use std::process::Command;
 use std::time::Duration;
 
 use llvm_compat::{Builder, FlagBehavior, Module, Pointers, Result, Target};
 
-use crate::clock::{time, time_command};
+use crate::clock::time;
 use crate::{ROUNDS, Row, support};
 
 pub const ROWS: &[Row] = &[Row { name: "`link`", count: 100, run: link }];
@@ -81,4 +82,22 @@ pub fn compare() -> Result<()> {
     println!("\n| Modules | `link` | `llvm-link` | Ratio |\n|---:|---:|---:|---:|");
     println!("| {MODULES} | {ours:.0?} | {theirs:.0?} | {:.2} |", ours.div_duration_f64(theirs));
     Ok(())
+}
+
+fn time_command(command: &mut Command) -> Duration {
+    let start = of_children();
+    support::succeed(command);
+    of_children() - start
+}
+
+fn of_children() -> Duration {
+    // SAFETY: `rusage` is plain numbers, and the pointer is to a live local.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    duration(usage.ru_utime) + duration(usage.ru_stime)
 }
