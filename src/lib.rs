@@ -61,6 +61,7 @@ pub use {
 #[cfg(all(doctest, feature = "llvm"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/building.md")]
+#[doc = include_str!("../docs/failures.md")]
 #[doc = include_str!("../docs/pointers.md")]
 #[doc = include_str!("../docs/running.md")]
 struct Manual;
