@@ -488,3 +488,18 @@ fn a_wrapped_function_may_be_in_another_address_space() {
     let converted = convert(text.as_bytes(), Options::new(dialect(14)).source(dialect(22)));
     Subject::new(14, &converted.unwrap()).verify().unwrap();
 }
+
+#[test]
+fn vectors_whose_lengths_do_not_fit_an_intrinsic_are_refused() {
+    for (call, cause) in [
+        ("<9 x i8> @llvm.vector.extract(<4 x i8> %v, i64 0)", "longer than its vector"),
+        (
+            "<4 x i8> @llvm.vector.insert(<4 x i8> %v, <9 x i8> undef, i64 0)",
+            "longer than its vector",
+        ),
+        ("<4 x i8> @llvm.vector.partial.reduce.add(<4 x i8> %v, <6 x i8> undef)", "evenly"),
+    ] {
+        let text = format!("define void @f(<4 x i8> %v) {{\ncall {call}\nret void\n}}");
+        assert_mentions(convert(text.as_bytes(), dialect(7)).unwrap_err().message(), &[cause]);
+    }
+}

@@ -63,6 +63,9 @@ fn reduce(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
 fn partial_sums(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let [sums, terms] = call.take()?;
     let (width, count) = (length(b, call, sums)?, length(b, call, terms)?);
+    if !count.is_multiple_of(width) {
+        return Err(call.refusal(b, "with terms that do not fill its lanes evenly"));
+    }
     let add = if call.name().ends_with("fadd") { BinaryOp::FAdd } else { BinaryOp::Add };
     Ok((0..count / width.max(1)).fold(sums, |sums, part| {
         let terms = b.shuffle(terms, terms, part * width..(part + 1) * width);
@@ -93,7 +96,10 @@ fn window(
     smaller: u32,
     start: Value,
 ) -> Result<std::ops::Range<u32>> {
-    let start = (call.immediate(b, start)? as u32).min(larger.saturating_sub(smaller));
+    let Some(last) = larger.checked_sub(smaller) else {
+        return Err(call.refusal(b, "with a part that is longer than its vector"));
+    };
+    let start = (call.immediate(b, start)? as u32).min(last);
     Ok(start..start + smaller)
 }
 
