@@ -419,6 +419,7 @@ fn a_bitcast_hides_no_fault_of_its_operand() {
     };
     for (text, fault) in [
         (used("null"), "globals that have names"),
+        ("declare void @llvm.trap()\ndefine i8* @f() { ret i8* bitcast (void ()* @llvm.trap to i8*) }".into(), "can only be called"),
         (used("@0") + "\n@0 = global i32 0", "globals that have names"),
         ("@a = alias i8, i8* bitcast (i32* undef to i8*)".into(), "an alias must be of a global"),
     ] {

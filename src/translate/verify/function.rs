@@ -6,6 +6,7 @@
 use super::forms::{Form, Passed};
 use super::phis::Edges;
 use super::places::{at_instruction, local_name};
+use super::symbols::intrinsic_under_bitcasts;
 use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
@@ -295,14 +296,16 @@ impl<'m> Verifier<'m> {
             );
             return Ok(module.type_of_constant(value));
         }
-        if let Some(global) = value.as_global().map(|id| &module.globals[id])
-            && global.is_intrinsic()
-        {
+        if let Some(global) = intrinsic_under_bitcasts(module, value) {
+            let is_called = position == 0
+                && call.is_some_and(|call| {
+                    value.as_global().is_some() || call.function_type == global.value_type
+                });
             let may_be_in_bundle = call.is_some_and(|call| call.bundles.is_some());
             let is_described =
                 matches!(body[user].op, Op::Debug(_)) || self.is_wrapped(body, user, position);
             require!(
-                call.is_some() && position == 0 || may_be_in_bundle || is_described,
+                is_called || may_be_in_bundle || is_described,
                 "{} can only be called",
                 global.display_name()
             );

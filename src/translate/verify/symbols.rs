@@ -277,7 +277,8 @@ impl Verifier<'_> {
             _ => {}
         }
         self.legal_constant(kind)?;
-        self.constants[id.index()] = Some(ty);
+        self.constants[id.index()] =
+            Some(ty).filter(|_| intrinsic_under_bitcasts(module, value).is_none());
         Ok(ty)
     }
 
@@ -318,4 +319,9 @@ fn without_bitcasts(module: &Module, mut value: Value) -> Value {
         value = module.constants.operands(id)[0];
     }
     value
+}
+
+pub(super) fn intrinsic_under_bitcasts(module: &Module, value: Value) -> Option<&Global> {
+    let global = &module.globals[without_bitcasts(module, value).as_global()?];
+    global.is_intrinsic().then_some(global)
 }
