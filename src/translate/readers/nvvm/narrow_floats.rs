@@ -139,6 +139,13 @@ fn lower_instruction(b: &mut Builder) -> Result<()> {
     let takes = operands.first().is_some_and(|&first| kind_of(b, b.type_of(first)).is_some());
     let value = match inst.op {
         _ if !gives && !takes => return Ok(()),
+        // A back end that only stores the type cannot choose between two of it.
+        Op::Select if keeps_type(b.target) => {
+            let integer = b.int_type_like(operands[1], u16::BITS);
+            let [if_true, if_false] = [1, 2].map(|index| b.reinterpret(operands[index], integer));
+            let chosen = b.select(operands[0], if_true, if_false);
+            b.reinterpret(chosen, inst.ty)
+        }
         Op::FNeg => {
             let integer = b.int_type_like(operands[0], u16::BITS);
             let bits = b.reinterpret(operands[0], integer);
