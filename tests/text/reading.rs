@@ -504,3 +504,17 @@ fn vectors_whose_lengths_do_not_fit_an_intrinsic_are_refused() {
         assert_mentions(convert(text.as_bytes(), dialect(7)).unwrap_err().message(), &[cause]);
     }
 }
+
+#[test]
+fn no_intrinsic_of_amd_is_made_for_a_dialect_that_lacks_it() {
+    let text = r#"target triple = "amdgcn-amd-amdhsa"
+        define float @f(float %x, i32 %n) {
+          %y = call float @llvm.ldexp.f32.i32(float %x, i32 %n)
+          ret float %y
+        }"#;
+    let to = |name: &str| convert(text.as_bytes(), name.parse::<Dialect>().unwrap());
+    assert_mentions(&printed_by(7, &to("7").unwrap()), &["@llvm.amdgcn.ldexp"]);
+    let error = to("3.6").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+    assert_mentions(error.message(), &["`llvm.ldexp`"]);
+}

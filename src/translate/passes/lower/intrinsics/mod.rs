@@ -21,7 +21,9 @@ pub(crate) use self::library::{call_library, expansion as library_expansion};
 use self::selection::compiled_by;
 use self::signatures::Adaptation;
 use crate::error::{Error, Result, fail};
-use crate::translate::catalog::{Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release};
+use crate::translate::catalog::{
+    Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release, releases,
+};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     FunctionType, GlobalId, Module, Op, Type, TypeId, Types, Value, has_signature,
@@ -113,7 +115,10 @@ fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
 /// An expansion for one target. Another form of the intrinsic goes before it.
 fn target_expansion(intrinsic: Intrinsic, target: &Target) -> Option<Expansion> {
     let own = match target.triple.architecture {
-        Architecture::AmdGcn => amdgpu::expansion(intrinsic),
+        // They call intrinsics that no older dialect has.
+        Architecture::AmdGcn => {
+            amdgpu::expansion(intrinsic).filter(|_| target.within(releases!(5)))
+        }
         Architecture::Nvptx => nvptx::expansion(intrinsic),
         _ => x86::expansion(intrinsic),
     };
