@@ -5,6 +5,7 @@ mod display;
 mod make;
 mod nesting;
 mod table;
+mod token;
 
 use std::hash::{Hash, Hasher};
 
@@ -63,7 +64,7 @@ pub enum TypeKind {
     Struct,
     /// The signature of a function.
     Function,
-    /// A type that only parsed IR has, such as `token`.
+    /// A [token](Type::is_token), or a type that only parsed IR has.
     Other,
 }
 

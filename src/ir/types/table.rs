@@ -60,7 +60,7 @@ pub(crate) enum Form<'m> {
         params: Box<[Type<'m>]>,
         variadic: bool,
     },
-    /// Only parsed IR has these: tokens, labels, metadata, and types of one target.
+    /// Tokens, and what only parsed IR has: labels, metadata, and types of one target.
     Other,
 }
 
