@@ -334,6 +334,14 @@ LLVMValueRef lc_build_call(const LcCursor *at, LLVMTypeRef type, LLVMValueRef ca
 LLVMValueRef lc_build_landing_pad(const LcCursor *at, LLVMTypeRef type, bool cleanup,
                                   LcOperands clauses);
 LLVMValueRef lc_build_resume(const LcCursor *at, LLVMValueRef exception);
+// `parent` is a pad or `none`. Without `unwind`, an exception goes on to the caller.
+LLVMValueRef lc_build_catch_switch(const LcCursor *at, LLVMValueRef parent,
+                                   const LLVMBasicBlockRef *handlers, size_t len,
+                                   LLVMBasicBlockRef unwind);
+// A `catchpad` if `parent` is a `catchswitch`, and otherwise a `cleanuppad`.
+LLVMValueRef lc_build_funclet_pad(const LcCursor *at, LLVMValueRef parent, LcOperands args);
+// A `catchret` or a `cleanupret`, as the pad needs. Only the latter can do without `to`.
+LLVMValueRef lc_build_funclet_ret(const LcCursor *at, LLVMValueRef pad, LLVMBasicBlockRef to);
 LLVMValueRef lc_build_ret(const LcCursor *at, LLVMValueRef value_or_null);
 LLVMValueRef lc_build_br(const LcCursor *at, LLVMBasicBlockRef to);
 LLVMValueRef lc_build_cond_br(const LcCursor *at, LLVMValueRef condition, LLVMBasicBlockRef yes,
@@ -360,12 +368,21 @@ enum {
   LC_FLAG_FAST_MATH, // bits as in the C API
   LC_FLAG_ALIGN,
   LC_FLAG_ORDERING,
-  LC_FLAG_TAIL,     // as in the C API
-  LC_FLAG_PREDICATE // can only be read
+  LC_FLAG_TAIL,      // as in the C API
+  LC_FLAG_PREDICATE, // can only be read
+  LC_FLAG_ATOMIC_OP, // likewise
+  // A host that lacks one of these takes it, and reads it as 0.
+  LC_FLAG_NON_NEGATIVE,
+  LC_FLAG_DISJOINT,
+  LC_FLAG_SAME_SIGN
 };
 // Both are false where the instruction has no such flag on every host.
 bool lc_flag_get(LLVMValueRef instruction, uint32_t flag, uint64_t *value);
 bool lc_flag_set(LLVMValueRef instruction, uint32_t flag, uint64_t value);
+// Takes off all flags under which the instruction gives poison, and the fast-math ones.
+void lc_flags_clear(LLVMValueRef instruction);
+// For an instruction that has an ordering, and can have this one.
+void lc_set_ordering(LLVMValueRef instruction, uint32_t ordering);
 bool lc_set_sync_scope(LLVMValueRef instruction, LcStr scope);
 
 void lc_phi_add(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
@@ -383,6 +400,31 @@ LLVMBasicBlockRef lc_block_create(LLVMValueRef function);
 // Unlinks an instruction or a block and drops its operands, but keeps its memory.
 void lc_value_unlink(LLVMValueRef value);
 void lc_value_free_unlinked(LLVMValueRef value);
+
+// editing.cpp
+
+// Within its function. The place is not the instruction itself.
+void lc_instruction_move(LLVMValueRef instruction, const LcCursor *to, bool ahead_of_records);
+// Puts a copy at the end of a block.
+LLVMValueRef lc_instruction_copy(LLVMValueRef instruction, LLVMBasicBlockRef block);
+// Moves an instruction and all after it to an empty block, and branches there. Phis stay as they are.
+void lc_block_split(LLVMValueRef first, LLVMBasicBlockRef rest);
+// Its operands are those of the call from `start` to before `end`.
+typedef struct LcBundle {
+  LcStr tag;
+  uint32_t start;
+  uint32_t end;
+} LcBundle;
+// False past the last.
+bool lc_call_bundle(LLVMValueRef call, uint32_t index, LcBundle *bundle);
+// Each puts a new call before the old one, and gives it that one's name and uses.
+LLVMValueRef lc_call_with_bundle(LLVMValueRef call, LcStr tag, LcOperands operands);
+LLVMValueRef lc_call_without_bundles(LLVMValueRef call, LcStr tag);
+
+// funclets.cpp
+
+// A call or a return of a valid function that belongs to no funclet which reaches it, or null.
+LLVMValueRef lc_function_stray_from_funclet(LLVMValueRef function);
 
 // attributes.cpp
 
@@ -403,6 +445,11 @@ bool lc_attribute_get(LLVMValueRef holder, uint32_t place, LcAttribute *attribut
 // Fills in the key and the value of a string attribute, counting only those. False past the last.
 bool lc_attribute_string_at(LLVMValueRef holder, uint32_t place, size_t index,
                             LcAttribute *attribute);
+// Likewise the name and the type of any other attribute. One with no type is written to `text`.
+bool lc_attribute_named_at(LLVMValueRef holder, uint32_t place, size_t index,
+                           LcAttribute *attribute, LcSink text);
+// Adds one that has no type, as the host writes it. False if the host cannot read it.
+bool lc_attribute_add_text(LLVMValueRef holder, uint32_t place, LcStr text);
 void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *attribute);
 
 // What a function or call may do to memory.

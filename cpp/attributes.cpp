@@ -2,6 +2,9 @@
 
 #include "bridge.h"
 
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Support/SourceMgr.h"
+
 static AttributeList attributesOf(LLVMValueRef holder) {
   auto *function = dyn_cast<Function>(unwrap(holder));
   AttributeList list =
@@ -85,6 +88,38 @@ bool lc_attribute_string_at(LLVMValueRef holder, uint32_t place, size_t index, L
       return true;
     }
   return false;
+}
+
+bool lc_attribute_named_at(LLVMValueRef holder, uint32_t place, size_t index, LcAttribute *found,
+                           LcSink text) {
+  for (Attribute attribute : attributesOf(holder).getAttributes(indexOf(place)))
+    if (!attribute.isStringAttribute() && index-- == 0) {
+      found->name = borrow(Attribute::getNameFromAttrKind(attribute.getKindAsEnum()));
+      if (attribute.isTypeAttribute())
+        found->type = wrap(attribute.getValueAsType());
+      else
+        put(text, attribute.getAsString());
+      return true;
+    }
+  return false;
+}
+
+// Each release encodes the values in its own way, which its parser knows.
+bool lc_attribute_add_text(LLVMValueRef holder, uint32_t place, LcStr text) {
+  LLVMContext &context = unwrap(holder)->getContext();
+  bool isWhole = place == LC_PLACE_FUNCTION, discardsNames = context.shouldDiscardValueNames();
+  std::string declaration = isWhole ? ("declare void @f() " + view(text)).str()
+                                    : ("declare void @f(i8 " + view(text) + ")").str();
+  SMDiagnostic problem;
+  context.setDiscardValueNames(false);
+  std::unique_ptr<Module> parsed = parseAssemblyString(declaration, problem, context);
+  context.setDiscardValueNames(discardsNames);
+  if (!parsed)
+    return false;
+  AttributeList read = parsed->begin()->getAttributes();
+  AttrBuilder added(context, isWhole ? read.getFnAttrs() : read.getParamAttrs(0));
+  setAttributesOf(holder, attributesOf(holder).addAttributesAtIndex(context, indexOf(place), added));
+  return true;
 }
 
 void lc_attribute_remove(LLVMValueRef holder, uint32_t place, const LcAttribute *unwanted) {

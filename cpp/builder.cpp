@@ -232,6 +232,27 @@ LLVMValueRef lc_build_resume(const LcCursor *at, LLVMValueRef exception) {
   return place(at, ResumeInst::Create(unwrap(exception)));
 }
 
+LLVMValueRef lc_build_catch_switch(const LcCursor *at, LLVMValueRef parent,
+                                   const LLVMBasicBlockRef *handlers, size_t len,
+                                   LLVMBasicBlockRef unwind) {
+  auto *dispatch = CatchSwitchInst::Create(unwrap(parent), unwrap(unwind), len);
+  for (size_t i = 0; i < len; ++i)
+    dispatch->addHandler(unwrap(handlers[i]));
+  return placeAtHead(at, dispatch);
+}
+
+LLVMValueRef lc_build_funclet_pad(const LcCursor *at, LLVMValueRef parent, LcOperands args) {
+  if (isa<CatchSwitchInst>(unwrap(parent)))
+    return placeAtHead(at, CatchPadInst::Create(unwrap(parent), unwrapAll(args)));
+  return placeAtHead(at, CleanupPadInst::Create(unwrap(parent), unwrapAll(args)));
+}
+
+LLVMValueRef lc_build_funclet_ret(const LcCursor *at, LLVMValueRef pad, LLVMBasicBlockRef to) {
+  if (isa<CatchPadInst>(unwrap(pad)))
+    return place(at, CatchReturnInst::Create(unwrap(pad), unwrap(to)));
+  return place(at, CleanupReturnInst::Create(unwrap(pad), unwrap(to)));
+}
+
 LLVMValueRef lc_build_ret(const LcCursor *at, LLVMValueRef value_or_null) {
   return place(at, ReturnInst::Create(contextOf(at), unwrap(value_or_null)));
 }

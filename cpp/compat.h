@@ -18,8 +18,10 @@
 
 #if LLVM_VERSION_MAJOR >= 17
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/EHPersonalities.h"
 #include "llvm/TargetParser/Host.h"
 #else
+#include "llvm/Analysis/EHPersonalities.h"
 #include "llvm/Support/Host.h"
 #endif
 #if LLVM_VERSION_MAJOR >= 16
@@ -61,6 +63,52 @@ inline void insertAheadOfRecords(Instruction *instruction, BasicBlock *block,
   before.setHeadBit(true);
 #endif
   insert(instruction, block, before);
+}
+
+// Moves an instruction, and those after it, to the end of another block.
+inline void moveTail(Instruction &first, BasicBlock &to) {
+  BasicBlock &from = *first.getParent();
+#if LLVM_VERSION_MAJOR >= 16
+  to.splice(to.end(), &from, first.getIterator(), from.end());
+#else
+  to.getInstList().splice(to.end(), from.getInstList(), first.getIterator(), from.end());
+#endif
+}
+
+// The flag `nneg`, `disjoint` or `samesign`, of which an instruction can have only one.
+inline bool hasLateFlag([[maybe_unused]] const Instruction &instruction) {
+#if LLVM_VERSION_MAJOR >= 18
+  if (isa<PossiblyNonNegInst>(instruction))
+    return instruction.hasNonNeg();
+  if (auto *either = dyn_cast<PossiblyDisjointInst>(&instruction))
+    return either->isDisjoint();
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+  if (auto *compare = dyn_cast<ICmpInst>(&instruction))
+    return compare->hasSameSign();
+#endif
+  return false;
+}
+
+inline void setLateFlag([[maybe_unused]] Instruction &instruction, [[maybe_unused]] bool on) {
+#if LLVM_VERSION_MAJOR >= 18
+  if (isa<PossiblyNonNegInst>(instruction))
+    instruction.setNonNeg(on);
+  if (auto *either = dyn_cast<PossiblyDisjointInst>(&instruction))
+    either->setIsDisjoint(on);
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+  if (auto *compare = dyn_cast<ICmpInst>(&instruction))
+    compare->setSameSign(on);
+#endif
+}
+
+inline bool verifierCrashesOnStatepoints([[maybe_unused]] const LLVMContext &context) {
+#if LLVM_VERSION_MAJOR == 14
+  return !context.supportsTypedPointers();
+#else
+  return false;
+#endif
 }
 
 #if LLVM_VERSION_MAJOR >= 23
@@ -398,6 +446,7 @@ constexpr bool aarch64PreservesAll = LLVM_VERSION_MAJOR >= 17;
 constexpr bool hasAddressConstraints = LLVM_VERSION_MAJOR >= 15;
 constexpr bool packsOddLanes = LLVM_VERSION_MAJOR >= 15;
 constexpr bool writesPcSections = LLVM_VERSION_MAJOR >= 16;
+constexpr bool moreHaveStackMaps = LLVM_VERSION_MAJOR >= 20; // RISC-V and LoongArch
 constexpr bool riscvPreservesMost = LLVM_VERSION_MAJOR >= 22;
 
 #if LLVM_VERSION_MAJOR >= 16

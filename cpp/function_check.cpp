@@ -1,6 +1,6 @@
 // Verifying one function. LLVM would follow its debug info to that of the whole module.
 
-#include "bridge.h"
+#include "hidden_statepoints.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -89,6 +89,7 @@ bool lc_function_verify_quickly(LLVMValueRef raw, size_t most, size_t *reached) 
     return false;
   for (Reach::List list : reach.lists)
     list.owner->replaceOperandWith(list.index, nullptr);
+  HiddenStatepoints hidden(function);
   bool isValid = !verifyFunction(function);
   for (Reach::List list : reach.lists)
     list.owner->replaceOperandWith(list.index, list.contents);
@@ -97,5 +98,6 @@ bool lc_function_verify_quickly(LLVMValueRef raw, size_t most, size_t *reached) 
 
 bool lc_function_verify(LLVMValueRef function, LcSink error) {
   SinkStream problems(error);
+  HiddenStatepoints hidden(*unwrap<Function>(function));
   return !verifyFunction(*unwrap<Function>(function), &problems.out);
 }

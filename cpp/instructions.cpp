@@ -20,15 +20,21 @@ LLVMTypeRef lc_instruction_stated_type(LLVMValueRef instruction) {
 
 bool lc_operand_is_fixed(LLVMValueRef raw, uint32_t index) {
   const Instruction *instruction = unwrap<Instruction>(raw);
+  if (instruction->getOperand(index)->getType()->isTokenTy())
+    return true;
   if (auto *call = dyn_cast<CallBase>(instruction)) {
     if (index < call->arg_size())
-      return call->paramHasAttr(index, Attribute::ImmArg);
+      return call->paramHasAttr(index, Attribute::ImmArg) ||
+             (call->getIntrinsicID() == Intrinsic::experimental_gc_statepoint &&
+              (index == 2 || index + 2 >= call->arg_size())); // its target, and two zeros
+    if (call->isBundleOperand(index))
+      return false;
     const Function *callee = call->getCalledFunction();
     return call->isInlineAsm() || (callee && callee->isIntrinsic());
   }
   if (isa<GetElementPtrInst>(instruction))
     return index > 0 && std::next(gep_type_begin(instruction), index - 1).isStruct();
-  return isa<LandingPadInst>(instruction);
+  return isa<LandingPadInst, CatchPadInst>(instruction);
 }
 
 // Calls `action` with the instruction as the first of the classes that it belongs to.
@@ -42,6 +48,15 @@ static bool canWrap(const Value *value) {
 }
 static bool hasFastMath(const Value *value) {
   return isa<FPMathOperator>(value) && !isa<CastInst>(value) && !value->getType()->isStructTy();
+}
+
+// Whether the newest host lets the instruction have this one of the flags that came late.
+static bool takesLateFlag(const Instruction &instruction, uint32_t flag) {
+  switch (flag) {
+  case LC_FLAG_NON_NEGATIVE: return isa<ZExtInst, UIToFPInst>(instruction);
+  case LC_FLAG_DISJOINT: return instruction.getOpcode() == Instruction::Or;
+  default: return isa<ICmpInst>(instruction);
+  }
 }
 
 struct FastMathBit {
@@ -90,6 +105,12 @@ bool lc_flag_get(LLVMValueRef raw, uint32_t flag, uint64_t *value) {
                instruction, [&](auto &swap) { *value = uint64_t(swap.getSuccessOrdering()); });
   case LC_FLAG_TAIL:
     return as<CallInst>(instruction, [&](auto &call) { *value = call.getTailCallKind(); });
+  case LC_FLAG_ATOMIC_OP:
+    return as<AtomicRMWInst>(instruction, [&](auto &update) { *value = update.getOperation(); });
+  case LC_FLAG_NON_NEGATIVE:
+  case LC_FLAG_DISJOINT:
+  case LC_FLAG_SAME_SIGN:
+    return takesLateFlag(*instruction, flag) && (*value = compat::hasLateFlag(*instruction), true);
   default:
     return as<CmpInst>(instruction, [&](auto &compare) { *value = compare.getPredicate(); });
   }
@@ -105,7 +126,10 @@ bool lc_flag_set(LLVMValueRef raw, uint32_t flag, uint64_t value) {
   case LC_FLAG_EXACT:
     return isa<PossiblyExactOperator>(instruction) && (instruction->setIsExact(value), true);
   case LC_FLAG_IN_BOUNDS:
-    return as<GetElementPtrInst>(instruction, [&](auto &gep) { gep.setIsInBounds(value); });
+    // Newer hosts would keep the weaker flags that it implies.
+    return as<GetElementPtrInst>(instruction, [&](auto &gep) {
+      value ? gep.setIsInBounds(true) : gep.dropPoisonGeneratingFlags();
+    });
   case LC_FLAG_VOLATILE:
     return as<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(
         instruction, [&](auto &access) { access.setVolatile(value); });
@@ -126,8 +150,29 @@ bool lc_flag_set(LLVMValueRef raw, uint32_t flag, uint64_t value) {
   case LC_FLAG_TAIL:
     return as<CallInst>(instruction,
                         [&](auto &call) { call.setTailCallKind(CallInst::TailCallKind(value)); });
+  case LC_FLAG_NON_NEGATIVE:
+  case LC_FLAG_DISJOINT:
+  case LC_FLAG_SAME_SIGN:
+    return takesLateFlag(*instruction, flag) && (compat::setLateFlag(*instruction, value), true);
   default: return false;
   }
+}
+
+void lc_flags_clear(LLVMValueRef raw) {
+  Instruction *instruction = unwrap<Instruction>(raw);
+  instruction->dropPoisonGeneratingFlags();
+  if (isa<FPMathOperator>(instruction))
+    instruction->copyFastMathFlags(FastMathFlags());
+}
+
+void lc_set_ordering(LLVMValueRef raw, uint32_t code) {
+  auto ordering = AtomicOrdering(code);
+  as<AtomicCmpXchgInst>(unwrap(raw), [&](auto &swap) { swap.setSuccessOrdering(ordering); });
+  as<LoadInst, StoreInst, AtomicRMWInst, FenceInst>(unwrap(raw), [&](auto &access) {
+    access.setOrdering(ordering);
+    if (ordering == AtomicOrdering::NotAtomic)
+      access.setSyncScopeID(SyncScope::System);
+  });
 }
 
 bool lc_set_sync_scope(LLVMValueRef raw, LcStr scope) {

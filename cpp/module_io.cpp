@@ -2,6 +2,7 @@
 
 #include "bridge.h"
 #include "gep_types.h"
+#include "hidden_statepoints.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/AutoUpgrade.h"
@@ -46,6 +47,7 @@ LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcS
     problem.print(nullptr, SinkStream(error).out, /*ShowColors=*/false, /*ShowKindLabel=*/false);
     return nullptr;
   }
+  HiddenStatepoints hidden(*module);
   if (!survivesDebugUpgrade(*module, error))
     return nullptr;
   UpgradeDebugInfo(*module);
@@ -70,6 +72,7 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
   if (keeps_flags && module.getModuleFlagsMetadata())
     for (MDNode *flag : module.getModuleFlagsMetadata()->operands())
       written.push_back(wrap(flag));
+  HiddenStatepoints hidden(module);
   if (!survivesDebugUpgrade(module, error) || failed(module.materializeAll()))
     return nullptr;
   if (!written.empty())
@@ -88,6 +91,7 @@ void lc_module_dispose(LLVMModuleRef module) {
 
 bool lc_module_verify(LLVMModuleRef module, LcSink error) {
   SinkStream problems(error);
+  HiddenStatepoints hidden(*unwrap(module));
   return !verifyModule(*unwrap(module), &problems.out);
 }
 

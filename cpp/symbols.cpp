@@ -163,7 +163,8 @@ void lc_symbol_replace(LLVMValueRef raw, LLVMValueRef heir) {
 static void setConventionOfCalls(Value *callee, CallingConv::ID convention) {
   for (Use &use : callee->uses()) {
     auto *call = dyn_cast<CallBase>(use.getUser());
-    if (call && call->isCallee(&use))
+    bool isStatepoint = call && call->getIntrinsicID() == Intrinsic::experimental_gc_statepoint;
+    if (call && (isStatepoint ? use.getOperandNo() == 2 : call->isCallee(&use)))
       call->setCallingConv(convention);
     else if (isa<GlobalAlias>(use.getUser()) ||
              (isa<ConstantExpr>(use.getUser()) && isa<BitCastOperator>(use.getUser())))

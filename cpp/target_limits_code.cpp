@@ -57,6 +57,35 @@ static bool mixesExceptionStyles(const Triple &triple, const Function &function)
          any_of(function, [](const BasicBlock &block) { return block.isLandingPad(); });
 }
 
+// Funclets need the tables of Windows or the instructions of WebAssembly, and a personality that
+// goes with those.
+static bool hasFunclets(const Triple &triple, const Function &function) {
+  bool isX86 = triple.getArch() == Triple::x86;
+  bool hasTables = triple.isOSBinFormatCOFF() && !(isX86 && triple.isOSCygMing());
+  switch (classifyEHPersonality(function.getPersonalityFn())) {
+  case EHPersonality::MSVC_X86SEH: return hasTables && isX86;
+  case EHPersonality::MSVC_TableSEH: return hasTables && !isX86;
+  case EHPersonality::MSVC_CXX:
+  case EHPersonality::CoreCLR: return hasTables;
+  case EHPersonality::Wasm_CXX: return triple.isWasm();
+  default: return false;
+  }
+}
+
+static const char *faultOfStackMap(const Triple &triple, const CallBase &call) {
+  bool hasBoth = triple.getArch() == Triple::x86_64 || triple.isAArch64() ||
+                 (compat::moreHaveStackMaps && (triple.getArch() == Triple::riscv64 ||
+                                                triple.getArchName() == "loongarch64"));
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::experimental_gc_statepoint: return hasBoth ? nullptr : "a statepoint";
+  case Intrinsic::experimental_stackmap:
+    return hasBoth || triple.isPPC64() || triple.isSystemZ() ? nullptr : "a stack map";
+  case Intrinsic::not_intrinsic:
+    return !hasBoth && call.getOperandBundle(LLVMContext::OB_deopt) ? "the bundle `deopt`" : nullptr;
+  default: return nullptr;
+  }
+}
+
 // The target's own letters for operands in memory.
 static StringRef memoryConstraints(const Triple &triple) {
   if (triple.isAArch64() || triple.isARM() || triple.isThumb())
@@ -96,6 +125,8 @@ static const char *faultOfAttributes(const Triple &triple, const Function &funct
     return "`patchable-function-prefix`";
   if (triple.isOSBinFormatCOFF() && valueOf("function-instrument") == "xray-always")
     return "XRay";
+  if (!triple.isOSBinFormatELF() && function.hasGC() && function.getGC() == "erlang")
+    return "the collector `erlang`";
   return nullptr;
 }
 
@@ -113,7 +144,11 @@ const char *faultOfCode(const Triple &triple, const Function &function) {
     if (lacksSections && instruction.hasMetadataOtherThanDebugLoc() &&
         instruction.getMetadata("pcsections"))
       return sections;
+    if (isa<FuncletPadInst>(instruction) && !hasFunclets(triple, function))
+      return "a `catchpad` or `cleanuppad` under that personality";
     auto *call = dyn_cast<CallBase>(&instruction);
+    if (const char *fault = call ? faultOfStackMap(triple, *call) : nullptr)
+      return fault;
     if (call && !canPass(triple, call->getCallingConv(), *call->getFunctionType()))
       return convention;
     auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;

@@ -1,6 +1,6 @@
 //! Object files and assembly.
 
-use super::{Target, lowering, va_arg};
+use super::{Target, coroutines, lowering, va_arg};
 use crate::error::{ErrorKind, Result, fail};
 use crate::{Diagnostic, Module, Pointers, sys};
 
@@ -78,6 +78,7 @@ impl Module {
             let triple = sys::lend(target.triple());
             self.walk(|| sys::lc_target_can_express(triple, self.raw(), error)).then_some(())
         })?;
+        coroutines::split(self, target)?;
         va_arg::expand(self, target)?;
         lowering::lower(self, target)?;
         let (mut possible, mut bytes) = (true, Vec::new());

@@ -1,5 +1,6 @@
 //! Optimising, generating code, and running it.
 
+mod coroutines;
 mod emit;
 mod jit;
 mod large_values;

@@ -14,16 +14,19 @@ mod symbols;
 mod types;
 mod value;
 
-pub use attributes::{Attribute, Attributes};
+pub use attributes::{Attribute, Attributes, NamedAttribute};
 pub use builder::{
     Addresses, AtomicOp, Builder, Clause, FloatPredicate, InlineAsm, IntPredicate, Reduction,
+    Statepoint,
 };
 pub use constants::{IntoConstant, IntoInteger};
 pub use instructions::block::Block;
+pub use instructions::bundles::OperandBundle;
 pub use instructions::call::{Call, CallingConvention, TailCall};
 pub use instructions::flags::{AtomicOrdering, FastMath};
 pub use instructions::phi::Phi;
 pub use instructions::switch::Switch;
+pub use instructions::uses::Use;
 pub use instructions::{Instruction, Opcode};
 pub use metadata::tbaa::TbaaType;
 pub use metadata::{FlagBehavior, Metadata};

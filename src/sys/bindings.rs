@@ -155,7 +155,18 @@ pub const LC_FLAG_ALIGN: _bindgen_ty_10 = 7;
 pub const LC_FLAG_ORDERING: _bindgen_ty_10 = 8;
 pub const LC_FLAG_TAIL: _bindgen_ty_10 = 9;
 pub const LC_FLAG_PREDICATE: _bindgen_ty_10 = 10;
+pub const LC_FLAG_ATOMIC_OP: _bindgen_ty_10 = 11;
+pub const LC_FLAG_NON_NEGATIVE: _bindgen_ty_10 = 12;
+pub const LC_FLAG_DISJOINT: _bindgen_ty_10 = 13;
+pub const LC_FLAG_SAME_SIGN: _bindgen_ty_10 = 14;
 pub type _bindgen_ty_10 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcBundle {
+    pub tag: LcStr,
+    pub start: u32,
+    pub end: u32,
+}
 pub const LC_PLACE_FUNCTION: _bindgen_ty_11 = 0;
 pub const LC_PLACE_RETURN: _bindgen_ty_11 = 1;
 pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_11 = 2;
@@ -501,6 +512,23 @@ unsafe extern "C" {
         clauses: LcOperands,
     ) -> LLVMValueRef;
     pub fn lc_build_resume(at: *const LcCursor, exception: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_build_catch_switch(
+        at: *const LcCursor,
+        parent: LLVMValueRef,
+        handlers: *const LLVMBasicBlockRef,
+        len: usize,
+        unwind: LLVMBasicBlockRef,
+    ) -> LLVMValueRef;
+    pub fn lc_build_funclet_pad(
+        at: *const LcCursor,
+        parent: LLVMValueRef,
+        args: LcOperands,
+    ) -> LLVMValueRef;
+    pub fn lc_build_funclet_ret(
+        at: *const LcCursor,
+        pad: LLVMValueRef,
+        to: LLVMBasicBlockRef,
+    ) -> LLVMValueRef;
     pub fn lc_build_ret(at: *const LcCursor, value_or_null: LLVMValueRef) -> LLVMValueRef;
     pub fn lc_build_br(at: *const LcCursor, to: LLVMBasicBlockRef) -> LLVMValueRef;
     pub fn lc_build_cond_br(
@@ -521,6 +549,8 @@ unsafe extern "C" {
     pub fn lc_operand_is_fixed(instruction: LLVMValueRef, index: u32) -> bool;
     pub fn lc_flag_get(instruction: LLVMValueRef, flag: u32, value: *mut u64) -> bool;
     pub fn lc_flag_set(instruction: LLVMValueRef, flag: u32, value: u64) -> bool;
+    pub fn lc_flags_clear(instruction: LLVMValueRef);
+    pub fn lc_set_ordering(instruction: LLVMValueRef, ordering: u32);
     pub fn lc_set_sync_scope(instruction: LLVMValueRef, scope: LcStr) -> bool;
     pub fn lc_phi_add(phi: LLVMValueRef, value: LLVMValueRef, block: LLVMBasicBlockRef);
     pub fn lc_phi_remove(phi: LLVMValueRef, slot: u32, keeps_order: bool);
@@ -533,6 +563,22 @@ unsafe extern "C" {
     pub fn lc_block_create(function: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn lc_value_unlink(value: LLVMValueRef);
     pub fn lc_value_free_unlinked(value: LLVMValueRef);
+    pub fn lc_instruction_move(
+        instruction: LLVMValueRef,
+        to: *const LcCursor,
+        ahead_of_records: bool,
+    );
+    pub fn lc_instruction_copy(instruction: LLVMValueRef, block: LLVMBasicBlockRef)
+    -> LLVMValueRef;
+    pub fn lc_block_split(first: LLVMValueRef, rest: LLVMBasicBlockRef);
+    pub fn lc_call_bundle(call: LLVMValueRef, index: u32, bundle: *mut LcBundle) -> bool;
+    pub fn lc_call_with_bundle(
+        call: LLVMValueRef,
+        tag: LcStr,
+        operands: LcOperands,
+    ) -> LLVMValueRef;
+    pub fn lc_call_without_bundles(call: LLVMValueRef, tag: LcStr) -> LLVMValueRef;
+    pub fn lc_function_stray_from_funclet(function: LLVMValueRef) -> LLVMValueRef;
     pub fn lc_attribute_add(
         holder: LLVMValueRef,
         place: u32,
@@ -546,6 +592,14 @@ unsafe extern "C" {
         index: usize,
         attribute: *mut LcAttribute,
     ) -> bool;
+    pub fn lc_attribute_named_at(
+        holder: LLVMValueRef,
+        place: u32,
+        index: usize,
+        attribute: *mut LcAttribute,
+        text: LcSink,
+    ) -> bool;
+    pub fn lc_attribute_add_text(holder: LLVMValueRef, place: u32, text: LcStr) -> bool;
     pub fn lc_attribute_remove(holder: LLVMValueRef, place: u32, attribute: *const LcAttribute);
     pub fn lc_memory_get(holder: LLVMValueRef) -> u32;
     pub fn lc_memory_set(holder: LLVMValueRef, effects: u32);

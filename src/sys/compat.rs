@@ -21,6 +21,15 @@ pub(crate) const INSTCOMBINE_DEMANDS_FIXPOINT: bool = cfg!(llvm_at_least_18);
 /// Whether the lifetime markers take the size of the object.
 pub(crate) const LIFETIME_TAKES_SIZE: bool = !cfg!(llvm_at_least_22);
 
+/// Whether a coroutine is marked by `presplitcoroutine`, and its older string is ignored.
+pub(crate) const COROUTINE_MARK_IS_NO_STRING: bool = cfg!(llvm_at_least_15);
+
+/// Whether `llvm.coro.end` takes a token for the coroutine's results.
+pub(crate) const COROUTINE_END_TAKES_RESULTS: bool = cfg!(llvm_at_least_18);
+
+/// Whether `llvm.coro.end` says if the coroutine was resumed. If not, `llvm.coro.is_in_ramp` does.
+pub(crate) const COROUTINE_END_HAS_RESULT: bool = !cfg!(llvm_at_least_22);
+
 /// Whether masked accesses take their alignment as an argument rather than as an attribute.
 pub(crate) const MASKED_ACCESS_TAKES_ALIGNMENT: bool = !cfg!(llvm_at_least_22);
 

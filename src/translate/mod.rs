@@ -35,6 +35,8 @@ pub mod internals;
 
 pub(crate) mod model;
 
+#[allow(dead_code, unused_imports)] // For the LLVM-backed half.
+pub(crate) mod named_attributes;
 mod options;
 mod passes;
 mod pipeline;

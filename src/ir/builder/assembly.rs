@@ -170,6 +170,7 @@ impl<'m> Builder<'m> {
     /// assert!(b.inline_asm(InlineAsm::new("bswap $2", "=r,0"), module.i32(), &[x]).is_err());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "create_inline_asm")]
     #[track_caller]
     pub fn inline_asm(
         &self,

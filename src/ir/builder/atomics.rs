@@ -56,6 +56,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(Instruction::try_from(before)?.ordering(), Some(AtomicOrdering::SeqCst));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_atomicrmw")]
     #[track_caller]
     pub fn atomic_rmw(
         &self,
@@ -117,6 +118,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(b.extract_value(outcome, 1)?.ty(), module.i1());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_cmpxchg")]
     #[track_caller]
     pub fn cmpxchg(
         &self,
@@ -166,6 +168,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(fence.to_string(), r#"fence syncscope("singlethread") release"#);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_fence")]
     #[track_caller]
     pub fn fence(&self, ordering: AtomicOrdering) -> Result<Value<'m>> {
         self.admit(&[])?;

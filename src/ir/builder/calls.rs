@@ -27,6 +27,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(written.ty(), module.i32());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_call", alias = "build_direct_call")]
     #[inline]
     #[track_caller]
     pub fn call(&self, callee: Function<'m>, args: &[Value<'m>]) -> Result<Value<'m>> {
@@ -47,6 +48,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(b.call_indirect(ty, callback, &[module.constant(1)])?.ty(), module.f64());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_indirect_call")]
     #[track_caller]
     pub fn call_indirect(
         &self,
@@ -77,6 +79,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(next.successors(), [done, pad]);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_invoke", alias = "build_direct_invoke")]
     #[track_caller]
     pub fn invoke(
         &self,
@@ -90,6 +93,7 @@ impl<'m> Builder<'m> {
 
     /// [Invokes](Self::invoke) the function of this type that a pointer points to.
     /// [`invoke`](Self::invoke) has an example.
+    #[doc(alias = "build_indirect_invoke")]
     #[track_caller]
     pub fn invoke_indirect(
         &self,
@@ -139,7 +143,7 @@ impl<'m> Builder<'m> {
     }
 
     #[track_caller]
-    fn check_callee(&self, ty: Type<'m>, callee: Value<'m>) -> Result<()> {
+    pub(super) fn check_callee(&self, ty: Type<'m>, callee: Value<'m>) -> Result<()> {
         self.admit_type(ty)?;
         if !matches!(callee.ty().form(), Form::Pointer { .. }) {
             fail!(TypeMismatch, "a call goes through a pointer, not through `{}`", callee.ty());
@@ -205,7 +209,12 @@ impl<'m> Builder<'m> {
 
     #[inline]
     #[track_caller]
-    fn check_args(&self, ty: Type<'m>, callee: Value<'m>, args: &[Value<'m>]) -> Result<()> {
+    pub(super) fn check_args(
+        &self,
+        ty: Type<'m>,
+        callee: Value<'m>,
+        args: &[Value<'m>],
+    ) -> Result<()> {
         self.admit_more(args)?;
         let Some((_, params, variadic)) = ty.signature() else {
             fail!(TypeMismatch, "a call needs a function type, not `{ty}`");

@@ -33,6 +33,7 @@ use crate::{Block, Phi, Type, Value};
 /// ```
 impl<'m> Builder<'m> {
     /// Returns a value.
+    #[doc(alias = "build_return")]
     #[track_caller]
     pub fn ret(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
@@ -49,6 +50,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Returns from a `void` function.
+    #[doc(alias = "build_return")]
     #[track_caller]
     pub fn ret_void(&self) -> Result<Value<'m>> {
         self.admit_terminator(&[], &[])?;
@@ -66,6 +68,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes to a block.
+    #[doc(alias = "build_unconditional_branch")]
     #[inline]
     #[track_caller]
     pub fn br(&self, to: Block<'m>) -> Result<Value<'m>> {
@@ -75,6 +78,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes to one of two blocks, by an `i1`. [`phi`](Self::phi) has an example.
+    #[doc(alias = "build_conditional_branch")]
     #[inline]
     #[track_caller]
     pub fn cond_br(
@@ -95,6 +99,7 @@ impl<'m> Builder<'m> {
     /// Goes to the block of the case that an integer equals, or else to `otherwise`.
     /// [`Switch::add_case`](crate::Switch::add_case) adds cases later.
     /// [`Switch`](crate::Switch) has an example.
+    #[doc(alias = "build_switch")]
     #[track_caller]
     pub fn switch(
         &self,
@@ -123,6 +128,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes to the block at an [address](Block::address), which is one of `possible`.
+    #[doc(alias = "build_indirect_branch")]
     #[track_caller]
     pub fn indirect_br(
         &self,
@@ -142,6 +148,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Promises that control never gets here.
+    #[doc(alias = "build_unreachable")]
     #[track_caller]
     pub fn unreachable(&self) -> Result<Value<'m>> {
         self.admit_terminator(&[], &[])?;
@@ -169,6 +176,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(chosen.to_string(), "%chosen = phi i32 [ 1, %yes ], [ 0, %entry ]");
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_phi")]
     #[inline]
     #[track_caller]
     pub fn phi(&self, ty: Type<'m>) -> Result<Phi<'m>> {

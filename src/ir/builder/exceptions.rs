@@ -24,8 +24,9 @@ impl<'m> Builder<'m> {
     /// Receives the exception in a block that an [`invoke`](Self::invoke) unwinds to, right after
     /// any phis. The function needs a [personality](crate::Function::set_personality).
     ///
-    /// `ty` is what the personality gives, a struct such as `{ ptr, i32 }`. There is at least one
-    /// clause, and they are tried in order.
+    /// `ty` is what the personality gives, a struct such as `{ ptr, i32 }`, or
+    /// [`token`](Module::token) where `rewrite-statepoints-for-gc` is to relocate pointers. There is
+    /// at least one clause, and they are tried in order.
     ///
     /// ```
     /// # use llvm_compat::*;
@@ -50,10 +51,13 @@ impl<'m> Builder<'m> {
     /// assert!(b.is_terminated());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_landing_pad")]
     #[track_caller]
     pub fn landing_pad(&self, ty: Type<'m>, clauses: &[Clause<'_>]) -> Result<Value<'m>> {
         self.admit_type(ty)?;
-        check_exception(ty)?;
+        if !ty.is_token() {
+            check_exception(ty)?;
+        }
         self.admit(&[])?;
         let at = self.head_of_block("a landing pad")?;
         self.check_personality("a landing pad")?;
@@ -74,6 +78,7 @@ impl<'m> Builder<'m> {
 
     /// Goes on unwinding, with what a [landing pad](Self::landing_pad) received.
     /// [`landing_pad`](Self::landing_pad) has an example.
+    #[doc(alias = "build_resume")]
     #[track_caller]
     pub fn resume(&self, exception: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let exception = exception.into();
@@ -96,7 +101,7 @@ impl<'m> Builder<'m> {
     }
 
     #[track_caller]
-    fn check_personality(&self, what: &str) -> Result<()> {
+    pub(super) fn check_personality(&self, what: &str) -> Result<()> {
         let function = self.function()?;
         if !function.has_personality() {
             fail!(InvalidArgument, "{what} needs `{}` to have a personality", function.name());

@@ -30,6 +30,29 @@ const GIVE_MASKS: &str = "get.active.lane.mask|loop.dependence.*";
 
 const OF_REGISTERS: &str = "read_register|read_volatile_register|write_register";
 
+/// Checks the types of a call by name. Unlike other functions, an intrinsic can take or give a token.
+#[track_caller]
+pub(super) fn check_parts(
+    module: &Module,
+    name: &str,
+    result: Type<'_>,
+    params: &[Type<'_>],
+) -> Result<()> {
+    // LLVM's printer follows their tokens and indices without a check.
+    const OF_STATEPOINTS: &str = "llvm.experimental.gc.relocate*|llvm.experimental.gc.result*|llvm.experimental.gc.statepoint*";
+    if is_among(OF_STATEPOINTS, name) {
+        fail!(InvalidArgument, "`{name}` is built by `statepoint`, `gc_result` and `gc_relocate`");
+    }
+    module.check_type(result)?;
+    if !result.is_void() && !result.is_token() {
+        module.check_parts("a result", &[result])?;
+    }
+    for &param in params.iter().filter(|param| !param.is_token()) {
+        module.check_parts("a parameter", &[param])?;
+    }
+    Ok(())
+}
+
 /// `name` has no suffixes, and LLVM's table allows the signature.
 #[track_caller]
 pub(super) fn check_types(name: &str, signature: Type<'_>) -> Result<()> {

@@ -72,7 +72,7 @@ impl<'m> Builder<'m> {
         let module = self.module;
         self.admit(args)?;
         let mut params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
-        module.fn_type(result, &params)?;
+        intrinsic_rules::check_parts(module, name, result, &params)?;
         let mut operands = args.to_vec();
         for item in metadata {
             item.check_of(module)?;

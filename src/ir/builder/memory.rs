@@ -31,6 +31,7 @@ use crate::{Block, Type, Value};
 impl<'m> Builder<'m> {
     /// Makes room for a value on the stack, here. In a loop that takes more stack each time; a
     /// local variable wants [`entry_alloca`](Self::entry_alloca).
+    #[doc(alias = "build_alloca")]
     #[track_caller]
     pub fn alloca(&self, ty: Type<'m>) -> Result<Value<'m>> {
         self.admit(&[])?;
@@ -38,6 +39,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Makes room for `count` values on the stack, here.
+    #[doc(alias = "build_array_alloca")]
     #[track_caller]
     pub fn array_alloca(&self, ty: Type<'m>, count: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let count = count.into();
@@ -123,6 +125,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Reads a value of this type.
+    #[doc(alias = "build_load")]
     #[inline]
     #[track_caller]
     pub fn load(&self, ty: Type<'m>, pointer: impl Into<Value<'m>>) -> Result<Value<'m>> {
@@ -140,6 +143,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Writes a value.
+    #[doc(alias = "build_store")]
     #[inline]
     #[track_caller]
     pub fn store(
@@ -175,6 +179,7 @@ impl<'m> Builder<'m> {
     /// assert!(Instruction::try_from(cell)?.is_in_bounds());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_gep")]
     #[inline]
     #[track_caller]
     pub fn gep(
@@ -204,6 +209,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(second.ty().pointee(), Some(int));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_struct_gep")]
     #[inline]
     #[track_caller]
     pub fn struct_gep(
@@ -244,6 +250,7 @@ impl<'m> Builder<'m> {
 
     /// Takes the next argument from a `va_list`.
     /// [`va_start`](Self::va_start) has an example.
+    #[doc(alias = "build_va_arg")]
     #[track_caller]
     pub fn va_arg(&self, ty: Type<'m>, list: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let list = list.into();

@@ -12,11 +12,17 @@ mod batched;
 mod calls;
 mod casts;
 mod control;
+mod coroutines;
 mod exceptions;
+mod funclets;
+mod heap;
+mod inserting;
 mod intrinsic_rules;
 mod intrinsics;
 mod math;
 mod memory;
+mod shorthands;
+mod statepoints;
 
 use std::cell::Cell;
 use std::fmt;
@@ -28,6 +34,7 @@ pub use atomics::AtomicOp;
 pub use batched::Addresses;
 pub use exceptions::Clause;
 pub use math::Reduction;
+pub use statepoints::Statepoint;
 
 use super::value::class_of;
 use super::{Block, Function, Instruction, Type, Value};
@@ -108,7 +115,7 @@ impl<'m> Builder<'m> {
     /// A builder that adds just before an instruction, with its debug location.
     #[track_caller]
     pub fn before(instruction: Instruction<'m>) -> Result<Self> {
-        let builder = Self::at_end(instruction.live_block()?);
+        let builder = Self::at_end(instruction.attached_block()?);
         builder.at.set(instruction.cursor_before());
         Ok(builder)
     }
@@ -131,7 +138,7 @@ impl<'m> Builder<'m> {
     /// Goes on just before an instruction.
     #[track_caller]
     pub fn move_before(&self, instruction: Instruction<'m>) -> Result<()> {
-        self.move_to(instruction.live_block()?)?;
+        self.move_to(instruction.attached_block()?)?;
         self.at.set(LcCursor { before: instruction.raw(), ..self.at.get() });
         Ok(())
     }
@@ -239,7 +246,10 @@ impl<'m> Builder<'m> {
             }
             _ => {
                 block.live_function()?;
-                fail!(InvalidHandle, "the instruction that the builder stands before was erased")
+                fail!(
+                    InvalidHandle,
+                    "the instruction that the builder stands before was erased or moved"
+                )
             }
         }
     }

@@ -41,30 +41,69 @@ impl<'m> Block<'m> {
     }
 
     /// The module that the block belongs to.
+    #[doc(alias = "get_context")]
     #[inline]
     pub fn module(self) -> &'m Module {
         self.module
     }
 
     /// The name, or an empty string.
+    #[doc(alias = "get_name")]
     pub fn name(self) -> String {
         sys::lossy(name_bytes(self.as_raw_value()))
     }
 
+    /// Suggests a name, as [`Value::named`] does, and returns the block.
+    #[doc(alias = "set_name")]
+    pub fn named(self, name: &str) -> Self {
+        self.module.hint_name(self.as_raw_value(), name);
+        self
+    }
+
     /// Its function, unless the block was erased.
+    #[doc(alias = "get_parent")]
     pub fn function(self) -> Option<Function<'m>> {
         self.module.value_from(sys::non_null(self.raw_function())?).as_function()
     }
 
     /// The instructions that it has now, in order. Debug info and the conversions that typed mode
     /// added are left out, so the list is the same on every host and in both modes.
+    #[doc(alias = "get_instructions")]
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
         let module = self.module;
         let shown: Vec<_> = self.raw_instructions().filter(|&raw| module.shows(raw)).collect();
         shown.into_iter().map(|raw| Instruction::new(module.value_from(raw)))
     }
 
+    /// The first of its [instructions](Self::instructions).
+    #[doc(alias = "get_first_instruction")]
+    pub fn first_instruction(self) -> Option<Instruction<'m>> {
+        self.first_shown(self.raw_instructions())
+    }
+
+    /// The last of its [instructions](Self::instructions).
+    #[doc(alias = "get_last_instruction")]
+    pub fn last_instruction(self) -> Option<Instruction<'m>> {
+        // SAFETY: the block is live, and its list is read at once.
+        self.first_shown(unsafe {
+            sys::list(sys::LLVMGetLastInstruction(self.raw), sys::LLVMGetPreviousInstruction)
+        })
+    }
+
+    /// The instruction whose result has this name.
+    #[doc(alias = "get_instruction_with_name")]
+    pub fn find_instruction(self, name: &str) -> Option<Instruction<'m>> {
+        let has_name = |&raw: &LLVMValueRef| !name.is_empty() && name_bytes(raw) == name.as_bytes();
+        self.first_shown(self.raw_instructions().filter(has_name))
+    }
+
+    fn first_shown(self, mut raws: impl Iterator<Item = LLVMValueRef>) -> Option<Instruction<'m>> {
+        let raw = raws.find(|&raw| self.module.shows(raw))?;
+        Some(Instruction::new(self.module.value_from(raw)))
+    }
+
     /// The last instruction, if that ends the block.
+    #[doc(alias = "get_terminator")]
     pub fn terminator(self) -> Option<Instruction<'m>> {
         Some(Instruction::new(self.module.value_from(self.raw_terminator()?)))
     }
@@ -83,7 +122,15 @@ impl<'m> Block<'m> {
     }
 
     /// The blocks whose terminators can lead here, one for each edge.
+    #[doc(alias = "get_first_use")]
     pub fn predecessors(self) -> Vec<Block<'m>> {
+        let mut sources = self.sources();
+        sources.retain(|source| !source.is_holder());
+        sources
+    }
+
+    /// The predecessors, and the holders of detached terminators that lead here.
+    pub(super) fn sources(self) -> Vec<Block<'m>> {
         crate::ir::instructions::edit::raw_users(self.as_raw_value())
             .into_iter()
             .filter(|&user| class_of(user) == sys::LC_VALUE_INSTRUCTION)
@@ -93,25 +140,12 @@ impl<'m> Block<'m> {
     }
 
     /// Its address, for [`Builder::indirect_br`](crate::Builder::indirect_br).
+    #[doc(alias = "get_address")]
     #[track_caller]
     pub fn address(self) -> Result<Value<'m>> {
         self.check_target(self.module, self.live_function()?)?;
         // SAFETY: the block is live, in that function, and not its entry.
         Ok(self.module.value_from(unsafe { sys::LLVMBlockAddress(self.raw_function(), self.raw) }))
-    }
-
-    /// Moves it to just after another block of its function. Only the entry stays where it is.
-    #[track_caller]
-    pub fn move_after(self, other: Block<'m>) -> Result<()> {
-        other.check_in(self.module, self.live_function()?)?;
-        if self.is_entry() {
-            fail!(InvalidArgument, "the entry block `{}` cannot be moved", self.name());
-        }
-        if self != other {
-            // SAFETY: both are live blocks of one function.
-            unsafe { sys::LLVMMoveBasicBlockAfter(self.raw, other.raw) };
-        }
-        Ok(())
     }
 
     #[inline]
@@ -219,6 +253,11 @@ impl Module {
     /// Whether walks show this instruction.
     pub(in crate::ir) fn shows(&self, instruction: LLVMValueRef) -> bool {
         class_of(instruction) != sys::LC_VALUE_DEBUG_CALL && !self.is_conversion(instruction)
+    }
+
+    /// Whether walks show this block.
+    pub(in crate::ir) fn shows_block(&self, block: LLVMBasicBlockRef) -> bool {
+        self.edge_ends(block).is_none() && !self.state().detached.borrow().has(block)
     }
 
     /// The block that the user sees an edge come from.

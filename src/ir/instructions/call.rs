@@ -136,6 +136,15 @@ impl<'m> Value<'m> {
     }
 }
 
+impl<'m> Value<'m> {
+    /// Whether it is a call of the intrinsic with this name, given without suffixes.
+    pub(in crate::ir) fn calls_intrinsic(self, name: &str) -> bool {
+        let Some(callee) = self.as_call().and_then(Call::called_function) else { return false };
+        // SAFETY: the function is live.
+        sys::text(|own| unsafe { sys::lc_intrinsic_name(callee.raw(), own) }) == name
+    }
+}
+
 impl<'m> Call<'m> {
     /// What it calls: a function, a pointer or inline assembly.
     #[track_caller]
@@ -144,7 +153,14 @@ impl<'m> Call<'m> {
         Ok(self.operand_at(self.callee_slot()).unconverted())
     }
 
+    /// The function that it calls, unless it goes through an alias, a pointer or assembly.
+    #[doc(alias = "get_called_fn_value")]
+    pub fn called_function(self) -> Option<Function<'m>> {
+        self.callee().ok()?.as_function()
+    }
+
     /// The arguments, less any that are metadata.
+    #[doc(alias = "count_arguments")]
     #[track_caller]
     pub fn args(self) -> Result<Vec<Value<'m>>> {
         self.live_block()?;
@@ -153,6 +169,7 @@ impl<'m> Call<'m> {
     }
 
     /// The calling convention.
+    #[doc(alias = "get_call_convention")]
     pub fn calling_convention(self) -> CallingConvention {
         // SAFETY: the call is live.
         CallingConvention(unsafe { sys::LLVMGetInstructionCallConv(self.raw()) })
@@ -160,6 +177,7 @@ impl<'m> Call<'m> {
 
     /// Sets the convention of an indirect call. A call of a function, or of an alias of one, has
     /// that function's.
+    #[doc(alias = "set_call_convention")]
     #[track_caller]
     pub fn set_calling_convention(self, convention: CallingConvention) -> Result<()> {
         convention.check(self.signature())?;
@@ -177,12 +195,14 @@ impl<'m> Call<'m> {
     }
 
     /// Whether it may reuse its caller's stack frame.
+    #[doc(alias = "get_tail_call_kind", alias = "is_tail_call")]
     pub fn tail(self) -> TailCall {
         let code = self.flag(sys::LC_FLAG_TAIL).unwrap_or(0);
         TailCall::from_code(code as u32).unwrap_or(TailCall::Unspecified)
     }
 
     /// Says whether it may, or must, reuse its caller's stack frame.
+    #[doc(alias = "set_tail_call_kind", alias = "set_tail_call")]
     #[track_caller]
     pub fn set_tail(self, tail: TailCall) -> Result<()> {
         if let Some(caller) = self.function().filter(|_| tail == TailCall::Required) {
@@ -217,7 +237,8 @@ impl<'m> Call<'m> {
     }
 
     /// The function type that the call states, with no declared pointees.
-    pub(in crate::ir) fn signature(self) -> Type<'m> {
+    #[doc(alias = "get_called_fn_type")]
+    pub fn signature(self) -> Type<'m> {
         // SAFETY: the call is live.
         self.module().undeclared_type(unsafe { sys::LLVMGetCalledFunctionType(self.raw()) })
     }

@@ -110,7 +110,7 @@ impl<'m> Value<'m> {
     }
 
     /// The first place at which a parameter or an instruction is usable.
-    fn after_definition(self) -> Option<LcCursor> {
+    pub(super) fn after_definition(self) -> Option<LcCursor> {
         let (block, first) = match self.as_instruction() {
             None => {
                 let entry = self.function()?.entry()?;
@@ -122,7 +122,7 @@ impl<'m> Value<'m> {
             }
             Some(other) => {
                 // SAFETY: the instruction is live and in a block.
-                (other.block()?, Some(unsafe { sys::LLVMGetNextInstruction(self.raw()) }))
+                (other.holding_block()?, Some(unsafe { sys::LLVMGetNextInstruction(self.raw()) }))
             }
         };
         let mut at = LcCursor {
@@ -231,7 +231,7 @@ impl Module {
 
     /// The block for conversions between an `invoke` and its normal destination, made if need be.
     fn normal_edge(&self, invoke: Instruction<'_>) -> Option<Block<'_>> {
-        let from = invoke.block()?.raw();
+        let from = invoke.holding_block()?.raw();
         // SAFETY: the invoke is live and in its function.
         let to = unsafe { sys::LLVMGetNormalDest(invoke.raw()) };
         if self.edge_ends(to).is_some() {

@@ -74,6 +74,7 @@ impl<'m> Value<'m> {
     /// Makes every user of this parameter or instruction use another value of its type.
     /// [`replace_symbol`](crate::Module::replace_symbol) does so for a symbol. Where anything but
     /// an `alloca` replaces one, its lifetime markers are erased.
+    #[doc(alias = "replace_all_uses_with")]
     #[track_caller]
     pub fn replace_uses_with(self, replacement: impl Into<Value<'m>>) -> Result<()> {
         let (old, new) = (self.unconverted(), replacement.into());
@@ -89,6 +90,13 @@ impl<'m> Value<'m> {
         new.check_type(old.ty(), format_args!("the replacement of {}", old.describe()))?;
         if old == new {
             return Ok(());
+        }
+        if old.ty().is_token() {
+            fail!(
+                InvalidArgument,
+                "{} stands for its instruction, and cannot be replaced",
+                old.describe()
+            );
         }
         let mut users = old.users()?;
         if users.iter().any(|user| **user == new && user.as_phi().is_none()) {
@@ -225,6 +233,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// Takes an instruction whose result is unused out of its block.
+    #[doc(alias = "erase_from_basic_block")]
     #[track_caller]
     pub fn erase(self) -> Result<()> {
         let block = self.live_block()?;
@@ -236,6 +245,7 @@ impl<'m> Instruction<'m> {
         }
         self.unlink_conversions();
         self.unlink();
+        block.drop_if_holder();
         Ok(())
     }
 
@@ -251,7 +261,7 @@ impl<'m> Instruction<'m> {
         }
     }
 
-    fn unlink(self) {
+    pub(super) fn unlink(self) {
         // SAFETY: the instruction is live and in a block.
         unsafe { sys::lc_value_unlink(self.raw()) };
         self.module().state().unlinked.borrow_mut().push(self.raw());
@@ -262,18 +272,14 @@ impl<'m> Instruction<'m> {
 impl Block<'_> {
     /// Takes a block out of its function, with its instructions and its entries in phis. Nothing
     /// else may branch to it or use those instructions.
+    #[doc(alias = "delete")]
     #[track_caller]
     pub fn erase(self) -> Result<()> {
         self.live_function()?;
-        if self.predecessors().iter().any(|&from| from != self) {
+        if self.sources().iter().any(|&from| from != self) {
             fail!(InvalidArgument, "the block `{}` is still branched to", self.name());
         }
-        if raw_users(self.as_raw_value())
-            .iter()
-            .any(|&user| class_of(user) == sys::LC_VALUE_CONSTANT)
-        {
-            fail!(InvalidArgument, "the address of the block `{}` was taken", self.name());
-        }
+        self.check_address_not_taken()?;
         let is_other = |block| block != self.raw() && self.module().edge_ends(block).is_none();
         if self.is_entry() && raw_blocks(self.raw_function()).any(is_other) {
             fail!(
@@ -287,6 +293,15 @@ impl Block<'_> {
         self.join_split_edges();
         self.leave_phis();
         self.unlink();
+        Ok(())
+    }
+
+    #[track_caller]
+    pub(super) fn check_address_not_taken(self) -> Result<()> {
+        let is_address = |&user: &LLVMValueRef| class_of(user) == sys::LC_VALUE_CONSTANT;
+        if raw_users(self.as_raw_value()).iter().any(is_address) {
+            fail!(InvalidArgument, "the address of the block `{}` was taken", self.name());
+        }
         Ok(())
     }
 
@@ -346,7 +361,8 @@ impl Block<'_> {
         }
     }
 
-    fn unlink(self) {
+    pub(super) fn unlink(self) {
+        self.module().state().detached.borrow_mut().forget(self.raw());
         // SAFETY: the block is live and in a function, and only it branches to itself.
         unsafe { sys::lc_value_unlink(self.as_raw_value()) };
         self.module().state().unlinked.borrow_mut().push(self.as_raw_value());

@@ -5,7 +5,9 @@ use std::ops::BitOr;
 
 use crate::error::{Result, fail};
 use crate::ir::types::Scalar;
-use crate::ir::{Instruction, Opcode, Type, Value, check_alignment, check_text, coded_enum};
+use crate::ir::{
+    AtomicOp, Instruction, Opcode, Type, Value, check_alignment, check_text, coded_enum,
+};
 use crate::sys;
 
 /// Liberties that the optimiser may take with a floating-point operation. Combine them with `|`.
@@ -101,36 +103,63 @@ coded_enum! {
 /// ```
 impl<'m> Value<'m> {
     /// An `add`, `sub`, `mul` or `shl` that overflows as signed gives poison: `nsw`.
+    #[doc(alias = "build_int_nsw_add", alias = "build_int_nsw_sub")]
+    #[doc(alias = "build_int_nsw_mul", alias = "build_int_nsw_neg")]
     #[track_caller]
     pub fn no_signed_wrap(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_NO_SIGNED_WRAP, 1, "have a wrap flag")
     }
 
     /// An `add`, `sub`, `mul` or `shl` that overflows as unsigned gives poison: `nuw`.
+    #[doc(alias = "build_int_nuw_add", alias = "build_int_nuw_sub")]
+    #[doc(alias = "build_int_nuw_mul", alias = "build_int_nuw_neg")]
     #[track_caller]
     pub fn no_unsigned_wrap(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_NO_UNSIGNED_WRAP, 1, "have a wrap flag")
     }
 
     /// A division or right shift that loses bits gives poison.
+    #[doc(alias = "build_int_exact_signed_div")]
     #[track_caller]
     pub fn exact(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_EXACT, 1, "be exact")
     }
 
     /// A GEP that leaves its object gives poison.
+    #[doc(alias = "build_in_bounds_gep")]
     #[track_caller]
     pub fn in_bounds(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_IN_BOUNDS, 1, "be in bounds")
     }
 
+    /// A `zext` or `uitofp` of a negative number gives poison: `nneg`. LLVM before 18 has no such
+    /// flag and leaves it out, as 18 does for `uitofp`.
+    #[track_caller]
+    pub fn non_negative(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_NON_NEGATIVE, 1, "be non-negative")
+    }
+
+    /// An `or` of numbers that share a bit gives poison. LLVM before 18 leaves the flag out.
+    #[track_caller]
+    pub fn disjoint(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_DISJOINT, 1, "be disjoint")
+    }
+
+    /// An `icmp` of numbers whose signs differ gives poison. LLVM before 20 leaves the flag out.
+    #[track_caller]
+    pub fn same_sign(self) -> Result<Self> {
+        self.set_flag(sys::LC_FLAG_SAME_SIGN, 1, "have the flag `samesign`")
+    }
+
     /// Sets the liberties of a floating-point operation, comparison, phi, select or call.
+    #[doc(alias = "set_fast_math_flags")]
     #[track_caller]
     pub fn fast_math(self, flags: FastMath) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_FAST_MATH, flags.0.into(), "have fast-math flags")
     }
 
     /// Sets the alignment, a power of two, of an `alloca` or a memory access.
+    #[doc(alias = "set_alignment")]
     #[track_caller]
     pub fn aligned(self, bytes: u32) -> Result<Self> {
         check_alignment(bytes.into())?;
@@ -188,7 +217,7 @@ impl<'m> Value<'m> {
 
     /// The instruction, not erased, that flags on this value are meant for.
     #[track_caller]
-    fn flag_holder(self) -> Result<Instruction<'m>> {
+    pub(super) fn flag_holder(self) -> Result<Instruction<'m>> {
         let instruction = Instruction::try_from(self)?;
         instruction.live_block()?;
         let conversions = &self.module().state().conversions;
@@ -234,41 +263,85 @@ impl<'m> Value<'m> {
 /// ```
 impl Instruction<'_> {
     /// Whether it has [`no_signed_wrap`](Value::no_signed_wrap).
+    #[doc(alias = "get_no_signed_wrap_flag")]
     pub fn has_no_signed_wrap(self) -> bool {
         self.flag(sys::LC_FLAG_NO_SIGNED_WRAP) == Some(1)
     }
 
     /// Whether it has [`no_unsigned_wrap`](Value::no_unsigned_wrap).
+    #[doc(alias = "get_no_unsigned_wrap_flag")]
     pub fn has_no_unsigned_wrap(self) -> bool {
         self.flag(sys::LC_FLAG_NO_UNSIGNED_WRAP) == Some(1)
     }
 
     /// Whether it is [`exact`](Value::exact).
+    #[doc(alias = "get_exact_flag")]
     pub fn is_exact(self) -> bool {
         self.flag(sys::LC_FLAG_EXACT) == Some(1)
     }
 
     /// Whether it is [`in_bounds`](Value::in_bounds).
+    #[doc(alias = "get_in_bounds_flag")]
     pub fn is_in_bounds(self) -> bool {
         self.flag(sys::LC_FLAG_IN_BOUNDS) == Some(1)
     }
 
     /// Whether it is [`volatile`](Value::volatile).
+    #[doc(alias = "get_volatile")]
     pub fn is_volatile(self) -> bool {
         self.flag(sys::LC_FLAG_VOLATILE) == Some(1)
     }
 
+    /// Whether it is [`weak`](Value::weak).
+    pub fn is_weak(self) -> bool {
+        self.flag(sys::LC_FLAG_WEAK) == Some(1)
+    }
+
+    /// Whether it is [`non_negative`](Value::non_negative), on a host that keeps the flag.
+    #[doc(alias = "get_non_negative_flag")]
+    pub fn is_non_negative(self) -> bool {
+        self.flag(sys::LC_FLAG_NON_NEGATIVE) == Some(1)
+    }
+
+    /// Whether it is [`disjoint`](Value::disjoint), on a host that keeps the flag.
+    #[doc(alias = "get_disjoint_flag")]
+    pub fn is_disjoint(self) -> bool {
+        self.flag(sys::LC_FLAG_DISJOINT) == Some(1)
+    }
+
+    /// Whether it has [`same_sign`](Value::same_sign), on a host that keeps the flag.
+    #[doc(alias = "get_same_sign_flag")]
+    pub fn has_same_sign(self) -> bool {
+        self.flag(sys::LC_FLAG_SAME_SIGN) == Some(1)
+    }
+
+    /// What an `atomicrmw` does, if that is an operation which every host has.
+    #[doc(alias = "get_atomic_rmw_bin_op")]
+    pub fn atomic_op(self) -> Option<AtomicOp> {
+        let holder = self.flag_holder().unwrap_or(self);
+        AtomicOp::from_code(holder.flag(sys::LC_FLAG_ATOMIC_OP)? as u32)
+    }
+
+    /// Whether it can have [`fast_math`](Value::fast_math) flags.
+    #[doc(alias = "can_use_fast_math_flags")]
+    pub fn takes_fast_math(self) -> bool {
+        self.flag(sys::LC_FLAG_FAST_MATH).is_some()
+    }
+
     /// Its [`fast_math`](Value::fast_math) flags.
+    #[doc(alias = "get_fast_math_flags")]
     pub fn fast_math_flags(self) -> FastMath {
         FastMath(self.flag(sys::LC_FLAG_FAST_MATH).unwrap_or(0) as u8)
     }
 
     /// The alignment of an `alloca` or a memory access.
+    #[doc(alias = "get_alignment")]
     pub fn alignment(self) -> Option<u32> {
         self.flag(sys::LC_FLAG_ALIGN)?.try_into().ok()
     }
 
     /// The ordering of an atomic operation; for a `cmpxchg`, that on success.
+    #[doc(alias = "get_atomic_ordering")]
     pub fn ordering(self) -> Option<AtomicOrdering> {
         AtomicOrdering::from_code(self.flag(sys::LC_FLAG_ORDERING)? as u32)
     }

@@ -40,6 +40,7 @@ impl Module {
             return;
         }
         self.state().conversions.borrow_mut().forget_function(symbol);
+        self.state().detached.borrow_mut().forget_function(symbol);
         self.forget_indexes();
     }
 

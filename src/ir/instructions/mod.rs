@@ -2,15 +2,22 @@
 
 pub(super) mod addressing;
 pub(super) mod block;
+mod block_order;
+pub(super) mod bundles;
 pub(super) mod call;
 pub(super) mod conversion_places;
 pub(super) mod conversions;
+pub(super) mod detached;
+mod edges;
 pub(super) mod edit;
+mod flag_setters;
 pub(super) mod flags;
 pub(super) mod indexes;
+mod moving;
 pub(super) mod phi;
 mod phi_entries;
 pub(super) mod switch;
+pub(super) mod uses;
 
 use std::fmt;
 
@@ -90,6 +97,7 @@ opcodes! {
 
 impl<'m> Value<'m> {
     /// The view of an instruction.
+    #[doc(alias = "as_instruction_value")]
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         let value = self.unconverted();
         matches!(value.class(), sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_PHI)
@@ -104,6 +112,7 @@ impl<'m> Instruction<'m> {
     }
 
     /// What it does.
+    #[doc(alias = "get_opcode")]
     pub fn opcode(self) -> Opcode {
         // SAFETY: the instruction is live, and the keyword is a static string.
         let keyword = unsafe {
@@ -113,8 +122,32 @@ impl<'m> Instruction<'m> {
         str::from_utf8(keyword).map_or(Opcode::Unknown, Opcode::from_keyword)
     }
 
-    /// Its block, unless the instruction was erased.
+    /// Whether it ends its block.
+    pub fn is_terminator(self) -> bool {
+        // SAFETY: the instruction is live.
+        !unsafe { sys::LLVMIsATerminatorInst(self.raw()) }.is_null()
+    }
+
+    /// Whether it is a `br` with a condition.
+    pub fn is_conditional(self) -> bool {
+        // SAFETY: the instruction is a live terminator.
+        self.opcode() == Opcode::Br && unsafe { sys::LLVMGetNumSuccessors(self.raw()) } == 2
+    }
+
+    /// Whether it must come first in its block but for phis, to receive an exception.
+    pub(in crate::ir) fn is_pad(self) -> bool {
+        use Opcode::{CatchPad, CatchSwitch, CleanupPad, LandingPad};
+        matches!(self.opcode(), LandingPad | CatchSwitch | CatchPad | CleanupPad)
+    }
+
+    /// Its block, unless the instruction was erased or is [detached](Self::detach).
+    #[doc(alias = "get_parent")]
     pub fn block(self) -> Option<Block<'m>> {
+        self.holding_block().filter(|block| !block.is_holder())
+    }
+
+    /// Its block, or the one that holds it while it is detached.
+    pub(in crate::ir) fn holding_block(self) -> Option<Block<'m>> {
         (!self.is_erased()).then(|| {
             // SAFETY: the instruction is live.
             Block::new(unsafe { sys::LLVMGetInstructionParent(self.raw()) }, self.module())
@@ -134,11 +167,13 @@ impl<'m> Instruction<'m> {
     /// assert_eq!(end.block(), f.entry());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "get_next_instruction")]
     pub fn next(self) -> Option<Instruction<'m>> {
         self.neighbour(sys::LLVMGetNextInstruction)
     }
 
     /// The instruction before it in its block.
+    #[doc(alias = "get_previous_instruction")]
     pub fn previous(self) -> Option<Instruction<'m>> {
         self.neighbour(sys::LLVMGetPreviousInstruction)
     }
@@ -155,6 +190,7 @@ impl<'m> Instruction<'m> {
     ///
     /// Blocks, the cases of a `switch` and metadata are not values: see
     /// [`Block::successors`] and [`Switch::cases`](crate::Switch::cases).
+    #[doc(alias = "get_operands", alias = "get_num_operands")]
     #[track_caller]
     pub fn operands(self) -> Result<Vec<Value<'m>>> {
         self.live_block()?;
@@ -177,6 +213,7 @@ impl<'m> Instruction<'m> {
     /// assert_eq!(slot.stated_type(), Some(module.f64()));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "get_allocated_type", alias = "get_gep_source_element_type")]
     pub fn stated_type(self) -> Option<Type<'m>> {
         match self.opcode() {
             Opcode::Load => Some(self.ty()),
@@ -190,16 +227,19 @@ impl<'m> Instruction<'m> {
     }
 
     /// The predicate of an `icmp`.
+    #[doc(alias = "get_icmp_predicate")]
     pub fn int_predicate(self) -> Option<IntPredicate> {
         IntPredicate::from_code(self.flag(sys::LC_FLAG_PREDICATE)? as u32)
     }
 
     /// The predicate of an `fcmp`.
+    #[doc(alias = "get_fcmp_predicate")]
     pub fn float_predicate(self) -> Option<FloatPredicate> {
         FloatPredicate::from_code(self.flag(sys::LC_FLAG_PREDICATE)? as u32)
     }
 
     /// The indices of an `extractvalue` or `insertvalue`.
+    #[doc(alias = "get_indices", alias = "get_num_indices")]
     pub fn member_indices(self) -> Option<Vec<u32>> {
         // SAFETY: the instruction is live and of a kind that has that many indices.
         matches!(self.opcode(), Opcode::ExtractValue | Opcode::InsertValue).then(|| unsafe {
@@ -236,9 +276,10 @@ impl<'m> Instruction<'m> {
         unsafe { sys::LLVMGetOperand(self.raw(), slot) }
     }
 
+    /// As [`holding_block`](Self::holding_block), so it must not reach the user.
     #[track_caller]
     pub(in crate::ir) fn live_block(self) -> Result<Block<'m>> {
-        match self.block() {
+        match self.holding_block() {
             Some(block) => Ok(block),
             None => fail!(InvalidHandle, "the `{}` instruction was erased", self.opcode()),
         }

@@ -57,6 +57,7 @@ impl<'m> Phi<'m> {
     }
 
     /// As [`Value::named`], keeping the view.
+    #[doc(alias = "set_name")]
     #[inline]
     pub fn named(self, name: &str) -> Self {
         Value::from(self).named(name);
@@ -115,6 +116,8 @@ impl<'m> Phi<'m> {
     }
 
     /// Each incoming value with the block that it comes from.
+    #[doc(alias = "get_incomings", alias = "get_incoming")]
+    #[doc(alias = "get_incoming_unchecked", alias = "count_incoming")]
     #[track_caller]
     pub fn incoming(self) -> Result<Vec<(Value<'m>, Block<'m>)>> {
         let blocks = (0..).map(|slot| self.module().source_block(self.incoming_block(slot)));

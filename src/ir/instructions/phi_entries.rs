@@ -32,7 +32,7 @@ impl Slots {
 }
 
 impl Phi<'_> {
-    fn len(self) -> u32 {
+    pub(super) fn len(self) -> u32 {
         // SAFETY: the phi is live.
         unsafe { sys::LLVMCountIncoming(self.raw()) }
     }

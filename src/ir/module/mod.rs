@@ -26,6 +26,7 @@ use self::link::unverified::Unverified;
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::Function;
 use crate::ir::instructions::conversions::Conversions;
+use crate::ir::instructions::detached::Detached;
 use crate::ir::instructions::indexes::Indexes;
 use crate::ir::symbols::table::SymbolTable;
 use crate::ir::types::TypeTable;
@@ -66,6 +67,7 @@ pub(crate) struct State {
     pub(in crate::ir) field_indices: [Cell<LLVMValueRef>; 32],
     pub(in crate::ir) symbols: RefCell<SymbolTable>,
     pub(in crate::ir) conversions: RefCell<Conversions>,
+    pub(in crate::ir) detached: RefCell<Detached>,
     pub(in crate::ir) indexes: RefCell<Indexes>,
     /// Whether the indexes list the phis of any function.
     pub(in crate::ir) lists_phis: Cell<bool>,
@@ -167,6 +169,7 @@ impl Module {
             field_indices: Default::default(),
             symbols: RefCell::default(),
             conversions: RefCell::default(),
+            detached: RefCell::default(),
             indexes: RefCell::default(),
             lists_phis: Cell::new(false),
             unverified: Unverified::default(),
@@ -265,6 +268,7 @@ impl Module {
     /// Everything that hands the module to LLVM verifies it first.
     #[track_caller]
     pub fn verify(&self) -> Result<()> {
+        self.check_nothing_detached()?;
         self.complete_lists();
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Verify, |error| unsafe {
@@ -280,6 +284,8 @@ impl Module {
         self.check_intrinsics()?;
         for function in self.functions().filter(|function| !function.is_declaration()) {
             function.attributes().check_meanings()?;
+            function.check_funclets()?;
+            function.prepare_coroutine()?;
         }
         Ok(())
     }

@@ -1,10 +1,14 @@
 //! Functions.
 
+use std::ffi::CString;
+use std::ptr::null;
+
 use crate::error::{Result, fail};
 use crate::ir::instructions::block::raw_blocks;
 use crate::ir::symbols::is_debug_intrinsic;
 use crate::ir::value::{name_bytes, view};
-use crate::ir::{Block, CallingConvention, Symbol, Type, Value};
+use crate::ir::{Block, CallingConvention, Symbol, Type, Value, check_text};
+use crate::sys::LLVMValueRef;
 use crate::sys::stack::{SPARE, STACK_FOR_NODE, with_stack};
 use crate::{Module, sys};
 
@@ -70,11 +74,14 @@ impl Module {
     }
 
     /// The function of this name.
+    #[doc(alias = "get_function")]
     pub fn find_function(&self, name: &str) -> Option<Function<'_>> {
         self.find_symbol(name)?.as_function()
     }
 
     /// The functions, declarations included.
+    #[doc(alias = "get_functions", alias = "get_first_function")]
+    #[doc(alias = "get_last_function")]
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
         // SAFETY: the module is live. The list is read at once, since printing may free the
         // declarations that are left out.
@@ -92,6 +99,7 @@ impl<'m> Function<'m> {
     }
 
     /// A parameter, counting from 0.
+    #[doc(alias = "get_nth_param", alias = "get_first_param")]
     #[track_caller]
     pub fn param(self, index: usize) -> Result<Value<'m>> {
         match self.value_type().params().unwrap_or_default().get(index) {
@@ -107,6 +115,8 @@ impl<'m> Function<'m> {
     }
 
     /// The parameters.
+    #[doc(alias = "get_params", alias = "get_param_iter")]
+    #[doc(alias = "count_params", alias = "get_last_param")]
     pub fn params(self) -> impl ExactSizeIterator<Item = Value<'m>> {
         let types = self.value_type().params().unwrap_or_default();
         // SAFETY: the function is live and has a parameter of each type.
@@ -115,6 +125,7 @@ impl<'m> Function<'m> {
     }
 
     /// Adds an empty block at the end. The first block is the entry, and the name is only a hint.
+    #[doc(alias = "append_basic_block")]
     #[inline]
     pub fn add_block(self, name: &str) -> Block<'m> {
         self.module().state().unverified.add(self.raw());
@@ -125,6 +136,7 @@ impl<'m> Function<'m> {
     }
 
     /// The first block, unless it is a declaration.
+    #[doc(alias = "get_first_basic_block")]
     pub fn entry(self) -> Option<Block<'m>> {
         let first = raw_blocks(self.raw()).next()?;
         self.module().state().unverified.add(self.raw());
@@ -132,17 +144,20 @@ impl<'m> Function<'m> {
     }
 
     /// The blocks that it has now, in order.
+    #[doc(alias = "get_basic_blocks", alias = "get_basic_block_iter")]
+    #[doc(alias = "count_basic_blocks")]
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> {
         let module = self.module();
         module.state().unverified.add(self.raw());
         let all = raw_blocks(self.raw());
-        let shown: Vec<_> = all.filter(|&raw| module.edge_ends(raw).is_none()).collect();
+        let shown: Vec<_> = all.filter(|&raw| module.shows_block(raw)).collect();
         shown.into_iter().map(move |raw| Block::new(raw, module))
     }
 
     /// [Verifies](Module::verify) this function alone, while others may be unfinished.
     #[track_caller]
     pub fn verify(self) -> Result<()> {
+        self.check_nothing_detached()?;
         if self.is_plainly_valid() {
             return Ok(());
         }
@@ -174,6 +189,7 @@ impl<'m> Function<'m> {
     }
 
     /// The calling convention.
+    #[doc(alias = "get_call_conventions")]
     pub fn calling_convention(self) -> CallingConvention {
         // SAFETY: the function is live.
         CallingConvention::from_number(unsafe { sys::LLVMGetFunctionCallConv(self.raw()) })
@@ -181,6 +197,7 @@ impl<'m> Function<'m> {
 
     /// Sets the calling convention of the function and of its calls, present and future, that
     /// name it or an alias of it.
+    #[doc(alias = "set_call_conventions")]
     #[track_caller]
     pub fn set_calling_convention(self, convention: CallingConvention) -> Result<()> {
         convention.check(self.value_type())?;
@@ -226,6 +243,7 @@ impl<'m> Function<'m> {
     }
 
     /// Its [personality](Self::set_personality), if that is a function or an alias of one.
+    #[doc(alias = "get_personality_function")]
     pub fn personality(self) -> Option<Function<'m>> {
         // SAFETY: the function is live and has a personality.
         let raw =
@@ -236,6 +254,7 @@ impl<'m> Function<'m> {
     /// Sets the routine that the unwinder consults for its
     /// [landing pads](crate::Builder::landing_pad).
     /// [`Builder::landing_pad`](crate::Builder::landing_pad) has an example.
+    #[doc(alias = "set_personality_function")]
     #[track_caller]
     pub fn set_personality(self, personality: Function<'m>) -> Result<()> {
         self.module().check_value(personality.into())?;
@@ -244,8 +263,49 @@ impl<'m> Function<'m> {
         Ok(())
     }
 
-    pub(crate) fn has_personality(self) -> bool {
+    /// Whether it has a [personality](Self::set_personality).
+    #[doc(alias = "has_personality_function")]
+    pub fn has_personality(self) -> bool {
         // SAFETY: the function is live.
         unsafe { sys::LLVMHasPersonalityFn(self.raw()) != 0 }
+    }
+
+    /// The name of its [garbage collector](Self::set_gc), or an empty string.
+    #[doc(alias = "get_gc")]
+    pub fn gc(self) -> String {
+        // SAFETY: the function is live, and the name is null or ends in a NUL.
+        unsafe { sys::borrowed_string(sys::LLVMGetGC(self.raw())) }
+    }
+
+    /// Names the garbage collector that it works with; an empty name takes that back. Code is
+    /// generated for `statepoint-example`, `coreclr`, `shadow-stack`, `erlang` and `ocaml`.
+    /// [`Statepoint`](crate::Statepoint) has an example.
+    #[track_caller]
+    pub fn set_gc(self, name: &str) -> Result<()> {
+        check_text("the name of a collector", name)?;
+        let text = CString::new(name).unwrap_or_default();
+        self.module().state().unverified.add(self.raw());
+        // SAFETY: the function is live, and the name is null or ends in a NUL.
+        unsafe { sys::LLVMSetGC(self.raw(), if name.is_empty() { null() } else { text.as_ptr() }) };
+        Ok(())
+    }
+
+    /// The function after it in its module, as [`Module::functions`] shows them.
+    #[doc(alias = "get_next_function")]
+    pub fn next(self) -> Option<Function<'m>> {
+        self.neighbour(sys::LLVMGetNextFunction)
+    }
+
+    /// The function before it in its module.
+    #[doc(alias = "get_previous_function")]
+    pub fn previous(self) -> Option<Function<'m>> {
+        self.neighbour(sys::LLVMGetPreviousFunction)
+    }
+
+    fn neighbour(self, step: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> Option<Self> {
+        // SAFETY: the function is live, and the module's list is read at once.
+        let mut others = unsafe { sys::list(self.raw(), step) }.skip(1);
+        let raw = others.find(|&raw| !is_debug_intrinsic(&name_bytes(raw)))?;
+        Some(Function { symbol: self.module().symbol_from(raw) })
     }
 }

@@ -4,9 +4,12 @@ mod assembly;
 mod attributes;
 mod control;
 mod debug;
+mod editing;
 mod instructions;
 mod intrinsics;
 mod metadata;
+mod named_attributes;
+mod runtimes;
 mod symbols;
 
 use std::sync::LazyLock;
@@ -29,6 +32,9 @@ const SUBJECTS: &[(&str, usize, &[Call])] = &[
     ("symbols", 3, symbols::CALLS),
     ("assembly", 1, assembly::CALLS),
     ("debug", 1, debug::CALLS),
+    ("editing", 2, editing::CALLS),
+    ("named_attributes", 1, named_attributes::CALLS),
+    ("runtimes", 1, runtimes::CALLS),
 ];
 
 pub fn make_one(scene: &Scene<'_>) -> Result<()> {

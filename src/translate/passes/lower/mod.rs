@@ -35,6 +35,7 @@ mod wide;
 
 use self::attachments::Attachments;
 use self::attributes::AttributeLists;
+pub(crate) use self::attributes::lower_attribute;
 use self::constants::ConstantCheck;
 use self::debug::DebugRecords;
 use self::flags::FlagFilter;

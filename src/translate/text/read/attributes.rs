@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Parser;
 use super::lexer::Token;
+use super::source::{Source, UNNAMED};
 use super::symbols::{SymbolId, Symbols};
+use super::{Parser, PointerStyle, Style};
 use crate::error::{Result, fail};
 use crate::translate::bitcode::records::memory;
 use crate::translate::catalog::{
@@ -398,6 +399,20 @@ impl Parser<'_> {
         })?;
         Ok(Attribute::Initializes(runs.into()))
     }
+}
+
+/// Reads text that is one attribute, as that of a release.
+pub(crate) fn read_attribute(text: &[u8], release: Release) -> Result<Attribute> {
+    let style = Style { pointers: PointerStyle::Opaque, has_old_calls: None };
+    let mut parser = Box::new(Parser::new(Source { name: UNNAMED, text }, style));
+    let Some(mut attribute) = parser.attribute(AttrPlaces::PARAM, None)? else {
+        return Err(parser.error("no release of LLVM has it"));
+    };
+    if parser.token() != Token::End {
+        return Err(parser.expected("the end"));
+    }
+    fit_to_release(&mut attribute, release);
+    Ok(attribute)
 }
 
 fn bits_named(names: &[(u64, &str)], word: &[u8]) -> Option<u64> {

@@ -47,6 +47,7 @@ use crate::translate::model::{
 };
 use crate::translate::report::Report;
 
+pub(crate) use self::attributes::read_attribute;
 pub(crate) use self::pointees::pointees_of;
 pub(crate) use self::source::{UNNAMED, decode};
 

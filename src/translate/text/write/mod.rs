@@ -25,7 +25,7 @@ use self::pieces::{Quoted, list, put, when};
 use self::types::TypeTexts;
 use crate::Result;
 use crate::translate::dialect::{Capability, Dialect, Row, Syntax};
-use crate::translate::model::{Body, FastMap, GlobalId, Module, program_address_space};
+use crate::translate::model::{Attribute, Body, FastMap, GlobalId, Module, program_address_space};
 
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
     limits::check(module)?;
@@ -46,6 +46,13 @@ pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
         text.extend_from_slice(b"; An empty module.\n");
     }
     Ok(text)
+}
+
+pub(crate) fn write_attribute(module: &Module, dialect: Dialect, attribute: &Attribute) -> Vec<u8> {
+    let no_body = Body::default();
+    let mut writer = Writer::new(module, dialect, &no_body);
+    put!(&mut writer, attribute);
+    writer.out
 }
 
 struct Writer<'m> {

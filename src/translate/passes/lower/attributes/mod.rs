@@ -138,6 +138,18 @@ fn lower_list(
     Ok(LoweredList { list: module.attributes.intern_list(slots), dropped, uses: 0, has_by_value })
 }
 
+/// What stands for one attribute by itself, and what is lost.
+pub(crate) fn lower_attribute(
+    target: &Target,
+    slot: AttrSlot,
+    attribute: &Attribute,
+) -> Result<(Vec<Attribute>, Vec<Dropped>)> {
+    let mut dropped = Vec::new();
+    let mut new = NewSet { target, slot, attributes: Vec::new(), dropped: &mut dropped };
+    new.lower(attribute)?;
+    Ok((new.attributes, dropped))
+}
+
 const NON_NULL: Attribute = Attribute::Flag(AttrKind::NonNull);
 
 /// Where null for a `nonnull` parameter is only poison. Older optimisers take it for undefined
