@@ -117,6 +117,8 @@ LLVMTypeRef lc_layout_first_moved(LLVMModuleRef module, LcStr layout);
 // Lowers the alignments that accesses took from the module's layout to those of `layout`.
 void lc_layout_relax_accesses(LLVMModuleRef module, LcStr layout);
 uint32_t lc_layout_alloca_space(LLVMModuleRef module);
+uint32_t lc_layout_program_space(LLVMModuleRef module);
+bool lc_layout_is_big_endian(LLVMModuleRef module);
 
 // values.cpp
 
@@ -170,9 +172,45 @@ LLVMValueRef lc_constant_bytes(LLVMContextRef context, LcStr bytes);
 LLVMValueRef lc_constant_aggregate(LLVMTypeRef type, LcOperands elements);
 // Null where the constant is an expression that cannot be taken apart.
 LLVMValueRef lc_constant_element(LLVMValueRef aggregate, uint32_t index);
-LLVMValueRef lc_constant_gep(LLVMTypeRef type, LLVMValueRef pointer, LcOperands indices);
+LLVMValueRef lc_constant_gep(LLVMTypeRef type, LLVMValueRef pointer, LcOperands indices,
+                             bool in_bounds);
 // The pointer under any constant bitcasts.
 LLVMValueRef lc_constant_uncast(LLVMValueRef value);
+
+// constant_parts.cpp
+
+// Writes the words of an integer or of a float's encoding. False for any other value.
+bool lc_constant_words(LLVMValueRef value, LcSink words);
+// What every lane of a constant vector is, or null.
+LLVMValueRef lc_constant_splat(LLVMValueRef vector);
+enum {
+  LC_CONSTANT_DATA, // an array of plain numbers, which LLVM keeps as bytes
+  LC_CONSTANT_GEP,
+  LC_CONSTANT_PTR_TO_INT,
+  LC_CONSTANT_INT_TO_PTR,
+  LC_CONSTANT_BITCAST,
+  LC_CONSTANT_ADDRESS_SPACE,
+  LC_CONSTANT_OTHER
+};
+// Only a GEP fills in the last two.
+uint32_t lc_constant_form(LLVMValueRef value, LLVMTypeRef *stepped, bool *in_bounds);
+// The same data in the context of `element`.
+LLVMValueRef lc_constant_copy_data(LLVMValueRef data, LLVMTypeRef element);
+// The pointer under the casts and, if the module has a data layout, the GEPs of a constant pointer.
+LLVMValueRef lc_constant_base(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset);
+// A float, or null if the text is none.
+LLVMValueRef lc_constant_from_text(LLVMTypeRef type, LcStr text);
+
+// fold.cpp. The operands are single numbers that fit the operation, and none is a `ppc_fp128`.
+// Null means that there is no result.
+
+LLVMValueRef lc_fold_binary(uint32_t op, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef lc_fold_fneg(LLVMValueRef value);
+bool lc_fold_compare(uint32_t predicate, LLVMValueRef a, LLVMValueRef b);
+// Between numbers, and not a bitcast. `LC_CAST_ZEXT` also truncates.
+LLVMValueRef lc_fold_cast(uint32_t cast, LLVMValueRef value, LLVMTypeRef to);
+// The name lacks `llvm.` and the suffixes, and there is at least one argument.
+LLVMValueRef lc_fold_intrinsic(LcStr name, LcOperands args);
 
 // originals.cpp
 
@@ -214,6 +252,15 @@ void lc_symbol_set_section(LLVMValueRef object, LcStr section);
 uint32_t lc_symbol_comdat(LLVMValueRef object, LcStr *name);
 // False if the comdat exists with another selection kind.
 bool lc_symbol_set_comdat(LLVMValueRef object, LcStr name, uint32_t selection);
+// False if the module has no comdat of that name.
+bool lc_comdat_set_selection(LLVMModuleRef module, LcStr name, uint32_t selection);
+// What a parameter is said to point to by an attribute such as `byval`, or null.
+LLVMTypeRef lc_param_attribute_type(LLVMValueRef function, uint32_t index);
+// Copies the attributes to a function like it in another context. `types` has an item for each
+// parameter, which takes the place of the type in its attributes.
+void lc_function_copy_attributes(LLVMValueRef from, LLVMValueRef to, const LLVMTypeRef *types);
+void lc_module_assembly(LLVMModuleRef module, LcSink text);
+void lc_module_remove_assembly(LLVMModuleRef module);
 // Whether anything but the symbol's own definition refers to it.
 bool lc_symbol_is_used(LLVMValueRef symbol);
 // Whether anything at all refers to it, metadata included.
@@ -501,6 +548,8 @@ typedef struct {
 } LcAttachment;
 // Writes an `LcAttachment` for each, but only once for instructions that share one.
 void lc_attachments(LLVMModuleRef module, LcSink found);
+// Writes one for each attachment of this holder, but for an instruction's location.
+void lc_attachments_of(LLVMValueRef holder, LcSink found);
 void lc_named_metadata_add(LLVMModuleRef module, LcStr name, LLVMMetadataRef node);
 // Null past the end.
 LLVMMetadataRef lc_named_metadata_get(LLVMModuleRef module, LcStr name, uint32_t index);
@@ -512,25 +561,50 @@ typedef struct LcDebugName {
   LLVMMetadataRef scope; // a namespace, or null
   LLVMMetadataRef file;
   uint32_t line;
+  uint32_t body_line;
+  LcStr linkage_name; // empty for the default
+  uint32_t align;     // 0 for the default
+  bool is_artificial;
 } LcDebugName;
+
+typedef struct LcDebugMember {
+  LcStr name;
+  LLVMMetadataRef type;
+  LLVMMetadataRef file; // null for the place of the record
+  uint32_t line;
+  uint64_t offset;
+  uint64_t size;
+  uint32_t access; // 0, or 1 to 3 for private, protected and public
+  bool is_bit_field;
+  bool is_base;
+} LcDebugMember;
+
+// A dimension of an array. A count of -1 is unknown.
+typedef struct LcDebugBounds {
+  int64_t first;
+  int64_t count;
+} LcDebugBounds;
 
 LLVMMetadataRef lc_debug_file(LLVMModuleRef module, LcStr name, LcStr directory);
 LLVMMetadataRef lc_debug_unit(LLVMModuleRef module, LLVMMetadataRef file, uint32_t language,
-                              LcStr producer, bool optimized);
+                              LcStr producer, LcStr flags, bool optimized, bool lines_only);
 LLVMMetadataRef lc_debug_namespace(LLVMModuleRef module, LLVMMetadataRef outer, LcStr name);
 LLVMMetadataRef lc_debug_basic_type(LLVMModuleRef module, LcStr name, uint64_t size,
                                     uint32_t encoding);
-LLVMMetadataRef lc_debug_pointer_type(LLVMModuleRef module, LLVMMetadataRef pointee, uint64_t size);
+LLVMMetadataRef lc_debug_pointer_type(LLVMModuleRef module, LLVMMetadataRef pointee, uint64_t size,
+                                      LcStr name, uint32_t space);
+// `tag` is DWARF's for a qualifier, or with a size for a reference.
+LLVMMetadataRef lc_debug_derived_type(LLVMModuleRef module, uint32_t tag, LLVMMetadataRef base,
+                                      uint64_t size);
 LLVMMetadataRef lc_debug_typedef(LLVMModuleRef module, const LcDebugName *name,
                                  LLVMMetadataRef type);
 LLVMMetadataRef lc_debug_array_type(LLVMModuleRef module, LLVMMetadataRef element, uint64_t size,
-                                    uint64_t len, bool is_vector);
+                                    const LcDebugBounds *bounds, size_t rank, bool is_vector);
 // A struct or union whose members come later, so that they can refer to it.
 LLVMMetadataRef lc_debug_record_type(LLVMModuleRef module, const LcDebugName *name, bool is_union,
-                                     uint64_t size);
-LLVMMetadataRef lc_debug_member(LLVMModuleRef module, LLVMMetadataRef record, LcStr name,
-                                LLVMMetadataRef type, uint64_t offset, uint64_t size,
-                                bool is_bit_field);
+                                     uint64_t size, bool is_declaration);
+LLVMMetadataRef lc_debug_member(LLVMModuleRef module, LLVMMetadataRef record,
+                                const LcDebugMember *member);
 // False if the type is no struct or union, or already has members.
 bool lc_debug_set_members(LLVMMetadataRef record, LLVMMetadataRef tuple);
 LLVMMetadataRef lc_debug_enumerator(LLVMModuleRef module, LcStr name, uint64_t value,
@@ -548,8 +622,58 @@ LLVMMetadataRef lc_debug_variable(LLVMModuleRef module, LLVMMetadataRef scope,
 LLVMMetadataRef lc_debug_global(LLVMValueRef variable, LLVMMetadataRef unit,
                                 const LcDebugName *name, LLVMMetadataRef type);
 void lc_debug_unit_add_globals(LLVMMetadataRef unit, const LLVMMetadataRef *globals, size_t len);
-void lc_build_debug_variable(const LcCursor *at, LLVMMetadataRef variable, LLVMValueRef value,
-                             bool is_address);
+LLVMMetadataRef lc_debug_constant(LLVMModuleRef module, LLVMMetadataRef unit,
+                                  const LcDebugName *name, LLVMMetadataRef type, uint64_t value,
+                                  bool is_signed);
+LLVMMetadataRef lc_debug_scope_in_file(LLVMModuleRef module, LLVMMetadataRef scope,
+                                       LLVMMetadataRef file);
+// `call` is null, or the location that the variable's function is inlined at.
+void lc_build_debug_variable(const LcCursor *at, LLVMMetadataRef variable, LLVMMetadataRef call,
+                             LLVMValueRef value, bool is_address, const uint64_t *operations,
+                             size_t len);
+void lc_debug_keep_variable(LLVMMetadataRef variable);
+// With null, a call in a function with debug info gets line 0.
+void lc_debug_set_location(LLVMValueRef instruction, LLVMMetadataRef location);
+
+// debug_nodes.cpp. A node here is one with a DWARF tag.
+
+// What a node lacks is empty, null or 0.
+typedef struct LcDebugNode {
+  uint32_t tag;
+  LcStr name;
+  LcStr linkage_name;
+  LcStr directory;
+  LLVMMetadataRef file;
+  LLVMMetadataRef scope;
+  LLVMMetadataRef unit;
+  LLVMMetadataRef type;
+  LLVMMetadataRef members;   // a tuple
+  LLVMMetadataRef signature; // a tuple
+  uint64_t size;
+  uint64_t offset;
+  uint32_t align;
+  uint32_t line;
+  uint32_t encoding;
+  bool is_type;
+  bool is_declaration;
+  bool is_local;
+} LcDebugNode;
+
+// The node itself, or the variable in the description of a global; otherwise null.
+LLVMMetadataRef lc_debug_node_of(LLVMMetadataRef metadata);
+void lc_debug_node_read(LLVMMetadataRef node, LcDebugNode *fields);
+// Writes an `LLVMMetadataRef` for each node that the module leads to.
+void lc_debug_nodes(LLVMModuleRef module, LcSink found);
+// The type under typedefs and qualifiers.
+LLVMMetadataRef lc_debug_underlying_type(LLVMMetadataRef type);
+// These four are false, and change nothing, for a node of another sort.
+bool lc_debug_set_name(LLVMMetadataRef node, LcStr name);
+bool lc_debug_set_linkage_name(LLVMMetadataRef node, LcStr name);
+bool lc_debug_set_local(LLVMMetadataRef node, bool is_local);
+bool lc_debug_define(LLVMMetadataRef declaration, uint64_t size);
+void lc_debug_replace_members(LLVMMetadataRef composite, LLVMMetadataRef tuple);
+// Frees the calls of debug intrinsics. False if there was no debug info.
+bool lc_debug_strip(LLVMModuleRef module);
 
 // target.cpp
 

@@ -8,6 +8,7 @@
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
@@ -153,6 +154,8 @@ void forEachRecordedNode([[maybe_unused]] Instruction &instruction, [[maybe_unus
     if (auto *variable = dyn_cast<DbgVariableRecord>(&record)) {
       visit(variable->getRawVariable());
       visit(variable->getRawLocation());
+    } else if (auto *label = dyn_cast<DbgLabelRecord>(&record)) {
+      visit(label->getRawLabel());
     }
   }
 #endif
@@ -179,6 +182,33 @@ inline void appendAssembly(Module &to, const Module &from, StringRef prelude) {
 #endif
 }
 
+inline std::string assemblyOf(const Module &module) {
+#if LLVM_VERSION_MAJOR >= 23
+  std::string text;
+  for (const Module::GlobalAsmFragment &part : module.getModuleInlineAsm())
+    text += part.Asm;
+  return text;
+#else
+  return module.getModuleInlineAsm();
+#endif
+}
+
+inline void removeAssembly(Module &module) {
+#if LLVM_VERSION_MAJOR >= 23
+  module.removeModuleInlineAsm();
+#else
+  module.setModuleInlineAsm("");
+#endif
+}
+
+inline unsigned countOnes(const APInt &number) {
+#if LLVM_VERSION_MAJOR >= 17
+  return number.popcount();
+#else
+  return number.countPopulation();
+#endif
+}
+
 // Loads the module's header only, with `layout` in place of the upgraded data layout.
 inline Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef input, LLVMContext &context,
                                                      [[maybe_unused]] StringRef layout) {
@@ -200,6 +230,37 @@ inline bool writerForgetsGepTypes([[maybe_unused]] const LLVMContext &context) {
 }
 
 inline std::string tripleOf(const Module &module) { return Triple(module.getTargetTriple()).str(); }
+
+// Debug info
+
+// These fields have no setters, though a distinct node, which is in no table, can change. An
+// explicit instantiation may name a private member.
+DINode::DIFlags &flagsOf(DIType &type);
+DISubprogram::DISPFlags &flagsOf(DISubprogram &function);
+bool &localityOf(DIGlobalVariable &variable);
+template <auto ofType, auto ofFunction, auto ofVariable> struct DebugFlags {
+  friend DINode::DIFlags &flagsOf(DIType &type) { return type.*ofType; }
+  friend DISubprogram::DISPFlags &flagsOf(DISubprogram &function) { return function.*ofFunction; }
+  friend bool &localityOf(DIGlobalVariable &variable) { return variable.*ofVariable; }
+};
+template struct DebugFlags<&DIType::Flags, &DISubprogram::SPFlags,
+                           &DIGlobalVariable::IsLocalToUnit>;
+
+#if LLVM_VERSION_MAJOR >= 21
+inline void setSize(DIType &type, uint64_t bits) {
+  Constant *size = ConstantInt::get(Type::getInt64Ty(type.getContext()), bits);
+  type.replaceOperandWith(3, ConstantAsMetadata::get(size));
+}
+#else
+void setSize(DIType &type, uint64_t bits);
+template <auto size> struct DebugSize {
+  friend void setSize(DIType &type, uint64_t bits) { type.*size = bits; }
+};
+template struct DebugSize<&DIType::SizeInBits>;
+#endif
+
+// The place of the operand.
+constexpr unsigned membersOfComposite = LLVM_VERSION_MAJOR >= 21 ? 6 : 4;
 
 // Attributes
 

@@ -114,3 +114,11 @@ void lc_layout_relax_accesses(LLVMModuleRef module, LcStr layout) {
 uint32_t lc_layout_alloca_space(LLVMModuleRef module) {
   return unwrap(module)->getDataLayout().getAllocaAddrSpace();
 }
+
+uint32_t lc_layout_program_space(LLVMModuleRef module) {
+  return unwrap(module)->getDataLayout().getProgramAddressSpace();
+}
+
+bool lc_layout_is_big_endian(LLVMModuleRef module) {
+  return unwrap(module)->getDataLayout().isBigEndian();
+}

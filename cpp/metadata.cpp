@@ -77,6 +77,20 @@ void lc_attachments(LLVMModuleRef module, LcSink found) {
     }
 }
 
+void lc_attachments_of(LLVMValueRef holder, LcSink found) {
+  SmallVector<StringRef, 64> kinds;
+  unwrap(holder)->getContext().getMDKindNames(kinds);
+  SmallVector<std::pair<unsigned, MDNode *>, 8> attachments;
+  if (auto *instruction = dyn_cast<Instruction>(unwrap(holder)))
+    instruction->getAllMetadataOtherThanDebugLoc(attachments);
+  else
+    unwrap<GlobalObject>(holder)->getAllMetadata(attachments);
+  for (auto [kind, node] : attachments) {
+    LcAttachment record{borrow(kinds[kind]), holder, wrap(node)};
+    put(found, StringRef(reinterpret_cast<const char *>(&record), sizeof record));
+  }
+}
+
 void lc_named_metadata_add(LLVMModuleRef module, LcStr name, LLVMMetadataRef node) {
   unwrap(module)->getOrInsertNamedMetadata(view(name))->addOperand(unwrap<MDNode>(node));
 }

@@ -81,14 +81,61 @@ uint32_t lc_symbol_comdat(LLVMValueRef object, LcStr *name) {
 
 bool lc_symbol_set_comdat(LLVMValueRef raw, LcStr name, uint32_t selection) {
   GlobalObject &object = *unwrap<GlobalObject>(raw);
-  bool exists = object.getParent()->getComdatSymbolTable().count(view(name));
   Comdat *comdat = object.getParent()->getOrInsertComdat(view(name));
-  if (exists && comdat->getSelectionKind() != Comdat::SelectionKind(selection))
+  if (!comdat->getUsers().empty() && comdat->getSelectionKind() != Comdat::SelectionKind(selection))
     return false;
   comdat->setSelectionKind(Comdat::SelectionKind(selection));
   object.setComdat(comdat);
   return true;
 }
+
+bool lc_comdat_set_selection(LLVMModuleRef module, LcStr name, uint32_t selection) {
+  auto &comdats = unwrap(module)->getComdatSymbolTable();
+  auto found = comdats.find(view(name));
+  if (found == comdats.end() || found->second.getUsers().empty())
+    return false;
+  found->second.setSelectionKind(Comdat::SelectionKind(selection));
+  return true;
+}
+
+LLVMTypeRef lc_param_attribute_type(LLVMValueRef function, uint32_t index) {
+  for (Attribute attribute : unwrap<Function>(function)->getAttributes().getParamAttrs(index))
+    if (attribute.isTypeAttribute())
+      return wrap(attribute.getValueAsType());
+  return nullptr;
+}
+
+void lc_function_copy_attributes(LLVMValueRef from, LLVMValueRef to, const LLVMTypeRef *types) {
+  LLVMContext &context = unwrap(to)->getContext();
+  // Any other sort of attribute states ranges, and is only a hint.
+  auto copy = [&](AttributeSet set, Type *type) {
+    AttrBuilder copies(context);
+    for (Attribute attribute : set) {
+      if (attribute.isStringAttribute())
+        copies.addAttribute(attribute.getKindAsString(), attribute.getValueAsString());
+      else if (attribute.isEnumAttribute())
+        copies.addAttribute(attribute.getKindAsEnum());
+      else if (attribute.isIntAttribute())
+        copies.addAttribute(
+            Attribute::get(context, attribute.getKindAsEnum(), attribute.getValueAsInt()));
+      else if (attribute.isTypeAttribute() && type)
+        copies.addTypeAttr(attribute.getKindAsEnum(), type);
+    }
+    return AttributeSet::get(context, copies);
+  };
+  AttributeList list = unwrap<Function>(from)->getAttributes();
+  SmallVector<AttributeSet, 8> params;
+  for (unsigned i = 0; i < unwrap<Function>(from)->arg_size(); ++i)
+    params.push_back(copy(list.getParamAttrs(i), unwrap(types[i])));
+  unwrap<Function>(to)->setAttributes(AttributeList::get(
+      context, copy(list.getFnAttrs(), nullptr), copy(list.getRetAttrs(), nullptr), params));
+}
+
+void lc_module_assembly(LLVMModuleRef module, LcSink text) {
+  put(text, compat::assemblyOf(*unwrap(module)));
+}
+
+void lc_module_remove_assembly(LLVMModuleRef module) { compat::removeAssembly(*unwrap(module)); }
 
 static bool isUsedOutside(const Value *value, const GlobalValue *symbol) {
   SmallVector<const Value *, 8> pending{value};

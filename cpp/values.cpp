@@ -115,9 +115,13 @@ LLVMValueRef lc_constant_element(LLVMValueRef aggregate, uint32_t index) {
   return wrap(unwrap<Constant>(aggregate)->getAggregateElement(index));
 }
 
-LLVMValueRef lc_constant_gep(LLVMTypeRef type, LLVMValueRef pointer, LcOperands indices) {
-  return wrap(ConstantExpr::getGetElementPtr(unwrap(type), unwrap<Constant>(pointer),
-                                             ArrayRef<Value *>(unwrapAll(indices))));
+LLVMValueRef lc_constant_gep(LLVMTypeRef raw, LLVMValueRef pointer, LcOperands operands,
+                             bool in_bounds) {
+  auto *base = unwrap<Constant>(pointer);
+  auto all = unwrapAll(operands);
+  ArrayRef<Value *> indices(all);
+  return wrap(in_bounds ? ConstantExpr::getInBoundsGetElementPtr(unwrap(raw), base, indices)
+                        : ConstantExpr::getGetElementPtr(unwrap(raw), base, indices));
 }
 
 LLVMValueRef lc_constant_uncast(LLVMValueRef raw) {

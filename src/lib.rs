@@ -64,7 +64,10 @@ pub use {
 #[doc = include_str!("../docs/attributes.md")]
 #[doc = include_str!("../docs/editing.md")]
 #[doc = include_str!("../docs/runtimes.md")]
+#[doc = include_str!("../docs/constants.md")]
+#[doc = include_str!("../docs/debug-info.md")]
 #[doc = include_str!("../docs/failures.md")]
+#[doc = include_str!("../docs/modules.md")]
 #[doc = include_str!("../docs/pointers.md")]
 #[doc = include_str!("../docs/running.md")]
 struct Manual;

@@ -4,6 +4,7 @@ mod attributes;
 mod builder;
 mod constants;
 pub mod debug;
+mod import;
 mod instructions;
 mod metadata;
 mod module;
@@ -42,7 +43,7 @@ pub use symbols::global::{Global, ThreadLocal};
 pub use symbols::table::SymbolId;
 pub use symbols::{ComdatKind, DllStorage, Linkage, Symbol, Visibility};
 pub(crate) use types::Form;
-pub use types::{Type, TypeKind};
+pub use types::{Type, TypeId, TypeKind};
 pub use value::Value;
 pub(crate) use value::name_bytes;
 

@@ -27,6 +27,8 @@ use crate::sys::{self, LLVMValueRef, LcOperands};
 /// assert!(Function::try_from(sum).is_err());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("IntValue", "FloatValue", "PointerValue", "BasicValueEnum", "AnyValueEnum"))]
+#[doc(alias("print_to_string", "print_to_stderr"))]
 #[derive(Clone, Copy)]
 #[repr(C)] // The adaptor's `LcOperand`.
 pub struct Value<'m> {
@@ -43,6 +45,7 @@ impl<'m> Value<'m> {
     }
 
     /// The type, with the pointees that it was declared with.
+    #[doc(alias = "get_type")]
     #[inline]
     pub fn ty(self) -> Type<'m> {
         self.ty
@@ -58,6 +61,7 @@ impl<'m> Value<'m> {
     ///
     /// Names are only hints: LLVM makes them unique, a NUL is replaced, and any other value
     /// stays as it is.
+    #[doc(alias = "set_name")]
     #[inline]
     pub fn named(self, name: &str) -> Self {
         self.module().hint_name(self.raw, name);
@@ -65,11 +69,13 @@ impl<'m> Value<'m> {
     }
 
     /// The name, or an empty string.
+    #[doc(alias = "get_name")]
     pub fn name(self) -> String {
         sys::lossy(name_bytes(self.raw))
     }
 
     /// Whether it is known before the program runs. The address of a symbol is.
+    #[doc(alias = "is_const")]
     #[inline]
     pub fn is_constant(self) -> bool {
         // SAFETY: the value is live.

@@ -72,25 +72,33 @@ pub const LC_VALUE_INLINE_ASM: _bindgen_ty_3 = 9;
 pub const LC_VALUE_BLOCK: _bindgen_ty_3 = 10;
 pub const LC_VALUE_METADATA: _bindgen_ty_3 = 11;
 pub type _bindgen_ty_3 = u32;
-pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_4 = 0;
-pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_4 = 1;
-pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_4 = 2;
-pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_4 = 3;
-pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_4 = 4;
-pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_4 = 5;
-pub const LC_LINKAGE_APPENDING: _bindgen_ty_4 = 6;
-pub const LC_LINKAGE_INTERNAL: _bindgen_ty_4 = 7;
-pub const LC_LINKAGE_PRIVATE: _bindgen_ty_4 = 8;
-pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_4 = 9;
-pub const LC_LINKAGE_COMMON: _bindgen_ty_4 = 10;
+pub const LC_CONSTANT_DATA: _bindgen_ty_4 = 0;
+pub const LC_CONSTANT_GEP: _bindgen_ty_4 = 1;
+pub const LC_CONSTANT_PTR_TO_INT: _bindgen_ty_4 = 2;
+pub const LC_CONSTANT_INT_TO_PTR: _bindgen_ty_4 = 3;
+pub const LC_CONSTANT_BITCAST: _bindgen_ty_4 = 4;
+pub const LC_CONSTANT_ADDRESS_SPACE: _bindgen_ty_4 = 5;
+pub const LC_CONSTANT_OTHER: _bindgen_ty_4 = 6;
 pub type _bindgen_ty_4 = u32;
-pub const LC_SYMBOL_LINKAGE: _bindgen_ty_5 = 0;
-pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_5 = 1;
-pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_5 = 2;
-pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_5 = 3;
-pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_5 = 4;
-pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_5 = 5;
+pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_5 = 0;
+pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_5 = 1;
+pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_5 = 2;
+pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_5 = 3;
+pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_5 = 4;
+pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_5 = 5;
+pub const LC_LINKAGE_APPENDING: _bindgen_ty_5 = 6;
+pub const LC_LINKAGE_INTERNAL: _bindgen_ty_5 = 7;
+pub const LC_LINKAGE_PRIVATE: _bindgen_ty_5 = 8;
+pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_5 = 9;
+pub const LC_LINKAGE_COMMON: _bindgen_ty_5 = 10;
 pub type _bindgen_ty_5 = u32;
+pub const LC_SYMBOL_LINKAGE: _bindgen_ty_6 = 0;
+pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_6 = 1;
+pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_6 = 2;
+pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_6 = 3;
+pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_6 = 4;
+pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_6 = 5;
+pub type _bindgen_ty_6 = u32;
 #[repr(C)]
 #[derive(Debug)]
 pub struct LcWeak {
@@ -104,62 +112,62 @@ pub struct LcCursor {
     pub before: LLVMValueRef,
     pub location: LLVMMetadataRef,
 }
-pub const LC_CURSOR_OK: _bindgen_ty_6 = 0;
-pub const LC_CURSOR_ERASED: _bindgen_ty_6 = 1;
-pub const LC_CURSOR_TERMINATED: _bindgen_ty_6 = 2;
-pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_6 = 3;
-pub type _bindgen_ty_6 = u32;
-pub const LC_MANY_ENTRIES: _bindgen_ty_7 = 32;
+pub const LC_CURSOR_OK: _bindgen_ty_7 = 0;
+pub const LC_CURSOR_ERASED: _bindgen_ty_7 = 1;
+pub const LC_CURSOR_TERMINATED: _bindgen_ty_7 = 2;
+pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_7 = 3;
 pub type _bindgen_ty_7 = u32;
-pub const LC_BINARY_ADD: _bindgen_ty_8 = 0;
-pub const LC_BINARY_SUB: _bindgen_ty_8 = 1;
-pub const LC_BINARY_MUL: _bindgen_ty_8 = 2;
-pub const LC_BINARY_UDIV: _bindgen_ty_8 = 3;
-pub const LC_BINARY_SDIV: _bindgen_ty_8 = 4;
-pub const LC_BINARY_UREM: _bindgen_ty_8 = 5;
-pub const LC_BINARY_SREM: _bindgen_ty_8 = 6;
-pub const LC_BINARY_SHL: _bindgen_ty_8 = 7;
-pub const LC_BINARY_LSHR: _bindgen_ty_8 = 8;
-pub const LC_BINARY_ASHR: _bindgen_ty_8 = 9;
-pub const LC_BINARY_AND: _bindgen_ty_8 = 10;
-pub const LC_BINARY_OR: _bindgen_ty_8 = 11;
-pub const LC_BINARY_XOR: _bindgen_ty_8 = 12;
-pub const LC_BINARY_FADD: _bindgen_ty_8 = 13;
-pub const LC_BINARY_FSUB: _bindgen_ty_8 = 14;
-pub const LC_BINARY_FMUL: _bindgen_ty_8 = 15;
-pub const LC_BINARY_FDIV: _bindgen_ty_8 = 16;
-pub const LC_BINARY_FREM: _bindgen_ty_8 = 17;
+pub const LC_MANY_ENTRIES: _bindgen_ty_8 = 32;
 pub type _bindgen_ty_8 = u32;
-pub const LC_CAST_TRUNC: _bindgen_ty_9 = 0;
-pub const LC_CAST_ZEXT: _bindgen_ty_9 = 1;
-pub const LC_CAST_SEXT: _bindgen_ty_9 = 2;
-pub const LC_CAST_FP_TRUNC: _bindgen_ty_9 = 3;
-pub const LC_CAST_FP_EXT: _bindgen_ty_9 = 4;
-pub const LC_CAST_FP_TO_UI: _bindgen_ty_9 = 5;
-pub const LC_CAST_FP_TO_SI: _bindgen_ty_9 = 6;
-pub const LC_CAST_UI_TO_FP: _bindgen_ty_9 = 7;
-pub const LC_CAST_SI_TO_FP: _bindgen_ty_9 = 8;
-pub const LC_CAST_PTR_TO_INT: _bindgen_ty_9 = 9;
-pub const LC_CAST_INT_TO_PTR: _bindgen_ty_9 = 10;
-pub const LC_CAST_BITCAST: _bindgen_ty_9 = 11;
-pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_9 = 12;
+pub const LC_BINARY_ADD: _bindgen_ty_9 = 0;
+pub const LC_BINARY_SUB: _bindgen_ty_9 = 1;
+pub const LC_BINARY_MUL: _bindgen_ty_9 = 2;
+pub const LC_BINARY_UDIV: _bindgen_ty_9 = 3;
+pub const LC_BINARY_SDIV: _bindgen_ty_9 = 4;
+pub const LC_BINARY_UREM: _bindgen_ty_9 = 5;
+pub const LC_BINARY_SREM: _bindgen_ty_9 = 6;
+pub const LC_BINARY_SHL: _bindgen_ty_9 = 7;
+pub const LC_BINARY_LSHR: _bindgen_ty_9 = 8;
+pub const LC_BINARY_ASHR: _bindgen_ty_9 = 9;
+pub const LC_BINARY_AND: _bindgen_ty_9 = 10;
+pub const LC_BINARY_OR: _bindgen_ty_9 = 11;
+pub const LC_BINARY_XOR: _bindgen_ty_9 = 12;
+pub const LC_BINARY_FADD: _bindgen_ty_9 = 13;
+pub const LC_BINARY_FSUB: _bindgen_ty_9 = 14;
+pub const LC_BINARY_FMUL: _bindgen_ty_9 = 15;
+pub const LC_BINARY_FDIV: _bindgen_ty_9 = 16;
+pub const LC_BINARY_FREM: _bindgen_ty_9 = 17;
 pub type _bindgen_ty_9 = u32;
-pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_10 = 0;
-pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_10 = 1;
-pub const LC_FLAG_EXACT: _bindgen_ty_10 = 2;
-pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_10 = 3;
-pub const LC_FLAG_VOLATILE: _bindgen_ty_10 = 4;
-pub const LC_FLAG_WEAK: _bindgen_ty_10 = 5;
-pub const LC_FLAG_FAST_MATH: _bindgen_ty_10 = 6;
-pub const LC_FLAG_ALIGN: _bindgen_ty_10 = 7;
-pub const LC_FLAG_ORDERING: _bindgen_ty_10 = 8;
-pub const LC_FLAG_TAIL: _bindgen_ty_10 = 9;
-pub const LC_FLAG_PREDICATE: _bindgen_ty_10 = 10;
-pub const LC_FLAG_ATOMIC_OP: _bindgen_ty_10 = 11;
-pub const LC_FLAG_NON_NEGATIVE: _bindgen_ty_10 = 12;
-pub const LC_FLAG_DISJOINT: _bindgen_ty_10 = 13;
-pub const LC_FLAG_SAME_SIGN: _bindgen_ty_10 = 14;
+pub const LC_CAST_TRUNC: _bindgen_ty_10 = 0;
+pub const LC_CAST_ZEXT: _bindgen_ty_10 = 1;
+pub const LC_CAST_SEXT: _bindgen_ty_10 = 2;
+pub const LC_CAST_FP_TRUNC: _bindgen_ty_10 = 3;
+pub const LC_CAST_FP_EXT: _bindgen_ty_10 = 4;
+pub const LC_CAST_FP_TO_UI: _bindgen_ty_10 = 5;
+pub const LC_CAST_FP_TO_SI: _bindgen_ty_10 = 6;
+pub const LC_CAST_UI_TO_FP: _bindgen_ty_10 = 7;
+pub const LC_CAST_SI_TO_FP: _bindgen_ty_10 = 8;
+pub const LC_CAST_PTR_TO_INT: _bindgen_ty_10 = 9;
+pub const LC_CAST_INT_TO_PTR: _bindgen_ty_10 = 10;
+pub const LC_CAST_BITCAST: _bindgen_ty_10 = 11;
+pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_10 = 12;
 pub type _bindgen_ty_10 = u32;
+pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_11 = 0;
+pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_11 = 1;
+pub const LC_FLAG_EXACT: _bindgen_ty_11 = 2;
+pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_11 = 3;
+pub const LC_FLAG_VOLATILE: _bindgen_ty_11 = 4;
+pub const LC_FLAG_WEAK: _bindgen_ty_11 = 5;
+pub const LC_FLAG_FAST_MATH: _bindgen_ty_11 = 6;
+pub const LC_FLAG_ALIGN: _bindgen_ty_11 = 7;
+pub const LC_FLAG_ORDERING: _bindgen_ty_11 = 8;
+pub const LC_FLAG_TAIL: _bindgen_ty_11 = 9;
+pub const LC_FLAG_PREDICATE: _bindgen_ty_11 = 10;
+pub const LC_FLAG_ATOMIC_OP: _bindgen_ty_11 = 11;
+pub const LC_FLAG_NON_NEGATIVE: _bindgen_ty_11 = 12;
+pub const LC_FLAG_DISJOINT: _bindgen_ty_11 = 13;
+pub const LC_FLAG_SAME_SIGN: _bindgen_ty_11 = 14;
+pub type _bindgen_ty_11 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcBundle {
@@ -167,10 +175,10 @@ pub struct LcBundle {
     pub start: u32,
     pub end: u32,
 }
-pub const LC_PLACE_FUNCTION: _bindgen_ty_11 = 0;
-pub const LC_PLACE_RETURN: _bindgen_ty_11 = 1;
-pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_11 = 2;
-pub type _bindgen_ty_11 = u32;
+pub const LC_PLACE_FUNCTION: _bindgen_ty_12 = 0;
+pub const LC_PLACE_RETURN: _bindgen_ty_12 = 1;
+pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_12 = 2;
+pub type _bindgen_ty_12 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttribute {
@@ -180,22 +188,22 @@ pub struct LcAttribute {
     pub number: u64,
     pub type_: LLVMTypeRef,
 }
-pub const LC_MEMORY_READ: _bindgen_ty_12 = 1;
-pub const LC_MEMORY_WRITE: _bindgen_ty_12 = 2;
-pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_12 = 4;
-pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_12 = 8;
-pub const LC_MEMORY_OTHER: _bindgen_ty_12 = 16;
-pub type _bindgen_ty_12 = u32;
-pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_13 = 1;
-pub const LC_ASM_ALIGN_STACK: _bindgen_ty_13 = 2;
-pub const LC_ASM_INTEL: _bindgen_ty_13 = 4;
-pub const LC_ASM_UNWIND: _bindgen_ty_13 = 8;
+pub const LC_MEMORY_READ: _bindgen_ty_13 = 1;
+pub const LC_MEMORY_WRITE: _bindgen_ty_13 = 2;
+pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_13 = 4;
+pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_13 = 8;
+pub const LC_MEMORY_OTHER: _bindgen_ty_13 = 16;
 pub type _bindgen_ty_13 = u32;
-pub const LC_METADATA_STRING: _bindgen_ty_14 = 0;
-pub const LC_METADATA_CONSTANT: _bindgen_ty_14 = 1;
-pub const LC_METADATA_TUPLE: _bindgen_ty_14 = 2;
-pub const LC_METADATA_OTHER: _bindgen_ty_14 = 3;
+pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_14 = 1;
+pub const LC_ASM_ALIGN_STACK: _bindgen_ty_14 = 2;
+pub const LC_ASM_INTEL: _bindgen_ty_14 = 4;
+pub const LC_ASM_UNWIND: _bindgen_ty_14 = 8;
 pub type _bindgen_ty_14 = u32;
+pub const LC_METADATA_STRING: _bindgen_ty_15 = 0;
+pub const LC_METADATA_CONSTANT: _bindgen_ty_15 = 1;
+pub const LC_METADATA_TUPLE: _bindgen_ty_15 = 2;
+pub const LC_METADATA_OTHER: _bindgen_ty_15 = 3;
+pub type _bindgen_ty_15 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttachment {
@@ -210,19 +218,64 @@ pub struct LcDebugName {
     pub scope: LLVMMetadataRef,
     pub file: LLVMMetadataRef,
     pub line: u32,
+    pub body_line: u32,
+    pub linkage_name: LcStr,
+    pub align: u32,
+    pub is_artificial: bool,
 }
-pub const LC_RELOCATION_DEFAULT: _bindgen_ty_15 = 0;
-pub const LC_RELOCATION_STATIC: _bindgen_ty_15 = 1;
-pub const LC_RELOCATION_PIC: _bindgen_ty_15 = 2;
-pub const LC_RELOCATION_NO_PIC: _bindgen_ty_15 = 3;
-pub type _bindgen_ty_15 = u32;
-pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_16 = 0;
-pub const LC_CODE_MODEL_TINY: _bindgen_ty_16 = 1;
-pub const LC_CODE_MODEL_SMALL: _bindgen_ty_16 = 2;
-pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_16 = 3;
-pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_16 = 4;
-pub const LC_CODE_MODEL_LARGE: _bindgen_ty_16 = 5;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcDebugMember {
+    pub name: LcStr,
+    pub type_: LLVMMetadataRef,
+    pub file: LLVMMetadataRef,
+    pub line: u32,
+    pub offset: u64,
+    pub size: u64,
+    pub access: u32,
+    pub is_bit_field: bool,
+    pub is_base: bool,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcDebugBounds {
+    pub first: i64,
+    pub count: i64,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcDebugNode {
+    pub tag: u32,
+    pub name: LcStr,
+    pub linkage_name: LcStr,
+    pub directory: LcStr,
+    pub file: LLVMMetadataRef,
+    pub scope: LLVMMetadataRef,
+    pub unit: LLVMMetadataRef,
+    pub type_: LLVMMetadataRef,
+    pub members: LLVMMetadataRef,
+    pub signature: LLVMMetadataRef,
+    pub size: u64,
+    pub offset: u64,
+    pub align: u32,
+    pub line: u32,
+    pub encoding: u32,
+    pub is_type: bool,
+    pub is_declaration: bool,
+    pub is_local: bool,
+}
+pub const LC_RELOCATION_DEFAULT: _bindgen_ty_16 = 0;
+pub const LC_RELOCATION_STATIC: _bindgen_ty_16 = 1;
+pub const LC_RELOCATION_PIC: _bindgen_ty_16 = 2;
+pub const LC_RELOCATION_NO_PIC: _bindgen_ty_16 = 3;
 pub type _bindgen_ty_16 = u32;
+pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_17 = 0;
+pub const LC_CODE_MODEL_TINY: _bindgen_ty_17 = 1;
+pub const LC_CODE_MODEL_SMALL: _bindgen_ty_17 = 2;
+pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_17 = 3;
+pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_17 = 4;
+pub const LC_CODE_MODEL_LARGE: _bindgen_ty_17 = 5;
+pub type _bindgen_ty_17 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcTargetOptions {
@@ -246,15 +299,15 @@ pub struct LcSurvey {
     pub has_bfloat: bool,
     pub rounds_wide_to_bfloat: bool,
 }
-pub const LC_AREA_CODE: _bindgen_ty_17 = 0;
-pub const LC_AREA_CONSTANTS: _bindgen_ty_17 = 1;
-pub const LC_AREA_DATA: _bindgen_ty_17 = 2;
-pub const LC_AREA_COUNT: _bindgen_ty_17 = 3;
-pub type _bindgen_ty_17 = u32;
-pub const LC_OBJECT_DEFINES: _bindgen_ty_18 = 1;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_18 = 2;
-pub const LC_OBJECT_NEEDS: _bindgen_ty_18 = 3;
+pub const LC_AREA_CODE: _bindgen_ty_18 = 0;
+pub const LC_AREA_CONSTANTS: _bindgen_ty_18 = 1;
+pub const LC_AREA_DATA: _bindgen_ty_18 = 2;
+pub const LC_AREA_COUNT: _bindgen_ty_18 = 3;
 pub type _bindgen_ty_18 = u32;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_19 = 1;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_19 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_19 = 3;
+pub type _bindgen_ty_19 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcReserve {
@@ -272,8 +325,8 @@ pub struct LcReserve {
 pub struct LcLoader {
     _unused: [u8; 0],
 }
-pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_19 = 1;
-pub type _bindgen_ty_19 = u32;
+pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_20 = 1;
+pub type _bindgen_ty_20 = u32;
 unsafe extern "C" {
     pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
     pub fn lc_context_dispose(context: LLVMContextRef);
@@ -328,6 +381,8 @@ unsafe extern "C" {
     pub fn lc_layout_first_moved(module: LLVMModuleRef, layout: LcStr) -> LLVMTypeRef;
     pub fn lc_layout_relax_accesses(module: LLVMModuleRef, layout: LcStr);
     pub fn lc_layout_alloca_space(module: LLVMModuleRef) -> u32;
+    pub fn lc_layout_program_space(module: LLVMModuleRef) -> u32;
+    pub fn lc_layout_is_big_endian(module: LLVMModuleRef) -> bool;
     pub fn lc_type_class(type_: LLVMTypeRef) -> u32;
     pub fn lc_array_type(element: LLVMTypeRef, len: u64) -> LLVMTypeRef;
     pub fn lc_array_len(array: LLVMTypeRef) -> u64;
@@ -353,8 +408,28 @@ unsafe extern "C" {
         type_: LLVMTypeRef,
         pointer: LLVMValueRef,
         indices: LcOperands,
+        in_bounds: bool,
     ) -> LLVMValueRef;
     pub fn lc_constant_uncast(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_constant_words(value: LLVMValueRef, words: LcSink) -> bool;
+    pub fn lc_constant_splat(vector: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_constant_form(
+        value: LLVMValueRef,
+        stepped: *mut LLVMTypeRef,
+        in_bounds: *mut bool,
+    ) -> u32;
+    pub fn lc_constant_copy_data(data: LLVMValueRef, element: LLVMTypeRef) -> LLVMValueRef;
+    pub fn lc_constant_base(
+        module: LLVMModuleRef,
+        pointer: LLVMValueRef,
+        offset: *mut i64,
+    ) -> LLVMValueRef;
+    pub fn lc_constant_from_text(type_: LLVMTypeRef, text: LcStr) -> LLVMValueRef;
+    pub fn lc_fold_binary(op: u32, a: LLVMValueRef, b: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_fold_fneg(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn lc_fold_compare(predicate: u32, a: LLVMValueRef, b: LLVMValueRef) -> bool;
+    pub fn lc_fold_cast(cast: u32, value: LLVMValueRef, to: LLVMTypeRef) -> LLVMValueRef;
+    pub fn lc_fold_intrinsic(name: LcStr, args: LcOperands) -> LLVMValueRef;
     pub fn lc_original_function(name: *const ::core::ffi::c_char) -> *mut ::core::ffi::c_void;
     pub fn lc_symbol_get(symbol: LLVMValueRef, property: u32) -> u32;
     pub fn lc_symbol_set(symbol: LLVMValueRef, property: u32, value: u32);
@@ -375,6 +450,15 @@ unsafe extern "C" {
     pub fn lc_symbol_set_section(object: LLVMValueRef, section: LcStr);
     pub fn lc_symbol_comdat(object: LLVMValueRef, name: *mut LcStr) -> u32;
     pub fn lc_symbol_set_comdat(object: LLVMValueRef, name: LcStr, selection: u32) -> bool;
+    pub fn lc_comdat_set_selection(module: LLVMModuleRef, name: LcStr, selection: u32) -> bool;
+    pub fn lc_param_attribute_type(function: LLVMValueRef, index: u32) -> LLVMTypeRef;
+    pub fn lc_function_copy_attributes(
+        from: LLVMValueRef,
+        to: LLVMValueRef,
+        types: *const LLVMTypeRef,
+    );
+    pub fn lc_module_assembly(module: LLVMModuleRef, text: LcSink);
+    pub fn lc_module_remove_assembly(module: LLVMModuleRef);
     pub fn lc_symbol_is_used(symbol: LLVMValueRef) -> bool;
     pub fn lc_symbol_is_mentioned(symbol: LLVMValueRef) -> bool;
     pub fn lc_function_has_outside_labels(symbol: LLVMValueRef) -> bool;
@@ -630,6 +714,7 @@ unsafe extern "C" {
     pub fn lc_attachment_get(holder: LLVMValueRef, kind: LcStr) -> LLVMMetadataRef;
     pub fn lc_attachment_set(holder: LLVMValueRef, kind: LcStr, node_or_null: LLVMMetadataRef);
     pub fn lc_attachments(module: LLVMModuleRef, found: LcSink);
+    pub fn lc_attachments_of(holder: LLVMValueRef, found: LcSink);
     pub fn lc_named_metadata_add(module: LLVMModuleRef, name: LcStr, node: LLVMMetadataRef);
     pub fn lc_named_metadata_get(module: LLVMModuleRef, name: LcStr, index: u32)
     -> LLVMMetadataRef;
@@ -639,7 +724,9 @@ unsafe extern "C" {
         file: LLVMMetadataRef,
         language: u32,
         producer: LcStr,
+        flags: LcStr,
         optimized: bool,
+        lines_only: bool,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_namespace(
         module: LLVMModuleRef,
@@ -656,6 +743,14 @@ unsafe extern "C" {
         module: LLVMModuleRef,
         pointee: LLVMMetadataRef,
         size: u64,
+        name: LcStr,
+        space: u32,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_derived_type(
+        module: LLVMModuleRef,
+        tag: u32,
+        base: LLVMMetadataRef,
+        size: u64,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_typedef(
         module: LLVMModuleRef,
@@ -666,7 +761,8 @@ unsafe extern "C" {
         module: LLVMModuleRef,
         element: LLVMMetadataRef,
         size: u64,
-        len: u64,
+        bounds: *const LcDebugBounds,
+        rank: usize,
         is_vector: bool,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_record_type(
@@ -674,15 +770,12 @@ unsafe extern "C" {
         name: *const LcDebugName,
         is_union: bool,
         size: u64,
+        is_declaration: bool,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_member(
         module: LLVMModuleRef,
         record: LLVMMetadataRef,
-        name: LcStr,
-        type_: LLVMMetadataRef,
-        offset: u64,
-        size: u64,
-        is_bit_field: bool,
+        member: *const LcDebugMember,
     ) -> LLVMMetadataRef;
     pub fn lc_debug_set_members(record: LLVMMetadataRef, tuple: LLVMMetadataRef) -> bool;
     pub fn lc_debug_enumerator(
@@ -731,12 +824,40 @@ unsafe extern "C" {
         globals: *const LLVMMetadataRef,
         len: usize,
     );
+    pub fn lc_debug_constant(
+        module: LLVMModuleRef,
+        unit: LLVMMetadataRef,
+        name: *const LcDebugName,
+        type_: LLVMMetadataRef,
+        value: u64,
+        is_signed: bool,
+    ) -> LLVMMetadataRef;
+    pub fn lc_debug_scope_in_file(
+        module: LLVMModuleRef,
+        scope: LLVMMetadataRef,
+        file: LLVMMetadataRef,
+    ) -> LLVMMetadataRef;
     pub fn lc_build_debug_variable(
         at: *const LcCursor,
         variable: LLVMMetadataRef,
+        call: LLVMMetadataRef,
         value: LLVMValueRef,
         is_address: bool,
+        operations: *const u64,
+        len: usize,
     );
+    pub fn lc_debug_keep_variable(variable: LLVMMetadataRef);
+    pub fn lc_debug_set_location(instruction: LLVMValueRef, location: LLVMMetadataRef);
+    pub fn lc_debug_node_of(metadata: LLVMMetadataRef) -> LLVMMetadataRef;
+    pub fn lc_debug_node_read(node: LLVMMetadataRef, fields: *mut LcDebugNode);
+    pub fn lc_debug_nodes(module: LLVMModuleRef, found: LcSink);
+    pub fn lc_debug_underlying_type(type_: LLVMMetadataRef) -> LLVMMetadataRef;
+    pub fn lc_debug_set_name(node: LLVMMetadataRef, name: LcStr) -> bool;
+    pub fn lc_debug_set_linkage_name(node: LLVMMetadataRef, name: LcStr) -> bool;
+    pub fn lc_debug_set_local(node: LLVMMetadataRef, is_local: bool) -> bool;
+    pub fn lc_debug_define(declaration: LLVMMetadataRef, size: u64) -> bool;
+    pub fn lc_debug_replace_members(composite: LLVMMetadataRef, tuple: LLVMMetadataRef);
+    pub fn lc_debug_strip(module: LLVMModuleRef) -> bool;
     pub fn lc_targets_initialize();
     pub fn lc_process_triple(text: LcSink);
     pub fn lc_triple_architecture(triple: LcStr, text: LcSink);

@@ -9,7 +9,7 @@ use crate::harness::{assert_has, define, each_mode, host_program, opcodes};
 use crate::support::stdout;
 
 /// The verified DWARF of the module's object file.
-fn dwarf(module: &mut Module) -> Result<String> {
+pub fn dwarf(module: &mut Module) -> Result<String> {
     let object = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&object, module.emit_object(&Target::host()?)?).unwrap();
     let dump = |option| {

@@ -6,7 +6,8 @@ use std::panic::Location;
 use std::path::PathBuf;
 
 use llvm_compat::{
-    Block, Builder, Function, Jit, Module, Opcode, OptLevel, Pointers, Result, Target, Type, Value,
+    Block, Builder, ErrorKind, Function, Jit, Module, Opcode, OptLevel, Pointers, Result, Target,
+    Type, Value,
 };
 
 /// An empty module for this machine.
@@ -160,4 +161,16 @@ fn run_probe(
         }
     }
     Ok(())
+}
+
+/// The result must be an error of this kind, with these words, that blames the caller's file.
+#[track_caller]
+pub fn assert_refused<T: std::fmt::Debug>(result: Result<T>, kind: ErrorKind, words: &[&str]) {
+    let error = result.unwrap_err();
+    assert_eq!(
+        (error.kind(), error.location().file()),
+        (kind, Location::caller().file()),
+        "{error}"
+    );
+    assert_has(error.message(), words);
 }

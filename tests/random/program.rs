@@ -120,6 +120,7 @@ fn detour(mut module: Module, dice: &Dice, settings: Settings) -> Result<Module>
                 _ => module.replace_symbol(first, second),
             };
         }
+        7 => _ = module.strip_debug_info(),
         _ => {}
     }
     Ok(module)

@@ -2,6 +2,7 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
+use crate::ir::constants::fold;
 use crate::ir::types::Form;
 use crate::{Type, Value, sys};
 
@@ -25,10 +26,17 @@ use crate::{Type, Value, sys};
 /// ```
 impl<'m> Builder<'m> {
     /// A field of a struct, or an element of an array.
+    #[doc(alias("build_extract_value", "const_extract_value"))]
     #[track_caller]
     pub fn extract_value(&self, aggregate: impl Into<Value<'m>>, index: u32) -> Result<Value<'m>> {
         let aggregate = aggregate.into();
-        self.admit(&[aggregate])?;
+        let fold = move || {
+            member(aggregate.ty(), index)?;
+            Ok(aggregate.element(index))
+        };
+        if let Some(constant) = self.admit_or_fold("extract_value", [aggregate], fold)? {
+            return Ok(constant);
+        }
         let ty = member(aggregate.ty(), index)?;
         // SAFETY: the aggregate is admitted and has that member.
         Ok(Value::new(
@@ -38,6 +46,7 @@ impl<'m> Builder<'m> {
     }
 
     /// A copy of a struct or array with one member replaced.
+    #[doc(alias("build_insert_value", "const_insert_value", "set_field_at_index"))]
     #[track_caller]
     pub fn insert_value(
         &self,
@@ -46,9 +55,14 @@ impl<'m> Builder<'m> {
         index: u32,
     ) -> Result<Value<'m>> {
         let (aggregate, value) = (aggregate.into(), value.into());
-        self.admit(&[aggregate, value])?;
-        let ty = member(aggregate.ty(), index)?;
-        value.check_type(ty, format_args!("member {index} of `{}`", aggregate.ty()))?;
+        let fold = move || {
+            replaced_member(aggregate.ty(), value, index)?;
+            Ok(fold::insert(aggregate, value, index))
+        };
+        if let Some(constant) = self.admit_or_fold("insert_value", [aggregate, value], fold)? {
+            return Ok(constant);
+        }
+        let ty = replaced_member(aggregate.ty(), value, index)?;
         let value = self.convert(value, ty);
         // SAFETY: both are admitted, and the value has the very type of that member.
         let raw = unsafe {
@@ -72,9 +86,12 @@ impl<'m> Builder<'m> {
     /// ```
     #[track_caller]
     pub fn aggregate(&self, ty: Type<'m>, members: &[Value<'m>]) -> Result<Value<'m>> {
-        self.admit(members)?;
+        self.admit_unless_folded(members)?;
         self.admit_type(ty)?;
         ty.check_members(members)?;
+        if self.folds(members) {
+            return ty.const_aggregate(members);
+        }
         let mut whole = ty.poison()?;
         for (index, &member) in (0..).zip(members) {
             whole = match ty.lanes() {
@@ -86,6 +103,7 @@ impl<'m> Builder<'m> {
     }
 
     /// A lane of a vector.
+    #[doc(alias("build_extract_element", "const_extract_element"))]
     #[track_caller]
     pub fn extract_element(
         &self,
@@ -93,7 +111,13 @@ impl<'m> Builder<'m> {
         index: impl Into<Value<'m>>,
     ) -> Result<Value<'m>> {
         let (vector, index) = (vector.into(), index.into());
-        self.admit(&[vector, index])?;
+        let fold = move || {
+            lane(vector.ty(), index)?;
+            Ok(fold::lane_index(index).and_then(|index| vector.element(index)))
+        };
+        if let Some(constant) = self.admit_or_fold("extract_element", [vector, index], fold)? {
+            return Ok(constant);
+        }
         let ty = lane(vector.ty(), index)?;
         // SAFETY: they are an admitted vector and integer.
         Ok(Value::new(
@@ -103,6 +127,7 @@ impl<'m> Builder<'m> {
     }
 
     /// A copy of a vector with one lane replaced.
+    #[doc(alias("build_insert_element", "const_insert_element"))]
     #[track_caller]
     pub fn insert_element(
         &self,
@@ -111,9 +136,16 @@ impl<'m> Builder<'m> {
         index: impl Into<Value<'m>>,
     ) -> Result<Value<'m>> {
         let (vector, value, index) = (vector.into(), value.into(), index.into());
-        self.admit(&[vector, value, index])?;
-        let ty = lane(vector.ty(), index)?;
-        value.check_type(ty, format_args!("a lane of `{}`", vector.ty()))?;
+        let fold = move || {
+            replaced_lane(vector.ty(), value, index)?;
+            Ok(fold::lane_index(index).and_then(|index| fold::insert(vector, value, index)))
+        };
+        if let Some(constant) =
+            self.admit_or_fold("insert_element", [vector, value, index], fold)?
+        {
+            return Ok(constant);
+        }
+        let ty = replaced_lane(vector.ty(), value, index)?;
         let value = self.convert(value, ty);
         // SAFETY: all are admitted, and the value has the very type of a lane.
         let raw = unsafe {
@@ -124,6 +156,7 @@ impl<'m> Builder<'m> {
 
     /// A vector of lanes picked from two fixed vectors of one type. Those of `b` are numbered after
     /// those of `a`, and -1 leaves a lane undefined.
+    #[doc(alias("build_shuffle_vector", "const_shuffle_vector"))]
     #[track_caller]
     pub fn shuffle(
         &self,
@@ -132,28 +165,21 @@ impl<'m> Builder<'m> {
         picks: &[i32],
     ) -> Result<Value<'m>> {
         let (a, b) = (a.into(), b.into());
-        self.admit(&[a, b])?;
-        let Some((len, false)) = a.ty().lanes().filter(|_| a.ty() == b.ty()) else {
-            fail!(
-                TypeMismatch,
-                "`shuffle` needs fixed vectors of one type, not `{}` and `{}`",
-                a.ty(),
-                b.ty()
-            );
-        };
-        if let Some(pick) =
-            picks.iter().find(|&&pick| !(-1..2 * i64::from(len)).contains(&pick.into()))
-        {
-            fail!(InvalidArgument, "two `{}` have no lane {pick}", a.ty());
+        let fold = move || Ok(fold::shuffle(shuffled_type(a, b, picks)?, [a, b], picks));
+        if let Some(constant) = self.admit_or_fold("shuffle", [a, b], fold)? {
+            return Ok(constant);
         }
-        let ty = a.ty().lane().vector(picks.len() as u32)?;
+        let ty = shuffled_type(a, b, picks)?;
         Ok(self.pick_lanes(a, self.convert(b, a.ty()), picks, ty))
     }
 
     /// A vector of this type with the value in every lane.
     #[track_caller]
     pub fn splat(&self, ty: Type<'m>, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
-        let empty = ty.poison()?;
+        let (empty, value) = (ty.poison()?, value.into());
+        if let Some((len, false)) = ty.lanes().filter(|_| self.folds(&[empty, value])) {
+            return ty.const_aggregate(&vec![value; len as usize]);
+        }
         let first = self.insert_element(empty, value, self.module.constant(0))?;
         Ok(self.pick_lanes(first, empty, &vec![0; ty.element_count().unwrap_or(0) as usize], ty))
     }
@@ -192,4 +218,37 @@ fn lane<'m>(vector: Type<'m>, index: Value<'m>) -> Result<Type<'m>> {
         fail!(InvalidArgument, "`{vector}` has no lane {known}");
     }
     Ok(vector.lane())
+}
+
+#[inline(always)]
+#[track_caller]
+fn replaced_member<'m>(aggregate: Type<'m>, value: Value<'m>, index: u32) -> Result<Type<'m>> {
+    let ty = member(aggregate, index)?;
+    value.check_type(ty, format_args!("member {index} of `{aggregate}`"))?;
+    Ok(ty)
+}
+
+#[inline(always)]
+#[track_caller]
+fn replaced_lane<'m>(vector: Type<'m>, value: Value<'m>, index: Value<'m>) -> Result<Type<'m>> {
+    let ty = lane(vector, index)?;
+    value.check_type(ty, format_args!("a lane of `{vector}`"))?;
+    Ok(ty)
+}
+
+#[track_caller]
+fn shuffled_type<'m>(a: Value<'m>, b: Value<'m>, picks: &[i32]) -> Result<Type<'m>> {
+    let Some((len, false)) = a.ty().lanes().filter(|_| a.ty() == b.ty()) else {
+        fail!(
+            TypeMismatch,
+            "`shuffle` needs fixed vectors of one type, not `{}` and `{}`",
+            a.ty(),
+            b.ty()
+        );
+    };
+    if let Some(pick) = picks.iter().find(|&&pick| !(-1..2 * i64::from(len)).contains(&pick.into()))
+    {
+        fail!(InvalidArgument, "two `{}` have no lane {pick}", a.ty());
+    }
+    a.ty().lane().vector(picks.len() as u32)
 }

@@ -3,6 +3,7 @@
 use super::Builder;
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::ir::coded_enum;
+use crate::ir::constants::fold;
 use crate::ir::types::Scalar;
 use crate::{Type, Value, sys};
 
@@ -111,40 +112,58 @@ macro_rules! binary_operations {
 impl<'m> Builder<'m> {
     binary_operations! {
         /// Adds integers.
+        #[doc(alias("build_int_add", "const_add"))]
         add = LC_BINARY_ADD, Int;
         /// Subtracts integers.
+        #[doc(alias("build_int_sub", "const_sub"))]
         sub = LC_BINARY_SUB, Int;
         /// Multiplies integers.
+        #[doc(alias("build_int_mul", "const_mul"))]
         mul = LC_BINARY_MUL, Int;
         /// Divides unsigned integers.
+        #[doc(alias("build_int_unsigned_div", "const_unsigned_div"))]
         udiv = LC_BINARY_UDIV, Int;
         /// Divides signed integers, rounding towards zero.
+        #[doc(alias("build_int_signed_div", "const_signed_div"))]
         sdiv = LC_BINARY_SDIV, Int;
         /// The remainder of unsigned integers.
+        #[doc(alias("build_int_unsigned_rem", "const_unsigned_remainder"))]
         urem = LC_BINARY_UREM, Int;
         /// The remainder of signed integers, with the sign of `a`.
+        #[doc(alias("build_int_signed_rem", "const_signed_remainder"))]
         srem = LC_BINARY_SREM, Int;
         /// Shifts left.
+        #[doc(alias("build_left_shift", "const_shl"))]
         shl = LC_BINARY_SHL, Int;
         /// Shifts right, filling with zeros.
+        #[doc(alias("build_right_shift", "const_rshr"))]
         lshr = LC_BINARY_LSHR, Int;
         /// Shifts right, filling with the sign.
+        #[doc(alias("build_right_shift", "const_ashr"))]
         ashr = LC_BINARY_ASHR, Int;
         /// Bitwise and.
+        #[doc(alias("build_and", "const_and"))]
         and = LC_BINARY_AND, Int;
         /// Bitwise or.
+        #[doc(alias("build_or", "const_or"))]
         or = LC_BINARY_OR, Int;
         /// Bitwise exclusive or.
+        #[doc(alias("build_xor", "const_xor"))]
         xor = LC_BINARY_XOR, Int;
         /// Adds floats.
+        #[doc(alias("build_float_add", "const_add"))]
         fadd = LC_BINARY_FADD, Float;
         /// Subtracts floats.
+        #[doc(alias("build_float_sub", "const_sub"))]
         fsub = LC_BINARY_FSUB, Float;
         /// Multiplies floats.
+        #[doc(alias("build_float_mul", "const_mul"))]
         fmul = LC_BINARY_FMUL, Float;
         /// Divides floats.
+        #[doc(alias("build_float_div", "const_div"))]
         fdiv = LC_BINARY_FDIV, Float;
         /// The remainder of floats, as C's `fmod`.
+        #[doc(alias("build_float_rem", "const_remainder"))]
         frem = LC_BINARY_FREM, Float;
     }
 
@@ -158,7 +177,13 @@ impl<'m> Builder<'m> {
         a: Value<'m>,
         b: Value<'m>,
     ) -> Result<Value<'m>> {
-        self.admit(&[a, b])?;
+        let fold = move || {
+            check_operands(name, scalar, &[a, b])?;
+            Ok(fold::binary(code, a, b))
+        };
+        if let Some(constant) = self.admit_or_fold(name, [a, b], fold)? {
+            return Ok(constant);
+        }
         check_operands(name, scalar, &[a, b])?;
         // SAFETY: the operands are admitted and have one type, which the operation takes.
         Ok(Value::new(
@@ -168,6 +193,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Negates an integer.
+    #[doc(alias("build_int_neg", "const_neg"))]
     #[track_caller]
     pub fn neg(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
@@ -176,6 +202,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Flips every bit of an integer.
+    #[doc(alias("build_not", "const_not"))]
     #[track_caller]
     pub fn not(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
@@ -184,10 +211,17 @@ impl<'m> Builder<'m> {
     }
 
     /// Flips the sign of a float.
+    #[doc(alias("build_float_neg", "const_neg"))]
     #[track_caller]
     pub fn fneg(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
-        self.admit(&[value])?;
+        let fold = move || {
+            check_operands("fneg", Scalar::Float, &[value])?;
+            Ok(fold::fneg(value))
+        };
+        if let Some(constant) = self.admit_or_fold("fneg", [value], fold)? {
+            return Ok(constant);
+        }
         check_operands("fneg", Scalar::Float, &[value])?;
         // SAFETY: the operand is an admitted float.
         Ok(Value::new(unsafe { sys::lc_build_fneg(self.cursor(), value.raw()) }, value.ty()))
@@ -206,6 +240,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(b.is_null(x)?.as_instruction().unwrap().int_predicate(), Some(IntPredicate::Eq));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("build_int_compare", "const_int_compare"))]
     #[inline]
     #[track_caller]
     pub fn icmp(
@@ -231,6 +266,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(is_nan.float_predicate(), Some(FloatPredicate::Uno));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("build_float_compare", "const_compare"))]
     #[inline]
     #[track_caller]
     pub fn fcmp(
@@ -243,6 +279,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Whether a pointer is null, or an integer zero.
+    #[doc(alias = "build_is_null")]
     #[track_caller]
     pub fn is_null(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
@@ -258,7 +295,13 @@ impl<'m> Builder<'m> {
         a: Value<'m>,
         b: Value<'m>,
     ) -> Result<Value<'m>> {
-        self.admit(&[a, b])?;
+        let fold = move || {
+            check_operands(name, scalar, &[a, b])?;
+            Ok(fold::compare(predicate, a, b))
+        };
+        if let Some(constant) = self.admit_or_fold(name, [a, b], fold)? {
+            return Ok(constant);
+        }
         check_operands(name, scalar, &[a, b])?;
         let b = self.convert(b, a.ty());
         // SAFETY: the operands are admitted and have one type, which the predicate takes.
@@ -281,6 +324,7 @@ impl<'m> Builder<'m> {
     /// assert_eq!(least.to_string(), "%least = select i1 %less, i32 %x, i32 %y");
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("build_select", "const_select"))]
     #[track_caller]
     pub fn select(
         &self,
@@ -289,18 +333,11 @@ impl<'m> Builder<'m> {
         b: impl Into<Value<'m>>,
     ) -> Result<Value<'m>> {
         let (condition, a, b) = (condition.into(), a.into(), b.into());
-        self.admit(&[condition, a, b])?;
-        if a.ty() != b.ty() || !a.ty().is_value_type() {
-            fail!(
-                TypeMismatch,
-                "`select` chooses between values of one type, not `{}` and `{}`",
-                a.ty(),
-                b.ty()
-            );
+        let fold = move || Ok(fold::select(chosen_type(condition, a, b)?, [condition, a, b]));
+        if let Some(constant) = self.admit_or_fold("select", [condition, a, b], fold)? {
+            return Ok(constant);
         }
-        let lanes = condition.ty().lanes().and(a.ty().lanes());
-        condition.check_type(self.module.i1().with_lanes(lanes), "the condition of `select`")?;
-        let ty = if a.ty().is_identical(b.ty()) { a.ty() } else { a.ty().shape() };
+        let ty = chosen_type(condition, a, b)?;
         let (a, b) = (self.convert(a, ty), self.convert(b, ty));
         // SAFETY: the operands are admitted, and their types fit.
         Ok(Value::new(
@@ -313,11 +350,34 @@ impl<'m> Builder<'m> {
     #[track_caller]
     pub fn freeze(&self, value: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let value = value.into();
-        self.admit(&[value])?;
+        let fold = move || {
+            self.module.check_parts("the operand of `freeze`", &[value.ty()])?;
+            Ok(fold::freeze(value))
+        };
+        if let Some(constant) = self.admit_or_fold("freeze", [value], fold)? {
+            return Ok(constant);
+        }
         self.module.check_parts("the operand of `freeze`", &[value.ty()])?;
         // SAFETY: the operand is admitted and has a value.
         Ok(Value::new(unsafe { sys::lc_build_freeze(self.cursor(), value.raw()) }, value.ty()))
     }
+}
+
+/// Checks the operands of a `select`, and gives its type.
+#[inline(always)]
+#[track_caller]
+fn chosen_type<'m>(condition: Value<'m>, a: Value<'m>, b: Value<'m>) -> Result<Type<'m>> {
+    if a.ty() != b.ty() || !a.ty().is_value_type() {
+        fail!(
+            TypeMismatch,
+            "`select` chooses between values of one type, not `{}` and `{}`",
+            a.ty(),
+            b.ty()
+        );
+    }
+    let lanes = condition.ty().lanes().and(a.ty().lanes());
+    condition.check_type(a.module().i1().with_lanes(lanes), "the condition of `select`")?;
+    Ok(if a.ty().is_identical(b.ty()) { a.ty() } else { a.ty().shape() })
 }
 
 /// Checks that one or more operands have one type, made of `scalar`.

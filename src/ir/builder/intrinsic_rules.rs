@@ -55,7 +55,7 @@ pub(super) fn check_parts(
 
 /// `name` has no suffixes, and LLVM's table allows the signature.
 #[track_caller]
-pub(super) fn check_types(name: &str, signature: Type<'_>) -> Result<()> {
+pub(in crate::ir) fn check_types(name: &str, signature: Type<'_>) -> Result<()> {
     let (result, params, _) = signature.signature().unwrap_or((signature, &[], false));
     let is_vector = |ty: &Type<'_>| ty.kind() == TypeKind::Vector;
     let Some(vector) = params.iter().copied().chain([result]).find(is_vector) else {

@@ -3,9 +3,11 @@
 use super::{Builder, intrinsic_rules};
 use crate::error::{Result, fail};
 use crate::ir::check_alignment;
+use crate::ir::constants::fold;
+use crate::ir::symbols::intrinsics::Intrinsic;
 use crate::ir::types::Form;
 use crate::sys::{self, compat};
-use crate::{Attribute, Call, Metadata, Type, Value, version};
+use crate::{Attribute, Call, Metadata, Type, Value};
 
 /// Intrinsics.
 ///
@@ -27,8 +29,9 @@ use crate::{Attribute, Call, Metadata, Type, Value, version};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 impl<'m> Builder<'m> {
-    /// Calls any intrinsic of the host, named without its type suffixes. Those follow from `result`
-    /// and the arguments, as this host and mode want them.
+    /// Calls any intrinsic of the host. Its type suffixes follow from `result` and the arguments, as
+    /// this host and mode want them. If the name has some already they must fit those types, and
+    /// may be any release's: `llvm.memcpy.p0.p0.i64` and `llvm.memcpy.p0i8.p0i8.i64` both serve.
     ///
     /// A few intrinsics take other arguments on other hosts. The methods that call them by meaning,
     /// such as [`lifetime_start`](Self::lifetime_start), hide that.
@@ -70,7 +73,7 @@ impl<'m> Builder<'m> {
         metadata: &[Metadata<'m>],
     ) -> Result<Value<'m>> {
         let module = self.module;
-        self.admit(args)?;
+        self.admit_unless_folded(args)?;
         let mut params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
         intrinsic_rules::check_parts(module, name, result, &params)?;
         let mut operands = args.to_vec();
@@ -85,25 +88,8 @@ impl<'m> Builder<'m> {
         }
         let given =
             module.make_type(Form::Function { result, params: params.into(), variadic: false });
-        // SAFETY: the adaptor takes any text.
-        let id = unsafe { sys::lc_intrinsic_id(sys::lend(name)) };
-        if id == 0 {
-            fail!(
-                Unsupported,
-                "LLVM {} has no intrinsic `{name}`; leave out any type suffixes",
-                version()
-            );
-        }
-        // SAFETY: the id is valid, and each candidate is a live function type.
-        let accepts = |ty: &Type<'m>| unsafe { sys::lc_intrinsic_accepts(id, ty.raw()) };
-        let Some(ty) = self.signatures_for(name, given).find(accepts) else {
-            fail!(
-                TypeMismatch,
-                "the intrinsic `{name}` has no form `{given}` on LLVM {}",
-                version()
-            );
-        };
-        intrinsic_rules::check_types(name, given)?;
+        let intrinsic = Intrinsic::find(name, given)?;
+        let Intrinsic { id, name, ty } = intrinsic;
         intrinsic_rules::check_arguments(name, args)?;
         intrinsic_rules::check_metadata(name, metadata)?;
         for (index, arg) in (0..).zip(args) {
@@ -117,41 +103,14 @@ impl<'m> Builder<'m> {
                 );
             }
         }
-        // SAFETY: the intrinsic has that type.
-        let callee = self
-            .module
-            .value_from(unsafe { sys::lc_intrinsic_declare(self.module.raw(), id, ty.raw()) });
+        if self.is_folding() {
+            let fold = || Ok(fold::intrinsic(&name["llvm.".len()..], result, args));
+            if let Some(constant) = self.fold_or_admit(name, args, fold)? {
+                return Ok(constant);
+            }
+        }
+        let callee = module.value_from(intrinsic.declare());
         Ok(self.convert(self.build_call(ty, callee, &operands, None), result))
-    }
-
-    /// The function types that an intrinsic may have for a call of type `given`. In typed mode it
-    /// wants pointers to bytes, pointers to the data that it moves, or takes any.
-    fn signatures_for(&self, name: &str, given: Type<'m>) -> impl Iterator<Item = Type<'m>> {
-        let module = self.module;
-        let (result, params, _) = given.signature().unwrap_or((given, &[], false));
-        let function = move |result, params: &[Type<'m>], variadic| {
-            module.make_type(Form::Function { result, params: params.into(), variadic })
-        };
-        let data =
-            if result.is_void() { params.first().copied().unwrap_or(result) } else { result };
-        // A store starts with its data, and a load ends with what inactive lanes get.
-        let data_index = if result.is_void() { 0 } else { params.len().max(2) - 1 };
-        let to_data =
-            move |(index, &param): (usize, &Type<'m>)| match (param.address_space(), param.lanes())
-            {
-                _ if index == data_index && param == data => data,
-                (Some(space), None) => data.pointer_in_valid(space),
-                (Some(space), lanes) => data.lane().pointer_in_valid(space).with_lanes(lanes),
-                _ => param,
-            };
-        let moving_data = std::iter::once_with(move || {
-            function(result, &params.iter().enumerate().map(to_data).collect::<Vec<_>>(), false)
-        });
-        let variadic =
-            (0..=params.len()).map(move |fixed| function(result, &params[..fixed], true).shape());
-        // These are declared to take any pointer, but the verifier wants one to their data.
-        let to_bytes = (!name.starts_with("llvm.masked.")).then(|| given.shape());
-        to_bytes.into_iter().chain(moving_data).chain([given]).chain(variadic)
     }
 
     /// Copies `len` bytes between places that do not overlap. Each is followed by its alignment.
@@ -170,6 +129,7 @@ impl<'m> Builder<'m> {
     /// b.memset(to, 8, module.constant(0_u8), len)?;
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "build_memcpy")]
     #[track_caller]
     pub fn memcpy(
         &self,
@@ -184,6 +144,7 @@ impl<'m> Builder<'m> {
     }
 
     /// As [`memcpy`](Self::memcpy), between places that may overlap.
+    #[doc(alias = "build_memmove")]
     #[track_caller]
     pub fn memmove(
         &self,
@@ -199,6 +160,7 @@ impl<'m> Builder<'m> {
 
     /// Fills `len` bytes, aligned to `align`, with an `i8`.
     /// [`memcpy`](Self::memcpy) has an example.
+    #[doc(alias = "build_memset")]
     #[track_caller]
     pub fn memset(
         &self,

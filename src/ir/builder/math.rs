@@ -171,7 +171,7 @@ impl<'m> Builder<'m> {
         intrinsic: &str,
         operands: [Value<'m>; 2],
     ) -> Result<(Value<'m>, Value<'m>)> {
-        self.admit(&operands)?;
+        self.admit_unless_folded(&operands)?;
         check_operands(name, Scalar::Int, &operands)?;
         let ty = operands[0].ty();
         let pair = self.module.struct_type(&[ty, self.module.i1().with_lanes(ty.lanes())])?;

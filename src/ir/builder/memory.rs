@@ -189,7 +189,9 @@ impl<'m> Builder<'m> {
         indices: &[Value<'m>],
     ) -> Result<Value<'m>> {
         let pointer = pointer.into();
-        self.admit(&[pointer])?;
+        if let Some(constant) = self.admit_or_fold_gep(ty, pointer, indices)? {
+            return Ok(constant);
+        }
         self.admit_more(indices)?;
         self.admit_type(ty)?;
         Ok(self.build_gep(ty, pointer, indices, check_gep(ty, pointer, indices)?, false))
@@ -219,7 +221,9 @@ impl<'m> Builder<'m> {
         field: u32,
     ) -> Result<Value<'m>> {
         let (pointer, member) = (pointer.into(), ty.field(field)?);
-        self.admit(&[pointer])?;
+        if let Some(constant) = self.admit_or_fold_field(ty, pointer, field)? {
+            return Ok(constant);
+        }
         self.admit_type(ty)?;
         let indices = [self.module.field_index(0), self.module.field_index(field)];
         let types = if is_plain_access(ty, pointer) {

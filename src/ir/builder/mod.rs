@@ -14,10 +14,11 @@ mod casts;
 mod control;
 mod coroutines;
 mod exceptions;
+mod folding;
 mod funclets;
 mod heap;
 mod inserting;
-mod intrinsic_rules;
+pub(super) mod intrinsic_rules;
 mod intrinsics;
 mod math;
 mod memory;
@@ -45,9 +46,9 @@ use crate::sys::{self, LcCursor};
 /// A place in a function at which instructions are added.
 ///
 /// Every call checks its operands and returns an error that names the cause and the caller's line,
-/// leaving the IR as it was. Nothing is folded: `add` of two constants is an instruction on every
-/// host. Calls that go through a pointer take the type, and in typed mode the builder adds the
-/// conversions that LLVM needs, so one source serves both modes.
+/// leaving the IR as it was. Nothing is folded [unless you ask](Self::set_folding): `add` of two
+/// constants is an instruction on every host. Calls that go through a pointer take the type, and in
+/// typed mode the builder adds the conversions that LLVM needs, so one source serves both modes.
 ///
 /// ```
 /// use llvm_compat::{Builder, ErrorKind, Module};
@@ -84,12 +85,15 @@ use crate::sys::{self, LcCursor};
 pub struct Builder<'m> {
     /// From [`Module::pinned`].
     module: &'m Module,
+    /// The same, or null while it folds. It is only compared.
+    unless_folding: Cell<*const Module>,
     at: Cell<LcCursor>,
 }
 
 impl<'m> Builder<'m> {
     /// A builder that stands nowhere until it is [moved](Self::move_to), for a struct that holds
     /// one from the start. Its block is like an erased one.
+    #[doc(alias = "create_builder")]
     pub fn new(module: &'m Module) -> Self {
         // SAFETY: the context is live, and the name ends in a NUL.
         let nowhere = Block::new(
@@ -109,7 +113,8 @@ impl<'m> Builder<'m> {
             before: null_mut(),
             location: null_mut(),
         };
-        Self { module: block.module(), at: Cell::new(at) }
+        let module = block.module();
+        Self { module, unless_folding: Cell::new(module), at: Cell::new(at) }
     }
 
     /// A builder that adds just before an instruction, with its debug location.
@@ -121,6 +126,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes on at the end of a block. The debug location stays unless the function changes.
+    #[doc(alias = "position_at_end")]
     #[inline]
     #[track_caller]
     pub fn move_to(&self, block: Block<'m>) -> Result<()> {
@@ -136,6 +142,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Goes on just before an instruction.
+    #[doc(alias("position_before", "position_at"))]
     #[track_caller]
     pub fn move_before(&self, instruction: Instruction<'m>) -> Result<()> {
         self.move_to(instruction.attached_block()?)?;
@@ -150,6 +157,7 @@ impl<'m> Builder<'m> {
     }
 
     /// The block that it builds in.
+    #[doc(alias = "get_insert_block")]
     #[inline]
     pub fn block(&self) -> Block<'m> {
         Block::new(self.at.get().block, self.module)
@@ -171,6 +179,10 @@ impl<'m> Builder<'m> {
         self.at.as_ptr()
     }
 
+    pub(super) fn raw_location(&self) -> sys::LLVMMetadataRef {
+        self.at.get().location
+    }
+
     pub(super) fn set_raw_location(&self, location: sys::LLVMMetadataRef) {
         self.at.set(LcCursor { location, ..self.at.get() });
     }
@@ -184,12 +196,18 @@ impl<'m> Builder<'m> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn admit(&self, operands: &[Value<'m>]) -> Result<()> {
+        let admitted = operands.iter().all(|operand| operand.ty().is_of(self.module))
+            && self.admits_own(operands);
+        if admitted { Ok(()) } else { self.explain_refusal(operands) }
+    }
+
+    /// For operands of this module.
+    #[inline(always)]
+    fn admits_own(&self, operands: &[Value<'m>]) -> bool {
         let raw = |index: usize| operands.get(index).map_or(null_mut(), |operand| operand.raw());
         // SAFETY: what the cursor points to is live, and so are the operands.
-        let admitted = operands.iter().all(|operand| operand.ty().is_of(self.module))
-            && unsafe { sys::lc_cursor_admits(self.cursor(), raw(0), raw(1)) }
-            && operands.iter().skip(2).all(|operand| self.is_usable(*operand));
-        if admitted { Ok(()) } else { self.explain_refusal(operands) }
+        let admits_first = unsafe { sys::lc_cursor_admits(self.cursor(), raw(0), raw(1)) };
+        admits_first && operands.iter().skip(2).all(|operand| self.is_usable(*operand))
     }
 
     /// Checks further operands, after [`admit`](Self::admit).

@@ -82,21 +82,21 @@ impl<'m> Builder<'m> {
     }
 
     /// A [`zext`](Self::zext), or between types of one width a [`bitcast`](Self::bitcast).
-    #[doc(alias = "build_int_z_extend_or_bit_cast")]
+    #[doc(alias = "build_int_z_extend_or_bit_cast", alias = "const_z_ext_or_bit_cast")]
     #[track_caller]
     pub fn zext_or_bitcast(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
         self.cast_or_bitcast(Opcode::ZExt, value.into(), to)
     }
 
     /// A [`sext`](Self::sext), or between types of one width a [`bitcast`](Self::bitcast).
-    #[doc(alias = "build_int_s_extend_or_bit_cast")]
+    #[doc(alias = "build_int_s_extend_or_bit_cast", alias = "const_s_extend_or_bit_cast")]
     #[track_caller]
     pub fn sext_or_bitcast(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
         self.cast_or_bitcast(Opcode::SExt, value.into(), to)
     }
 
     /// A [`trunc`](Self::trunc), or between types of one width a [`bitcast`](Self::bitcast).
-    #[doc(alias = "build_int_truncate_or_bit_cast")]
+    #[doc(alias = "build_int_truncate_or_bit_cast", alias = "const_truncate_or_bit_cast")]
     #[track_caller]
     pub fn trunc_or_bitcast(&self, value: impl Into<Value<'m>>, to: Type<'m>) -> Result<Value<'m>> {
         self.cast_or_bitcast(Opcode::Trunc, value.into(), to)
@@ -130,7 +130,7 @@ impl<'m> Builder<'m> {
         start: impl Into<Value<'m>>,
     ) -> Result<Value<'m>> {
         let (end, start) = (end.into(), start.into());
-        self.admit(&[end, start])?;
+        self.admit_unless_folded(&[end, start])?;
         self.admit_type(ty)?;
         if end.ty() != start.ty() || end.ty().kind() != crate::TypeKind::Pointer {
             fail!(

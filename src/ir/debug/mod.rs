@@ -24,15 +24,21 @@
 //! # Ok::<(), llvm_compat::Error>(())
 //! ```
 
+mod locations;
+mod members;
+mod nodes;
 mod scopes;
 mod types;
 
 use std::path::Path;
 
-pub use scopes::{Location, Scope, Variable};
-pub use types::{Encoding, Member, SourceType};
+pub use locations::Location;
+pub use members::{Access, Member};
+pub use nodes::{Node, Tag};
+pub use scopes::{Scope, Step, Variable};
+pub use types::{Encoding, Qualifier, SourceType};
 
-use super::{FlagBehavior, Global, Metadata, check_name, check_text};
+use super::{FlagBehavior, Global, Metadata, check_alignment, check_name, check_text};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::sys::{self, LLVMMetadataRef, LcDebugName};
@@ -75,6 +81,8 @@ impl Language {
 /// let ada = Language::from_number(0x0d);
 /// module.add_debug_unit("main.adb", UnitOptions::new(ada).producer("mine 1.0").optimized(true))?;
 /// assert!(module.to_string().contains(r#"producer: "mine 1.0", isOptimized: true"#));
+/// module.add_debug_unit("lean.adb", UnitOptions::new(ada).flags("-g1").lines_only(true))?;
+/// assert_eq!(module.debug_units().len(), 2);
 /// assert_eq!(ada.number(), 0x0d);
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
@@ -83,13 +91,16 @@ impl Language {
 pub struct UnitOptions {
     language: Language,
     producer: String,
+    flags: String,
     optimized: bool,
+    lines_only: bool,
 }
 
 impl UnitOptions {
     /// Code in this language that is not optimised, from a compiler with no name.
     pub fn new(language: Language) -> Self {
-        Self { language, producer: String::new(), optimized: false }
+        let (producer, flags) = Default::default();
+        Self { language, producer, flags, optimized: false, lines_only: false }
     }
 
     /// The name and version of the compiler.
@@ -100,6 +111,17 @@ impl UnitOptions {
     /// Tells debuggers whether the code will be optimised.
     pub fn optimized(self, optimized: bool) -> Self {
         Self { optimized, ..self }
+    }
+
+    /// The options that the compiler was run with.
+    pub fn flags(self, flags: &str) -> Self {
+        Self { flags: flags.into(), ..self }
+    }
+
+    /// Whether object files get only lines and inlined calls, which is enough for a backtrace.
+    /// What is said of variables is then ignored.
+    pub fn lines_only(self, lines_only: bool) -> Self {
+        Self { lines_only, ..self }
     }
 }
 
@@ -125,6 +147,7 @@ impl From<&UnitOptions> for UnitOptions {
 /// let unit = module.add_debug_unit("main.c", Language::C)?;
 /// let (header, int) = (unit.add_file("limits.h")?, unit.basic_type("int", 4, Encoding::Signed)?);
 /// unit.describe_global(module.add_global("limit", module.i32())?, header.name_at("limit", 3), int)?;
+/// unit.describe_constant(header.name_at("LEAST", 4), int, -1)?;
 /// assert!(module.to_string().contains(r#"!DIGlobalVariable(name: "limit""#));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
@@ -139,13 +162,28 @@ pub struct Unit<'m> {
 pub struct File<'m>(Metadata<'m>);
 
 /// A name in the source, with the file and line that declare it. See [`File::name_at`].
-/// [`Unit`] has an example.
+///
+/// ```
+/// # use llvm_compat::*;
+/// # let module = Module::new("example");
+/// # let unit = module.add_debug_unit("main.c", debug::Language::C)?;
+/// let thunk = module.add_function("main.thunk", module.fn_type(module.void(), &[])?)?;
+/// let name = unit.file().name_at("thunk", 4).linked_as("main.thunk").body_at(5).artificial();
+/// assert_eq!(unit.describe_function(thunk, name, None, &[])?.node().linkage_name(), "main.thunk");
+/// let page = unit.struct_type(unit.file().name_at("page", 9).aligned(4096), 4096)?;
+/// assert_eq!(page.node().alignment_in_bits(), 4096 * 8);
+/// # Ok::<(), llvm_compat::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct SourceName<'a, 'm> {
     name: &'a str,
     file: File<'m>,
     line: u32,
     namespace: Option<Namespace<'m>>,
+    linkage_name: &'a str,
+    body_line: u32,
+    alignment: Option<u32>,
+    is_artificial: bool,
 }
 
 /// A namespace or module of the source. [`Unit::namespace`] makes one, and [`SourceName::within`]
@@ -167,6 +205,7 @@ pub struct Namespace<'m>(Metadata<'m>);
 
 impl<'m> Namespace<'m> {
     /// The namespace of this name inside this one.
+    #[doc(alias = "create_namespace")]
     #[track_caller]
     pub fn namespace(self, name: &str) -> Result<Namespace<'m>> {
         Self::new(self.0.module(), Some(self), name)
@@ -193,15 +232,49 @@ impl<'m> Namespace<'m> {
 impl<'m> File<'m> {
     /// A name that is declared at a line of this file.
     pub fn name_at<'a>(self, name: &'a str, line: u32) -> SourceName<'a, 'm> {
-        SourceName { name, file: self, line, namespace: None }
+        SourceName {
+            name,
+            file: self,
+            line,
+            namespace: None,
+            linkage_name: "",
+            body_line: line,
+            alignment: None,
+            is_artificial: false,
+        }
     }
 }
 
-impl<'m> SourceName<'_, 'm> {
+impl<'a, 'm> SourceName<'a, 'm> {
     /// The same name, declared in a namespace.
     #[must_use]
     pub fn within(self, namespace: Namespace<'m>) -> Self {
         Self { namespace: Some(namespace), ..self }
+    }
+
+    /// For a function or global variable, its name in an object file. Without this, the symbol's
+    /// name is given only if debuggers can demangle it, since gdb shows it in place of the source's.
+    #[must_use]
+    pub fn linked_as(self, linkage_name: &'a str) -> Self {
+        Self { linkage_name, ..self }
+    }
+
+    /// For a function, the line at which its body starts, if that is a later one.
+    #[must_use]
+    pub fn body_at(self, line: u32) -> Self {
+        Self { body_line: line, ..self }
+    }
+
+    /// For a type or a global variable, the alignment in bytes that the source asks for.
+    #[must_use]
+    pub fn aligned(self, bytes: u32) -> Self {
+        Self { alignment: Some(bytes), ..self }
+    }
+
+    /// For a function, struct or union, that the compiler made it up.
+    #[must_use]
+    pub fn artificial(self) -> Self {
+        Self { is_artificial: true, ..self }
     }
 
     #[track_caller]
@@ -209,7 +282,24 @@ impl<'m> SourceName<'_, 'm> {
         self.file.0.check_of(module)?;
         check_text("a name in debug info", self.name)?;
         let (name, scope) = (sys::lend(self.name), Namespace::raw_in(self.namespace, module)?);
-        Ok(LcDebugName { name, scope, file: self.file.0.raw(), line: self.line })
+        check_text("a name in debug info", self.linkage_name)?;
+        let bytes = self.alignment.unwrap_or(0);
+        if self.alignment.is_some() {
+            check_alignment(bytes.into())?;
+        }
+        let Some(align) = bytes.checked_mul(8) else {
+            fail!(InvalidArgument, "an alignment of {bytes} is too large for debug info");
+        };
+        Ok(LcDebugName {
+            name,
+            scope,
+            file: self.file.0.raw(),
+            line: self.line,
+            body_line: self.body_line,
+            linkage_name: sys::lend(self.linkage_name),
+            align,
+            is_artificial: self.is_artificial,
+        })
     }
 }
 
@@ -220,17 +310,19 @@ impl Module {
     ///
     /// It adds the module flags that are needed: DWARF 4, or CodeView where the triple is for MSVC.
     /// To choose another DWARF version, [add the flag](Self::add_flag) `"Dwarf Version"` first.
+    #[doc(alias = "create_debug_info_builder")]
     #[track_caller]
     pub fn add_debug_unit(
         &self,
         path: impl AsRef<Path>,
         options: impl Into<UnitOptions>,
     ) -> Result<Unit<'_>> {
-        let UnitOptions { language, producer, optimized } = options.into();
+        let UnitOptions { language, producer, flags, optimized, lines_only } = options.into();
         if !language.is_known_to_every_host() {
             fail!(InvalidArgument, "{:#x} is not a language code of DWARF 5", language.0);
         }
         check_text("the producer", &producer)?;
+        check_text("the flags", &flags)?;
         let file = self.debug_file(path.as_ref())?;
         let format =
             if self.triple().ends_with("msvc") { ("CodeView", 1) } else { ("Dwarf Version", 4) };
@@ -248,10 +340,20 @@ impl Module {
                 file.0.raw(),
                 language.0.into(),
                 sys::lend(&producer),
+                sys::lend(&flags),
                 optimized,
+                lines_only,
             )
         };
         Ok(Unit { node: Metadata::new(raw, self), file })
+    }
+
+    /// The units that it has, built or parsed. [`UnitOptions`] has an example.
+    pub fn debug_units(&self) -> Vec<Unit<'_>> {
+        let nodes =
+            self.named_metadata("llvm.dbg.cu").into_iter().filter_map(Metadata::as_debug_node);
+        let units = nodes.filter(|node| node.tag() == Tag::UNIT);
+        units.filter_map(|unit| Some(Unit { node: unit.0, file: unit.file()? })).collect()
     }
 
     #[track_caller]
@@ -283,24 +385,28 @@ impl Module {
 
 impl<'m> Unit<'m> {
     /// The file that was compiled.
+    #[doc(alias = "get_file")]
     pub fn file(self) -> File<'m> {
         self.file
     }
 
     /// Another file, such as one that the first includes. A relative path is from the debugger's
     /// working directory.
+    #[doc(alias = "create_file")]
     #[track_caller]
     pub fn add_file(self, path: impl AsRef<Path>) -> Result<File<'m>> {
         self.module().debug_file(path.as_ref())
     }
 
     /// The namespace of this name at the top level. An empty name gives C++'s anonymous one.
+    #[doc(alias = "create_namespace")]
     #[track_caller]
     pub fn namespace(self, name: &str) -> Result<Namespace<'m>> {
         Namespace::new(self.module(), None, name)
     }
 
     /// Says which variable of the source a global is.
+    #[doc(alias = "create_global_variable_expression")]
     #[track_caller]
     pub fn describe_global(
         self,
@@ -318,7 +424,60 @@ impl<'m> Unit<'m> {
         Ok(())
     }
 
+    /// Describes an integer constant of the source, which takes no memory.
+    #[doc(alias = "create_constant_expression")]
+    #[track_caller]
+    pub fn describe_constant(
+        self,
+        name: SourceName<'_, 'm>,
+        ty: SourceType<'m>,
+        value: i64,
+    ) -> Result<()> {
+        let module = self.module();
+        check_name("a constant", name.name)?;
+        let (name, raw) = (name.lend(module)?, ty.raw_in(module)?);
+        let stored = ty.underlying();
+        let number =
+            if stored.tag() == Tag::ENUM { stored.ty().and_then(Node::as_type) } else { Some(ty) };
+        let Some(is_signed) = number.and_then(SourceType::signedness) else {
+            fail!(TypeMismatch, "a constant is an integer or of an enumeration, not {stored:?}");
+        };
+        // SAFETY: all are live and of this module.
+        let description = unsafe {
+            sys::lc_debug_constant(
+                module.raw(),
+                self.node.raw(),
+                &name,
+                raw,
+                value.cast_unsigned(),
+                is_signed,
+            )
+        };
+        module.state().unlisted_debug_globals.borrow_mut().push((self.node.raw(), description));
+        Ok(())
+    }
+
     fn module(self) -> &'m Module {
         self.node.module()
     }
 }
+
+macro_rules! as_metadata {
+    ($($handle:ident.$field:tt)*) => {$(
+        impl<'m> $handle<'m> {
+            /// The metadata that stands for it.
+            #[doc(alias = "as_metadata_value")]
+            pub fn as_metadata(self) -> Metadata<'m> {
+                self.$field
+            }
+
+            /// The `LLVMMetadataRef`; see [`Module::as_raw`].
+            #[doc(alias = "as_mut_ptr")]
+            pub fn as_raw(self) -> *mut std::ffi::c_void {
+                self.$field.as_raw()
+            }
+        }
+    )*};
+}
+
+as_metadata!(Unit.node File.0 Namespace.0 Node.0 SourceType.node Scope.node Location.node Variable.node);

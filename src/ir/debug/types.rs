@@ -1,12 +1,14 @@
 //! The types of the source language.
 
+use std::fmt;
+use std::ops::Range;
 use std::ptr::null_mut;
 
-use super::{SourceName, Unit};
+use super::{Node, SourceName, Tag, Unit};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Metadata, check_name, check_text, coded_enum};
-use crate::sys::{self, LLVMMetadataRef};
+use crate::sys::{self, LLVMMetadataRef, LcDebugBounds};
 
 coded_enum! {
     /// What the bits of a [basic type](Unit::basic_type) mean. [`SourceType`] has an example.
@@ -27,6 +29,20 @@ coded_enum! {
         UnsignedChar = 0x08,
         /// A Unicode code point or code unit.
         Unicode = 0x10,
+    }
+}
+
+coded_enum! {
+    /// What [`Unit::qualified_type`], which has an example, adds to a type.
+    Qualifier {
+        /// `const`.
+        Const = 0x26,
+        /// `volatile`.
+        Volatile = 0x35,
+        /// `restrict`.
+        Restrict = 0x37,
+        /// `_Atomic`, which DWARF has from version 5.
+        Atomic = 0x47,
     }
 }
 
@@ -58,35 +74,7 @@ coded_enum! {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceType<'m> {
-    node: Metadata<'m>,
-    bits: u64,
-    /// That of a basic type, or of the one that this is another name for.
-    encoding: Option<Encoding>,
-}
-
-/// A member of a struct or union, for [`SourceType::set_members`]. [`SourceType`] has an example.
-#[derive(Clone, Copy, Debug)]
-pub struct Member<'a, 'm> {
-    name: &'a str,
-    ty: SourceType<'m>,
-    first_bit: u64,
-    width: Option<u32>,
-}
-
-impl<'a, 'm> Member<'a, 'm> {
-    /// A member at a byte offset, such as [`Type::offset_of`](crate::Type::offset_of) gives.
-    pub fn new(name: &'a str, ty: SourceType<'m>, offset: u64) -> Self {
-        Self { name, ty, first_bit: offset.saturating_mul(8), width: None }
-    }
-
-    /// A member that takes only some bits, counted from the start of the struct.
-    pub fn bit_field(name: &'a str, ty: SourceType<'m>, first_bit: u64, width: u32) -> Self {
-        Self { name, ty, first_bit, width: Some(width) }
-    }
-
-    fn bits(self) -> u64 {
-        self.width.map_or(self.ty.bits, u64::from)
-    }
+    pub(super) node: Metadata<'m>,
 }
 
 #[track_caller]
@@ -101,6 +89,7 @@ fn bits_of(count: u64, each: u64) -> Result<u64> {
 /// [`SourceType`] has an example.
 impl<'m> Unit<'m> {
     /// A number, character or boolean.
+    #[doc(alias = "create_basic_type")]
     #[track_caller]
     pub fn basic_type(self, name: &str, size: u64, encoding: Encoding) -> Result<SourceType<'m>> {
         check_name("a basic type", name)?;
@@ -109,71 +98,228 @@ impl<'m> Unit<'m> {
         let raw = unsafe {
             sys::lc_debug_basic_type(self.module().raw(), sys::lend(name), bits, encoding.code())
         };
-        Ok(SourceType { encoding: Some(encoding), ..self.wrap(raw, bits) })
+        Ok(self.wrap(raw))
     }
 
     /// A pointer to a type, or with `None` C's `void *`. Its size comes from the data layout.
+    #[doc(alias = "create_pointer_type")]
     #[track_caller]
     pub fn pointer_type(self, pointee: Option<SourceType<'m>>) -> Result<SourceType<'m>> {
-        let (pointee, bits) = (self.raw_or_void(pointee)?, self.module().ptr().fixed_size() * 8);
+        self.named_pointer_type("", pointee, 0)
+    }
+
+    /// A pointer with a name of its own, such as Rust's `*mut u8`, into an address space.
+    /// [`qualified_type`](Self::qualified_type) has an example.
+    #[track_caller]
+    pub fn named_pointer_type(
+        self,
+        name: &str,
+        pointee: Option<SourceType<'m>>,
+        address_space: u32,
+    ) -> Result<SourceType<'m>> {
+        let module = self.module();
+        check_text("a name in debug info", name)?;
+        let (pointee, bits) =
+            (self.raw_or_void(pointee)?, module.ptr_in(address_space)?.fixed_size() * 8);
         // SAFETY: the module is live, and the pointee is null or one of its types.
-        Ok(self
-            .wrap(unsafe { sys::lc_debug_pointer_type(self.module().raw(), pointee, bits) }, bits))
+        Ok(self.wrap(unsafe {
+            sys::lc_debug_pointer_type(module.raw(), pointee, bits, sys::lend(name), address_space)
+        }))
+    }
+
+    /// A C++ reference. [`qualified_type`](Self::qualified_type) has an example.
+    #[doc(alias = "create_reference_type")]
+    #[track_caller]
+    pub fn reference_type(self, to: SourceType<'m>) -> Result<SourceType<'m>> {
+        self.derived(Tag::REFERENCE.number().into(), Some(to), self.module().ptr().fixed_size() * 8)
+    }
+
+    /// A C++ `&&`. [`qualified_type`](Self::qualified_type) has an example.
+    #[track_caller]
+    pub fn rvalue_reference_type(self, to: SourceType<'m>) -> Result<SourceType<'m>> {
+        self.derived(
+            Tag::RVALUE_REFERENCE.number().into(),
+            Some(to),
+            self.module().ptr().fixed_size() * 8,
+        )
+    }
+
+    /// A type, or with `None` C's `void`, with a qualifier.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let unit = module.add_debug_unit("main.cpp", debug::Language::CPP)?;
+    /// use llvm_compat::debug::{Encoding, Qualifier};
+    ///
+    /// let int = unit.basic_type("int", 4, Encoding::Signed)?;
+    /// let fixed = unit.qualified_type(Some(int), Qualifier::Const)?;
+    /// assert_eq!((fixed.size(), unit.reference_type(fixed)?.size()), (Some(4), Some(8)));
+    /// assert_eq!(unit.rvalue_reference_type(int)?.node().ty(), Some(int.node()));
+    /// assert_eq!(unit.named_pointer_type("handle", None, 0)?.node().name(), "handle");
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn qualified_type(
+        self,
+        ty: Option<SourceType<'m>>,
+        qualifier: Qualifier,
+    ) -> Result<SourceType<'m>> {
+        // Code generation leaves these out of older DWARF, and then needs the type under them.
+        if ty.is_none() && matches!(qualifier, Qualifier::Atomic | Qualifier::Restrict) {
+            fail!(TypeMismatch, "`void` cannot be {qualifier:?}");
+        }
+        self.derived(qualifier.code(), ty, 0)
+    }
+
+    #[track_caller]
+    fn derived(self, tag: u32, base: Option<SourceType<'m>>, bits: u64) -> Result<SourceType<'m>> {
+        let base = self.raw_or_void(base)?;
+        // SAFETY: the module is live, and the base is null or one of its types.
+        Ok(self.wrap(unsafe { sys::lc_debug_derived_type(self.module().raw(), tag, base, bits) }))
     }
 
     /// An array.
     #[track_caller]
     pub fn array_type(self, element: SourceType<'m>, len: u64) -> Result<SourceType<'m>> {
-        self.sequence(element, len, false)
+        self.sequence(element, &[(0, Some(len))], false)
+    }
+
+    /// An array with the range of indices of each dimension, the outermost first.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let unit = module.add_debug_unit("main.c", debug::Language::C)?;
+    /// # let int = unit.basic_type("int", 4, debug::Encoding::Signed)?;
+    /// let board = unit.array_type_with_bounds(int, &[1..9, -2..3])?; // array [1..8, -2..2]
+    /// assert_eq!(board.size(), Some(8 * 5 * 4));
+    /// assert_eq!(unit.unsized_array_type(int)?.size(), Some(0));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[doc(alias = "create_array_type")]
+    #[track_caller]
+    pub fn array_type_with_bounds(
+        self,
+        element: SourceType<'m>,
+        bounds: &[Range<i64>],
+    ) -> Result<SourceType<'m>> {
+        if bounds.is_empty() {
+            fail!(InvalidArgument, "an array needs a dimension");
+        }
+        if let Some(wrong) = bounds.iter().find(|range| range.end < range.start) {
+            fail!(InvalidArgument, "the indices {wrong:?} of an array end before they start");
+        }
+        let dimension = |range: &Range<i64>| (range.start, Some(range.end.abs_diff(range.start)));
+        self.sequence(element, &bounds.iter().map(dimension).collect::<Vec<_>>(), false)
+    }
+
+    /// An array whose length is not stated, such as C's `int[]` at the end of a struct. It takes no
+    /// room. [`array_type_with_bounds`](Self::array_type_with_bounds) has an example.
+    #[track_caller]
+    pub fn unsized_array_type(self, element: SourceType<'m>) -> Result<SourceType<'m>> {
+        self.sequence(element, &[(0, None)], false)
     }
 
     /// A SIMD vector.
     #[track_caller]
     pub fn vector_type(self, element: SourceType<'m>, len: u32) -> Result<SourceType<'m>> {
-        if element.bits == 0 || len == 0 {
+        if element.bits() == 0 || len == 0 {
             fail!(InvalidArgument, "a vector needs lanes, and they need a size");
         }
-        self.sequence(element, len.into(), true)
+        self.sequence(element, &[(0, Some(len.into()))], true)
     }
 
+    /// Each dimension has its first index and its length.
     #[track_caller]
     fn sequence(
         self,
         element: SourceType<'m>,
-        len: u64,
+        dimensions: &[(i64, Option<u64>)],
         is_vector: bool,
     ) -> Result<SourceType<'m>> {
-        let (bits, element) = (bits_of(len, element.bits)?, element.raw_in(self.module())?);
+        let (module, mut bounds) = (self.module(), Vec::new());
+        let (raw, mut bits) = (element.raw_in(module)?, element.complete_bits("an element")?);
+        for &(first, len) in dimensions {
+            bits = bits_of(len.unwrap_or(0), bits)?;
+            bounds.push(LcDebugBounds { first, count: len.map_or(-1, u64::cast_signed) });
+        }
         // SAFETY: the module is live, and the element is one of its types.
-        Ok(self.wrap(
-            unsafe { sys::lc_debug_array_type(self.module().raw(), element, bits, len, is_vector) },
-            bits,
-        ))
+        Ok(self.wrap(unsafe {
+            sys::lc_debug_array_type(
+                module.raw(),
+                raw,
+                bits,
+                bounds.as_ptr(),
+                bounds.len(),
+                is_vector,
+            )
+        }))
     }
 
     /// A struct. Its [members](SourceType::set_members) come afterwards, so they may point to it.
+    #[doc(alias = "create_struct_type")]
     #[track_caller]
     pub fn struct_type(self, name: SourceName<'_, 'm>, size: u64) -> Result<SourceType<'m>> {
-        self.record(name, size, false)
+        self.record(name, Some(size), false)
     }
 
     /// A union. Its [members](SourceType::set_members) come afterwards.
+    #[doc(alias = "create_union_type")]
     #[track_caller]
     pub fn union_type(self, name: SourceName<'_, 'm>, size: u64) -> Result<SourceType<'m>> {
-        self.record(name, size, true)
+        self.record(name, Some(size), true)
     }
 
+    /// A forward declaration of a struct, which can be pointed to. Unless it is
+    /// [defined](SourceType::define) later, a debugger looks for it in other units.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// # let module = Module::new("example");
+    /// # let unit = module.add_debug_unit("list.c", debug::Language::C)?;
+    /// let node = unit.declare_struct(unit.file().name_at("node", 1))?;
+    /// let link = unit.pointer_type(Some(node))?;
+    /// assert!(node.size().is_none() && unit.array_type(node, 2).is_err());
+    /// node.define(8)?;
+    /// node.set_members(&[debug::Member::new("next", link, 0)])?;
+    /// assert_eq!(node.size(), Some(8));
+    /// assert!(unit.declare_union(unit.file().name_at("data", 2))?.node().is_declaration());
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    #[doc(alias = "create_placeholder_derived_type")]
     #[track_caller]
-    fn record(self, name: SourceName<'_, 'm>, size: u64, is_union: bool) -> Result<SourceType<'m>> {
-        let (name, bits) = (name.lend(self.module())?, bits_of(size, 8)?);
+    pub fn declare_struct(self, name: SourceName<'_, 'm>) -> Result<SourceType<'m>> {
+        self.record(name, None, false)
+    }
+
+    /// As [`declare_struct`](Self::declare_struct), of a union.
+    #[track_caller]
+    pub fn declare_union(self, name: SourceName<'_, 'm>) -> Result<SourceType<'m>> {
+        self.record(name, None, true)
+    }
+
+    /// With no size it is only declared.
+    #[track_caller]
+    fn record(
+        self,
+        name: SourceName<'_, 'm>,
+        size: Option<u64>,
+        is_union: bool,
+    ) -> Result<SourceType<'m>> {
+        let module = self.module();
+        if size.is_none() {
+            check_name("a declared type", name.name)?;
+        }
+        let (name, bits) = (name.lend(module)?, bits_of(size.unwrap_or(0), 8)?);
         // SAFETY: the module is live, and the file is its own.
-        Ok(self.wrap(
-            unsafe { sys::lc_debug_record_type(self.module().raw(), &name, is_union, bits) },
-            bits,
-        ))
+        Ok(self.wrap(unsafe {
+            sys::lc_debug_record_type(module.raw(), &name, is_union, bits, size.is_none())
+        }))
     }
 
     /// An enumeration, stored as a basic integer type.
+    #[doc(alias("create_enumeration_type", "create_enumerator"))]
     #[track_caller]
     pub fn enum_type(
         self,
@@ -183,12 +329,8 @@ impl<'m> Unit<'m> {
     ) -> Result<SourceType<'m>> {
         let module = self.module();
         let (name, raw_base) = (name.lend(module)?, base.raw_in(module)?);
-        let is_unsigned = match base.encoding {
-            Some(Encoding::Signed | Encoding::SignedChar) => false,
-            None | Some(Encoding::Float) => {
-                fail!(TypeMismatch, "an enumeration is stored as a basic integer type")
-            }
-            Some(_) => true,
+        let Some(is_signed) = base.signedness() else {
+            fail!(TypeMismatch, "an enumeration is stored as a basic integer type");
         };
         let mut raws = Vec::with_capacity(variants.len());
         for &(variant, value) in variants {
@@ -199,7 +341,7 @@ impl<'m> Unit<'m> {
                     module.raw(),
                     sys::lend(variant),
                     value.cast_unsigned(),
-                    is_unsigned,
+                    !is_signed,
                 )
             });
         }
@@ -209,24 +351,26 @@ impl<'m> Unit<'m> {
                 module.raw(),
                 &name,
                 raw_base,
-                base.bits,
+                base.bits(),
                 module.raw_tuple(raws).raw(),
             )
         };
-        Ok(self.wrap(raw, base.bits))
+        Ok(self.wrap(raw))
     }
 
     /// Another name for a type.
+    #[doc(alias = "create_typedef")]
     #[track_caller]
     pub fn typedef(self, name: SourceName<'_, 'm>, ty: SourceType<'m>) -> Result<SourceType<'m>> {
         check_name("a type", name.name)?;
         let (name, raw) = (name.lend(self.module())?, ty.raw_in(self.module())?);
         // SAFETY: all are live and of this module.
         let raw = unsafe { sys::lc_debug_typedef(self.module().raw(), &name, raw) };
-        Ok(SourceType { node: Metadata::new(raw, self.module()), ..ty })
+        Ok(self.wrap(raw))
     }
 
     /// The type of a function, for pointing to. A result of `None` is C's `void`.
+    #[doc(alias = "create_subroutine_type")]
     #[track_caller]
     pub fn fn_type(
         self,
@@ -239,10 +383,9 @@ impl<'m> Unit<'m> {
             raws.push(param.raw_in(module)?);
         }
         // SAFETY: the tuple holds types of this module, of which only the first may be null.
-        Ok(self.wrap(
-            unsafe { sys::lc_debug_function_type(module.raw(), module.raw_tuple(raws).raw()) },
-            0,
-        ))
+        Ok(self.wrap(unsafe {
+            sys::lc_debug_function_type(module.raw(), module.raw_tuple(raws).raw())
+        }))
     }
 
     #[track_caller]
@@ -253,47 +396,70 @@ impl<'m> Unit<'m> {
         }
     }
 
-    fn wrap(self, raw: LLVMMetadataRef, bits: u64) -> SourceType<'m> {
-        SourceType { node: Metadata::new(raw, self.module()), bits, encoding: None }
+    fn wrap(self, raw: LLVMMetadataRef) -> SourceType<'m> {
+        SourceType { node: Metadata::new(raw, self.module()) }
     }
 }
 
 impl<'m> SourceType<'m> {
-    /// Gives a struct or union its members, once.
+    /// Its size in bytes, unless it is only declared. [`Unit::declare_struct`] has an example.
+    pub fn size(self) -> Option<u64> {
+        (!self.underlying().is_declaration()).then(|| self.bits().div_ceil(8))
+    }
+
+    /// Its entry, to read or change.
+    pub fn node(self) -> Node<'m> {
+        Node(self.node)
+    }
+
+    /// Turns a [forward declaration](Unit::declare_struct) into a struct or union of this size,
+    /// wherever it is used. Its [members](Self::set_members) come afterwards.
+    #[doc(alias = "replace_placeholder_derived_type")]
     #[track_caller]
-    pub fn set_members(self, members: &[Member<'_, 'm>]) -> Result<()> {
-        let module = self.node.module();
-        let mut raws = Vec::with_capacity(members.len());
-        for &member in members {
-            check_text("the name of a member", member.name)?;
-            let ty = member.ty.raw_in(module)?;
-            if member.ty == self || member.first_bit.saturating_add(member.bits()) > self.bits {
-                fail!(
-                    InvalidArgument,
-                    "the member `{}` does not fit in a type of {} bytes",
-                    member.name,
-                    self.bits / 8
-                );
-            }
-            let (name, is_bit_field) = (sys::lend(member.name), member.width.is_some());
-            // SAFETY: both are live types of this module.
-            raws.push(unsafe {
-                sys::lc_debug_member(
-                    module.raw(),
-                    self.node.raw(),
-                    name,
-                    ty,
-                    member.first_bit,
-                    member.bits(),
-                    is_bit_field,
-                )
-            });
-        }
-        // SAFETY: the type is live, and the tuple holds members.
-        if !unsafe { sys::lc_debug_set_members(self.node.raw(), module.raw_tuple(raws).raw()) } {
-            fail!(InvalidArgument, "only a struct or union is given members, and only once");
+    pub fn define(self, size: u64) -> Result<()> {
+        let bits = bits_of(size, 8)?;
+        // SAFETY: the type is live.
+        if !self.node().tag().is_record() || !unsafe { sys::lc_debug_define(self.node.raw(), bits) }
+        {
+            fail!(
+                InvalidArgument,
+                "{:?} is not an open `declare_struct` or `declare_union`",
+                self.node()
+            );
         }
         Ok(())
+    }
+
+    /// The type under its typedefs and qualifiers.
+    pub(super) fn underlying(self) -> Node<'m> {
+        // SAFETY: the type is live, and so is the one that it leads to.
+        Node(Metadata::known(
+            unsafe { sys::lc_debug_underlying_type(self.node.raw()) },
+            self.node.module(),
+        ))
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        self.underlying().size_in_bits()
+    }
+
+    /// `role` names what has the type in the message.
+    #[track_caller]
+    pub(super) fn complete_bits(self, role: impl fmt::Display) -> Result<u64> {
+        let underlying = self.underlying();
+        let fields = underlying.read();
+        if fields.is_declaration {
+            fail!(TypeMismatch, "{role} needs a size, and {underlying:?} is only declared");
+        }
+        Ok(fields.size)
+    }
+
+    /// For a basic integer type, whether it is signed.
+    pub(super) fn signedness(self) -> Option<bool> {
+        match Encoding::from_code(self.underlying().read().encoding)? {
+            Encoding::Float => None,
+            encoding => Some(matches!(encoding, Encoding::Signed | Encoding::SignedChar)),
+        }
     }
 
     #[track_caller]

@@ -105,6 +105,7 @@ impl<'m> Value<'m> {
     /// An `add`, `sub`, `mul` or `shl` that overflows as signed gives poison: `nsw`.
     #[doc(alias = "build_int_nsw_add", alias = "build_int_nsw_sub")]
     #[doc(alias = "build_int_nsw_mul", alias = "build_int_nsw_neg")]
+    #[doc(alias("const_nsw_add", "const_nsw_sub", "const_nsw_mul", "const_nsw_neg"))]
     #[track_caller]
     pub fn no_signed_wrap(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_NO_SIGNED_WRAP, 1, "have a wrap flag")
@@ -113,6 +114,7 @@ impl<'m> Value<'m> {
     /// An `add`, `sub`, `mul` or `shl` that overflows as unsigned gives poison: `nuw`.
     #[doc(alias = "build_int_nuw_add", alias = "build_int_nuw_sub")]
     #[doc(alias = "build_int_nuw_mul", alias = "build_int_nuw_neg")]
+    #[doc(alias("const_nuw_add", "const_nuw_sub", "const_nuw_mul", "const_nuw_neg"))]
     #[track_caller]
     pub fn no_unsigned_wrap(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_NO_UNSIGNED_WRAP, 1, "have a wrap flag")
@@ -120,6 +122,7 @@ impl<'m> Value<'m> {
 
     /// A division or right shift that loses bits gives poison.
     #[doc(alias = "build_int_exact_signed_div")]
+    #[doc(alias("const_exact_signed_div", "const_exact_unsigned_div"))]
     #[track_caller]
     pub fn exact(self) -> Result<Self> {
         self.set_flag(sys::LC_FLAG_EXACT, 1, "be exact")
@@ -231,7 +234,10 @@ impl<'m> Value<'m> {
 
     #[track_caller]
     pub(in crate::ir) fn set_flag(self, flag: u32, value: u64, ability: &str) -> Result<Self> {
-        let instruction = self.flag_holder()?;
+        let instruction = match self.flag_holder() {
+            Err(_) if self.ignores_flag(flag) => return Ok(self),
+            holder => holder?,
+        };
         // SAFETY: the instruction is live, and callers have checked the value.
         if !unsafe { sys::lc_flag_set(instruction.raw(), flag, value) } {
             fail!(

@@ -25,6 +25,7 @@ use crate::sys::{self, LLVMMetadataRef};
 /// assert_eq!(first.as_string().unwrap(), "my compiler 1.0");
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("MetadataValue", "print_to_stderr"))]
 #[derive(Clone, Copy)]
 pub struct Metadata<'m> {
     raw: LLVMMetadataRef,
@@ -59,6 +60,11 @@ impl<'m> Metadata<'m> {
         Self { raw, module: module.pinned() }
     }
 
+    /// `raw` is live metadata that the module already has, so walking it needs no more stack.
+    pub(in crate::ir) fn known(raw: LLVMMetadataRef, module: &'m Module) -> Self {
+        Self { raw, module: module.pinned() }
+    }
+
     /// The module that it belongs to.
     pub fn module(self) -> &'m Module {
         self.module
@@ -69,6 +75,7 @@ impl<'m> Metadata<'m> {
     }
 
     /// The text of a string.
+    #[doc(alias("get_string_value", "is_string"))]
     pub fn as_string(self) -> Option<String> {
         // SAFETY: it is a live string, whose bytes the context keeps.
         self.is_string().then(|| unsafe {
@@ -85,6 +92,7 @@ impl<'m> Metadata<'m> {
     }
 
     /// The elements of a plain node, any of which may be null.
+    #[doc(alias("get_node_values", "get_node_size", "is_node"))]
     pub fn elements(self) -> Option<Vec<Option<Metadata<'m>>>> {
         // SAFETY: it is a live tuple, and each index is in range.
         (self.class() == sys::LC_METADATA_TUPLE).then(|| unsafe {
@@ -177,12 +185,13 @@ impl Module {
         Metadata::new(raw, self)
     }
 
-    /// What the module already has, so walking it needs no more stack than before.
+    /// As [`Metadata::known`], unless `raw` is null.
     pub(in crate::ir) fn metadata_from(&self, raw: LLVMMetadataRef) -> Option<Metadata<'_>> {
-        Some(Metadata { raw: sys::non_null(raw)?, module: self.pinned() })
+        Some(Metadata::known(sys::non_null(raw)?, self))
     }
 
     /// Adds a node to the list of this name, which is made if need be.
+    #[doc(alias = "add_global_metadata")]
     #[track_caller]
     pub fn add_named_metadata<'m>(&'m self, name: &str, node: Metadata<'m>) -> Result<()> {
         check_name("a metadata list", name)?;
@@ -201,6 +210,7 @@ impl Module {
     }
 
     /// The nodes in the list of this name.
+    #[doc(alias("get_global_metadata", "get_global_metadata_size"))]
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'_>> {
         // SAFETY: the module is live.
         let get = |index| unsafe { sys::lc_named_metadata_get(self.raw(), sys::lend(name), index) };
@@ -214,8 +224,10 @@ impl Module {
     /// # let module = Module::new("example");
     /// module.add_flag(FlagBehavior::Max, "PIC Level", module.metadata_constant(module.constant(2))?)?;
     /// assert_eq!(module.flag("PIC Level").unwrap().as_constant(), Some(module.constant(2)));
+    /// assert_eq!(module.flags()[0].0, "PIC Level");
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("add_metadata_flag", "add_basic_value_flag"))]
     #[track_caller]
     pub fn add_flag<'m>(
         &'m self,
@@ -244,7 +256,17 @@ impl Module {
         Ok(())
     }
 
+    /// The names and values of the module flags.
+    pub fn flags(&self) -> Vec<(String, Metadata<'_>)> {
+        let named = |flag| {
+            let [_, key, value] = Metadata::elements(flag)?.try_into().ok()?;
+            Some((key?.as_string()?, value?))
+        };
+        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(named).collect()
+    }
+
     /// The value of a module flag.
+    #[doc(alias("get_flag", "get_debug_metadata_version"))]
     pub fn flag(&self, name: &str) -> Option<Metadata<'_>> {
         self.named_metadata(MODULE_FLAGS).into_iter().find_map(|flag| {
             let [_, key, value] = flag.elements()?.try_into().ok()?;
@@ -266,6 +288,7 @@ impl Module {
 /// let identity = module.distinct_metadata_node(&[hint])?;
 /// let again = b.br(body)?.with_metadata("llvm.loop", identity)?;
 /// assert_eq!(again.metadata("llvm.loop"), Some(identity));
+/// assert_eq!(again.attachments(), [("llvm.loop".into(), identity)]);
 /// again.remove_metadata("llvm.loop")?;
 /// assert_eq!(again.metadata("llvm.loop"), None);
 /// # Ok::<(), llvm_compat::Error>(())
@@ -273,6 +296,7 @@ impl Module {
 impl<'m> Value<'m> {
     /// Attaches a node of some kind, such as `range` or `llvm.loop`, to an instruction, function or
     /// global variable, in place of any it has of that kind. Returns the value.
+    #[doc(alias = "set_metadata")]
     #[track_caller]
     pub fn with_metadata(self, kind: &str, node: Metadata<'m>) -> Result<Self> {
         node.check_node_of(self.module())?;
@@ -287,6 +311,7 @@ impl<'m> Value<'m> {
     }
 
     /// The attachment of this kind.
+    #[doc(alias = "get_metadata")]
     pub fn metadata(self, kind: &str) -> Option<Metadata<'m>> {
         let holder = self.metadata_holder().ok().filter(|_| !kind.is_empty())?;
         // SAFETY: the holder is a live instruction, function or variable.
@@ -294,10 +319,33 @@ impl<'m> Value<'m> {
             .metadata_from(unsafe { sys::lc_attachment_get(holder.raw(), sys::lend(kind)) })
     }
 
+    /// Its attachments with their kinds, in the order of those. Debug info is not among them.
+    #[doc(alias = "has_metadata")]
+    pub fn attachments(self) -> Vec<(String, Metadata<'m>)> {
+        let Ok(holder) = self.metadata_holder() else { return Vec::new() };
+        // SAFETY: the holder is a live instruction, function or variable.
+        let ((), found) =
+            sys::collect(|found| unsafe { sys::lc_attachments_of(holder.raw(), found) });
+        let mut all = Vec::new();
+        for record in found.chunks_exact(size_of::<sys::LcAttachment>()) {
+            // SAFETY: the adaptor wrote such records, and the context keeps the names of kinds.
+            let (kind, node) = unsafe {
+                let sys::LcAttachment { kind, node, .. } =
+                    record.as_ptr().cast::<sys::LcAttachment>().read_unaligned();
+                (sys::lossy(sys::bytes(kind.data, kind.len).to_vec()), node)
+            };
+            if !is_debug_info(&kind) {
+                all.push((kind, Metadata::known(node, self.module())));
+            }
+        }
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all
+    }
+
     #[track_caller]
     fn attach(self, kind: &str, node: LLVMMetadataRef) -> Result<Self> {
         check_name("a kind of metadata", kind)?;
-        if matches!(kind, "dbg" | "DIAssignID") {
+        if is_debug_info(kind) {
             fail!(InvalidArgument, "`{kind}` is debug info, which the `debug` module attaches");
         }
         // SAFETY: the holder is a live instruction, function or variable, and the node is its own.
@@ -315,6 +363,10 @@ impl<'m> Value<'m> {
         instruction.live_block()?;
         Ok(*instruction)
     }
+}
+
+fn is_debug_info(kind: &str) -> bool {
+    matches!(kind, "dbg" | "DIAssignID")
 }
 
 impl PartialEq for Metadata<'_> {

@@ -10,11 +10,13 @@ pub(super) mod export;
 pub(super) mod layout;
 mod link;
 pub(super) mod parse;
+mod properties;
 #[cfg(shim_adapts)]
 mod shim;
 mod twin;
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fmt;
 use std::mem::ManuallyDrop;
 use std::panic::Location;
@@ -25,9 +27,11 @@ use self::diagnostics::Diagnostics;
 use self::link::unverified::Unverified;
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::Function;
+use crate::ir::import::ImportedTypes;
 use crate::ir::instructions::conversions::Conversions;
 use crate::ir::instructions::detached::Detached;
 use crate::ir::instructions::indexes::Indexes;
+use crate::ir::symbols::names::Suffixes;
 use crate::ir::symbols::table::SymbolTable;
 use crate::ir::types::TypeTable;
 use crate::sys::{self, LLVMContextRef, LLVMMetadataRef, LLVMModuleRef, LLVMValueRef};
@@ -50,6 +54,7 @@ use crate::{Pointers, version};
 /// assert!(module.to_string().contains("ret i32 42"));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("Context", "print_to_string", "print_to_stderr"))]
 pub struct Module {
     state: NonNull<State>,
 }
@@ -62,7 +67,13 @@ pub(crate) struct State {
     raw: Cell<LLVMModuleRef>,
     pointers: Pointers,
     pub(in crate::ir) serial: u64,
+    /// Its first serial, which unlike that is never a twin's too.
+    pub(in crate::ir) identity: u64,
     pub(in crate::ir) types: TypeTable,
+    /// Under the identity of the module that they came from.
+    pub(in crate::ir) imported_types: RefCell<HashMap<u64, ImportedTypes>>,
+    pub(in crate::ir) suffixes: RefCell<Suffixes>,
+    pub(in crate::ir) has_folding_builder: Cell<bool>,
     /// The first `i32` constants, each null until it is asked for.
     pub(in crate::ir) field_indices: [Cell<LLVMValueRef>; 32],
     pub(in crate::ir) symbols: RefCell<SymbolTable>,
@@ -101,6 +112,7 @@ impl Module {
     /// # Panics
     /// If the process holds another LLVM than the one this crate was built against.
     /// [`with_pointers`](Self::with_pointers) returns that as an error.
+    #[doc(alias = "create_module")]
     #[track_caller]
     pub fn new(name: &str) -> Self {
         match Self::with_pointers(name, Pointers::default()) {
@@ -158,14 +170,19 @@ impl Module {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let caller = Location::caller();
         Self::check_mode(pointers)?;
+        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         let state = Box::leak(Box::new(State {
             this: ManuallyDrop::new(Self { state: NonNull::dangling() }),
             // SAFETY: the host has this mode.
             context: unsafe { sys::lc_context_create(pointers == Pointers::Opaque) },
             raw: Cell::new(std::ptr::null_mut()),
             pointers,
-            serial: SERIAL.fetch_add(1, Ordering::Relaxed),
+            serial,
+            identity: serial,
             types: TypeTable::default(),
+            imported_types: RefCell::default(),
+            suffixes: RefCell::default(),
+            has_folding_builder: Cell::new(false),
             field_indices: Default::default(),
             symbols: RefCell::default(),
             conversions: RefCell::default(),
@@ -194,6 +211,7 @@ impl Module {
     }
 
     /// The module's name, which is only a label.
+    #[doc(alias = "get_name")]
     pub fn name(&self) -> String {
         // SAFETY: the module is live.
         sys::lossy(unsafe {
@@ -202,6 +220,7 @@ impl Module {
     }
 
     /// The pointer mode, which is fixed when the module is made.
+    #[doc(alias = "is_opaque")]
     #[inline]
     pub fn pointers(&self) -> Pointers {
         self.state().pointers
@@ -292,6 +311,7 @@ impl Module {
 
     /// Verifies the module and writes it as the host's own bitcode. For any other reader, see
     /// [`export`](Self::export).
+    #[doc(alias = "write_bitcode_to_memory")]
     #[track_caller]
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
         self.verify()?;

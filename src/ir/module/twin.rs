@@ -44,6 +44,7 @@ impl Module {
         let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));
         twin.inherit_ids(self, &heirs.collect());
         twin.take_settings_of(self);
+        twin.inherit_type_ids(self);
         Ok(twin)
     }
 

@@ -109,6 +109,7 @@ impl Module {
     }
 
     /// Stores the bytes and a NUL in a private constant, and gives their address as an `i8*`.
+    #[doc(alias("build_global_string", "build_global_string_ptr"))]
     pub fn add_string(&self, text: impl AsRef<[u8]>) -> Value<'_> {
         let bytes = self.const_bytes([text.as_ref(), b"\0"].concat());
         let global = self.add_variable(".str", bytes.ty(), 0);
@@ -128,6 +129,7 @@ impl Module {
     }
 
     /// The global variable of this name.
+    #[doc(alias = "get_global")]
     pub fn find_global(&self, name: &str) -> Option<Global<'_>> {
         self.find_symbol(name)?.as_global()
     }
@@ -135,6 +137,8 @@ impl Module {
     /// The global variables, declarations included. LLVM's lists of
     /// [constructors](Self::add_constructor), destructors and [kept](Symbol::keep) symbols are not
     /// among them.
+    #[doc(alias("get_globals", "get_first_global", "get_last_global"))]
+    #[doc(alias("get_next_global", "get_previous_global"))]
     pub fn globals(&self) -> impl Iterator<Item = Global<'_>> {
         // SAFETY: the module is live. The list is read at once, since printing may free the
         // variables that are left out.
@@ -146,6 +150,7 @@ impl Module {
 
 impl<'m> Global<'m> {
     /// The value that it starts with.
+    #[doc(alias = "get_initializer")]
     pub fn initializer(self) -> Option<Value<'m>> {
         // SAFETY: the variable is live.
         let raw = sys::non_null(unsafe { sys::LLVMGetInitializer(self.raw()) })?;
@@ -167,12 +172,14 @@ impl<'m> Global<'m> {
     }
 
     /// Whether the program never writes to it.
+    #[doc(alias = "is_constant")]
     pub fn is_read_only(self) -> bool {
         // SAFETY: the variable is live.
         unsafe { sys::LLVMIsGlobalConstant(self.raw()) != 0 }
     }
 
     /// Promises that the program never writes to it: `constant` in IR.
+    #[doc(alias = "set_constant")]
     pub fn set_read_only(self, read_only: bool) {
         // SAFETY: the variable is live.
         unsafe { sys::LLVMSetGlobalConstant(self.raw(), read_only.into()) }
@@ -200,11 +207,13 @@ impl<'m> Global<'m> {
     }
 
     /// Whether, and how, each thread has its own copy.
+    #[doc(alias("is_thread_local", "get_thread_local_mode"))]
     pub fn thread_local(self) -> Option<ThreadLocal> {
         ThreadLocal::from_code(self.get(sys::LC_SYMBOL_THREAD_LOCAL))
     }
 
     /// Gives each thread its own copy, or with `None` all the same one.
+    #[doc(alias = "set_thread_local_mode")]
     pub fn set_thread_local(self, model: Option<ThreadLocal>) {
         self.set(sys::LC_SYMBOL_THREAD_LOCAL, model.map_or(0, ThreadLocal::code));
     }

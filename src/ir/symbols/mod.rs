@@ -3,6 +3,9 @@
 pub(super) mod constructors;
 pub(super) mod function;
 pub(super) mod global;
+mod internalize;
+pub(super) mod intrinsics;
+pub(super) mod names;
 pub(super) mod table;
 
 use crate::error::{Result, fail};
@@ -36,6 +39,13 @@ use crate::{Module, sys};
 /// g.set_dso_local(true);
 /// g.set_unnamed_address(true);
 /// assert!(g.is_dso_local() && g.has_unnamed_address());
+/// g.set_local_unnamed_address(true);
+/// assert!(g.has_local_unnamed_address() && !g.has_unnamed_address());
+///
+/// module.set_comdat_kind("table", ComdatKind::Largest)?;
+/// assert_eq!(g.comdat().unwrap().1, ComdatKind::Largest);
+/// g.remove_comdat();
+/// assert_eq!(g.comdat(), None);
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,9 +132,12 @@ coded_enum! {
 
 /// The adaptor's code for an address that has no meaning anywhere.
 const UNNAMED_EVERYWHERE: u32 = 2;
+/// The same for one that has none within its module.
+const UNNAMED_LOCALLY: u32 = 1;
 
 impl<'m> Value<'m> {
     /// The view of a function, global variable or alias.
+    #[doc(alias = "as_global_value")]
     pub fn as_symbol(self) -> Option<Symbol<'m>> {
         let raw = self.unconverted().raw();
         matches!(crate::ir::value::class_of(raw), sys::LC_VALUE_FUNCTION..=sys::LC_VALUE_IFUNC)
@@ -143,6 +156,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// What is at its address: the type of a function, or that of a variable's contents.
+    #[doc(alias = "get_value_type")]
     #[inline]
     pub fn value_type(self) -> Type<'m> {
         self.value_type
@@ -164,6 +178,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// Gives it a name that no other symbol has.
+    #[doc(alias = "set_name")]
     #[track_caller]
     pub fn rename(self, name: &str) -> Result<()> {
         if self.is_reserved() {
@@ -178,6 +193,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// The linkage, which starts as [`External`](Linkage::External).
+    #[doc(alias = "get_linkage")]
     pub fn linkage(self) -> Linkage {
         Linkage::from_code(self.get(sys::LC_SYMBOL_LINKAGE)).unwrap_or(Linkage::External)
     }
@@ -203,6 +219,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// The visibility.
+    #[doc(alias = "get_visibility")]
     pub fn visibility(self) -> Visibility {
         Visibility::from_code(self.get(sys::LC_SYMBOL_VISIBILITY)).unwrap_or(Visibility::Default)
     }
@@ -214,11 +231,13 @@ impl<'m> Symbol<'m> {
     }
 
     /// The DLL storage.
+    #[doc(alias = "get_dll_storage_class")]
     pub fn dll_storage(self) -> DllStorage {
         DllStorage::from_code(self.get(sys::LC_SYMBOL_DLL_STORAGE)).unwrap_or(DllStorage::Default)
     }
 
     /// Sets the DLL storage of a symbol that is not local.
+    #[doc(alias = "set_dll_storage_class")]
     #[track_caller]
     pub fn set_dll_storage(self, storage: DllStorage) -> Result<()> {
         self.set_unless_local(sys::LC_SYMBOL_DLL_STORAGE, storage.code(), "a DLL storage")
@@ -238,13 +257,28 @@ impl<'m> Symbol<'m> {
     }
 
     /// Whether it has an [unnamed address](Self::set_unnamed_address).
+    #[doc(alias("has_unnamed_addr", "get_unnamed_address"))]
     pub fn has_unnamed_address(self) -> bool {
         self.get(sys::LC_SYMBOL_UNNAMED_ADDRESS) == UNNAMED_EVERYWHERE
     }
 
     /// Says that only the contents matter and not the address, so equal constants may be merged.
+    #[doc(alias = "set_unnamed_addr")]
     pub fn set_unnamed_address(self, unnamed: bool) {
         self.set(sys::LC_SYMBOL_UNNAMED_ADDRESS, if unnamed { UNNAMED_EVERYWHERE } else { 0 });
+    }
+
+    /// Whether this module does not rely on its address, which an
+    /// [unnamed address](Self::set_unnamed_address) implies.
+    #[doc(alias = "get_unnamed_address")]
+    pub fn has_local_unnamed_address(self) -> bool {
+        self.get(sys::LC_SYMBOL_UNNAMED_ADDRESS) != 0
+    }
+
+    /// Says that this module does not rely on its address, though others may: `local_unnamed_addr`.
+    /// Either way it takes the place of an [unnamed address](Self::set_unnamed_address).
+    pub fn set_local_unnamed_address(self, unnamed: bool) {
+        self.set(sys::LC_SYMBOL_UNNAMED_ADDRESS, if unnamed { UNNAMED_LOCALLY } else { 0 });
     }
 
     /// Whether it is [`dso_local`](Self::set_dso_local), which a local linkage implies, and so does
@@ -259,6 +293,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// The section, or an empty string.
+    #[doc(alias = "get_section")]
     pub fn section(self) -> String {
         // SAFETY: the symbol is live.
         unsafe { sys::borrowed_string(sys::LLVMGetSection(self.raw())) }
@@ -275,6 +310,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// The alignment of a function or variable, if it states one.
+    #[doc(alias = "get_alignment")]
     pub fn alignment(self) -> Option<u32> {
         self.check_is_object("an alignment").ok()?;
         // SAFETY: it is a live function or variable.
@@ -292,6 +328,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// The name and kind of the comdat that a function or variable is in.
+    #[doc(alias("get_comdat", "get_selection_kind"))]
     pub fn comdat(self) -> Option<(String, ComdatKind)> {
         let mut name = sys::lend("");
         // SAFETY: the symbol is live and has a comdat, whose name the module keeps.
@@ -302,6 +339,7 @@ impl<'m> Symbol<'m> {
     }
 
     /// Puts a function or variable into the comdat of this name, which is made if need be.
+    #[doc(alias = "get_or_insert_comdat")]
     #[track_caller]
     pub fn set_comdat(self, name: &str, kind: ComdatKind) -> Result<()> {
         self.check_is_object("a comdat")?;
@@ -311,6 +349,14 @@ impl<'m> Symbol<'m> {
             fail!(InvalidArgument, "the comdat `{name}` exists with another kind than {kind:?}");
         }
         Ok(())
+    }
+
+    /// Takes it out of its comdat, if it is in one.
+    pub fn remove_comdat(self) {
+        if self.has_comdat() {
+            // SAFETY: it is a live function or variable.
+            unsafe { sys::comdat::LLVMSetComdat(self.raw(), std::ptr::null_mut()) }
+        }
     }
 
     /// Whether its type comes from this API rather than from parsed IR.
@@ -358,7 +404,7 @@ impl<'m> Symbol<'m> {
 /// let alias = module.add_alias("other", g)?;
 /// assert_eq!(alias.aliasee(), Some(g.into()));
 /// assert_eq!(module.find_symbol("other"), Some(alias));
-/// assert!(module.symbols().eq([*g, alias]));
+/// assert!(module.symbols().eq([*g, alias]) && module.aliases().eq([alias]));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 impl Module {
@@ -398,8 +444,19 @@ impl Module {
         self.globals().map(|global| *global).chain(functions).chain(self.aliases())
     }
 
-    /// The aliases, then the ifuncs.
-    pub(in crate::ir) fn aliases(&self) -> impl Iterator<Item = Symbol<'_>> {
+    /// Changes the kind of a comdat that a symbol is in. [`Symbol`] has an example.
+    #[doc(alias = "set_selection_kind")]
+    #[track_caller]
+    pub fn set_comdat_kind(&self, name: &str, kind: ComdatKind) -> Result<()> {
+        // SAFETY: the module is live.
+        if !unsafe { sys::lc_comdat_set_selection(self.raw(), sys::lend(name), kind.code()) } {
+            fail!(NotFound, "no symbol is in a comdat `{name}`");
+        }
+        Ok(())
+    }
+
+    /// The aliases, then the ifuncs of parsed IR.
+    pub fn aliases(&self) -> impl Iterator<Item = Symbol<'_>> {
         let raw = self.raw();
         // SAFETY: the module is live, and these are freed only through `&mut`.
         let aliases = unsafe {

@@ -1,6 +1,6 @@
 //! Making types.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::CString;
 
 use super::table::Common;
@@ -47,38 +47,54 @@ macro_rules! primitive_types {
 impl Module {
     primitive_types! {
         /// The result type of a function that returns nothing.
+        #[doc(alias = "void_type")]
         void = Form::Void, Void;
         /// The type of conditions.
+        #[doc(alias = "bool_type")]
         i1 = Form::Int(1), I1;
         /// The 8-bit integer. Integers have no sign; operations do.
+        #[doc(alias = "i8_type")]
         i8 = Form::Int(8), I8;
         /// The 16-bit integer.
+        #[doc(alias = "i16_type")]
         i16 = Form::Int(16), I16;
         /// The 32-bit integer.
+        #[doc(alias = "i32_type")]
         i32 = Form::Int(32), I32;
         /// The 64-bit integer.
+        #[doc(alias = "i64_type")]
         i64 = Form::Int(64), I64;
         /// The 128-bit integer.
+        #[doc(alias = "i128_type")]
         i128 = Form::Int(128);
         /// LLVM's `half`.
+        #[doc(alias = "f16_type")]
         f16 = Form::Float(sys::LC_TYPE_HALF);
         /// LLVM's `bfloat`.
+        #[doc(alias = "bf16_type")]
         bf16 = Form::Float(sys::LC_TYPE_BFLOAT);
         /// LLVM's `float`.
+        #[doc(alias = "f32_type")]
         f32 = Form::Float(sys::LC_TYPE_FLOAT), F32;
         /// LLVM's `double`.
+        #[doc(alias = "f64_type")]
         f64 = Form::Float(sys::LC_TYPE_DOUBLE), F64;
         /// LLVM's `fp128`, the IEEE quadruple.
+        #[doc(alias = "f128_type")]
         f128 = Form::Float(sys::LC_TYPE_FP128);
         /// LLVM's `x86_fp80`.
+        #[doc(alias = "x86_f80_type")]
         x86_f80 = Form::Float(sys::LC_TYPE_X86_FP80);
         /// LLVM's `ppc_fp128`, a pair of doubles.
+        #[doc(alias = "ppc_f128_type")]
         ppc_f128 = Form::Float(sys::LC_TYPE_PPC_FP128);
         /// A pointer with no declared pointee: `ptr`, or in typed mode `i8*`.
+        #[doc(alias = "ptr_type")]
         ptr = Form::Pointer { pointee: None, space: 0 }, Ptr;
     }
 
     /// An integer of 1 to 2²³ bits.
+    #[doc(alias = "custom_width_int_type")]
     #[track_caller]
     pub fn int(&self, bits: u32) -> Result<Type<'_>> {
         if !(1..=MAX_INT_BITS).contains(&bits) {
@@ -88,6 +104,7 @@ impl Module {
     }
 
     /// A pointer into an address space, with no declared pointee.
+    #[doc(alias = "ptr_type")]
     #[track_caller]
     pub fn ptr_in(&self, address_space: u32) -> Result<Type<'_>> {
         self.void().pointer_in(address_space)
@@ -117,6 +134,7 @@ impl Module {
     /// assert_eq!(node.fields().unwrap()[1].pointee(), Some(node));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "opaque_struct_type")]
     #[track_caller]
     pub fn add_struct(&self, name: &str) -> Result<Type<'_>> {
         check_name("a struct", name)?;
@@ -134,11 +152,40 @@ impl Module {
     }
 
     /// The struct of this name, if there is one.
+    #[doc(alias = "get_struct_type")]
     pub fn find_struct(&self, name: &str) -> Option<Type<'_>> {
         let name = CString::new(name).ok()?;
         // SAFETY: the context is live, and the name ends in a NUL.
         let raw = unsafe { sys::LLVMGetTypeByName2(self.context(), name.as_ptr()) };
         sys::non_null(raw).map(|raw| self.undeclared_type(raw))
+    }
+
+    /// The named structs that the module uses or that were given fields, in the order of their
+    /// names.
+    ///
+    /// ```
+    /// let module = llvm_compat::Module::parse("%pair = type { i8, i8 }  @g = external global %pair")?;
+    /// assert_eq!(module.structs(), [module.find_struct("pair").unwrap()]);
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    pub fn structs(&self) -> Vec<Type<'_>> {
+        // SAFETY: the module is live.
+        let list = |types| unsafe { sys::lc_module_named_structs(self.raw(), types) };
+        let used = sys::pointers(&sys::collect(|types| self.walk(|| list(types))).1);
+        let mut pending: Vec<_> = used.into_iter().map(|raw| self.undeclared_type(raw)).collect();
+        // Opaque mode leaves the declared pointees out of the IR.
+        pending.extend(self.declared_structs());
+        pending.extend(self.symbols().map(|symbol| symbol.value_type()));
+        let (mut found, mut seen) = (BTreeMap::new(), HashSet::new());
+        while let Some(ty) = pending.pop() {
+            if seen.insert(ty.identity()) {
+                found.extend(ty.name().filter(|name| !name.is_empty()).map(|name| (name, ty)));
+                pending.extend(
+                    ty.form().parts().iter().chain(ty.declared_fields().unwrap_or_default()),
+                );
+            }
+        }
+        found.into_values().collect()
     }
 
     /// The type of a function.
@@ -223,6 +270,7 @@ pub(crate) fn check_address_space(space: u32) -> Result<()> {
 /// ```
 impl<'m> Type<'m> {
     /// A pointer that is declared to point to this type. That of `void` has no pointee.
+    #[doc(alias = "ptr_type")]
     #[inline]
     pub fn pointer(self) -> Type<'m> {
         self.data.pointer.get().unwrap_or_else(|| {
@@ -233,6 +281,7 @@ impl<'m> Type<'m> {
     }
 
     /// A [pointer](Self::pointer) into an address space.
+    #[doc(alias = "ptr_type")]
     #[track_caller]
     pub fn pointer_in(self, address_space: u32) -> Result<Type<'m>> {
         check_address_space(address_space)?;
@@ -250,6 +299,7 @@ impl<'m> Type<'m> {
     }
 
     /// An array of `len` of these.
+    #[doc(alias = "array_type")]
     #[track_caller]
     pub fn array(self, len: u64) -> Result<Type<'m>> {
         if !self.is_value_type() || self.is_scalable() {
@@ -259,12 +309,14 @@ impl<'m> Type<'m> {
     }
 
     /// A vector of `len` of these integers, floats or pointers.
+    #[doc(alias = "vec_type")]
     #[track_caller]
     pub fn vector(self, len: u32) -> Result<Type<'m>> {
         self.checked_vector(len, false)
     }
 
     /// A vector of a multiple of `len` of these, which only the CPU knows.
+    #[doc(alias = "scalable_vec_type")]
     #[track_caller]
     pub fn scalable_vector(self, len: u32) -> Result<Type<'m>> {
         self.checked_vector(len, true)
@@ -283,6 +335,7 @@ impl<'m> Type<'m> {
     }
 
     /// Gives a [named struct](Module::add_struct) its fields, once.
+    #[doc(alias = "set_body")]
     #[track_caller]
     pub fn set_fields(self, fields: &[Type<'m>]) -> Result<()> {
         self.set_body(fields, false)
@@ -317,13 +370,18 @@ impl<'m> Type<'m> {
         if self.is_inside(fields) {
             fail!(TypeMismatch, "`{self}` cannot contain itself, only a pointer to itself");
         }
+        self.set_checked_body(fields, packed);
+        Ok(())
+    }
+
+    /// For a named struct with no body, and valid fields of its module that do not hold it.
+    pub(crate) fn set_checked_body(self, fields: &[Type<'m>], packed: bool) {
         let mut raws: Vec<_> = fields.iter().map(|field| field.raw()).collect();
         // SAFETY: the struct has no body yet, and the fields are valid and of its context.
         unsafe {
             sys::LLVMStructSetBody(self.raw(), raws.as_mut_ptr(), raws.len() as u32, packed.into());
         }
         self.module().declare_fields(self, fields);
-        Ok(())
     }
 
     fn is_inside(self, fields: &[Type<'m>]) -> bool {

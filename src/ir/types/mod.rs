@@ -2,6 +2,7 @@
 
 mod declarations;
 mod display;
+mod ids;
 mod make;
 mod nesting;
 mod table;
@@ -9,6 +10,7 @@ mod token;
 
 use std::hash::{Hash, Hasher};
 
+pub use ids::TypeId;
 pub(crate) use make::check_address_space;
 pub(crate) use table::{Form, Kept, Scalar, TypeTable};
 
@@ -30,6 +32,8 @@ use crate::sys::{self, LLVMTypeRef};
 /// assert_eq!(floats.array(4)?.to_string(), "[4 x float*]");
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("IntType", "StructType", "FunctionType", "BasicTypeEnum", "AnyTypeEnum"))]
+#[doc(alias = "print_to_string")]
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Type<'m> {
@@ -70,12 +74,18 @@ pub enum TypeKind {
 
 impl<'m> Type<'m> {
     /// The module that the type belongs to.
+    #[doc(alias = "get_context")]
     #[inline]
     pub fn module(self) -> &'m Module {
         self.data.module
     }
 
     /// What sort of type it is.
+    #[doc(alias("is_array_type", "is_float_type", "is_function_type"))]
+    #[doc(alias("is_int_type", "is_pointer_type", "is_struct_type"))]
+    #[doc(alias("is_vector_type", "is_void_type", "is_array_value"))]
+    #[doc(alias("is_int_value", "is_float_value", "is_pointer_value"))]
+    #[doc(alias("is_struct_value", "is_vector_value"))]
     pub fn kind(self) -> TypeKind {
         match self.form() {
             Form::Void => TypeKind::Void,
@@ -91,6 +101,7 @@ impl<'m> Type<'m> {
     }
 
     /// The width of an integer or floating-point type.
+    #[doc(alias = "get_bit_width")]
     pub fn bits(self) -> Option<u32> {
         Some(match *self.form() {
             Form::Int(bits) => bits,
@@ -105,6 +116,7 @@ impl<'m> Type<'m> {
 
     /// The pointee that a pointer type was declared with through this API. Pointers in parsed or
     /// optimised IR have none, in either mode.
+    #[doc(alias = "get_element_type")]
     #[inline]
     pub fn pointee(self) -> Option<Type<'m>> {
         match self.form() {
@@ -114,6 +126,7 @@ impl<'m> Type<'m> {
     }
 
     /// The address space of a pointer or of a vector of pointers.
+    #[doc(alias = "get_address_space")]
     #[inline]
     pub fn address_space(self) -> Option<u32> {
         match self.lane().form() {
@@ -123,6 +136,7 @@ impl<'m> Type<'m> {
     }
 
     /// The element type of an array or vector.
+    #[doc(alias = "get_element_type")]
     #[inline]
     pub fn element(self) -> Option<Type<'m>> {
         match self.form() {
@@ -132,6 +146,7 @@ impl<'m> Type<'m> {
     }
 
     /// The number of elements of an array or vector; for a scalable vector, the least number.
+    #[doc(alias("len", "is_empty", "get_size"))]
     pub fn element_count(self) -> Option<u64> {
         match *self.form() {
             Form::Array { len, .. } => Some(len),
@@ -141,11 +156,16 @@ impl<'m> Type<'m> {
     }
 
     /// Whether it is a vector whose length is a multiple that only the CPU knows.
+    #[doc(alias("is_scalable_vector_type", "is_scalable_vector_value"))]
     pub fn is_scalable(self) -> bool {
         matches!(self.form(), Form::Vector { scalable: true, .. })
     }
 
     /// The fields of a struct. A named struct has none until they are set.
+    #[doc(alias("get_field_types", "get_field_types_iter"))]
+    #[doc(alias = "get_field_type_at_index")]
+    #[doc(alias("get_field_type_at_index_unchecked", "count_fields"))]
+    #[doc(alias = "is_opaque")]
     #[inline]
     pub fn fields(self) -> Option<&'m [Type<'m>]> {
         match self.form() {
@@ -181,6 +201,7 @@ impl<'m> Type<'m> {
     }
 
     /// The name of a named struct.
+    #[doc(alias = "get_name")]
     pub fn name(self) -> Option<String> {
         // SAFETY: the type is a live named struct.
         matches!(self.form(), Form::NamedStruct)
@@ -188,16 +209,19 @@ impl<'m> Type<'m> {
     }
 
     /// The result type of a function type.
+    #[doc(alias = "get_return_type")]
     pub fn result(self) -> Option<Type<'m>> {
         self.signature().map(|(result, ..)| result)
     }
 
     /// The parameter types of a function type.
+    #[doc(alias("get_param_types", "count_param_types"))]
     pub fn params(self) -> Option<&'m [Type<'m>]> {
         self.signature().map(|(_, params, _)| params)
     }
 
     /// Whether it is a function type that takes further arguments.
+    #[doc(alias = "is_var_arg")]
     pub fn is_variadic(self) -> bool {
         self.signature().is_some_and(|(.., variadic)| variadic)
     }

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::ptr::NonNull;
 
 use super::Type;
+use super::ids::TypeIds;
 use crate::Module;
 use crate::sys::{self, LLVMTypeRef};
 
@@ -84,19 +85,32 @@ impl<'m> Form<'m> {
         }
     }
 
-    fn without_pointees(&self) -> Self {
-        let mut form = self.clone();
-        let erase = |ty: &mut Type<'m>| *ty = ty.shape();
-        match &mut form {
-            Self::Pointer { pointee, .. } => *pointee = None,
-            Self::Array { element, .. } | Self::Vector { element, .. } => erase(element),
-            Self::Struct { fields, .. } => fields.iter_mut().for_each(erase),
-            Self::Function { result, params, .. } => {
-                params.iter_mut().chain([result]).for_each(erase)
+    /// The same form with other [parts](Self::parts).
+    pub(crate) fn with_parts<'n>(&self, new: impl Fn(Type<'m>) -> Type<'n>) -> Form<'n> {
+        let all = |types: &[Type<'m>]| types.iter().map(|&ty| new(ty)).collect();
+        match *self {
+            Self::Void => Form::Void,
+            Self::Int(bits) => Form::Int(bits),
+            Self::Float(code) => Form::Float(code),
+            Self::Pointer { pointee, space } => Form::Pointer { pointee: pointee.map(&new), space },
+            Self::Array { element, len } => Form::Array { element: new(element), len },
+            Self::Vector { element, len, scalable } => {
+                Form::Vector { element: new(element), len, scalable }
             }
-            _ => {}
+            Self::Struct { ref fields, packed } => Form::Struct { fields: all(fields), packed },
+            Self::NamedStruct => Form::NamedStruct,
+            Self::Function { result, ref params, variadic } => {
+                Form::Function { result: new(result), params: all(params), variadic }
+            }
+            Self::Other => Form::Other,
         }
-        form
+    }
+
+    fn without_pointees(&self) -> Self {
+        match *self {
+            Self::Pointer { space, .. } => Self::Pointer { pointee: None, space },
+            _ => self.with_parts(Type::shape),
+        }
     }
 
     fn scalar(&self) -> Scalar {
@@ -131,6 +145,7 @@ pub(crate) struct TypeTable {
     undeclared: RefCell<HashMap<LLVMTypeRef, Kept>>,
     declared_structs: RefCell<Vec<Kept>>,
     renamed_structs: RefCell<HashMap<String, Vec<Kept>>>,
+    pub(super) ids: RefCell<TypeIds>,
     common: [Cell<Option<Kept>>; Common::Ptr as usize + 1],
 }
 

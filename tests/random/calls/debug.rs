@@ -8,7 +8,7 @@ use crate::scene::Scene;
 
 pub const CALLS: &[Call] = &[location, variable, variable, global];
 
-fn unit<'m>(s: &Scene<'m>) -> Result<Unit<'m>> {
+pub fn unit<'m>(s: &Scene<'m>) -> Result<Unit<'m>> {
     if s.unit.get().is_none() {
         let other = Language::from_number(s.dice.pick(&[0, 1, 8, 0x1e, 0x8001]));
         let language = s.dice.pick(&[Language::C, Language::CPP, Language::RUST, other]);
@@ -18,7 +18,7 @@ fn unit<'m>(s: &Scene<'m>) -> Result<Unit<'m>> {
     Ok(s.unit.get().unwrap())
 }
 
-fn scope<'m>(s: &Scene<'m>) -> Result<Scope<'m>> {
+pub fn scope<'m>(s: &Scene<'m>) -> Result<Scope<'m>> {
     if s.scope.get().is_none() {
         let unit = unit(s)?;
         let name = unit.file().name_at("f", line(s));
@@ -29,11 +29,11 @@ fn scope<'m>(s: &Scene<'m>) -> Result<Scope<'m>> {
     Ok(s.scope.get().unwrap())
 }
 
-fn line(s: &Scene<'_>) -> u32 {
+pub fn line(s: &Scene<'_>) -> u32 {
     s.dice.number() as u32
 }
 
-fn source_type<'m>(s: &Scene<'m>, depth: u32) -> Result<SourceType<'m>> {
+pub fn source_type<'m>(s: &Scene<'m>, depth: u32) -> Result<SourceType<'m>> {
     use Encoding::{Address, Boolean, Float, Signed, Unicode, Unsigned, UnsignedChar};
     let unit = unit(s)?;
     let mut name = unit.file().name_at(s.dice.pick(&["", "name", "a::b<c>"]), line(s));

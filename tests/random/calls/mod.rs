@@ -2,13 +2,17 @@
 
 mod assembly;
 mod attributes;
+mod constants;
 mod control;
 mod debug;
+mod debug_nodes;
 mod editing;
+mod imports;
 mod instructions;
 mod intrinsics;
 mod metadata;
 mod named_attributes;
+mod properties;
 mod runtimes;
 mod symbols;
 
@@ -30,11 +34,15 @@ const SUBJECTS: &[(&str, usize, &[Call])] = &[
     ("attributes", 3, attributes::CALLS),
     ("metadata", 3, metadata::CALLS),
     ("symbols", 3, symbols::CALLS),
+    ("constants", 2, constants::CALLS),
+    ("imports", 1, imports::CALLS),
+    ("properties", 1, properties::CALLS),
     ("assembly", 1, assembly::CALLS),
     ("debug", 1, debug::CALLS),
     ("editing", 2, editing::CALLS),
     ("named_attributes", 1, named_attributes::CALLS),
     ("runtimes", 1, runtimes::CALLS),
+    ("debug_nodes", 1, debug_nodes::CALLS),
 ];
 
 pub fn make_one(scene: &Scene<'_>) -> Result<()> {

@@ -1,6 +1,11 @@
-//! Making and reading constants.
+//! Making constants.
 //!
 //! The only constant expressions are GEPs and pointer casts, which every host has.
+
+mod addresses;
+pub(super) mod fold;
+pub(super) mod read;
+mod text;
 
 use super::instructions::addressing::check_gep;
 use super::types::{Form, Scalar};
@@ -94,6 +99,11 @@ into_integer!(bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 /// let global = module.add_global("pair", pair.ty())?;
 /// let text = module.const_gep(pair.ty(), global, &[module.constant(0), module.constant(1)])?;
 /// assert_eq!(text.ty().pointee(), Some(module.i8().array(2)?));
+///
+/// let (one, two) = (module.constant(1), module.constant(2));
+/// assert!(module.const_in_bounds_gep(pair.ty(), global, &[one])?.to_string().contains("inbounds"));
+/// assert_eq!(module.const_vector(&[one, two])?.to_string(), "<2 x i32> <i32 1, i32 2>");
+/// assert!(module.const_packed_struct(&[one, two])?.ty().is_packed());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 impl Module {
@@ -131,6 +141,7 @@ impl Module {
 
     /// An array of these bytes, with no terminator added.
     /// [`add_string`](Self::add_string) makes a C string and gives its address.
+    #[doc(alias = "const_string")]
     pub fn const_bytes(&self, bytes: impl AsRef<[u8]>) -> Value<'_> {
         // SAFETY: the context is live.
         self.value_from(unsafe { sys::lc_constant_bytes(self.context(), sys::lend(&bytes)) })
@@ -143,6 +154,21 @@ impl Module {
         self.struct_type(&types)?.const_aggregate(fields)
     }
 
+    /// As [`const_struct`](Self::const_struct), with no padding between the fields.
+    #[track_caller]
+    pub fn const_packed_struct<'m>(&'m self, fields: &[Value<'m>]) -> Result<Value<'m>> {
+        let types: Vec<_> = fields.iter().map(|field| field.ty()).collect();
+        self.packed_struct_type(&types)?.const_aggregate(fields)
+    }
+
+    /// A vector of one or more constants of one type.
+    #[track_caller]
+    pub fn const_vector<'m>(&'m self, lanes: &[Value<'m>]) -> Result<Value<'m>> {
+        let Some(&first) = lanes.first() else { fail!(InvalidArgument, "a vector needs a lane") };
+        self.check_value(first)?;
+        first.ty().vector(lanes.len().try_into().unwrap_or(u32::MAX))?.const_aggregate(lanes)
+    }
+
     /// The address that [`Builder::gep`](crate::Builder::gep) would compute from one pointer and
     /// plain numbers, as a constant.
     #[track_caller]
@@ -152,7 +178,28 @@ impl Module {
         pointer: impl Into<Value<'m>>,
         indices: &[Value<'m>],
     ) -> Result<Value<'m>> {
-        let pointer = pointer.into();
+        self.constant_gep(ty, pointer.into(), indices, false)
+    }
+
+    /// As [`const_gep`](Self::const_gep), but poison if the address leaves its object.
+    #[track_caller]
+    pub fn const_in_bounds_gep<'m>(
+        &'m self,
+        ty: Type<'m>,
+        pointer: impl Into<Value<'m>>,
+        indices: &[Value<'m>],
+    ) -> Result<Value<'m>> {
+        self.constant_gep(ty, pointer.into(), indices, true)
+    }
+
+    #[track_caller]
+    pub(super) fn constant_gep<'m>(
+        &'m self,
+        ty: Type<'m>,
+        pointer: Value<'m>,
+        indices: &[Value<'m>],
+        in_bounds: bool,
+    ) -> Result<Value<'m>> {
         self.check_type(ty)?;
         for &operand in [pointer].iter().chain(indices) {
             self.check_constant(operand, "an operand of `const_gep`")?;
@@ -174,7 +221,8 @@ impl Module {
         let base = pointer.constant_as(base)?;
         self.add_stack_need(sys::stack::STACK_FOR_CONSTANT);
         // SAFETY: all are live constants, and the indices fit the type.
-        let raw = unsafe { sys::lc_constant_gep(ty.raw(), base.raw(), lend_values(indices)) };
+        let raw =
+            unsafe { sys::lc_constant_gep(ty.raw(), base.raw(), lend_values(indices), in_bounds) };
         Ok(Value::new(raw, result))
     }
 }
@@ -188,6 +236,8 @@ impl Module {
 /// let one = float.const_float(1.0)?;
 /// assert_eq!(float.const_bits(&[0x3f80_0000])?, one);
 /// assert_eq!(pair.const_aggregate(&[one, one])?, pair.const_float(1.0)?);
+/// assert_eq!(float.const_array(&[one, one])?.ty(), float.array(2)?);
+/// assert_eq!(module.i8().all_ones()?, module.constant(0xff_u8));
 /// assert!(pair.zero()?.is_zero() && pair.undef()?.is_undefined() && pair.poison()?.is_undefined());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
@@ -215,6 +265,13 @@ impl<'m> Type<'m> {
         Ok(self.constant_from_words(&(0..bits.div_ceil(64)).map(word).collect::<Vec<_>>()))
     }
 
+    /// The integer with every bit set.
+    #[doc(alias = "const_all_ones")]
+    #[track_caller]
+    pub fn all_ones(self) -> Result<Value<'m>> {
+        self.const_int(-1)
+    }
+
     /// A floating-point number, rounded to the type.
     #[track_caller]
     pub fn const_float(self, value: f64) -> Result<Value<'m>> {
@@ -227,6 +284,7 @@ impl<'m> Type<'m> {
 
     /// An integer or float of any width from its bits, least significant word first. Missing
     /// words are zero.
+    #[doc(alias = "const_int_arbitrary_precision")]
     #[track_caller]
     pub fn const_bits(self, words: &[u64]) -> Result<Value<'m>> {
         let Some(bits) = self.lane().bits() else {
@@ -249,6 +307,7 @@ impl<'m> Type<'m> {
     }
 
     /// A struct, array or vector of these constants.
+    #[doc(alias = "const_named_struct")]
     #[track_caller]
     pub fn const_aggregate(self, members: &[Value<'m>]) -> Result<Value<'m>> {
         for &member in members {
@@ -264,6 +323,13 @@ impl<'m> Type<'m> {
             unsafe { sys::lc_constant_aggregate(self.raw(), lend_values(&converted)) },
             self,
         ))
+    }
+
+    /// An array of these constants, each of which has this type.
+    #[doc(alias("new_const_array", "new_raw_const_array"))]
+    #[track_caller]
+    pub fn const_array(self, elements: &[Value<'m>]) -> Result<Value<'m>> {
+        self.array(elements.len() as u64)?.const_aggregate(elements)
     }
 
     #[track_caller]
@@ -282,6 +348,7 @@ impl<'m> Type<'m> {
     }
 
     /// Zero, null, or an aggregate of those.
+    #[doc(alias("const_zero", "const_null"))]
     #[track_caller]
     pub fn zero(self) -> Result<Value<'m>> {
         if self.kind() == TypeKind::Other {
@@ -291,6 +358,7 @@ impl<'m> Type<'m> {
     }
 
     /// A value that may be anything each time it is used.
+    #[doc(alias = "get_undef")]
     #[track_caller]
     pub fn undef(self) -> Result<Value<'m>> {
         self.uniform_constant(sys::LLVMGetUndef)
@@ -298,6 +366,7 @@ impl<'m> Type<'m> {
 
     /// A value that must not reach anything observable; the usual start for building an
     /// aggregate or vector.
+    #[doc(alias = "get_poison")]
     #[track_caller]
     pub fn poison(self) -> Result<Value<'m>> {
         self.uniform_constant(sys::LLVMGetPoison)
@@ -321,18 +390,13 @@ impl<'m> Type<'m> {
 /// ```
 /// # use llvm_compat::*;
 /// # let module = Module::new("example");
-/// let byte = module.constant(-1_i8);
-/// assert_eq!((byte.to_i64(), byte.to_u64(), byte.to_bits()), (Some(-1), Some(255), Some(255)));
-/// assert_eq!((module.constant(0.5).to_f64(), byte.to_f64()), (Some(0.5), None));
-///
-/// let bytes = module.const_bytes([0xff]);
-/// assert_eq!((bytes.to_bytes(), bytes.elements()), (Some(vec![0xff]), Some(vec![byte])));
 /// assert!(module.add_string("text").const_coerce(module.i64())?.is_constant());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 impl<'m> Value<'m> {
     /// What [`Builder::coerce`](crate::Builder::coerce) does, as a constant: between pointers,
     /// and between pointers and integers. An address becomes an `i8`, `i16`, `i32` or `i64`.
+    #[doc(alias("const_to_int", "const_to_pointer", "const_cast", "const_address_space_cast"))]
     #[track_caller]
     pub fn const_coerce(self, to: Type<'m>) -> Result<Value<'m>> {
         self.module().check_type(to)?;
@@ -361,67 +425,6 @@ impl<'m> Value<'m> {
                 fail!(Unsupported, "{} cannot be taken apart to make a `{to}`", self.describe())
             }
         }
-    }
-
-    /// The bits of an integer or floating-point constant, zero-extended, if they fit.
-    pub fn to_bits(self) -> Option<u128> {
-        self.extended_bits(false)
-    }
-
-    fn extended_bits(self, is_signed: bool) -> Option<u128> {
-        let (mut low, mut high) = (0, 0);
-        // SAFETY: the value is live.
-        unsafe { sys::lc_constant_bits(self.raw(), is_signed, &mut low, &mut high) }
-            .then(|| u128::from(high) << 64 | u128::from(low))
-    }
-
-    /// An integer constant read as unsigned, if that fits.
-    pub fn to_u64(self) -> Option<u64> {
-        self.to_bits().filter(|_| self.ty().kind() == TypeKind::Int)?.try_into().ok()
-    }
-
-    /// An integer constant read as signed, if that fits.
-    pub fn to_i64(self) -> Option<i64> {
-        let bits = self.extended_bits(true).filter(|_| self.ty().kind() == TypeKind::Int)?;
-        bits.cast_signed().try_into().ok()
-    }
-
-    /// A floating-point constant, rounded to `f64`.
-    pub fn to_f64(self) -> Option<f64> {
-        let mut number = 0.0;
-        // SAFETY: the value is live.
-        unsafe { sys::lc_constant_double(self.raw(), &mut number) }.then_some(number)
-    }
-
-    /// The bytes of a constant array of `i8`.
-    pub fn to_bytes(self) -> Option<Vec<u8>> {
-        self.ty().element().filter(|element| element.is_int(8))?;
-        self.elements()?.iter().map(|byte| byte.to_u64().map(|byte| byte as u8)).collect()
-    }
-
-    /// The members of a constant struct, array or fixed vector.
-    pub fn elements(self) -> Option<Vec<Value<'m>>> {
-        let ty = self.ty();
-        let count = ty.member_count().filter(|_| self.is_constant() && !ty.is_scalable())?;
-        (0..u32::try_from(count).ok()?)
-            .map(|index| {
-                // SAFETY: the value is a live constant aggregate with that member.
-                let raw = sys::non_null(unsafe { sys::lc_constant_element(self.raw(), index) })?;
-                Some(Value::new(raw, ty.member(index.into()).unwrap_or(ty.lane())))
-            })
-            .collect()
-    }
-
-    /// Whether it is the constant [`Type::zero`].
-    pub fn is_zero(self) -> bool {
-        // SAFETY: the value is live.
-        unsafe { sys::LLVMIsNull(self.raw()) != 0 }
-    }
-
-    /// Whether it is the constant [`Type::undef`] or [`Type::poison`].
-    pub fn is_undefined(self) -> bool {
-        // SAFETY: the value is live.
-        unsafe { sys::LLVMIsUndef(self.raw()) != 0 }
     }
 }
 
