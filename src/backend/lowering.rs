@@ -9,7 +9,7 @@ use super::{Target, large_values};
 use crate::error::Result;
 use crate::ir::for_host;
 use crate::translate::{self, BFloats};
-use crate::{Attribute, Function, Module, sys};
+use crate::{Attribute, Function, Module, Type, TypeKind, sys};
 
 /// Whether a target needs an expansion of each intrinsic that it has met, under its full name.
 #[derive(Default)]
@@ -23,6 +23,8 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     large_values::lower(module, survey.most_scalars)?;
     if is_x86(target.triple()) {
         keep_soft_floats_from_vectors(module, target)?;
+    } else if ["arm", "thumb"].iter().any(|name| module.architecture().starts_with(name)) {
+        keep_soft_floats_from_neon(module, target)?;
     }
 
     let bfloats = match bfloats_of(target.triple()) {
@@ -56,17 +58,38 @@ fn is_x86(triple: &str) -> bool {
 /// which to copy memory.
 #[track_caller]
 fn keep_soft_floats_from_vectors(module: &Module, target: &Target) -> Result<()> {
-    const SOFT: &str = "+soft-float";
-    for function in module.functions().filter(|function| !function.is_declaration()) {
-        let attributes = function.attributes();
-        if target.features().contains(SOFT)
-            || attributes.string("use-soft-float").is_some_and(|value| value == "true")
-            || attributes.string("target-features").is_some_and(|list| list.contains(SOFT))
-        {
-            attributes.add(Attribute::NoImplicitFloat)?;
+    for function in soft_float_functions(module, target) {
+        function.attributes().add(Attribute::NoImplicitFloat)?;
+    }
+    Ok(())
+}
+
+/// With floats in software and NEON still on, the ARM back end gives up on a vector of them, or on
+/// the oldest host never ends.
+#[track_caller]
+fn keep_soft_floats_from_neon(module: &Module, target: &Target) -> Result<()> {
+    let is_floats = |ty: Type<'_>| ty.lanes().is_some() && ty.lane().kind() == TypeKind::Float;
+    for function in soft_float_functions(module, target) {
+        let results = function.blocks().flat_map(|block| block.instructions()).map(|it| *it);
+        if function.params().chain(results).any(|value| is_floats(value.ty())) {
+            let own = function.attributes().string("target-features");
+            let features = format!("{},-neon", own.as_deref().unwrap_or(target.features()));
+            let features = Attribute::String("target-features", features.trim_start_matches(','));
+            function.attributes().add(features)?;
         }
     }
     Ok(())
+}
+
+fn soft_float_functions<'m>(module: &'m Module, target: &Target) -> Vec<Function<'m>> {
+    const SOFT: &str = "+soft-float";
+    let is_soft = |function: &Function<'_>| {
+        let attributes = function.attributes();
+        target.features().contains(SOFT)
+            || attributes.string("use-soft-float").is_some_and(|value| value == "true")
+            || attributes.string("target-features").is_some_and(|list| list.contains(SOFT))
+    };
+    module.functions().filter(|function| !function.is_declaration()).filter(is_soft).collect()
 }
 
 fn bfloats_of(triple: &str) -> BFloats {

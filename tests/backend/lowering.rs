@@ -216,6 +216,24 @@ fn memory_is_copied_without_sse_where_floats_are_in_software() -> Result<()> {
 }
 
 #[test]
+fn vectors_of_floats_in_software_stay_out_of_neon() -> Result<()> {
+    let text = "declare V @llvm.fma.v8f64(V, V, V)
+        define void @f(V* %p) {
+          %x = load V, V* %p
+          %y = call V @llvm.fma.v8f64(V %x, V %x, V %x)
+          store V %y, V* %p
+          ret void
+        }"
+    .replace('V', "<8 x double>");
+    let options = TargetOptions::new().cpu("cortex-a72").features("+soft-float");
+    let target = Target::with_options("thumbv7em-none-eabihf", &options)?;
+    for module in modes().map(|pointers| parse(&text, pointers)) {
+        assert_eq!(module.emit_assembly(&target)?.matches("bl\tfma").count(), 8);
+    }
+    Ok(())
+}
+
+#[test]
 fn values_of_65536_scalars_move_through_memory() -> Result<()> {
     const LEN: usize = 1 << 16;
     let text = format!(
