@@ -74,6 +74,11 @@ LLVMModuleRef lc_parse_text(LLVMContextRef context, LcStr input, LcStr name, LcS
 // `keeps_flags` leaves the module flags as they were written, where LLVM would upgrade them.
 LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, LcStr layout,
                                bool keeps_flags, LcSink error);
+// Contained forms of those two and of the verifier, for input that may be damaged. If LLVM merely
+// refuses it, they end well, with a null or false result and a cause.
+uint32_t lc_parse_input(LLVMContextRef context, LcStr input, bool is_text, LcStr name, LcStr layout,
+                        LLVMModuleRef *result, LcSink error);
+uint32_t lc_module_verify_input(LLVMModuleRef module, bool *is_valid, LcSink error);
 void lc_module_dispose(LLVMModuleRef module);
 bool lc_module_verify(LLVMModuleRef module, LcSink error);
 void lc_module_print(LLVMModuleRef module, LcSink text);
@@ -106,6 +111,9 @@ typedef struct LcStructPair {
 bool lc_link(LLVMModuleRef destination, LLVMModuleRef source, const LcStructPair *structs,
              size_t len, LcSink heirs, LcSink error);
 void lc_module_set_flags(LLVMModuleRef module, const LLVMMetadataRef *flags, size_t len);
+// If aliases stand for a definition that loses its name, makes it private, leaves it to them and
+// gives its other uses to the heir. Otherwise it is false, and changes nothing.
+bool lc_symbol_leave_to_aliases(LLVMValueRef symbol, LLVMValueRef heir);
 
 // layout.cpp
 
@@ -731,10 +739,12 @@ bool lc_target_can_express(LcStr triple, LLVMModuleRef module, LcSink error);
 // About the values of the functions that a module defines.
 typedef struct LcSurvey {
   uint64_t most_scalars;      // in one struct or array
-  bool has_wide_integers;     // divided or converted, and too wide for the runtime library
+  bool has_wide_divisions;    // too wide for the runtime library
+  bool has_wide_conversions;  // between floats and integers of more than 128 bits
   bool has_half;
   bool has_bfloat;
   bool rounds_wide_to_bfloat; // from more than 64 bits
+  bool rounds_int_to_bfloat;  // of more bits than a `float` keeps
 } LcSurvey;
 LcSurvey lc_module_survey(LLVMModuleRef module);
 
@@ -759,10 +769,22 @@ void lc_pages_discard(uintptr_t start, size_t len);
 
 // loader.cpp
 
-enum { LC_OBJECT_DEFINES = 1, LC_OBJECT_DEFINES_WEAKLY, LC_OBJECT_NEEDS };
-// Writes a role, a name without the platform's prefix and a NUL for each symbol that the object
-// shares with others. False if the bytes are no object.
-bool lc_object_symbols(LcStr object, LcSink list);
+enum {
+  LC_OBJECT_DEFINES,
+  LC_OBJECT_DEFINES_WEAKLY,
+  LC_OBJECT_DEFINES_COMMON,
+  LC_OBJECT_NEEDS,
+  LC_OBJECT_NEEDS_WEAKLY,
+  LC_OBJECT_ROUTINES // a section of constructors or destructors
+};
+typedef struct LcObjectPart {
+  uint32_t role;
+  LcStr name;    // within the object, without the platform's prefix
+  uint64_t size; // 0 if it is not known
+} LcObjectPart;
+// Writes an `LcObjectPart` for each symbol that the object shares with others, and for each such
+// section. False if the bytes are no object.
+bool lc_object_parts(LcStr object, LcSink list);
 
 // Finds writable memory of a size for each area.
 typedef struct LcReserve {
@@ -772,7 +794,7 @@ typedef struct LcReserve {
 typedef struct LcLoader LcLoader;
 enum { LC_ADDRESS_ELSEWHERE = 1 };
 // Contained. Copies the object, which outlives the loader, into memory. `addresses` has an item for
-// each shared symbol, and gets those that are not `LC_ADDRESS_ELSEWHERE`. `ends` gets the end of
+// each of its parts, and gets those that are not `LC_ADDRESS_ELSEWHERE`. `ends` gets the end of
 // what each area holds.
 uint32_t lc_loader_place(LcStr object, LcReserve reserve, uintptr_t *addresses, uintptr_t *ends,
                          LcLoader **result, LcSink error);

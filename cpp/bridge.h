@@ -31,6 +31,9 @@ inline bool report(LcSink error, const Twine &message) {
   return false;
 }
 
+// context.cpp: adds to what LLVM has reported.
+void warn(LLVMContext &context, const Twine &message);
+
 template <typename T = Value> SmallVector<T *, 8> unwrapAll(LcOperands operands) {
   SmallVector<T *, 8> values;
   values.resize_for_overwrite(operands.len);

@@ -508,6 +508,7 @@ constexpr bool hasAddressConstraints = LLVM_VERSION_MAJOR >= 15;
 constexpr bool packsOddLanes = LLVM_VERSION_MAJOR >= 15;
 constexpr bool writesPcSections = LLVM_VERSION_MAJOR >= 16;
 constexpr bool moreHaveStackMaps = LLVM_VERSION_MAJOR >= 20; // RISC-V and LoongArch
+constexpr bool x86LoopsOnVolatileVectors = LLVM_VERSION_MAJOR >= 21;
 constexpr bool riscvPreservesMost = LLVM_VERSION_MAJOR >= 22;
 
 #if LLVM_VERSION_MAJOR >= 16

@@ -40,6 +40,11 @@ struct Recorder final : DiagnosticHandler {
 
 } // namespace
 
+void warn(LLVMContext &context, const Twine &message) {
+  auto *recorder = static_cast<const Recorder *>(context.getDiagHandlerPtr());
+  recorder->reported.push_back({false, message.str()});
+}
+
 LLVMContextRef lc_context_create(bool opaque_pointers) {
   auto *context = new LLVMContext();
   compat::choosePointers(*context, opaque_pointers);

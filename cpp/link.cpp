@@ -3,6 +3,7 @@
 #include "link.h"
 
 #include "llvm-c/Core.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/TypeFinder.h"
 
@@ -99,6 +100,8 @@ private:
   struct Resolver final : ValueMaterializer {
     Resolver(Mover &mover, bool forAlias) : mover(mover), forAlias(forAlias) {}
     Value *materialize(Value *value) override {
+      if (auto *label = dyn_cast<BlockAddress>(value))
+        return mover.resolve(*label->getBasicBlock());
       auto *symbol = dyn_cast<GlobalValue>(value);
       return symbol ? mover.resolve(*symbol, forAlias) : nullptr;
     }
@@ -120,6 +123,14 @@ private:
     if (!heir)
       return nullptr;
     return ConstantExpr::getPointerBitCastOrAddrSpaceCast(heir, types.remapType(theirs.getType()));
+  }
+
+  // A label stays with its block, in a private copy if the function loses its name.
+  Constant *resolve(BasicBlock &block) {
+    if (block.getModule() == &source && !isClosed)
+      resolve(*block.getParent(), /*forAlias=*/true);
+    Constant *label = BlockAddress::get(&block);
+    return block.getModule() == &source ? Constant::getNullValue(label->getType()) : label;
   }
 
   // A function whose body has moved only looks like a declaration.
@@ -390,8 +401,12 @@ private:
 
   void finishFunction(Function &function) {
     allowCallbacks(function);
-    if (function.empty())
+    if (function.empty()) {
+      // Even a declaration can have prefix data.
+      for (Use &operand : function.operands())
+        operand = mapper.mapValue(*operand);
       return;
+    }
     mapper.remapFunction(function);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallBase>(&instruction))
@@ -507,4 +522,50 @@ void lc_module_set_flags(LLVMModuleRef module, const LLVMMetadataRef *flags, siz
   list->clearOperands();
   for (size_t i = 0; i < len; ++i)
     list->addOperand(unwrap<MDNode>(flags[i]));
+}
+
+static SmallVector<GlobalValue *, 2> aliasesOf(GlobalValue &symbol) {
+  SmallSetVector<User *, 4> reached;
+  SmallVector<GlobalValue *, 2> aliases;
+  reached.insert(&symbol);
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (User *user : reached[next]->users()) {
+      if (isa<GlobalAlias, GlobalIFunc>(user))
+        aliases.push_back(cast<GlobalValue>(user));
+      else if (isa<ConstantExpr>(user))
+        reached.insert(user);
+    }
+  return aliases;
+}
+
+bool lc_symbol_leave_to_aliases(LLVMValueRef raw, LLVMValueRef rawHeir) {
+  auto *symbol = dyn_cast<GlobalObject>(unwrap(raw));
+  auto *heir = unwrap<GlobalValue>(rawHeir);
+  if (!symbol || symbol->isDeclaration() || heir->isDeclaration() ||
+      (!symbol->isInterposable() && isa<GlobalObject>(heir)))
+    return false;
+  SmallVector<GlobalValue *, 2> aliases = aliasesOf(*symbol);
+  if (aliases.empty())
+    return false;
+  // The aliases may share their constants with other users, so they wait at a stand-in.
+  auto *standIn = new GlobalVariable(*symbol->getParent(), Type::getInt8Ty(symbol->getContext()),
+                                     false, GlobalValue::ExternalLinkage, nullptr, "", nullptr,
+                                     GlobalValue::NotThreadLocal, symbol->getAddressSpace());
+  {
+    ValueToValueMapTy values;
+    values[symbol] = ConstantExpr::getBitCast(standIn, symbol->getType());
+    for (GlobalValue *alias : aliases)
+      alias->setOperand(0, MapValue(cast<Constant>(alias->getOperand(0)), values));
+  }
+  Constant *successor = ConstantExpr::getPointerBitCastOrAddrSpaceCast(heir, symbol->getType());
+  symbol->replaceUsesWithIf(successor, [](Use &use) { return !isa<BlockAddress>(use.getUser()); });
+  if (symbol->isUsedByMetadata())
+    ValueAsMetadata::handleRAUW(symbol, successor);
+  standIn->replaceAllUsesWith(ConstantExpr::getBitCast(symbol, standIn->getType()));
+  standIn->eraseFromParent();
+  symbol->setComdat(nullptr);
+  symbol->setDLLStorageClass(GlobalValue::DefaultStorageClass);
+  symbol->setLinkage(GlobalValue::PrivateLinkage);
+  symbol->setName(heir->getName() + ".own");
+  return true;
 }

@@ -6,7 +6,7 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/ExecutionEngine/RTDyldMemoryManager.h"
 #include "llvm/ExecutionEngine/RuntimeDyld.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/ELFObjectFile.h"
 
 using object::ObjectFile;
 using object::SectionRef;
@@ -17,8 +17,17 @@ static std::unique_ptr<ObjectFile> openObject(LcStr bytes) {
   return file ? std::move(*file) : nullptr;
 }
 
-// Visits the symbols that the object shares with others. False if it is damaged.
-static bool eachSharedSymbol(const ObjectFile &file, function_ref<void(char, StringRef)> visit) {
+static bool holdsRoutines(StringRef section) {
+  StringRef family = section.split('.').second.split('.').first;
+  return section.substr(0, 1) == "." &&
+         is_contained(ArrayRef<StringRef>{"preinit_array", "init_array", "fini_array", "ctors", "dtors"},
+                      family);
+}
+
+// Visits the symbols that the object shares with others, then its sections of constructors and
+// destructors. False if it is damaged.
+static bool eachPart(const ObjectFile &file,
+                     function_ref<void(LcObjectPart, const SectionRef *)> visit) {
   for (const SymbolRef &symbol : file.symbols()) {
     auto flags = expectedToOptional(symbol.getFlags());
     auto name = expectedToOptional(symbol.getName());
@@ -29,24 +38,31 @@ static bool eachSharedSymbol(const ObjectFile &file, function_ref<void(char, Str
     if (!(*flags & SymbolRef::SF_Global) || *name == "_GLOBAL_OFFSET_TABLE_" ||
         name->substr(0, 7) == "DW.ref.")
       continue;
-    visit(*flags & SymbolRef::SF_Undefined                       ? LC_OBJECT_NEEDS
-          : *flags & (SymbolRef::SF_Weak | SymbolRef::SF_Common) ? LC_OBJECT_DEFINES_WEAKLY
-                                                                 : LC_OBJECT_DEFINES,
-          *name);
+    bool isWeak = *flags & SymbolRef::SF_Weak;
+    LcObjectPart part{isWeak ? LC_OBJECT_DEFINES_WEAKLY : LC_OBJECT_DEFINES, borrow(*name), 0};
+    if (*flags & SymbolRef::SF_Undefined)
+      part.role = isWeak ? LC_OBJECT_NEEDS_WEAKLY : LC_OBJECT_NEEDS;
+    else if (*flags & SymbolRef::SF_Common)
+      part = {LC_OBJECT_DEFINES_COMMON, part.name, symbol.getCommonSize()};
+    else if (file.isELF())
+      part.size = object::ELFSymbolRef(symbol).getSize();
+    visit(part, nullptr);
   }
+  for (const SectionRef &section : file.sections())
+    if (auto name = expectedToOptional(section.getName()); name && holdsRoutines(*name))
+      visit({LC_OBJECT_ROUTINES, borrow(*name), section.getSize()}, &section);
   return true;
 }
 
-bool lc_object_symbols(LcStr bytes, LcSink list) {
+bool lc_object_parts(LcStr bytes, LcSink list) {
   std::unique_ptr<ObjectFile> file = openObject(bytes);
   if (!file)
     return false;
   bool hasPrefix = file->isMachO() || (file->isCOFF() && file->getArch() == Triple::x86);
-  SinkStream stream(list);
-  return eachSharedSymbol(*file, [&](char role, StringRef name) {
-    if (hasPrefix)
-      name.consume_front("_");
-    stream.out << role << name << '\0';
+  return eachPart(*file, [&](LcObjectPart part, const SectionRef *) {
+    if (StringRef name = view(part.name); hasPrefix && name.consume_front("_"))
+      part.name = borrow(name);
+    put(list, StringRef(reinterpret_cast<const char *>(&part), sizeof part));
   });
 }
 
@@ -60,8 +76,9 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
   std::unique_ptr<ObjectFile> file;
   RuntimeDyld linker{*this, *this};
   std::unique_ptr<RuntimeDyld::LoadedObjectInfo> placed;
-  // In the order of `lc_object_symbols`.
+  // In the order of `lc_object_parts`, in which these sections come last.
   std::vector<StringRef> names;
+  std::vector<SectionRef> routines;
   // The names that come from elsewhere.
   StringMap<uint64_t> imports;
   LcReserve reserve;
@@ -186,19 +203,20 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
   void lookup(const LookupSet &wanted, OnResolvedFunction done) override {
     LookupResult found;
     for (StringRef name : wanted) {
-      uint64_t address = imports.lookup(name);
-      if (!address)
+      if (!imports.count(name))
         return done(make_error<StringError>("nothing defines `" + name + "`",
                                             inconvertibleErrorCode()));
-      found[name] = JITEvaluatedSymbol(address, JITSymbolFlags::Exported);
+      found[name] = JITEvaluatedSymbol(imports[name], JITSymbolFlags::Exported);
     }
     done(std::move(found));
   }
 
+  bool allowsZeroSymbols() override { return true; }
+
   // The first and the last address that a symbol may stand for in a relocation.
   std::pair<uint64_t, uint64_t> extentOf(const SymbolRef &symbol, StringRef name) {
-    if (uint64_t address = imports.lookup(name))
-      return {address, address};
+    if (auto import = imports.find(name); import != imports.end())
+      return {import->second, import->second};
     auto section = expectedToOptional(symbol.getSection());
     if (section && *section != file->section_end()) {
       uint64_t start = placed->getSectionLoadAddress(**section);
@@ -220,13 +238,22 @@ struct LcLoader final : RuntimeDyld::MemoryManager, JITSymbolResolver {
         uint64_t type = relocation.getType();
         bool isAbsolute = type == ELF::R_X86_64_32 || type == ELF::R_X86_64_32S;
         object::symbol_iterator symbol = relocation.getSymbol();
-        if ((!isAbsolute && type != ELF::R_X86_64_PC32) || symbol == file->symbol_end())
+        // The linker puts its jump to a far function behind the section, where data cannot run.
+        bool jumpsFromData = type == ELF::R_X86_64_PLT32 &&
+                             object::ELFSectionRef(**patched).getFlags() & ELF::SHF_WRITE;
+        if ((!isAbsolute && !jumpsFromData && type != ELF::R_X86_64_PC32) ||
+            symbol == file->symbol_end())
           continue;
-        auto name = expectedToOptional(symbol->getName());
-        auto [first, last] = extentOf(*symbol, name ? *name : "");
+        auto found = expectedToOptional(symbol->getName());
+        StringRef name = found ? *found : "";
+        bool isImport = imports.count(name);
+        if (jumpsFromData && isImport)
+          return "writable data holds a 32-bit offset to `" + name.str() + "`; make it constant";
+        auto [first, last] = extentOf(*symbol, name);
         uint64_t origin = isAbsolute ? 0 : base + relocation.getOffset();
-        if (first && !(isInt<32>(int64_t(first - origin)) && isInt<32>(int64_t(last - origin))))
-          return "`" + (name ? name->str() : "") + "` is out of reach of a 32-bit address";
+        if ((first || isImport) &&
+            !(isInt<32>(int64_t(first - origin)) && isInt<32>(int64_t(last - origin))))
+          return "`" + name.str() + "` is out of reach of a 32-bit address";
       }
     }
     return "";
@@ -247,10 +274,12 @@ uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, u
   }
   *result = loader;
   loader->reserve = reserve;
-  eachSharedSymbol(*loader->file, [&](char, StringRef name) {
+  eachPart(*loader->file, [&](LcObjectPart part, const SectionRef *section) {
+    if (section)
+      return loader->routines.push_back(*section);
     if (addresses[loader->names.size()] == LC_ADDRESS_ELSEWHERE)
-      loader->imports[name] = 0;
-    loader->names.push_back(name);
+      loader->imports[view(part.name)] = 0;
+    loader->names.push_back(view(part.name));
   });
   uint32_t ending = contain(error, [&] {
     loader->placed = loader->linker.loadObject(*loader->file);
@@ -261,6 +290,8 @@ uint32_t lc_loader_place(LcStr bytes, LcReserve reserve, uintptr_t *addresses, u
   for (size_t i = 0; i < loader->names.size(); ++i)
     if (addresses[i] != LC_ADDRESS_ELSEWHERE)
       addresses[i] = loader->linker.getSymbol(loader->names[i]).getAddress();
+  for (size_t i = 0; i < loader->routines.size(); ++i)
+    addresses[loader->names.size() + i] = loader->placed->getSectionLoadAddress(loader->routines[i]);
   std::copy_n(loader->next, int(LC_AREA_COUNT), ends);
   return ending;
 }

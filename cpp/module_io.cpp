@@ -1,6 +1,6 @@
 // Reading, verifying and writing modules.
 
-#include "bridge.h"
+#include "contain.h"
 #include "gep_types.h"
 #include "hidden_statepoints.h"
 
@@ -11,12 +11,35 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
-// LLVM's upgrade of debug info ends the process if the rest of the module is invalid.
+// The verifier takes this flag for a node without a look.
+static bool hasSoundProfile(const Module &module, LcSink error) {
+  if (const NamedMDNode *flags = module.getModuleFlagsMetadata())
+    for (const MDNode *flag : flags->operands()) {
+      auto *key = flag->getNumOperands() == 3 ? dyn_cast_or_null<MDString>(flag->getOperand(1))
+                                              : nullptr;
+      if (key && key->getString() == "CG Profile" && !dyn_cast_or_null<MDNode>(flag->getOperand(2)))
+        return report(error, "the module is not valid: the flag `CG Profile` takes a node of edges");
+    }
+  return true;
+}
+
+// LLVM's upgrade of debug info ends the process if the rest of the module is invalid, and tells
+// standard error why it drops debug info that is.
 static bool survivesDebugUpgrade(Module &module, LcSink error) {
+  if (!hasSoundProfile(module, error))
+    return false;
+  if (getDebugMetadataVersionFromModule(module) != DEBUG_METADATA_VERSION)
+    return true;
   bool brokenDebugInfo = false;
-  SinkStream problems(error);
-  return getDebugMetadataVersionFromModule(module) != DEBUG_METADATA_VERSION ||
-         !verifyModule(module, &problems.out, &brokenDebugInfo);
+  std::string problems;
+  raw_string_ostream out(problems);
+  if (verifyModule(module, &out, &brokenDebugInfo))
+    return report(error, out.str());
+  if (brokenDebugInfo) {
+    StripDebugInfo(module);
+    warn(module.getContext(), "the debug info is not valid, and is dropped: " + out.str());
+  }
+  return true;
 }
 
 // LLVM strips the debug info of another version, but for the units that named metadata leads to.
@@ -80,6 +103,30 @@ LLVMModuleRef lc_parse_bitcode(LLVMContextRef context, LcStr input, LcStr name, 
   dropUnlistedUnits(module);
   forgetGepTypes(module);
   return wrap(opened->release());
+}
+
+// The jump out of LLVM must not pass over the frames of a sink in Rust.
+static uint32_t containWithSink(LcSink error, function_ref<void(LcSink)> work) {
+  std::string cause;
+  auto append = [](void *text, LcStr more) {
+    static_cast<std::string *>(text)->append(more.data, more.len);
+  };
+  uint32_t ending = contain(error, [&] { work({&cause, append}); });
+  if (ending == LC_ENDED_WELL)
+    put(error, cause);
+  return ending;
+}
+
+uint32_t lc_parse_input(LLVMContextRef context, LcStr input, bool is_text, LcStr name, LcStr layout,
+                        LLVMModuleRef *result, LcSink error) {
+  return containWithSink(error, [&](LcSink cause) {
+    *result = is_text ? lc_parse_text(context, input, name, layout, cause)
+                      : lc_parse_bitcode(context, input, name, layout, false, cause);
+  });
+}
+
+uint32_t lc_module_verify_input(LLVMModuleRef module, bool *is_valid, LcSink error) {
+  return containWithSink(error, [&](LcSink cause) { *is_valid = lc_module_verify(module, cause); });
 }
 
 void lc_module_dispose(LLVMModuleRef module) {

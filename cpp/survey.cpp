@@ -36,12 +36,19 @@ struct Surveyor {
       if (isa<Constant>(operand))
         note(operand->getType());
     if (instruction.isIntDivRem())
-      found.has_wide_integers |= result->getScalarSizeInBits() > widestDivision;
-    if (!isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst, FPTruncInst>(instruction))
+      found.has_wide_divisions |= result->getScalarSizeInBits() > widestDivision;
+    auto *call = dyn_cast<CallInst>(&instruction);
+    bool saturates = call && (call->getIntrinsicID() == Intrinsic::fptosi_sat ||
+                              call->getIntrinsicID() == Intrinsic::fptoui_sat);
+    if (!saturates && !isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst, FPTruncInst>(instruction))
       return;
-    unsigned from = instruction.getOperand(0)->getType()->getScalarSizeInBits();
-    found.has_wide_integers |= std::max(from, result->getScalarSizeInBits()) > 128;
-    found.rounds_wide_to_bfloat |= from > 64 && result->getScalarType()->isBFloatTy();
+    Type *source = instruction.getOperand(0)->getType();
+    unsigned from = source->getScalarSizeInBits();
+    found.has_wide_conversions |= std::max(from, result->getScalarSizeInBits()) > 128;
+    if (result->getScalarType()->isBFloatTy()) {
+      found.rounds_wide_to_bfloat |= from > 64;
+      found.rounds_int_to_bfloat |= source->isIntOrIntVectorTy() && from > 24;
+    }
   }
 };
 

@@ -2,6 +2,7 @@
 // they are checked first.
 
 #include "contain.h"
+#include "mending.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -43,8 +44,7 @@ static bool checkProcessor(const Target &target, const Triple &triple, StringRef
   for (StringRef feature : list) {
     if (feature[0] != '+' && feature[0] != '-')
       return report(error, "the feature `" + feature + "` must start with + or -");
-    auto named = [&](const auto &known) { return feature.substr(1) == compat::nameOf(known); };
-    if (none_of(compat::knownFeatures(*base), named))
+    if (!isFeature(*base, feature.substr(1)))
       return report(error, "`" + feature.substr(1) + "` is not a feature of " + triple.str());
   }
   bool widthMatters = triple.getArch() == Triple::x86_64 || triple.isRISCV();
@@ -196,6 +196,7 @@ uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool
                         bool *possible, LcSink bytes, LcSink error) {
   if (defeatsGlobalISel(machineOf(machine), *unwrap(module)))
     machineOf(machine).setGlobalISel(false);
+  mendForCodeGeneration(machineOf(machine), *unwrap(module));
   SinkStream stream(bytes);
   return contain(error, [&] {
     legacy::PassManager passes;

@@ -95,7 +95,8 @@ static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
   if (symbol.hasCommonLinkage() && triple.isWasm())
     return "common linkage";
   auto *object = dyn_cast<GlobalObject>(&symbol);
-  if (!object || object->isDeclaration() || object->getSection() == "llvm.metadata")
+  if (!object || object->isDeclaration() ||
+      (isa<GlobalVariable>(object) && object->getSection() == "llvm.metadata"))
     return nullptr;
   StringRef section = object->getSection().split('.').second.split('.').first;
   if (triple.isOSBinFormatELF() && (section == "tbss" || section == "tdata") &&

@@ -34,16 +34,40 @@ static bool hasConvention(const Triple &triple, unsigned convention) {
 }
 
 // GHC's convention has only registers, and on AArch64 none for a 16-bit float or for a vector
-// of one `double`.
-static bool canPass(const Triple &triple, unsigned convention, const FunctionType &type) {
+// of one `double`. That of Control Flow Guard has one, for the address that is checked.
+static bool canPass(const Triple &triple, unsigned convention, ArrayRef<Type *> params) {
   auto lacksRegister = [](const Type *param) {
     auto *vector = dyn_cast<FixedVectorType>(param);
     return param->isHalfTy() || param->isBFloatTy() ||
            (vector && vector->getNumElements() == 1 && vector->getElementType()->isDoubleTy());
   };
+  if (convention == CallingConv::CFGuard_Check && !params.empty() &&
+      (params.size() > 1 || !params[0]->isPointerTy()))
+    return false;
   return hasConvention(triple, convention) &&
-         (convention != CallingConv::GHC || !triple.isAArch64() ||
-          none_of(type.params(), lacksRegister));
+         (convention != CallingConv::GHC || !triple.isAArch64() || none_of(params, lacksRegister));
+}
+
+static bool canCall(const Triple &triple, const CallBase &call) {
+  SmallVector<Type *, 8> args;
+  for (const Value *arg : call.args())
+    args.push_back(arg->getType());
+  return canPass(triple, call.getCallingConv(), args);
+}
+
+// On GPUs a pass rewrites such a call as if it had the type of its callee.
+static bool miscallsVariadic(const Triple &triple, const CallBase &call) {
+  auto *callee = dyn_cast<Function>(call.getCalledOperand()->stripPointerCasts());
+  return (triple.isAMDGPU() || triple.isNVPTX()) && callee && callee->isVarArg() &&
+         callee->getReturnType()->getTypeID() != call.getType()->getTypeID();
+}
+
+// The back end writes a load for each frame.
+static bool climbsTooManyFrames(const CallBase &call) {
+  constexpr uint64_t mostFrames = 1024;
+  return (call.getIntrinsicID() == Intrinsic::frameaddress ||
+          call.getIntrinsicID() == Intrinsic::returnaddress) &&
+         cast<ConstantInt>(call.getArgOperand(0))->getZExtValue() > mostFrames;
 }
 
 // These personalities work with `catchpad` and `cleanuppad`.
@@ -134,7 +158,7 @@ const char *faultOfCode(const Triple &triple, const Function &function) {
   const char *convention = "the calling convention of a function or of one of its calls";
   const char *sections = "`pcsections` metadata";
   bool lacksSections = !triple.isOSBinFormatELF() && compat::writesPcSections;
-  if (!canPass(triple, function.getCallingConv(), *function.getFunctionType()))
+  if (!canPass(triple, function.getCallingConv(), function.getFunctionType()->params()))
     return convention;
   if (lacksSections && function.hasMetadata() && function.getMetadata("pcsections"))
     return sections;
@@ -149,8 +173,12 @@ const char *faultOfCode(const Triple &triple, const Function &function) {
     auto *call = dyn_cast<CallBase>(&instruction);
     if (const char *fault = call ? faultOfStackMap(triple, *call) : nullptr)
       return fault;
-    if (call && !canPass(triple, call->getCallingConv(), *call->getFunctionType()))
+    if (call && !canCall(triple, *call))
       return convention;
+    if (call && miscallsVariadic(triple, *call))
+      return "a call of a variadic function with another type of result";
+    if (call && climbsTooManyFrames(*call))
+      return "an address from more than 1,024 frames up the stack";
     auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
     if (const char *fault = assembly ? faultOfAssembly(triple, *assembly) : nullptr)
       return fault;

@@ -7,7 +7,7 @@ use llvm_compat::debug::{Encoding, Language, Member};
 use llvm_compat::{Block, Builder, Function, Instruction, Module, Phi, Pointers, Result, Target};
 
 use crate::Row;
-use crate::clock::time;
+use crate::cold::time;
 
 pub const ROWS: &[Row] = &[
     Row { name: "`entry_alloca` from new builders", count: 2000, run: entry_alloca },

@@ -5,7 +5,7 @@ use std::time::Duration;
 use llvm_compat::{Builder, Jit, JitModule, Module, OptLevel, Pointers, Result, TargetOptions};
 
 use crate::Row;
-use crate::clock::time;
+use crate::cold::time;
 
 const COUNT: usize = 500;
 

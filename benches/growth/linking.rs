@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use llvm_compat::{Builder, FlagBehavior, Module, Pointers, Result, Target};
 
-use crate::clock::time;
+use crate::cold::time;
 use crate::{ROUNDS, Row, support};
 
 pub const ROWS: &[Row] = &[Row { name: "`link`", count: 100, run: link }];

@@ -4,12 +4,14 @@
 //! ```sh
 //! ci/with-llvm 22 -- cargo bench --bench growth
 //! ci/with-llvm 22 -- cargo bench --bench growth -- erase    # the rows with this in their name
+//! ci/with-llvm 22 -- cargo bench --bench growth -- --warm   # with the caches as they happen to be
 //! ```
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
 mod clock;
+mod cold;
 mod editing;
 mod jit;
 mod linking;
@@ -32,8 +34,7 @@ struct Row {
 }
 
 fn main() -> Result<()> {
-    keep_freed_memory();
-    let filter = env::args().skip(1).find(|word| word != "--bench").unwrap_or_default();
+    let filter = env::args().skip(1).find(|word| !word.starts_with("--")).unwrap_or_default();
     println!("LLVM {}, {} pointers\n", llvm_compat::version(), Pointers::default());
     println!("| Operation | Count | Time | Ten times as many | Growth |");
     println!("|---|---:|---:|---:|---:|");
@@ -46,16 +47,6 @@ fn main() -> Result<()> {
         linking::compare()?;
     }
     Ok(())
-}
-
-/// Otherwise only the larger count pays the kernel for fresh pages in each round.
-fn keep_freed_memory() {
-    // SAFETY: these only tune the allocator.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 30);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-    }
 }
 
 /// The two counts take turns, so that they meet the same load.

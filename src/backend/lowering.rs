@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Target, large_values};
+use super::{Target, large_values, wide_integers};
 use crate::error::Result;
 use crate::ir::for_host;
 use crate::translate::{self, BFloats};
@@ -19,7 +19,12 @@ pub(super) struct Expansions(Mutex<HashMap<String, bool>>);
 #[track_caller]
 pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     // SAFETY: the module is live.
-    let survey = unsafe { sys::lc_module_survey(module.raw()) };
+    let survey_of = |module: &Module| unsafe { sys::lc_module_survey(module.raw()) };
+    let mut survey = survey_of(module);
+    if survey.has_wide_conversions || survey.has_wide_divisions {
+        wide_integers::lower(module)?;
+        survey = survey_of(module);
+    }
     large_values::lower(module, survey.most_scalars)?;
     if is_x86(target.triple()) {
         keep_soft_floats_from_vectors(module, target)?;
@@ -31,9 +36,12 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         _ if !survey.has_bfloat => BFloats::Computed,
         // The JIT has helpers that round only `float` and `double`.
         BFloats::Computed if target.is_for_jit() && survey.rounds_wide_to_bfloat => BFloats::Stored,
+        // Back ends go by way of a `float`, and so round twice.
+        BFloats::Computed if survey.rounds_int_to_bfloat => BFloats::Stored,
         support => support,
     };
-    let is_too_wide = survey.has_wide_integers && !sys::compat::DIVIDES_ANY_WIDTH;
+    let is_too_wide = (survey.has_wide_divisions || survey.has_wide_conversions)
+        && !sys::compat::DIVIDES_ANY_WIDTH;
     let is_needed = is_too_wide
         || bfloats != BFloats::Computed
         || survey.has_half && !sys::compat::HALF_HELPERS_ARE_STANDARD

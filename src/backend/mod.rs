@@ -11,6 +11,7 @@ mod pipeline;
 mod processors;
 mod target;
 mod va_arg;
+mod wide_integers;
 
 pub use jit::{Jit, JitFunction, JitModule, JitSignature, JitType};
 pub use target::{CodeModel, OptLevel, Relocation, Target, TargetOptions};

@@ -294,20 +294,32 @@ pub struct LcTargetOptions {
 #[derive(Copy, Clone)]
 pub struct LcSurvey {
     pub most_scalars: u64,
-    pub has_wide_integers: bool,
+    pub has_wide_divisions: bool,
+    pub has_wide_conversions: bool,
     pub has_half: bool,
     pub has_bfloat: bool,
     pub rounds_wide_to_bfloat: bool,
+    pub rounds_int_to_bfloat: bool,
 }
 pub const LC_AREA_CODE: _bindgen_ty_18 = 0;
 pub const LC_AREA_CONSTANTS: _bindgen_ty_18 = 1;
 pub const LC_AREA_DATA: _bindgen_ty_18 = 2;
 pub const LC_AREA_COUNT: _bindgen_ty_18 = 3;
 pub type _bindgen_ty_18 = u32;
-pub const LC_OBJECT_DEFINES: _bindgen_ty_19 = 1;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_19 = 2;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_19 = 0;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_19 = 1;
+pub const LC_OBJECT_DEFINES_COMMON: _bindgen_ty_19 = 2;
 pub const LC_OBJECT_NEEDS: _bindgen_ty_19 = 3;
+pub const LC_OBJECT_NEEDS_WEAKLY: _bindgen_ty_19 = 4;
+pub const LC_OBJECT_ROUTINES: _bindgen_ty_19 = 5;
 pub type _bindgen_ty_19 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcObjectPart {
+    pub role: u32,
+    pub name: LcStr,
+    pub size: u64,
+}
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcReserve {
@@ -352,6 +364,17 @@ unsafe extern "C" {
         keeps_flags: bool,
         error: LcSink,
     ) -> LLVMModuleRef;
+    pub fn lc_parse_input(
+        context: LLVMContextRef,
+        input: LcStr,
+        is_text: bool,
+        name: LcStr,
+        layout: LcStr,
+        result: *mut LLVMModuleRef,
+        error: LcSink,
+    ) -> u32;
+    pub fn lc_module_verify_input(module: LLVMModuleRef, is_valid: *mut bool, error: LcSink)
+    -> u32;
     pub fn lc_module_dispose(module: LLVMModuleRef);
     pub fn lc_module_verify(module: LLVMModuleRef, error: LcSink) -> bool;
     pub fn lc_module_print(module: LLVMModuleRef, text: LcSink);
@@ -376,6 +399,7 @@ unsafe extern "C" {
         error: LcSink,
     ) -> bool;
     pub fn lc_module_set_flags(module: LLVMModuleRef, flags: *const LLVMMetadataRef, len: usize);
+    pub fn lc_symbol_leave_to_aliases(symbol: LLVMValueRef, heir: LLVMValueRef) -> bool;
     pub fn lc_layout_is_valid(layout: LcStr, error: LcSink) -> bool;
     pub fn lc_layout_upgraded(module: LLVMModuleRef, text: LcSink);
     pub fn lc_layout_first_moved(module: LLVMModuleRef, layout: LcStr) -> LLVMTypeRef;
@@ -897,7 +921,7 @@ unsafe extern "C" {
     pub fn lc_pages_unmap(start: usize, len: usize);
     pub fn lc_pages_protect(start: usize, len: usize, area: u32) -> bool;
     pub fn lc_pages_discard(start: usize, len: usize);
-    pub fn lc_object_symbols(object: LcStr, list: LcSink) -> bool;
+    pub fn lc_object_parts(object: LcStr, list: LcSink) -> bool;
     pub fn lc_loader_place(
         object: LcStr,
         reserve: LcReserve,

@@ -127,6 +127,16 @@ pub(crate) fn pointers<T>(written: &[u8]) -> Vec<*mut T> {
         .collect()
 }
 
+/// The records that an adaptor call wrote to its sink.
+///
+/// # Safety
+/// They are of this type.
+pub(crate) unsafe fn records<T>(written: &[u8]) -> impl Iterator<Item = T> {
+    // SAFETY: as the caller promises, and each chunk has the size of one.
+    let read = |bytes: &[u8]| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() };
+    written.chunks_exact(size_of::<T>()).map(read)
+}
+
 /// What an adaptor call writes to its sink, as text.
 pub(crate) fn text(call: impl FnOnce(LcSink)) -> String {
     lossy(collect(call).1)
@@ -149,12 +159,17 @@ pub(crate) fn attempt<R>(kind: ErrorKind, call: impl FnOnce(LcSink) -> Option<R>
 #[track_caller]
 pub(crate) fn contained(call: impl FnOnce(LcSink) -> u32) -> Result<()> {
     let (ending, cause) = collect(call);
+    check_ending(ending, &lossy(cause))
+}
+
+#[track_caller]
+pub(crate) fn check_ending(ending: u32, cause: &str) -> Result<()> {
     let what = match ending {
         LC_ENDED_WELL => return Ok(()),
         LC_ENDED_FATALLY => "LLVM gave up",
         _ => "LLVM crashed",
     };
-    Err(Error::new(ErrorKind::Backend, lossy(cause).trim_end()).context(what))
+    Err(Error::new(ErrorKind::Backend, cause.trim_end()).context(what))
 }
 
 /// Records what LLVM was changing when it gave up, which is never freed. A leak checker then takes

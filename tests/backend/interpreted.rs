@@ -165,10 +165,7 @@ fn malformed_metadata_is_refused() -> Result<()> {
                 let before = module.to_string();
                 refusal(place.add(&module), ErrorKind::InvalidArgument, &[place.name()]);
                 assert_eq!(module.to_string(), before);
-                // LLVM's parser crashes on this flag, which is among the limits of `Module::parse`.
-                if place.name() != "CG Profile" {
-                    assert_parsed_is_refused(&place.text_with(wrong), pointers, place.name())?;
-                }
+                assert_parsed_is_refused(&place.text_with(wrong), pointers, place.name())?;
             }
         }
     }

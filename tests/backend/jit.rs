@@ -310,3 +310,58 @@ fn only_a_valid_module_for_this_machine_is_added() -> Result<()> {
     assert_eq!(call(&jit, "f", 1), 2);
     Ok(())
 }
+
+#[test]
+fn a_common_symbol_cannot_grow() -> Result<()> {
+    let common = |len| module(&format!("@buffer = common global [{len} x i32] zeroinitializer"));
+    let jit = Jit::new()?;
+    for len in [100, 100, 1] {
+        jit.add(common(len))?;
+    }
+    refusal(jit.add(common(101)), ErrorKind::DuplicateSymbol, &["smaller `buffer`"]);
+    Ok(())
+}
+
+#[test]
+fn a_weak_declaration_finds_a_thread_local_and_unnamed_symbols_keep_apart() -> Result<()> {
+    let jit = Jit::new()?;
+    jit.add(module("@own = thread_local global i32 4  @0 = global i32 100"))?;
+    jit.add(module(
+        "@own = extern_weak thread_local global i32  @0 = global i32 1
+         define i32 @f(i32 %x) { %a = load i32, i32* @own  %b = load i32, i32* @0  %c = add i32 %a, %b  ret i32 %c }",
+    ))?;
+    assert_eq!(call(&jit, "f", 0), 5);
+    Ok(())
+}
+
+#[test]
+fn a_weak_name_in_assembly_can_be_null() -> Result<()> {
+    let (jit, module) = (Jit::new()?, Module::new("assembly"));
+    module.add_assembly(".weak no_such_name\n.data\n.globl cell\ncell: .quad no_such_name + 8")?;
+    jit.add(module)?;
+    // SAFETY: it is a word of data.
+    assert_eq!(unsafe { jit.address("cell")?.cast::<u64>().read_unaligned() }, 8);
+    Ok(())
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn an_offset_to_a_far_function_must_be_constant() -> Result<()> {
+    let table = |kind: &str| {
+        module(&format!(
+            "declare i32 @abs(i32)
+             @table = {kind} i32 trunc (i64 sub (i64 ptrtoint (i32 (i32)* dso_local_equivalent @abs to i64),
+                                                 i64 ptrtoint (i32* @table to i64)) to i32)"
+        ))
+    };
+    let (constant, writable) = (Jit::new()?, Jit::new()?);
+    constant.add(table("constant"))?;
+    let table_at = constant.address("table")?;
+    // SAFETY: the offset leads to a jump to `abs`.
+    let abs: extern "C" fn(i32) -> i32 =
+        unsafe { std::mem::transmute(table_at.byte_offset(*table_at.cast::<i32>() as isize)) };
+    assert_eq!(abs(-5), 5);
+    writable.add(table("global"))?;
+    refusal(writable.address("table"), ErrorKind::Backend, &["`abs`", "constant"]);
+    Ok(())
+}

@@ -67,6 +67,113 @@ fn integers_of_256_bits_are_divided() {
 }
 
 #[test]
+fn wide_integers_are_converted_exactly() {
+    const SATURATING: &str = "declare i256 @llvm.fptosi.sat.i256.f64(double) declare i256 @llvm.fptoui.sat.i256.f32(float)";
+    let word = |low: u64| [low, 0, 0, 0];
+    let (double, float) = (|x: f64| word(x.to_bits()), |x: f32| word(x.to_bits().into()));
+    let (power, all) = (|n| 2_f64.powi(n), [u64::MAX; 4]);
+    let (most, least) = ([u64::MAX, u64::MAX, u64::MAX, u64::MAX >> 1], [0, 0, 0, 1 << 63]);
+    // 2⁵³ + 1 is a tie, which any lower bit breaks.
+    let (tie, above) = ([0, 0, (1 << 53) + 1, 0], [1, 0, (1 << 53) + 1, 0]);
+    let through = |ty: &str| format!("%f = sitofp i256 %a to {ty}  %r = fptosi {ty} %f to i256");
+    let mut rows = vec![
+        (
+            "i256",
+            "double",
+            "%r = sitofp i256 %a to double".to_owned(),
+            vec![
+                (word(0), double(0.0)),
+                (extended(-7), double(-7.0)),
+                (least, double(-power(255))),
+                (tie, double(power(181))),
+                (above, double(power(181) + power(129))),
+            ],
+        ),
+        (
+            "i256",
+            "float",
+            "%r = uitofp i256 %a to float".into(),
+            vec![
+                ([0, 1 << 63, 0, 0], float(2_f32.powi(127))),
+                ([0, 0, 1, 0], float(f32::INFINITY)),
+                (all, float(f32::INFINITY)),
+            ],
+        ),
+        (
+            "i256",
+            "half",
+            "%r = sitofp i256 %a to half".into(),
+            vec![(word(3), word(0x4200)), (least, word(0xfc00))],
+        ),
+        (
+            "i256",
+            "bfloat",
+            "%r = uitofp i256 %a to bfloat".into(),
+            vec![([1, 0x101, 0, 0], word(0x6381))],
+        ),
+        (
+            "double",
+            "i256",
+            "%r = call i256 @llvm.fptosi.sat.i256.f64(double %a)".into(),
+            vec![
+                (double(-2.5), extended(-2)),
+                (double(1e-300), word(0)),
+                (double(power(254)), [0, 0, 0, 1 << 62]),
+                (double(power(255)), most),
+                (double(f64::NEG_INFINITY), least),
+                (double(f64::NAN), word(0)),
+            ],
+        ),
+        (
+            "float",
+            "i256",
+            "%r = call i256 @llvm.fptoui.sat.i256.f32(float %a)".into(),
+            vec![
+                (float(-3.0), word(0)),
+                (float(f32::MAX), [0, 0xffff_ff00_0000_0000, 0, 0]),
+                (float(f32::INFINITY), all),
+            ],
+        ),
+        (
+            "i256",
+            "i256",
+            through("fp128"),
+            vec![
+                ([1, 0, 1 << 48, 0], [0, 0, 1 << 48, 0]),
+                ([0, 1, 1 << 48, 0], [0, 1, 1 << 48, 0]),
+            ],
+        ),
+        (
+            "i256",
+            "i256",
+            "%v = insertelement <2 x i256> zeroinitializer, i256 %a, i32 1
+             %q = sdiv <2 x i256> %v, <i256 5, i256 -3>
+             %f = sitofp <2 x i256> %q to <2 x double>
+             %i = fptosi <2 x double> %f to <2 x i256>
+             %r = extractelement <2 x i256> %i, i32 1"
+                .into(),
+            vec![([0, 0, 0, 6], [0, 0, 0, -2_i64 as u64])],
+        ),
+    ];
+    if cfg!(target_arch = "x86_64") {
+        rows.push((
+            "i256",
+            "i256",
+            through("x86_fp80"),
+            vec![([1, 0, u64::MAX, 0], [0, 0, u64::MAX, 0])],
+        ));
+    }
+    for pointers in modes() {
+        for (operand, result, body, cases) in &rows {
+            let kernel = Kernel::new(&Kernel::text(operand, result, body, SATURATING), pointers);
+            for &(given, expected) in cases {
+                assert_eq!(kernel.wide([given; 3]), expected, "`{body}` of {given:x?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn maximum_and_minimum_keep_nans_and_signed_zeros() {
     for pointers in modes() {
         for (name, of_zeros, of_numbers) in [("maximum", 0.0, 2.0), ("minimum", -0.0, 1.0_f64)] {
@@ -143,6 +250,7 @@ const NARROW: &[Narrow] = &[
         &[([-10_i64 as u64, 0, 0], 0xc120), ([(-0x103_i64 << 52) as u64, 0, 0], 0xdd82)],
     ),
     // Just above a tie, which a `float` on the way would lose.
+    ("i32", "bfloat", "%r = uitofp i32 %a to bfloat", &[([(0x101 << 21) + 1, 0, 0], 0x4e01)]),
     (
         "double",
         "bfloat",

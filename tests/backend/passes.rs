@@ -208,3 +208,28 @@ fn geps_that_differ_only_in_their_type_stay_apart() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn raw_handles_outlast_passes_that_succeed() -> Result<()> {
+    let text = "@g = global i32 0
+        define i32 @f() { %x = load volatile i32, i32* @g  %y = add i32 %x, 0  ret i32 %y }";
+    let handles = |module: &Module| {
+        let (f, g) = (module.find_function("f").unwrap(), module.find_global("g").unwrap());
+        let entry = f.entry().unwrap();
+        let load = entry.instructions().next().unwrap();
+        let values = [f.as_raw(), g.as_raw(), entry.as_raw(), load.as_raw(), load.ty().as_raw()];
+        (module.as_raw(), module.raw_context(), values)
+    };
+    for pointers in modes() {
+        let mut module = parse(text, pointers);
+        let before = handles(&module);
+        module.optimize(&Target::host()?, OptLevel::O2)?;
+        module.run_passes(&Target::host()?, "instcombine")?;
+        assert!(!module.to_string().contains("add i32"));
+        // There the passes have always needed a typed copy.
+        if llvm_compat::version().major() > 14 || pointers == Pointers::Typed {
+            assert_eq!(handles(&module), before);
+        }
+    }
+    Ok(())
+}

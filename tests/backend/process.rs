@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::os::unix::process::ExitStatusExt;
 use std::sync::mpsc;
 
-use llvm_compat::{ErrorKind, Jit, OptLevel, Pointers, Result, Target};
+use llvm_compat::{ErrorKind, Jit, Module, OptLevel, ParseOptions, Pointers, Result, Target};
 
 use crate::failures::{FOREIGN, bad_coroutine};
 use crate::support::output;
@@ -177,4 +177,51 @@ fn the_process_can_exit_while_other_threads_compile() {
     }
     // Sometimes during the very first compilation, in which LLVM makes more of its globals.
     assert!(steps.iter().nth(std::process::id() as usize % 8).is_some());
+}
+
+#[test]
+fn input_that_crashes_llvms_reader_is_an_error() {
+    if !runs_alone("process::input_that_crashes_llvms_reader_is_an_error") {
+        return;
+    }
+    for pointers in modes() {
+        for flag in [
+            r#"i32 3, !"a", !{null, null}"#,
+            r#"i32 5, !"a", null"#,
+            r#"i32 1, !"Objective-C Garbage Collection", float 1.0"#,
+        ] {
+            let text = format!("!llvm.module.flags = !{{!0}} !0 = !{{{flag}}}");
+            // A host that has no trouble with one may also take it.
+            if let Err(error) = Module::parse_with(text, &ParseOptions::new().pointers(pointers)) {
+                assert_eq!(error.kind(), ErrorKind::Parse, "{error}");
+            }
+        }
+        assert_eq!(status_of(parse(SOUND, pointers)), 3);
+    }
+}
+
+#[test]
+fn what_llvm_would_print_is_a_warning_instead() -> Result<()> {
+    if !is_alone() {
+        let ended = output(&mut alone("process::what_llvm_would_print_is_a_warning_instead"));
+        assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+        return Ok(());
+    }
+    let text = r#"define void @f() "target-features"="+avx,+nonsense" "tune-cpu"="zzz" !dbg !1 { ret void }
+        define <8 x float> @g(<8 x float> %x) "target-features"="+nonsense,+avx" {
+          %y = fadd <8 x float> %x, %x
+          ret <8 x float> %y
+        }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}
+        !1 = distinct !DISubprogram(name: "f", spFlags: DISPFlagDefinition)"#;
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        assert!(module.emit_assembly(&Target::new("x86_64-linux-gnu")?)?.contains("ymm0"));
+        let warnings = module.take_diagnostics();
+        assert_eq!(warnings.len(), 3, "{warnings:?}");
+        for (warning, mention) in warnings.iter().zip(["compile unit", "`zzz`", "`nonsense`"]) {
+            assert!(warning.message().contains(mention), "{warning}");
+        }
+    }
+    Ok(())
 }

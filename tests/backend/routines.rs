@@ -115,3 +115,51 @@ fn main_must_be_one_of_c() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_older_sections_run_in_their_order() -> Result<()> {
+    let routine = |n| format!("define void @r{n}() {{ call void @record(i32 {n}) ret void }}\n");
+    let lists = r#"declare void @record(i32)
+        @late = constant [2 x void ()*] [void ()* @r5, void ()* @r4], section ".ctors"
+        @early = constant void ()* @r2, section ".ctors.65435"
+        @first = constant void ()* @r1, section ".preinit_array"
+        @last = constant [2 x void ()*] [void ()* @r6, void ()* @r7], section ".dtors"
+        @other = constant void ()* @r7, section ".init_arrays"
+        module asm ".section .init_array.200, \22aw\22"
+        module asm ".quad r3"
+        "#;
+    for pointers in modes() {
+        let jit = recording_jit()?;
+        jit.add(parse(lists.to_owned() + &(1..=7).map(routine).collect::<String>(), pointers))?;
+        // SAFETY: they record events.
+        unsafe {
+            jit.run_constructors()?;
+            jit.run_destructors();
+        }
+        assert_eq!(EVENTS.take(), [1, 2, 3, 4, 5, 6, 7]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_constructor_runs_only_for_the_data_that_counts() -> Result<()> {
+    let part = |event: i32| {
+        format!(
+            "$data = comdat any
+             @data = linkonce_odr global i32 0, comdat
+             @llvm.global_ctors = appending global [1 x {{ i32, void ()*, i8* }}] [
+                 {{ i32, void ()*, i8* }} {{ i32 1, void ()* @init, i8* bitcast (i32* @data to i8*) }}]
+             declare void @record(i32)
+             define internal void @init() comdat($data) {{ call void @record(i32 {event}) ret void }}"
+        )
+    };
+    for pointers in modes() {
+        let jit = recording_jit()?;
+        jit.add(parse(part(1), pointers))?;
+        jit.add(parse(part(2), pointers))?;
+        // SAFETY: it records an event.
+        unsafe { jit.run_constructors() }?;
+        assert_eq!(EVENTS.take(), [1]);
+    }
+    Ok(())
+}

@@ -69,6 +69,12 @@ const BEYOND_ONE_TARGET: &[(&str, &str, &str, &str)] = &[
         "landingpad",
         "wasm32",
     ),
+    (
+        "amdgcn-amd-amdhsa",
+        "declare void @h(...) define i32 @g() { %x = call i32 bitcast (void (...)* @h to i32 ()*)() ret i32 %x }",
+        "variadic",
+        X86,
+    ),
 ];
 
 #[test]
@@ -196,6 +202,47 @@ fn an_initialiser_may_step_over_a_type_that_nothing_else_has() -> Result<()> {
         assert!(module.emit_assembly(&Target::new(X86)?)?.contains("base+6"));
         module.export(Dialect::llvm(7)?)?;
         assert_eq!(module.to_string(), text);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_call_that_a_back_end_would_die_or_hang_on_is_refused() -> Result<()> {
+    let calling = |declaration: &str, call: &str| {
+        format!(
+            r#"declare {declaration} define void @g() section "llvm.metadata" {{ call {call} ret void }}"#
+        )
+    };
+    let guard = |args| {
+        calling("cfguard_checkcc void @h(...)", &format!("cfguard_checkcc void (...) @h({args})"))
+    };
+    let frame = |name, depth| {
+        calling(&format!("i8* @llvm.{name}(i32)"), &format!("i8* @llvm.{name}(i32 {depth})"))
+    };
+    let target = Target::new("aarch64")?;
+    for pointers in modes() {
+        for (refused, mention, taken) in [
+            (guard("i1 true, float 1.0"), "convention", guard("i8* null")),
+            (frame("frameaddress.p0i8", -1), "frames", frame("frameaddress.p0i8", 2)),
+            (frame("returnaddress", 1025), "frames", frame("returnaddress", 0)),
+        ] {
+            let emitted = parse(refused, pointers).emit_object(&target);
+            refusal(emitted, ErrorKind::Unsupported, &[mention, "`g`"]);
+            assert!(parse(taken, pointers).emit_assembly(&target)?.contains("g:"));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_volatile_vector_is_shuffled_without_avx2() -> Result<()> {
+    let text = "define <4 x i64> @g(<4 x i64>* %p) {
+        %v = load volatile <4 x i64>, <4 x i64>* %p
+        %w = shufflevector <4 x i64> %v, <4 x i64> undef, <4 x i32> <i32 3, i32 1, i32 2, i32 0>
+        ret <4 x i64> %w }";
+    let target = Target::with_options(X86, &TargetOptions::new().cpu("sandybridge"))?;
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        assert_eq!(module.emit_assembly(&target)?.matches("(%rdi)").count(), 1);
     }
     Ok(())
 }

@@ -53,3 +53,8 @@ pub fn avoids_intrinsic(prefix: &str, Intrinsic { name, signature }: Intrinsic) 
         _ => signature.contains("any"),
     }
 }
+
+/// Whether a directive of assembly can stand in the family's code.
+pub fn has_directive(directive: &str, family: &Family) -> bool {
+    !directive.starts_with(".byte") || !family.triples.contains("amdgcn")
+}

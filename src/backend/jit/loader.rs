@@ -9,39 +9,54 @@ use super::unwinding::Frames;
 use crate::error::{Result, fail};
 use crate::sys;
 
-/// What an object does with a name that other objects can see.
+/// What an object does with a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Defines,
     DefinesWeakly,
+    DefinesCommon,
     Needs,
+    NeedsWeakly,
+    /// It is that of a section of constructors or destructors.
+    Routines,
 }
 
-/// The names that an object shares with others.
+/// A symbol that an object shares with others, or a section that the JIT must know.
+pub(super) struct Part {
+    pub role: Role,
+    pub name: Vec<u8>,
+    /// 0 if it is not known.
+    pub size: u64,
+}
+
 #[track_caller]
-pub(super) fn names_in(object: &[u8]) -> Result<Vec<(Role, Vec<u8>)>> {
+pub(super) fn parts_of(object: &[u8]) -> Result<Vec<Part>> {
     // SAFETY: the adaptor checks the object.
     let (readable, list) =
-        sys::collect(|list| unsafe { sys::lc_object_symbols(sys::lend(object), list) });
+        sys::collect(|list| unsafe { sys::lc_object_parts(sys::lend(object), list) });
     if !readable {
         fail!(Backend, "the JIT cannot read the compiled object");
     }
-    let entries = list.split(|&byte| byte == 0).filter_map(<[u8]>::split_first);
-    let named = entries.map(|(&role, name)| {
-        let role = match role.into() {
+    let part = |sys::LcObjectPart { role, name, size }| {
+        let role = match role {
             sys::LC_OBJECT_DEFINES => Role::Defines,
             sys::LC_OBJECT_DEFINES_WEAKLY => Role::DefinesWeakly,
-            _ => Role::Needs,
+            sys::LC_OBJECT_DEFINES_COMMON => Role::DefinesCommon,
+            sys::LC_OBJECT_NEEDS => Role::Needs,
+            sys::LC_OBJECT_NEEDS_WEAKLY => Role::NeedsWeakly,
+            _ => Role::Routines,
         };
-        (role, name.to_vec())
-    });
-    Ok(named.collect())
+        // SAFETY: the name is within the object.
+        Part { role, name: unsafe { sys::bytes(name.data, name.len) }.to_vec(), size }
+    };
+    // SAFETY: the adaptor wrote such records.
+    Ok(unsafe { sys::records(&list) }.map(part).collect())
 }
 
 /// An object that has its place in memory, and waits for the addresses of what it needs.
 pub(super) struct Placed<'o> {
     raw: *mut sys::LcLoader,
-    /// One for each of its [names](names_in). Only those that it defines are known.
+    /// One for each of its [parts](parts_of). Only those that it defines are known.
     pub addresses: Vec<usize>,
     object: PhantomData<&'o [u8]>,
 }
@@ -67,7 +82,7 @@ impl<'o> Placed<'o> {
     /// Copies the object into memory, which the caller frees.
     ///
     /// # Safety
-    /// `is_own` has an item for each of the object's [names](names_in): whether its own definition
+    /// `is_own` has an item for each of the object's [parts](parts_of): whether its own definition
     /// is the one that counts.
     #[track_caller]
     pub unsafe fn new(
@@ -101,7 +116,7 @@ impl<'o> Placed<'o> {
     ///
     /// # Safety
     /// The memory of the object is still allocated and not sealed, and `addresses` has an item for
-    /// each of its names.
+    /// each of its parts.
     #[track_caller]
     pub unsafe fn link(mut self, addresses: &[usize]) -> Result<Option<Frames>> {
         let mut frames = sys::lend("");

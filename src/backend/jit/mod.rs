@@ -9,6 +9,7 @@ mod exit;
 mod loader;
 mod memory;
 mod prepare;
+mod routines;
 mod runtime;
 mod signature;
 mod symbols;

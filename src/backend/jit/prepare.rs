@@ -2,38 +2,25 @@
 
 use std::collections::HashMap;
 
+use super::routines::{self, Routine};
 use super::signature::Signature;
 use super::symbols::Symbols;
 use super::{JitModule, exit};
 use crate::error::Result;
-use crate::ir::{CONSTRUCTORS, DESTRUCTORS};
 use crate::{
-    Attribute, Attributes, Builder, Function, Linkage, Module, Symbol, TypeKind, Value, Visibility,
-    sys,
+    Attribute, Attributes, Builder, Function, Linkage, Module, Symbol, TypeKind, Visibility, sys,
 };
 
-const DEFAULT_PRIORITY: u64 = 65535;
+/// What an object has before the name of an emulated thread-local.
+pub(super) const THREAD_LOCAL: &[u8] = b"__emutls_v.";
 
 /// What a JIT keeps of a module beside its object.
 pub(super) struct Description {
     pub name: String,
     /// Of the functions that it defines for others, or declares.
     pub signatures: HashMap<Vec<u8>, Signature>,
-    /// In the order of its [table](JitModule::routine_table).
+    /// In the order of its [table](routines::TABLE).
     pub routines: Vec<Routine>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Routine {
-    pub priority: u64,
-    pub is_destructor: bool,
-}
-
-impl JitModule {
-    /// The name of the array that holds the module's constructors and destructors.
-    pub(super) fn routine_table(self) -> String {
-        format!("llvm_compat.routines.{}", self.0)
-    }
 }
 
 /// The module is valid, and stays so.
@@ -44,11 +31,19 @@ pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Re
         shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
     let signatures =
         code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect();
-    let routines = tabulate_routines(module, id)?;
+    let routines = routines::tabulate(module)?;
     take_over_exit_handlers(module, id)?;
     inline_atomics(module)?;
     let mut absent = Vec::new();
     for symbol in shared_symbols(module) {
+        // LLVM would give those of each module the same names.
+        if symbol.name().is_empty()
+            && symbol.linkage() == Linkage::External
+            && !symbol.is_declaration()
+        {
+            symbol.set_linkage(Linkage::Internal)?;
+            continue;
+        }
         // Any other module may be far away, which only a whole address or the GOT can reach.
         symbol.set_visibility(Visibility::Default)?;
         let is_own = symbol.linkage() == Linkage::External && !symbol.is_declaration();
@@ -73,9 +68,12 @@ fn shared_symbols(module: &Module) -> impl Iterator<Item = Symbol<'_>> {
 }
 
 /// A leading byte 1 only says that the name takes no prefix.
-fn object_name(symbol: Symbol<'_>) -> Vec<u8> {
+pub(super) fn object_name(symbol: Symbol<'_>) -> Vec<u8> {
     let name = crate::ir::name_bytes(symbol.raw());
-    name.strip_prefix(&[1]).map(<[u8]>::to_vec).unwrap_or(name)
+    match symbol.as_global().and_then(|global| global.thread_local()) {
+        Some(_) => [THREAD_LOCAL, &name].concat(),
+        None => name.strip_prefix(&[1]).map(<[u8]>::to_vec).unwrap_or(name),
+    }
 }
 
 /// Rust reads all eight bits of a `bool`, and all 32 of a narrower argument.
@@ -118,47 +116,6 @@ fn inline_atomics(module: &Module) -> Result<()> {
         }
     }
     Ok(())
-}
-
-#[track_caller]
-fn tabulate_routines(module: &Module, id: JitModule) -> Result<Vec<Routine>> {
-    let mut found: Vec<(Routine, Value<'_>)> = Vec::new();
-    for list in [CONSTRUCTORS, DESTRUCTORS] {
-        for entry in module.take_list(list) {
-            if let [priority, function, ..] = entry.elements().unwrap_or_default()[..] {
-                let priority = priority.to_u64().unwrap_or(DEFAULT_PRIORITY);
-                found.push((Routine { priority, is_destructor: list == DESTRUCTORS }, function));
-            }
-        }
-    }
-    for global in module.globals() {
-        let Some(contents) = global.initializer() else { continue };
-        if let Some(routine) = routine_of_section(&global.section()) {
-            let entries = contents.elements().unwrap_or_else(|| vec![contents]);
-            let pointers =
-                entries.into_iter().filter(|entry| entry.ty().kind() == TypeKind::Pointer);
-            found.extend(pointers.map(|function| (routine, function)));
-            global.set_section("")?;
-        }
-    }
-    found.retain(|(_, function)| !function.is_zero());
-    if !found.is_empty() {
-        let addresses = found.iter().map(|(_, function)| function.const_coerce(module.ptr()));
-        let addresses = addresses.collect::<Result<Vec<_>>>()?;
-        let table = module.ptr().array(addresses.len() as u64)?.const_aggregate(&addresses)?;
-        module.add_global(&id.routine_table(), table.ty())?.set_initializer(table)?;
-    }
-    Ok(found.into_iter().map(|(routine, _)| routine).collect())
-}
-
-/// rustc, among others, puts function pointers straight into the sections that a C runtime reads.
-fn routine_of_section(section: &str) -> Option<Routine> {
-    let (suffix, is_destructor) = match section.strip_prefix(".init_array") {
-        Some(suffix) => (suffix, false),
-        None => (section.strip_prefix(".fini_array")?, true),
-    };
-    let priority = suffix.strip_prefix('.').and_then(|digits| digits.parse().ok());
-    Some(Routine { priority: priority.unwrap_or(DEFAULT_PRIORITY), is_destructor })
 }
 
 #[track_caller]

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::loader::{Placed, Role, names_in};
+use super::loader::{Part, Placed, Role, parts_of};
 use super::memory::{Allocation, Memory};
-use super::prepare::Description;
+use super::prepare::{Description, THREAD_LOCAL};
+use super::routines::{self, Routine};
 use super::signature::Signature;
 use super::unwinding::{Frames, Registration, Unwinding};
 use super::{JitModule, exit, runtime};
@@ -25,11 +26,23 @@ pub(super) struct Symbols {
 
 struct Added {
     description: Description,
-    /// Those of its object, each with whether its definition is the one that counts.
-    names: Vec<(Name, bool)>,
+    /// Those of its object.
+    parts: Vec<(Part, Binding)>,
     code: Code,
     /// The modules that are linked to it, or have lost a weak definition to it.
     users: BTreeSet<JitModule>,
+}
+
+/// What a part of an object stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Binding {
+    /// Itself, for every module.
+    Shared,
+    /// Itself, though other modules may have one of the same name.
+    Private,
+    /// What another module, Rust or the process has under its name.
+    Elsewhere,
+    Null,
 }
 
 enum Code {
@@ -38,13 +51,13 @@ enum Code {
 }
 
 enum Definition {
-    /// With the place among the module's names.
+    /// With the place among the module's parts.
     Module(JitModule, usize),
     Host(usize, Option<Signature>),
     Process(usize),
 }
 
-/// A module that is linked, with the address of each of its names.
+/// A module that is linked, with the address of each of its parts.
 struct Link {
     id: JitModule,
     addresses: Vec<usize>,
@@ -53,12 +66,40 @@ struct Link {
 
 impl Added {
     fn needs(&self) -> impl Iterator<Item = &Name> {
-        self.names.iter().filter(|(_, is_own)| !is_own).map(|(name, _)| name)
+        let needed = self.parts.iter().filter(|(_, binding)| *binding == Binding::Elsewhere);
+        needed.map(|(part, _)| &part.name)
+    }
+
+    fn has_routines(&self) -> bool {
+        self.parts.iter().any(|(_, binding)| *binding == Binding::Private)
+    }
+
+    /// Each with its address, once the module is linked.
+    fn routines(&self) -> Vec<(Routine, usize)> {
+        let Code::Linked { addresses, .. } = &self.code else { return Vec::new() };
+        let (mut all, listed) = (Vec::new(), &self.description.routines);
+        for ((part, binding), &start) in self.parts.iter().zip(addresses) {
+            if part.role == Role::Routines {
+                // SAFETY: the section was loaded there.
+                all.extend(unsafe { routines::read_section(&part.name, start, part.size) });
+            } else if *binding == Binding::Private {
+                // SAFETY: it is the table, which has an address for each routine that is listed.
+                let table = unsafe { routines::read_addresses(start, listed.len()) };
+                all.extend(listed.iter().cloned().zip(table));
+            }
+        }
+        let needs: BTreeSet<_> = self.needs().collect();
+        // The old lists start with -1, and end in 0.
+        all.retain(|(routine, address)| {
+            ![0, usize::MAX].contains(address)
+                && routine.key.as_ref().is_none_or(|key| !needs.contains(key))
+        });
+        all
     }
 }
 
 fn show(name: &[u8]) -> String {
-    match name.strip_prefix(b"__emutls_v.") {
+    match name.strip_prefix(THREAD_LOCAL) {
         Some(variable) => format!("the thread-local `{}`", String::from_utf8_lossy(variable)),
         None => format!("`{}`", String::from_utf8_lossy(name)),
     }
@@ -113,26 +154,51 @@ impl Symbols {
     }
 
     #[track_caller]
+    fn check_has_room(&self, common: &Part) -> Result<()> {
+        if let Some(Definition::Module(id, index)) = self.definitions.get(&common.name)
+            && (1..common.size).contains(&self.modules[id].parts[*index].0.size)
+        {
+            fail!(
+                DuplicateSymbol,
+                "the JIT already has a smaller {} from module `{}`; add the largest first",
+                show(&common.name),
+                self.modules[id].description.name
+            );
+        }
+        Ok(())
+    }
+
+    #[track_caller]
     pub fn add(&mut self, id: JitModule, description: Description, object: Vec<u8>) -> Result<()> {
-        let listed = names_in(&object)?;
-        // Code may be linked to a weak definition already, so a strong one cannot replace it.
-        for (role, name) in &listed {
-            if *role == Role::Defines {
-                self.check_is_free(name)?;
+        let listed = parts_of(&object)?;
+        // Code may be linked to a definition already, so a better one cannot replace it.
+        for part in &listed {
+            match part.role {
+                Role::Defines => self.check_is_free(&part.name)?,
+                Role::DefinesCommon => self.check_has_room(part)?,
+                _ => {}
             }
         }
-        let mut names = Vec::with_capacity(listed.len());
-        for (role, name) in listed {
-            let is_own = role != Role::Needs && !self.definitions.contains_key(&name);
-            if is_own {
-                self.definitions.insert(name.clone(), Definition::Module(id, names.len()));
-            } else if role == Role::DefinesWeakly {
-                self.change_users(&name, |users| users.insert(id));
-            }
-            names.push((name, is_own));
+        let mut parts = Vec::with_capacity(listed.len());
+        for part in listed {
+            let binding = match part.role {
+                Role::Routines => Binding::Private,
+                Role::Defines if part.name == routines::TABLE.as_bytes() => Binding::Private,
+                Role::NeedsWeakly if !self.can_find(&part.name) => Binding::Null,
+                Role::Needs | Role::NeedsWeakly => Binding::Elsewhere,
+                _ if self.definitions.contains_key(&part.name) => {
+                    self.change_users(&part.name, |users| users.insert(id));
+                    Binding::Elsewhere
+                }
+                _ => {
+                    self.definitions.insert(part.name.clone(), Definition::Module(id, parts.len()));
+                    Binding::Shared
+                }
+            };
+            parts.push((part, binding));
         }
         let (code, users) = (Code::Object(object), BTreeSet::new());
-        self.modules.insert(id, Added { description, names, code, users });
+        self.modules.insert(id, Added { description, parts, code, users });
         self.unstarted.insert(id);
         Ok(())
     }
@@ -168,11 +234,11 @@ impl Symbols {
             exit::forget(*id);
             self.unstarted.remove(id);
             let Some(module) = self.modules.remove(id) else { continue };
-            for (name, is_own) in &module.names {
-                if *is_own {
-                    self.definitions.remove(name);
-                } else {
-                    self.change_users(name, |users| users.remove(id));
+            for (Part { name, .. }, binding) in &module.parts {
+                match binding {
+                    Binding::Shared => _ = self.definitions.remove(name),
+                    Binding::Elsewhere => self.change_users(name, |users| users.remove(id)),
+                    _ => {}
                 }
             }
             if let Code::Linked { mut allocation, registration, .. } = module.code {
@@ -282,29 +348,38 @@ impl Symbols {
         };
         let mut placed = BTreeMap::new();
         for id in ids {
-            let Added { names, code: Code::Object(object), .. } = &self.modules[id] else {
+            let Added { parts, code: Code::Object(object), .. } = &self.modules[id] else {
                 continue;
             };
-            let is_own = names.iter().map(|&(_, is_own)| is_own);
-            // SAFETY: the names are those of the object.
+            let is_own =
+                parts.iter().map(|(_, it)| matches!(it, Binding::Shared | Binding::Private));
+            // SAFETY: the parts are those of the object.
             let outcome = unsafe { Placed::new(object, is_own, &mut self.memory) };
             let (object, allocation) = outcome.map_err(|error| blame(id, error))?;
             placed.insert(id, object);
             allocations.push(allocation);
         }
-        let address_of = |(name, _): &(Name, bool)| match self.definitions.get(name) {
+        let address_of = |name: &Name| match self.definitions.get(name) {
             Some(&Definition::Module(id, index)) => {
                 self.linked_address(id, index).unwrap_or_else(|| placed[&id].addresses[index])
             }
             Some(&Definition::Host(address, _) | &Definition::Process(address)) => address,
             None => from_process[name],
         };
-        let addresses_of = |id| self.modules[id].names.iter().map(address_of).collect();
-        let all: Vec<Vec<_>> = placed.keys().copied().map(addresses_of).collect();
+        let mut all = Vec::new();
+        for (id, object) in &placed {
+            let parts = self.modules[id].parts.iter().zip(&object.addresses);
+            let addresses = parts.map(|((part, binding), &own)| match binding {
+                Binding::Shared | Binding::Private => own,
+                Binding::Elsewhere => address_of(&part.name),
+                Binding::Null => 0,
+            });
+            all.push(addresses.collect::<Vec<_>>());
+        }
         let mut links = Vec::new();
         for (((id, object), addresses), allocation) in placed.into_iter().zip(all).zip(allocations)
         {
-            // SAFETY: there is an address for each name, and the memory is sealed only now.
+            // SAFETY: there is an address for each part, and the memory is sealed only now.
             let frames = unsafe { object.link(&addresses) }.map_err(|error| blame(id, error))?;
             if !self.memory.seal(allocation) {
                 fail!(Backend, "the system does not let the JIT make its code executable");
@@ -361,17 +436,13 @@ impl Symbols {
     /// constructors in the order to run in.
     #[track_caller]
     pub fn take_constructors(&mut self) -> Result<Vec<usize>> {
-        let routines_of = |id: &JitModule| (*id, self.modules[id].description.routines.clone());
-        let waiting: Vec<_> = self.unstarted.iter().map(routines_of).collect();
         let mut all = Vec::new();
-        for (id, routines) in waiting.iter().filter(|(_, routines)| !routines.is_empty()) {
-            let table =
-                std::ptr::with_exposed_provenance::<usize>(self.address(&id.routine_table())?);
-            // SAFETY: the module's table has an address for each routine.
-            let addresses = unsafe { std::slice::from_raw_parts(table, routines.len()) };
-            all.extend(
-                routines.iter().zip(addresses).map(|(routine, &address)| (*routine, *id, address)),
-            );
+        for id in self.unstarted.clone() {
+            if self.modules[&id].has_routines() {
+                self.link_from(id)?;
+                let routines = self.modules[&id].routines().into_iter();
+                all.extend(routines.map(|(routine, address)| (routine, id, address)));
+            }
         }
         all.sort_by_key(|(routine, ..)| routine.priority);
         self.unstarted.clear();

@@ -87,7 +87,7 @@ struct Reported {
 
 /// Diagnostics.
 impl Module {
-    /// The warnings of linking, passes and code generation since the last call, oldest first. Only
+    /// The warnings of parsing, linking, passes and code generation since the last call, oldest first. Only
     /// the latest 1,024 are kept. [`Diagnostic`] has an example.
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
         self.state().diagnostics.borrow_mut().take()
@@ -124,6 +124,11 @@ impl Module {
         let outcome = sys::contained(call);
         self.state().is_abandoned.set(outcome.is_err());
         outcome
+    }
+
+    /// For a module that is dropped next, since LLVM gave up in it.
+    pub(in crate::ir) fn abandon(&self) {
+        self.state().is_abandoned.set(true);
     }
 
     /// Whether LLVM gave up half way through a change. Its context may then point into a stack that

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::error::Result;
 use crate::ir::module::export::for_host;
-use crate::ir::module::parse::read_bitcode;
+use crate::ir::module::parse::read_copy;
 use crate::ir::value::name_bytes;
 use crate::translate::{self, Options};
 use crate::{Module, Pointers, sys};
@@ -38,7 +38,7 @@ impl Module {
     #[track_caller]
     fn twin_from(&self, bitcode: &[u8], layout: &str, pointers: Pointers) -> Result<Self> {
         let mut twin = Self::create(pointers, self.parse_report().clone(), |new| {
-            read_bitcode(new, bitcode, &self.name(), layout)
+            read_copy(new, bitcode, &self.name(), layout)
         })?;
         let by_key: HashMap<_, _> = twin.keyed_symbols().collect();
         let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));

@@ -93,12 +93,16 @@ impl Module {
     /// The symbol of an id.
     #[track_caller]
     pub fn symbol(&self, id: SymbolId) -> Result<Symbol<'_>> {
+        Ok(self.symbol_from(self.raw_symbol(id)?))
+    }
+
+    #[track_caller]
+    fn raw_symbol(&self, id: SymbolId) -> Result<LLVMValueRef> {
         if id.module != self.state().serial {
             fail!(InvalidHandle, "the id belongs to another module than `{}`", self.name());
         }
-        let raw = self.state().symbols.borrow().entries[id.index].symbol.get();
-        match raw {
-            Some(raw) => Ok(self.symbol_from(raw)),
+        match self.state().symbols.borrow().entries[id.index].symbol.get() {
+            Some(raw) => Ok(raw),
             None => {
                 fail!(NotFound, "the symbol is gone: it was removed, or a pass did away with it")
             }
@@ -121,12 +125,12 @@ impl Module {
     #[track_caller]
     pub fn remove_symbol(&mut self, id: SymbolId) -> Result<()> {
         self.complete_lists();
-        let symbol = self.symbol(id)?;
+        let raw = self.raw_symbol(id)?;
         // SAFETY: the symbol is live.
-        if unsafe { sys::lc_symbol_is_used(symbol.raw()) } {
-            fail!(InvalidArgument, "`{}` cannot be removed while it is used", symbol.name());
+        if unsafe { sys::lc_symbol_is_used(raw) } {
+            let name = self.symbol_from(raw).name();
+            fail!(InvalidArgument, "`{name}` cannot be removed while it is used");
         }
-        let raw = symbol.raw();
         self.erase_symbol(raw);
         Ok(())
     }
@@ -211,8 +215,8 @@ impl Module {
         if unsafe { sys::lc_symbol_is_mentioned(raw) } { self.walk(erase) } else { erase() }
     }
 
-    /// Frees the first symbol of each pair. The second, which has no id, gets its uses, and its id
-    /// too if it is the same sort of symbol.
+    /// Frees the first symbol of each pair, unless an alias stands for its definition. The second,
+    /// which has no id, gets its uses, and its id too if it is the same sort of symbol.
     ///
     /// # Safety
     /// All are live symbols of this module, and no handle is left to one that goes or to a constant
@@ -223,7 +227,11 @@ impl Module {
             let is_alike = before.class() == after.class()
                 && (before.class() != sys::LC_VALUE_FUNCTION
                     || before.value_type().is_built_like(after.value_type()));
-            self.forget_body(old);
+            // SAFETY: as the caller promises.
+            let stays = unsafe { sys::lc_symbol_leave_to_aliases(old, heir) };
+            if !stays {
+                self.forget_body(old);
+            }
             self.state().unverified.remove(old);
             let table = &mut *self.state().symbols.borrow_mut();
             if let Some(index) = table.index_of.remove(&old).filter(|_| is_alike) {
@@ -232,8 +240,10 @@ impl Module {
                 table.entries[index] = Entry { symbol: Weak::new(heir), declared };
                 table.index_of.insert(heir, index);
             }
-            // SAFETY: as the caller promises.
-            unsafe { sys::lc_symbol_replace(old, heir) };
+            if !stays {
+                // SAFETY: as the caller promises.
+                unsafe { sys::lc_symbol_replace(old, heir) };
+            }
         }
     }
 

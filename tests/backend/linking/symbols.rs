@@ -206,3 +206,46 @@ fn a_compilers_templates_and_debug_info_link_as_in_llvm() -> Result<()> {
     }
     Ok(())
 }
+
+/// `llvm-link` lets the alias follow the name instead, unlike the system's linker.
+#[test]
+fn an_alias_keeps_its_definition_when_the_name_goes_to_another() -> Result<()> {
+    let weak = "@pair = linkonce global [2 x i32] [i32 0, i32 10]
+        @second = alias i32, i32* getelementptr ([2 x i32], [2 x i32]* @pair, i32 0, i32 1)
+        @first_f = alias i32 (), i32 ()* @f
+        @label = internal global i8* blockaddress(@f, %end)
+        define linkonce i32 @f() {
+          %to = load i8*, i8** @label  indirectbr i8* %to, [label %none, label %end]
+        none: ret i32 0
+        end: ret i32 1
+        }
+        define i32 @main() {
+          %a = call i32 @first_f()  %b = call i32 @f()  %c = load i32, i32* @second
+          %d = load i32, i32* getelementptr ([2 x i32], [2 x i32]* @pair, i32 0, i32 1)
+          %ab = add i32 %a, %b  %cd = add i32 %c, %d  %all = add i32 %ab, %cd  ret i32 %all
+        }";
+    let strong = "@pair = global [2 x i32] [i32 0, i32 100]
+        @f = weak alias i32 (), i32 ()* @two
+        define i32 @two() { ret i32 2 }";
+    for (own, their) in pairs() {
+        for [first, second] in [[weak, strong], [strong, weak]] {
+            let mut module = parse(first, own);
+            module.link(&parse(second, their))?;
+            assert_eq!(status_of(module), 113);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_prefix_of_a_declaration_comes_along() -> Result<()> {
+    let text =
+        "@g = internal global i32 7  declare void @f() prefix i32* @g  @user = global void ()* @f";
+    for (own, their) in pairs() {
+        let mut module = Module::with_pointers("whole", own)?;
+        module.link(&parse(text, their))?;
+        let text = module.try_clone()?.to_string();
+        assert!(text.contains("@g = internal global i32 7") && text.contains(" @g\n"), "{text}");
+    }
+    Ok(())
+}

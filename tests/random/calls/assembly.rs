@@ -3,9 +3,10 @@
 use llvm_compat::{InlineAsm, Result};
 
 use super::Call;
+use crate::limits;
 use crate::scene::Scene;
 
-pub const CALLS: &[Call] = &[inline, inline, inline, |s| s.m.add_assembly(s.dice.pick(DIRECTIVES))];
+pub const CALLS: &[Call] = &[inline, inline, inline, directive];
 
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
@@ -18,6 +19,11 @@ const DIRECTIVES: &[&str] = &[
     "", "nop", ".text", ".globl own\nown:", "f:", ".section mine", ".byte 1", ".p2align 4",
     ".set own, f", ".long missing - f", ".cfi_endproc", ".no_such_directive",
 ];
+
+fn directive(s: &Scene<'_>) -> Result<()> {
+    let text = s.dice.pick(DIRECTIVES);
+    s.m.add_assembly(if limits::has_directive(text, s.family) { text } else { "" })
+}
 
 fn code(s: &Scene<'_>) -> String {
     match s.dice.below(10) {

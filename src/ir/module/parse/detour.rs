@@ -20,7 +20,7 @@ pub(super) fn text_if_needed(pointers: Pointers, bitcode: &[u8]) -> Option<Vec<u
     is_needed.then_some(text)
 }
 
-/// As `read_bitcode`, for what [`text_if_needed`] gave.
+/// As `read_copy`, for what [`text_if_needed`] gave.
 #[track_caller]
 pub(super) fn read(owner: &Module, text: &[u8], name: &str, layout: &str) -> Result<LLVMModuleRef> {
     let context = owner.context();

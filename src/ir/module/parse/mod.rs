@@ -1,11 +1,13 @@
 //! Loading text and bitcode, from older and newer compilers alike.
 
 mod detour;
+mod guarded;
 mod text;
 
 use std::panic::Location;
 
-use crate::error::{Error, ErrorKind, Result, fail};
+use self::guarded::{Input, verified};
+use crate::error::{ErrorKind, Result, fail};
 use crate::ir::module::export::for_host;
 use crate::ir::module::layout::check_layout;
 use crate::sys::stack::{STACK_FOR_INPUT_BYTE, with_stack};
@@ -63,8 +65,10 @@ impl Module {
     /// host lays out a type differently from the producer. An opaque module keeps the pointees of
     /// typed text for [`export`](Self::export) alone.
     ///
-    /// Bitcode is checked before LLVM sees it, but LLVM's reader is not hardened: hostile bitcode
-    /// can still end the process.
+    /// Invalid debug info is dropped, with a [warning](Self::take_diagnostics).
+    ///
+    /// Bitcode is checked before LLVM sees it, and a crash of LLVM's readers is an error. But they
+    /// are not hardened: hostile input can still end the process.
     ///
     /// ```
     /// use llvm_compat::Module;
@@ -107,11 +111,6 @@ fn load(input: &[u8], options: &ParseOptions) -> Result<Module> {
     let pointees = module.state().parsed_pointees.take();
     let module = take_host_layout(expand_newer_intrinsics(module, options)?, options)?;
     module.state().parsed_pointees.replace(pointees);
-    Ok(module)
-}
-
-fn verified(module: Module) -> Result<Module> {
-    module.verify().map_err(|error| Error::new(ErrorKind::Parse, error.message()))?;
     Ok(module)
 }
 
@@ -215,7 +214,11 @@ fn load_as_it_is(
 ) -> Result<Module> {
     check_stated_layout(info.data_layout())?;
     Module::create(options.pointers, report, |new| {
-        read_bitcode(new, bitcode, &options.name, info.data_layout())
+        let (name, layout) = (&options.name, info.data_layout());
+        match detour::text_if_needed(new.pointers(), bitcode) {
+            Some(text) => guarded::read(new, Input::Text(&text[..text.len() - 1]), name, layout),
+            None => guarded::read(new, Input::Bitcode(bitcode), name, layout),
+        }
     })
 }
 
@@ -226,35 +229,14 @@ fn check_stated_layout(layout: &str) -> Result<()> {
     }
 }
 
-/// Gives a module in the context of `owner`, with the valid `layout` in place of an upgraded one.
-#[track_caller]
-pub(super) fn read_bitcode(
-    owner: &Module,
-    bitcode: &[u8],
-    name: &str,
-    layout: &str,
-) -> Result<LLVMModuleRef> {
-    read(owner, bitcode, name, layout, false)
-}
-
-/// As [`read_bitcode`], and leaves the module flags as they were written.
+/// Reads what was written of a valid module into the context of `owner`, with the valid `layout` in
+/// place of an upgraded one, and the module flags as they were.
 #[track_caller]
 pub(super) fn read_copy(
     owner: &Module,
     bitcode: &[u8],
     name: &str,
     layout: &str,
-) -> Result<LLVMModuleRef> {
-    read(owner, bitcode, name, layout, true)
-}
-
-#[track_caller]
-fn read(
-    owner: &Module,
-    bitcode: &[u8],
-    name: &str,
-    layout: &str,
-    keeps_flags: bool,
 ) -> Result<LLVMModuleRef> {
     let stack_need = bitcode.len().saturating_mul(STACK_FOR_INPUT_BYTE);
     owner.add_stack_need(stack_need);
@@ -268,7 +250,7 @@ fn read(
         // borrowed bytes.
         sys::non_null(unsafe {
             with_stack(stack_need, || {
-                sys::lc_parse_bitcode(context, bitcode, name, layout, keeps_flags, error)
+                sys::lc_parse_bitcode(context, bitcode, name, layout, true, error)
             })
         })
     })

@@ -1,7 +1,8 @@
 //! IR text for the host's parser, checked for what would end the process inside it.
 
+use super::guarded::{self, Input};
 use super::{ParseOptions, check_stated_layout};
-use crate::error::{ErrorKind, Result, fail};
+use crate::error::{Result, fail};
 use crate::translate::Report;
 use crate::{Module, sys};
 
@@ -16,16 +17,7 @@ pub(super) fn load(decoded: &[u8], options: &ParseOptions) -> Result<Module> {
     let text = &text[..text.len() - 1];
     let layout = survey(text, &options.name)?;
     Module::create(options.pointers, Report::default(), |new| {
-        new.add_stack_need(text.len().saturating_mul(sys::stack::STACK_FOR_INPUT_BYTE));
-        // SAFETY: the context is live, a NUL follows the text, and its layouts are valid.
-        sys::attempt(ErrorKind::Parse, |error| unsafe {
-            let (name, layout) = (sys::lend(&options.name), sys::lend(&layout));
-            sys::non_null(
-                new.walk(|| {
-                    sys::lc_parse_text(new.context(), sys::lend(text), name, layout, error)
-                }),
-            )
-        })
+        guarded::read(new, Input::Text(text), &options.name, &layout)
     })
 }
 
