@@ -85,7 +85,7 @@ bool lc_function_verify_quickly(LLVMValueRef raw, size_t most, size_t *reached) 
   Function &function = *unwrap<Function>(raw);
   Reach reach(function);
   *reached = reach.size();
-  if (reach.size() > most)
+  if (reach.size() > most || hasLostRelocation(function))
     return false;
   for (Reach::List list : reach.lists)
     list.owner->replaceOperandWith(list.index, nullptr);
@@ -97,6 +97,8 @@ bool lc_function_verify_quickly(LLVMValueRef raw, size_t most, size_t *reached) 
 }
 
 bool lc_function_verify(LLVMValueRef function, LcSink error) {
+  if (hasLostRelocation(*unwrap<Function>(function)))
+    return reportLostRelocation(*unwrap<Function>(function), error);
   SinkStream problems(error);
   HiddenStatepoints hidden(*unwrap<Function>(function));
   return !verifyFunction(*unwrap<Function>(function), &problems.out);

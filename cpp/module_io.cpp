@@ -11,6 +11,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <optional>
+
 // The verifier takes this flag for a node without a look.
 static bool hasSoundProfile(const Module &module, LcSink error) {
   if (const NamedMDNode *flags = module.getModuleFlagsMetadata())
@@ -137,12 +139,15 @@ void lc_module_dispose(LLVMModuleRef module) {
 }
 
 bool lc_module_verify(LLVMModuleRef module, LcSink error) {
+  if (const Function *function = findLostRelocation(*unwrap(module)))
+    return reportLostRelocation(*function, error);
   SinkStream problems(error);
   HiddenStatepoints hidden(*unwrap(module));
   return !verifyModule(*unwrap(module), &problems.out);
 }
 
 void lc_module_print(LLVMModuleRef module, LcSink text) {
+  HiddenStatepoints hidden(*unwrap(module), HiddenStatepoints::Printer);
   unwrap(module)->print(SinkStream(text).out, nullptr);
 }
 
@@ -158,6 +163,12 @@ void lc_type_print(LLVMTypeRef type, LcSink text) {
 
 void lc_value_print(LLVMValueRef value, bool as_operand, LcSink text) {
   SinkStream stream(text);
+  auto *function = dyn_cast<Function>(unwrap(value));
+  if (isLostRelocation(unwrap(value)))
+    function = unwrap<Instruction>(value)->getFunction();
+  std::optional<HiddenStatepoints> hidden;
+  if (function && !as_operand)
+    hidden.emplace(*function->getParent(), HiddenStatepoints::Printer);
   if (as_operand)
     unwrap(value)->printAsOperand(stream.out, /*PrintType=*/false);
   else

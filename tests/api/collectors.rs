@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use llvm_compat::ErrorKind::{InvalidArgument, TypeMismatch, Unsupported};
+use llvm_compat::ErrorKind::{InvalidArgument, TypeMismatch, Unsupported, Verify};
 use llvm_compat::debug::Language;
 use llvm_compat::{
     Attribute, Builder, Call, CallingConvention, Clause, Jit, Module, OptLevel, Pointers, Result,
@@ -158,6 +158,15 @@ fn the_pass_makes_statepoints_of_calls_and_invokes() {
             "{m}"
         );
         assert_has(&m.emit_assembly(&host)?, &[".llvm_stackmaps", "4321"]);
+        if invokes {
+            // LLVM's printer would look for the one statepoint that leads to the pad.
+            let f = m.find_function("f").unwrap();
+            let pad = f.entry().unwrap().successors()[1];
+            Builder::at_end(f.add_block("stray")).br(pad)?;
+            assert_has(&format!("{f} {}", pad.instructions().nth(1).unwrap()), &["gc.relocate"]);
+            refuses(&m, Verify, "landing pad", || f.verify());
+            refuses(&m, Verify, "landing pad", || m.verify());
+        }
         Ok(())
     });
 }
@@ -214,6 +223,11 @@ fn a_statepoint_follows_its_callee_and_mistakes_are_refused() {
         let patched = plain.patch_bytes(16).calling_convention(CallingConvention::FAST);
         let point = b.statepoint_indirect(patched, m.fn_type(m.f64(), &[m.i8()])?, raw, &[byte])?;
         assert_eq!(b.gc_result(point)?.ty(), m.f64());
+        let unknown = b.freeze(raw)?;
+        let point =
+            Call::try_from(b.statepoint_indirect(plain, work.value_type(), unknown, &[])?)?;
+        unknown.replace_uses_with(work)?;
+        assert_eq!(point.calling_convention(), CallingConvention::PRESERVE_MOST);
         b.ret_void()?;
         assert_has(&m.emit_assembly(&Target::new("x86_64-linux-gnu")?)?, &["nop", "work"]);
         let arm = Target::new("armv7-linux-gnueabihf")?;

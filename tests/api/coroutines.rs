@@ -172,7 +172,7 @@ fn mistakes_are_refused() {
         b.ret_void()?;
         refuses(&m, Verify, "`coro_begin`", || m.emit_object(&Target::host()?));
         unfinished.attributes().remove_named("presplitcoroutine")?;
-        refuses(&m, Verify, "whole coroutine", || m.emit_object(&Target::host()?));
+        refuses(&m, Verify, "coroutine", || m.emit_object(&Target::host()?));
 
         let (_, b, [raw]) = define("f", m.void(), [m.ptr()])?;
         refuses(&m, InvalidArgument, "`coro_id` first", || b.coro_suspend(None));

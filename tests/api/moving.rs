@@ -1,6 +1,7 @@
 //! Detaching, copying and moving instructions, and moving and splitting blocks.
 
 use llvm_compat::ErrorKind::{InvalidArgument, InvalidHandle, InvalidPosition, Verify};
+use llvm_compat::debug::{Encoding, Language};
 use llvm_compat::{Builder, Clause, Instruction, Module, Opcode, Result, Value};
 
 use crate::harness::{define, each_mode, opcodes, probe};
@@ -263,6 +264,35 @@ fn uses_are_listed_one_by_one() {
         uses[0].set(m.ptr().zero()?)?;
         assert!(uses[0].value()?.is_zero() && store.operand(1)? == raw);
         refuses(&m, InvalidArgument, "no operand 2", || store.operand_use(2));
+        Ok(())
+    });
+}
+
+#[test]
+fn debug_info_stays_where_it_is() {
+    each_mode(|m| {
+        let (f, b, [x]) = define("f", m.i32(), [m.i32()])?;
+        let unit = m.add_debug_unit("f.c", Language::C)?;
+        let scope = unit.describe_function(f, unit.file().name_at("f", 1), None, &[])?;
+        let variable = scope.variable("v", 1, unit.basic_type("int", 4, Encoding::Signed)?)?;
+        b.set_location(scope.location(2, 1))?;
+        b.assign_variable(variable, m.constant(101))?;
+        let sum = instruction(b.add(x, x)?);
+        b.assign_variable(variable, m.constant(102))?;
+        let product = instruction(b.mul(x, x)?);
+        b.assign_variable(variable, m.constant(103))?;
+
+        let entry = b.block();
+        b.set_location(scope.location(3, 1))?;
+        b.move_to(entry.split_before(product, "rest")?)?;
+        sum.detach()?;
+        b.ret(b.insert(sum)?)?;
+        assert_eq!(sum.source_position(), Some((2, 1)));
+        assert_eq!(entry.terminator().unwrap().source_position(), Some((2, 1)));
+        m.verify()?;
+        let text = f.to_string();
+        let order = ["i32 101", "i32 102", "rest:", " mul ", "i32 103", " add "];
+        assert!(order.map(|part| text.find(part).expect(part)).is_sorted(), "{text}");
         Ok(())
     });
 }

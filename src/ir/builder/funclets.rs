@@ -43,7 +43,7 @@ fn is_null(value: Value<'_>) -> bool {
 }
 
 fn is_symbol_or_null(value: Value<'_>) -> bool {
-    is_null(value) || value.as_global().is_some()
+    is_null(value) || value.as_symbol().is_some()
 }
 
 fn is_plain_i32(value: Value<'_>) -> bool {
@@ -267,10 +267,13 @@ impl Function<'_> {
             let Some(pad) = first.filter(|it| it.opcode() == Opcode::CatchPad) else { continue };
             let mut args = pad.operands()?;
             args.pop();
-            // The optimiser may put any pointer in the place of a slot that is never read.
+            // Parsed or optimised IR may have a cast of the slot, or no slot that matters.
+            let is_cast = |slot: Value<'_>| {
+                let opcode = slot.as_instruction().map(Instruction::opcode);
+                matches!(opcode, Some(Opcode::Bitcast | Opcode::Gep | Opcode::AddressSpaceCast))
+            };
             if let [_, _, slot] = &mut args[..]
-                && name == "__CxxFrameHandler3"
-                && !slot.is_alloca()
+                && (slot.is_undefined() || is_cast(*slot))
             {
                 *slot = module.ptr().zero()?;
             }

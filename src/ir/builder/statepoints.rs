@@ -2,17 +2,14 @@
 
 use super::Builder;
 use crate::error::{Result, fail};
+use crate::ir::instructions::call::{STATEPOINT, STATEPOINT_TARGET};
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
 use crate::{Call, CallingConvention, Function, Instruction, Opcode, Type, TypeKind, Value, sys};
 
-const STATEPOINT: &str = "llvm.experimental.gc.statepoint";
 /// The collectors that work with statepoints, and where their heap is.
 const COLLECTORS: [&str; 2] = ["statepoint-example", "coreclr"];
 const HEAP_SPACE: u32 = 1;
-/// Among a statepoint's arguments: its target, and the first that it passes on.
-const TARGET: usize = 2;
-const FIRST_PASSED: usize = 5;
 
 /// What the stack map records of a call during which a garbage collector may move objects.
 ///
@@ -86,6 +83,9 @@ impl<'m> Builder<'m> {
     /// Calls a function at a statepoint, and gives a token for [`gc_result`](Self::gc_result) and
     /// [`gc_relocate`](Self::gc_relocate). The [collector](Function::set_gc) of the function being
     /// built is `statepoint-example` or `coreclr`.
+    ///
+    /// The call takes the callee's convention, and those of its present attributes that decide how
+    /// values are passed.
     #[track_caller]
     pub fn statepoint(
         &self,
@@ -138,13 +138,8 @@ impl<'m> Builder<'m> {
         // SAFETY: the call is live, and the convention is in range.
         unsafe { sys::LLVMSetInstructionCallConv(token.raw(), convention.number()) };
         let call = Call::try_from(token)?;
-        call.param_attributes(TARGET)?.set_element_type(ty);
-        if let Some(function) = function.filter(|function| function.value_type() == ty) {
-            for index in 0..args.len() {
-                let own = call.param_attributes(FIRST_PASSED + index)?;
-                own.pass_as(function.param_attributes(index)?);
-            }
-        }
+        call.param_attributes(STATEPOINT_TARGET)?.set_element_type(ty);
+        call.follow_callee();
         Ok(token)
     }
 
@@ -189,8 +184,8 @@ impl<'m> Builder<'m> {
     pub fn gc_result(&self, statepoint: Value<'m>) -> Result<Value<'m>> {
         self.check_token(statepoint, STATEPOINT)?;
         let call = Call::try_from(statepoint)?;
-        let target = call.operand(TARGET)?;
-        let stated = call.param_attributes(TARGET)?.find_named("elementtype")?;
+        let target = call.operand(STATEPOINT_TARGET)?;
+        let stated = call.param_attributes(STATEPOINT_TARGET)?.find_named("elementtype")?;
         let declared = target.as_function().map(|function| function.value_type());
         let signature = match stated.and_then(|attribute| attribute.ty()) {
             Some(stated) => declared.filter(|it| it.raw() == stated.raw()).or(Some(stated)),

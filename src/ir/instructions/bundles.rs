@@ -1,5 +1,6 @@
 //! Operand bundles. LLVM cannot change those of a call, so the call is built anew.
 
+use super::call::STATEPOINT;
 use crate::error::{Result, fail};
 use crate::ir::value::lend_values;
 use crate::ir::{Call, Instruction, Opcode, TypeKind, Value, check_name};
@@ -7,7 +8,6 @@ use crate::sys::{self, LLVMValueRef, LcBundle};
 use crate::translate::named_attributes::{SINGLE_BUNDLES, has_bundle};
 use crate::version;
 
-const STATEPOINT: &str = "llvm.experimental.gc.statepoint";
 const OF_STATEPOINTS: [&str; 3] = ["deopt", "gc-live", "gc-transition"];
 
 /// Values that a call carries beside its arguments, under a tag.

@@ -5,6 +5,11 @@ use crate::ir::value::view;
 use crate::ir::{Function, Instruction, Opcode, Type, Value, coded_enum};
 use crate::sys;
 
+pub(in crate::ir) const STATEPOINT: &str = "llvm.experimental.gc.statepoint";
+/// Among a statepoint's arguments: what it calls, and the first that it passes on.
+pub(in crate::ir) const STATEPOINT_TARGET: usize = 2;
+const FIRST_PASSED: usize = 5;
+
 /// A `call` or an `invoke`.
 ///
 /// ```
@@ -273,6 +278,9 @@ impl<'m> Call<'m> {
 
     /// Makes a call that has become direct pass its arguments as its callee takes them.
     pub(in crate::ir) fn follow_callee(self) {
+        if self.calls_intrinsic(STATEPOINT) {
+            return self.follow_target();
+        }
         let Some(callee) = self.callee().ok().and_then(Value::function_behind) else { return };
         // SAFETY: the call is live.
         unsafe { sys::LLVMSetInstructionCallConv(self.raw(), callee.calling_convention().0) };
@@ -286,6 +294,23 @@ impl<'m> Call<'m> {
                 {
                     own.pass_as(theirs);
                 }
+            }
+        }
+    }
+
+    /// The same for a statepoint, which calls one of its arguments.
+    fn follow_target(self) {
+        let Some(target) = self.operand(STATEPOINT_TARGET).ok().and_then(Value::function_behind)
+        else {
+            return;
+        };
+        // SAFETY: the call is live.
+        unsafe { sys::LLVMSetInstructionCallConv(self.raw(), target.calling_convention().0) };
+        for index in 0..target.params().len() {
+            if let (Ok(own), Ok(theirs)) =
+                (self.param_attributes(FIRST_PASSED + index), target.param_attributes(index))
+            {
+                own.pass_as(theirs);
             }
         }
     }

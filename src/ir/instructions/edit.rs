@@ -6,11 +6,12 @@
 use std::collections::HashSet;
 
 use super::block::raw_blocks;
+use super::call::{STATEPOINT, STATEPOINT_TARGET};
 use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::check_pointee;
 use crate::ir::value::class_of;
-use crate::ir::{Block, Instruction, Opcode, Value};
+use crate::ir::{Block, Call, Instruction, Opcode, Value};
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
 /// One for each use of a value that keeps a list of them.
@@ -214,7 +215,11 @@ impl<'m> Instruction<'m> {
         let value = value.converted(self.operand_at(slot).ty(), &self.cursor_before());
         // SAFETY: the instruction has that operand, of this very type.
         unsafe { sys::LLVMSetOperand(self.raw(), slot, value.raw()) };
-        if let Some(call) = self.as_call().filter(|call| call.callee_slot() == slot) {
+        let is_callee = |call: &Call<'m>| {
+            call.callee_slot() == slot
+                || slot as usize == STATEPOINT_TARGET && call.calls_intrinsic(STATEPOINT)
+        };
+        if let Some(call) = self.as_call().filter(is_callee) {
             call.follow_callee();
         }
     }
