@@ -98,7 +98,10 @@ fn build_mutator(m: &Module) -> Result<()> {
     let point = b.statepoint(Statepoint::new(7).live(&live).deopt(&state), collect, &args)?;
     let first = b.load(m.i64(), b.gc_relocate(point, object, object)?)?;
     let second = b.load(m.i64(), b.gc_relocate(point, object, second)?)?;
-    b.ret(b.add(b.add(first, second)?, b.sext(b.gc_result(point)?, m.i64())?)?)?;
+    let sum = b.add(b.add(first, second)?, b.sext(b.gc_result(point)?, m.i64())?)?;
+    let (same, other, [x]) = define("same", m.i64(), [m.i64()])?;
+    other.ret(x)?;
+    b.ret(b.gc_result(b.statepoint(Statepoint::new(8), same, &[sum])?)?)?;
     f.verify()
 }
 
@@ -120,7 +123,9 @@ fn a_collector_moves_an_object_by_the_stack_map() {
             let f = jit.function::<extern "C" fn(usize) -> i64>("f")?;
             // SAFETY: it reads the heap.
             assert_eq!(unsafe { f.call(heap.as_ptr().expose_provenance()) }, 297, "module {index}");
-            let [(9, plain), (7, point)] = &RECORDS.take()[..] else { panic!("other records") };
+            let [(9, plain), (7, point), (8, _)] = &RECORDS.take()[..] else {
+                panic!("other records")
+            };
             assert_eq!(plain[..], [Place::Constant(5), Place::Register]);
             assert_eq!(point[..4], [0, 0, 1, 42].map(Place::Constant));
             // A base and a derived pointer each. The optimiser may derive the second afterwards.

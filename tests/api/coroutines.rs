@@ -1,6 +1,7 @@
 //! A generator as a coroutine.
 
 use llvm_compat::ErrorKind::{InvalidArgument, Verify};
+use llvm_compat::debug::Language;
 use llvm_compat::{
     Builder, Clause, Function, IntPredicate, Jit, Linkage, Module, OptLevel, Result, Target,
 };
@@ -123,6 +124,9 @@ fn an_exception_leaves_a_coroutine_in_either_style() {
             let (mut m, target) = (Module::with_pointers("", m.pointers())?, Target::new(triple)?);
             m.set_target(&target)?;
             let (f, b, []) = define("f", m.ptr(), [])?;
+            let unit = m.add_debug_unit("f.cpp", Language::CPP)?;
+            let scope = unit.describe_function(f, unit.file().name_at("f", 1), None, &[])?;
+            b.set_location(scope.location(1, 1))?;
             f.set_personality(m.add_function(personality, m.variadic_fn_type(m.i32(), &[])?)?)?;
             let [work, only_at_first] =
                 ["work", "only_at_first"].map(|it| m.add_function(it, m.fn_type(m.void(), &[])?));
@@ -167,10 +171,12 @@ fn an_exception_leaves_a_coroutine_in_either_style() {
 fn mistakes_are_refused() {
     each_mode(|m| {
         let (unfinished, b, []) = define("unfinished", m.void(), [])?;
-        b.coro_id(None)?;
+        let id = b.coro_id(None)?;
         b.coro_suspend(None)?;
+        let begin = b.coro_begin(id, m.ptr().zero()?)?;
         b.ret_void()?;
         refuses(&m, Verify, "`coro_begin`", || m.emit_object(&Target::host()?));
+        begin.as_instruction().unwrap().erase()?;
         unfinished.attributes().remove_named("presplitcoroutine")?;
         refuses(&m, Verify, "coroutine", || m.emit_object(&Target::host()?));
 

@@ -1,5 +1,7 @@
 //! Coroutines that are resumed through a handle, as those of C++ are.
 
+use std::collections::HashSet;
+
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::check_alignment;
@@ -8,6 +10,7 @@ use crate::translate::named_attributes::OLD_COROUTINE_MARK;
 use crate::{Call, Function, Instruction, Type, Value};
 
 const MARK: &str = "presplitcoroutine";
+const BEGINNINGS: [&str; 2] = ["llvm.coro.begin", "llvm.coro.begin.custom.abi"];
 
 impl Function<'_> {
     /// Whether it is a [coroutine](Builder::coro_id) that is not split yet.
@@ -26,15 +29,34 @@ impl Function<'_> {
         if calls("llvm.gcroot") {
             fail!(Unsupported, "the coroutine `{}` cannot have a `gc_root`", self.name());
         }
-        let needs_frame =
-            ["llvm.coro.suspend", "llvm.coro.end", "llvm.coro.free"].into_iter().any(calls);
-        if needs_frame && !calls("llvm.coro.begin") && !calls("llvm.coro.begin.custom.abi") {
-            fail!(Verify, "the coroutine `{}` lacks its `coro_begin`", self.name());
+        let needs_frame = calls("llvm.coro.end") || calls("llvm.coro.free");
+        if needs_frame && !BEGINNINGS.into_iter().any(calls) || self.suspends_before_beginning() {
+            fail!(
+                Verify,
+                "the coroutine `{}` needs its `coro_begin` before it suspends or ends",
+                self.name()
+            );
         }
         if compat::COROUTINE_MARK_IS_NO_STRING {
             self.attributes().add_named(MARK)?;
         }
         Ok(())
+    }
+
+    fn suspends_before_beginning(self) -> bool {
+        let (mut pending, mut seen) = (Vec::from_iter(self.entry()), HashSet::new());
+        'blocks: while let Some(block) = pending.pop() {
+            for instruction in block.instructions() {
+                if BEGINNINGS.iter().any(|name| instruction.calls_intrinsic(name)) {
+                    continue 'blocks;
+                }
+                if instruction.calls_intrinsic("llvm.coro.suspend") {
+                    return true;
+                }
+            }
+            pending.extend(block.successors().into_iter().filter(|next| seen.insert(next.raw())));
+        }
+        false
     }
 
     fn calls(self, intrinsic: &str) -> bool {
@@ -79,7 +101,10 @@ impl<'m> Builder<'m> {
         }
         let null = module.ptr().zero()?;
         let promise = match promise {
-            None => null,
+            // Older hosts crash on a coroutine with C++ debug info and no promise.
+            None => Some(self.entry_alloca(module.i8())?)
+                .filter(|slot| slot.ty() == null.ty())
+                .unwrap_or(null),
             Some(slot) if slot.is_alloca() && slot.ty() == module.ptr() => slot,
             Some(other) => fail!(
                 InvalidArgument,

@@ -164,8 +164,8 @@ impl<'m> Builder<'m> {
             for &value in values {
                 value.check_usable(self.module, function.raw())?;
                 let ty = value.ty();
-                if tag == "gc-live" && ty.address_space() != Some(HEAP_SPACE) {
-                    fail!(TypeMismatch, "a live pointer is in address space 1, and `{ty}` is not");
+                if tag == "gc-live" && ty != self.module.ptr_in(HEAP_SPACE)? {
+                    fail!(TypeMismatch, "what is live is a pointer in address space 1, not `{ty}`");
                 }
                 if tag != "gc-live" {
                     check_recorded(ty)?;

@@ -130,7 +130,7 @@ fn statepoint(s: &Scene<'_>) -> Result<()> {
         return Ok(());
     }
     choose_collector(s, "statepoint-example coreclr")?;
-    let (b, heap) = (&s.b, s.types().lanes_of(s.m.ptr_in(1)?)?);
+    let (b, heap) = (&s.b, s.dice.pick(&[s.m.ptr_in(1)?, s.m.i32().pointer_in(1)?]));
     let live: Vec<_> = s.dice.several::<_, Result<_>>(3, || s.value(heap))?;
     let (state, crossing) = (recorded(s)?, recorded(s)?);
     let mut point = Statepoint::new(s.dice.number().cast_unsigned()).live(&live).deopt(&state);
