@@ -48,6 +48,7 @@ impl Module {
     /// It is a constant, symbol, parameter or instruction of this module, other than a debug
     /// intrinsic or a list that [`globals`](Self::globals) leaves out, and is not freed while the
     /// module is borrowed.
+    #[doc(alias = "new")]
     pub unsafe fn value_from_raw(&self, value: *mut c_void) -> Value<'_> {
         self.value_from(value.cast())
     }
@@ -64,6 +65,7 @@ impl Module {
     ///
     /// # Safety
     /// It is a block of this module, and is not freed while the module is borrowed.
+    #[doc(alias = "new")]
     pub unsafe fn block_from_raw(&self, block: *mut c_void) -> Block<'_> {
         Block::new(block.cast(), self)
     }
@@ -73,6 +75,7 @@ macro_rules! as_raw {
     ($($handle:ident: $c_type:literal,)*) => {$(
         impl $handle<'_> {
             #[doc = concat!("The `", $c_type, "`; see [`Module::as_raw`].")]
+            #[doc(alias = "as_mut_ptr")]
             pub fn as_raw(self) -> *mut c_void {
                 self.module().state().unverified.add_all();
                 self.raw().cast()

@@ -123,7 +123,10 @@ fn the_optimiser_believes_an_assumption() {
         promise
             .with_bundle("noundef", &[other])?
             .with_bundle("separate_storage", &[pointer, other])?;
-        b.ret(b.is_null(pointer)?)?;
+        let empty = b.ret(b.is_null(pointer)?)?;
+        assert_eq!((empty.non_void(), pointer.non_void()), (None, Some(pointer)));
+        let names: Vec<_> = m.functions().map(|function| function.intrinsic_name()).collect();
+        assert_eq!(names, [None, Some("llvm.assume".into())]);
         m.optimize(&Target::host()?, OptLevel::O2)?;
         assert_has(&m.to_string(), &["ret i1 false"]);
         Ok(())

@@ -117,10 +117,9 @@ impl Module {
     #[track_caller]
     pub(in crate::ir) fn check_intrinsics(&self) -> Result<()> {
         for function in self.functions() {
+            let Some(name) = function.intrinsic_name() else { continue };
             // SAFETY: the function is live.
-            let name = sys::text(|name| unsafe { sys::lc_intrinsic_name(function.raw(), name) });
-            // SAFETY: likewise.
-            if name.is_empty() || unsafe { sys::LLVMGetFirstUse(function.raw()) }.is_null() {
+            if unsafe { sys::LLVMGetFirstUse(function.raw()) }.is_null() {
                 continue;
             }
             check_types(&name, function.value_type())?;

@@ -27,6 +27,7 @@ use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
 /// assert!(f.blocks().eq([entry, end]));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "BasicBlock")]
 #[derive(Clone, Copy)]
 pub struct Block<'m> {
     raw: LLVMBasicBlockRef,

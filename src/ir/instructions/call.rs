@@ -30,6 +30,7 @@ const FIRST_PASSED: usize = 5;
 /// assert!(call.to_string().starts_with("tail call fastcc void"));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "CallSiteValue")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Call<'m> {
     instruction: Instruction<'m>,
@@ -144,9 +145,14 @@ impl<'m> Value<'m> {
 impl<'m> Value<'m> {
     /// Whether it is a call of the intrinsic with this name, given without suffixes.
     pub(in crate::ir) fn calls_intrinsic(self, name: &str) -> bool {
-        let Some(callee) = self.as_call().and_then(Call::called_function) else { return false };
-        // SAFETY: the function is live.
-        sys::text(|own| unsafe { sys::lc_intrinsic_name(callee.raw(), own) }) == name
+        let callee = self.as_call().and_then(Call::called_function);
+        callee.and_then(Function::intrinsic_name).is_some_and(|own| own == name)
+    }
+
+    /// The value, unless it is a call or another instruction that gives nothing.
+    #[doc(alias("try_as_basic_value", "basic", "is_basic", "unwrap_basic", "expect_basic"))]
+    pub fn non_void(self) -> Option<Value<'m>> {
+        (!self.ty().is_void()).then_some(self)
     }
 }
 

@@ -38,6 +38,7 @@ use crate::sys::{self, LLVMValueRef};
 /// assert_eq!(product.operands()?[1].to_i64(), Some(3));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "InstructionValue")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction<'m> {
     value: Value<'m>,

@@ -26,6 +26,7 @@ use crate::sys::{self, LLVMBasicBlockRef, LcCursor};
 /// assert_eq!(i.incoming()?, [(x, entry)]);
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("PhiValue", "as_basic_value"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Phi<'m> {
     instruction: Instruction<'m>,

@@ -28,6 +28,7 @@ use crate::{Module, sys};
 /// assert_eq!(module.find_function("f"), Some(f));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "FunctionValue")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function<'m> {
     symbol: Symbol<'m>,
@@ -268,6 +269,14 @@ impl<'m> Function<'m> {
     pub fn has_personality(self) -> bool {
         // SAFETY: the function is live.
         unsafe { sys::LLVMHasPersonalityFn(self.raw()) != 0 }
+    }
+
+    /// If it is one of the host's intrinsics, its name without the type suffixes.
+    #[doc(alias = "get_intrinsic_id")]
+    pub fn intrinsic_name(self) -> Option<String> {
+        // SAFETY: the function is live.
+        let name = sys::text(|name| unsafe { sys::lc_intrinsic_name(self.raw(), name) });
+        (!name.is_empty()).then_some(name)
     }
 
     /// The name of its [garbage collector](Self::set_gc), or an empty string.

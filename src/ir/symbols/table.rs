@@ -122,6 +122,7 @@ impl Module {
     }
 
     /// Frees a symbol that nothing else refers to.
+    #[doc(alias = "delete")]
     #[track_caller]
     pub fn remove_symbol(&mut self, id: SymbolId) -> Result<()> {
         self.complete_lists();

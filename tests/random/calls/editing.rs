@@ -154,6 +154,7 @@ fn read(s: &Scene<'_>) -> Result<()> {
         s.f.has_personality(),
         it.as_call().map(|call| (call.called_function(), call.signature())),
     );
+    _ = (it.non_void(), s.f.next().and_then(|next| next.intrinsic_name()));
     let lost = s.b.clone();
     lost.clear_position();
     lost.insert(it).map(drop)
