@@ -7,6 +7,7 @@ mod data;
 mod fidelity;
 mod grammar;
 mod legacy;
+mod odd_input;
 #[cfg(feature = "cli")]
 mod producers;
 mod programs;

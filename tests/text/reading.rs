@@ -7,11 +7,11 @@ use crate::readers::{Subject, assemble, check_all};
 use crate::support::mentions::assert_mentions;
 use crate::support::same_module::{first_difference, printed_by};
 
-fn dialect(major: u32) -> Dialect {
+pub fn dialect(major: u32) -> Dialect {
     Dialect::llvm(major).unwrap()
 }
 
-fn as_text(text: &str, major: u32) -> String {
+pub fn as_text(text: &str, major: u32) -> String {
     let converted = convert(text.as_bytes(), Options::new(dialect(major)).format(Format::Text));
     String::from_utf8(converted.unwrap_or_else(|error| panic!("{error}")).into_bytes()).unwrap()
 }
@@ -372,149 +372,4 @@ fn an_empty_constraint_is_the_inputs_fault() {
     let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Parse);
     assert_mentions(error.message(), &["empty constraint"]);
-}
-
-/// No call checks the type of an intrinsic that only a bundle names.
-#[test]
-fn an_attached_intrinsic_of_another_type_is_not_called() {
-    let text = r#"
-        declare ptr @make()
-        declare i32 @llvm.objc.retainAutoreleasedReturnValue(i8)
-        define ptr @f() {
-          %it = call ptr @make() [ "clang.arc.attachedcall"(ptr @llvm.objc.retainAutoreleasedReturnValue) ]
-          ret ptr %it
-        }"#;
-    let error = convert(text.as_bytes(), dialect(7)).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-    assert_mentions(error.message(), &["clang.arc.attachedcall"]);
-}
-
-#[test]
-fn a_rule_that_only_the_dialect_has_is_a_refusal() {
-    let branch =
-        "define void @f(i1 %c) {\nbr i1 %c, label %a, label %a, !prof !{i32 1}\na: ret void\n}";
-    for (text, older, newer, rule) in [
-        (
-            "declare i8 @r()\n@f = ifunc void (), void ()* ()* bitcast (i8 ()* @r to void ()* ()*)",
-            7,
-            16,
-            "resolver",
-        ),
-        ("@g = hidden dllexport global i8 0", 14, 16, "`dllexport`"),
-        (branch, 7, 11, "`!prof`"),
-    ] {
-        let to =
-            |major| convert(text.as_bytes(), Options::new(dialect(major)).source(dialect(older)));
-        Subject::new(older, &to(older).unwrap()).verify().unwrap();
-        let error = to(newer).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-        assert_mentions(error.message(), &["a rule that the input's release lacks", rule]);
-    }
-}
-
-#[test]
-fn a_bitcast_hides_no_fault_of_its_operand() {
-    let used = |member| {
-        format!("@llvm.used = appending global [1 x i8*] [i8* bitcast (i32* {member} to i8*)]")
-    };
-    for (text, fault) in [
-        (used("null"), "globals that have names"),
-        ("declare void @llvm.trap()\ndefine i8* @f() { ret i8* bitcast (void ()* @llvm.trap to i8*) }".into(), "can only be called"),
-        (used("@0") + "\n@0 = global i32 0", "globals that have names"),
-        ("@a = alias i8, i8* bitcast (i32* undef to i8*)".into(), "an alias must be of a global"),
-    ] {
-        let error = convert(text.as_bytes(), dialect(16)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Parse, "{error}");
-        assert_mentions(error.message(), &[fault]);
-    }
-}
-
-#[test]
-fn effects_on_memory_that_are_stated_twice_convert() {
-    for effects in
-        ["readnone memory(read)", "memory(write) memory(read)", "argmemonly memory(read)"]
-    {
-        let converted = convert(format!("declare void @f() {effects}").as_bytes(), dialect(14));
-        Subject::new(14, &converted.unwrap()).verify().unwrap();
-    }
-}
-
-#[test]
-fn of_two_attributes_with_one_name_the_later_counts() {
-    let text = r#"declare void @f(ptr byval(i64) align 8 byval(i8) align 2) "key"="z" "key"="a" "#;
-    let converted = convert(text.as_bytes(), dialect(14)).unwrap();
-    assert_mentions(&printed_by(14, &converted), &["(i8* byval(i8) align 2)", r#"{ "key"="a" }"#]);
-
-    let text = r#"define void @f(ptr %p) {
-        call void asm "", "*m"(ptr byval(i8) elementtype(i64) %p)
-        ret void
-    }"#;
-    let error = convert(text.as_bytes(), dialect(14)).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-    assert_mentions(error.message(), &["two pointees"]);
-}
-
-#[test]
-fn a_group_and_a_newer_form_count_over_an_attribute_beside_them() {
-    let text = r#"declare void @f() #0 "frame-pointer"="none" "no-frame-pointer-elim"="false"
-        attributes #0 = { "frame-pointer"="all" }"#;
-    let converted = convert(text.as_bytes(), Options::new(dialect(7)).source(dialect(9))).unwrap();
-    assert_mentions(&printed_by(7, &converted), &[r#"{ "no-frame-pointer-elim"="true" }"#]);
-}
-
-#[test]
-fn an_intrinsic_keeps_its_own_pointee() {
-    for (declared, called) in [("", "byval(i64)"), ("byval(i64)", ""), ("", "elementtype(i64)")] {
-        let text = format!(
-            "declare void @llvm.va_end.p0(ptr {declared})
-            define void @f(ptr %p) {{\ncall void @llvm.va_end.p0(ptr {called} %p)\nret void\n}}"
-        );
-        match convert(text.as_bytes(), dialect(14)) {
-            Ok(converted) => Subject::new(14, &converted).verify().unwrap(),
-            Err(error) => assert_mentions(error.message(), &["a pointee that", "va_end"]),
-        }
-    }
-}
-
-#[test]
-fn fast_math_and_other_flags_are_dropped_together() {
-    let text = "define float @f(i8 %a) {\n%b = uitofp nsz nneg i8 %a to float\nret float %b\n}";
-    assert_mentions(&as_text(text, 17), &["%b = uitofp i8"]);
-}
-
-#[test]
-fn a_wrapped_function_may_be_in_another_address_space() {
-    let text = r#"target triple = "x86_64-unknown-linux-gnu"
-        define preserve_mostcc i32 @f(i32 %a) addrspace(4) { ret i32 %a }"#;
-    let converted = convert(text.as_bytes(), Options::new(dialect(14)).source(dialect(22)));
-    Subject::new(14, &converted.unwrap()).verify().unwrap();
-}
-
-#[test]
-fn vectors_whose_lengths_do_not_fit_an_intrinsic_are_refused() {
-    for (call, cause) in [
-        ("<9 x i8> @llvm.vector.extract(<4 x i8> %v, i64 0)", "longer than its vector"),
-        (
-            "<4 x i8> @llvm.vector.insert(<4 x i8> %v, <9 x i8> undef, i64 0)",
-            "longer than its vector",
-        ),
-        ("<4 x i8> @llvm.vector.partial.reduce.add(<4 x i8> %v, <6 x i8> undef)", "evenly"),
-    ] {
-        let text = format!("define void @f(<4 x i8> %v) {{\ncall {call}\nret void\n}}");
-        assert_mentions(convert(text.as_bytes(), dialect(7)).unwrap_err().message(), &[cause]);
-    }
-}
-
-#[test]
-fn no_intrinsic_of_amd_is_made_for_a_dialect_that_lacks_it() {
-    let text = r#"target triple = "amdgcn-amd-amdhsa"
-        define float @f(float %x, i32 %n) {
-          %y = call float @llvm.ldexp.f32.i32(float %x, i32 %n)
-          ret float %y
-        }"#;
-    let to = |name: &str| convert(text.as_bytes(), name.parse::<Dialect>().unwrap());
-    assert_mentions(&printed_by(7, &to("7").unwrap()), &["@llvm.amdgcn.ldexp"]);
-    let error = to("3.6").unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
-    assert_mentions(error.message(), &["`llvm.ldexp`"]);
 }

@@ -9,6 +9,9 @@ pub(crate) const AMDGPU_TRIPLES: Releases = releases!(23);
 pub(crate) fn amdgpu_processor(sub_architecture: &str) -> Option<String> {
     let (major, minor) = sub_architecture.split_once('.').unwrap_or((sub_architecture, ""));
     major.parse::<u8>().ok()?;
+    if !minor.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return None;
+    }
     Some(match (major, minor.len()) {
         ("6" | "7", 0) => format!("gfx{major}00"),
         ("8", 0) => "gfx801".to_owned(),

@@ -140,8 +140,10 @@ impl<'m> Verifier<'m> {
             |intrinsic: &Intrinsic| intrinsic.exists_in(first) && intrinsic.exists_in(last);
         self.legal_intrinsic(global, signature)?;
         let Some(intrinsic) = global.intrinsic().filter(is_known) else { return Ok(Vec::new()) };
-        // A fork or a development build may be ahead of its number.
-        let reader = last.next_major().min(Release::NEWEST.max(last));
+        // A fork or a development build may be ahead of its number, and NVIDIA's is by years.
+        let newest = Release::NEWEST.max(last);
+        let is_nvidias = intrinsic.name().starts_with("nvvm.");
+        let reader = if is_nvidias { newest } else { last.next_major().min(newest) };
         // The table only says that its result is a vector.
         let counts_without_integers = intrinsic.newest_form() == ids::STEPVECTOR
             && types.int_bits(types.scalar(signature.result)).is_none();

@@ -10,9 +10,13 @@ pub(crate) fn is_storable(ty: &Type) -> bool {
     !matches!(ty, Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_))
 }
 
+pub(crate) fn can_be_pointee(ty: &Type) -> bool {
+    is_storable(ty) || matches!(ty, Type::Function(_))
+}
+
 pub(crate) fn check_parts(types: &Types, id: TypeId) -> Result<()> {
     let fits = |position: usize, part: &Type| match &types[id] {
-        Type::Pointer { .. } => is_storable(part) || matches!(part, Type::Function(_)),
+        Type::Pointer { .. } => can_be_pointee(part),
         Type::Vector { .. } => matches!(
             part,
             Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target(_)

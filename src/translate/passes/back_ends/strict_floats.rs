@@ -3,9 +3,11 @@
 //! keep it in its place and keep its operands unknown.
 
 use crate::error::{Result, fail};
-use crate::translate::catalog::{Architecture, Intrinsic, Releases, ids, releases};
+use crate::translate::catalog::{Architecture, Intrinsic, Release, Releases, ids, releases};
 use crate::translate::dialect::Target;
-use crate::translate::model::{BinaryOp, CastOp, Module, Op, Predicate, TypeId, Value, mangle};
+use crate::translate::model::{
+    BinaryOp, CastOp, Module, Op, Predicate, TypeId, Value, has_signature, mangle,
+};
 use crate::translate::rewrite::{Builder, sweep};
 
 const PREFIX: &str = "experimental.constrained.";
@@ -39,6 +41,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         let inst = b.body[b.current()];
         if matches!(inst.op, Op::Call(_))
             && let Some(name) = needs_rewriting(b.module.intrinsic(b.operand(0)))
+            && has_a_known_signature(b)
         {
             let value = ordinary(b, name, inst.ty)?;
             let value = b.launder(value);
@@ -46,6 +49,14 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// The input's release may lack the intrinsic, and so not check it. `lower` refuses the others.
+fn has_a_known_signature(b: &Builder) -> bool {
+    let types = &b.module.types;
+    let ty = b.body.call(b.current()).and_then(|call| types.as_function(call.function_type));
+    let call = b.module.intrinsic(b.operand(0)).zip(ty);
+    call.is_some_and(|(intrinsic, ty)| has_signature(types, intrinsic, ty, Release::NEWEST_READ))
 }
 
 fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {

@@ -3,7 +3,7 @@
 use super::instructions::Fate;
 use crate::error::Result;
 use crate::translate::catalog::{Architecture, Releases, ids, releases};
-use crate::translate::dialect::{Capability, rmw_releases};
+use crate::translate::dialect::{Capability, Row, rmw_releases};
 use crate::translate::model::{
     Access, Align, BinaryOp, Flags, InstId, Op, Ordering, Predicate, RmwOp, SyncScope, TypeId,
     Value,
@@ -13,6 +13,14 @@ use crate::translate::rewrite::{Builder, Losses};
 pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Result<Fate> {
     let mut op = b.body[inst].op;
     widen_scope(b, &mut op, losses);
+    let accessed = match op {
+        Op::Store(_) => b.type_of(b.operand(1)),
+        _ => b.body[inst].ty,
+    };
+    if matches!(b.module.types.shape(accessed), Some((_, true))) {
+        let construct = "an atomic access of a scalable vector";
+        return Err(b.target.refusal_because(construct, "no integer has its size"));
+    }
     if let Op::CmpXchg { access, failure, .. } = &mut op
         && !b.target.has(Capability::AnyFailureOrdering)
     {
@@ -107,6 +115,9 @@ fn at_least(success: Ordering, failure: Ordering) -> Ordering {
 
 fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
     let releases = rmw_releases(&b.module.types, op, ty);
+    if !b.target.within(releases) {
+        return false;
+    }
     let is_mips =
         matches!(b.target.triple.architecture, Architecture::Mips32 | Architecture::Mips64);
     let compares = matches!(op, RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin);
@@ -126,7 +137,7 @@ fn has_rmw(b: &Builder, op: RmwOp, ty: TypeId) -> bool {
         return b.target.within(releases!(15));
     }
     let is_core = releases == Releases::ALWAYS && op != RmwOp::Nand;
-    b.target.within(releases) && (is_core || b.target.has(Capability::AtomicRmwBeyondTheCore))
+    is_core || b.target.has(Capability::AtomicRmwBeyondTheCore)
 }
 
 impl Builder<'_, '_> {
@@ -139,6 +150,11 @@ impl Builder<'_, '_> {
     /// The current instruction, an `elementwise` `atomicrmw`, as one for each lane.
     fn modify_each_lane(&mut self, op: RmwOp, whole: Access) -> Result<Value> {
         let (pointer, operand) = (self.operand(0), self.operand(1));
+        let bits = self.module.types.int_bits(self.module.types.scalar(self.type_of(operand)));
+        if bits.is_some_and(|bits| bits < u8::BITS) {
+            let construct = "an `elementwise` `atomicrmw` on lanes of less than a byte";
+            return Err(self.target.refusal(construct, Capability::ElementwiseAtomics.releases()));
+        }
         let mut lane = 0;
         self.lane_by_lane(self.type_of(operand), &[operand], |b, ty, operand| {
             let size = b.target.layout.store_size(&b.module.types, ty);

@@ -90,7 +90,7 @@ impl TypeFacts {
             pointer: None,
         };
         let ty = types[id].clone();
-        if ty.is_identified_struct() || matches!(ty, Type::Target(_)) {
+        if ty.is_identified_struct() {
             return facts;
         }
         for part in ty.parts().map(|part| &self[part]) {
@@ -113,7 +113,9 @@ impl TypeFacts {
             _ => {}
         }
         facts.may_hold_pointers |= facts.depth > 0;
-        if matches!(ty, Type::Struct(_)) && facts.slots > MAX_SLOTS {
+        // No cast changes a parameter of a target's type, so each is always `i8*`.
+        let is_too_large = matches!(ty, Type::Struct(_)) && facts.slots > MAX_SLOTS;
+        if is_too_large || matches!(ty, Type::Target(_)) {
             facts.slots = 0;
         }
         facts

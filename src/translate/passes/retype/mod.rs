@@ -54,7 +54,7 @@ pub(crate) struct Declared {
 pub(crate) fn retype(module: &mut Module, dialect: Dialect, declared: &Declared) -> Result<()> {
     let declared = declared.limited_to(dialect, &mut module.types);
     let expected = required::expected_types(module);
-    let pointee_attributes = PointeeAttributes::new(&module.attributes)?;
+    let pointee_attributes = PointeeAttributes::new(&module.attributes, &module.types)?;
     let mut geometry = Geometry::new(module)?;
     let mut graph = Graph::new(&mut module.types);
     let mut variables = Variables::new(module, &mut graph);

@@ -2,7 +2,8 @@
 
 use crate::error::{Result, fail};
 use crate::translate::catalog::AttrKind;
-use crate::translate::model::{AttrListId, AttrSlot, Attribute, Attributes, Lists, TypeId};
+use crate::translate::model::{AttrListId, AttrSlot, Attribute, Attributes, Lists, TypeId, Types};
+use crate::translate::verify::can_be_pointee;
 
 #[derive(Clone, Copy)]
 pub(super) struct PointeeAttribute {
@@ -20,7 +21,7 @@ pub(super) struct PointeeAttributes {
 }
 
 impl PointeeAttributes {
-    pub fn new(attributes: &Attributes) -> Result<Self> {
+    pub fn new(attributes: &Attributes, types: &Types) -> Result<Self> {
         let (mut lists, mut pointee_attributes) = (Lists::default(), Vec::new());
         let mut returned = vec![None; attributes.list_count()];
         for list in (0..attributes.list_count()).map(AttrListId::new) {
@@ -41,6 +42,15 @@ impl PointeeAttributes {
                         _ => None,
                     }
                 }));
+            }
+            if let Some(odd) =
+                pointee_attributes.iter().find(|it| !can_be_pointee(&types[it.pointee]))
+            {
+                let (name, pointee) = (odd.kind.name(), types.display(odd.pointee));
+                fail!(
+                    Unsupported,
+                    "`{name}` states the pointee `{pointee}`, which no typed pointer has"
+                );
             }
             for pair in pointee_attributes.windows(2) {
                 if pair[0].param == pair[1].param && pair[0].pointee != pair[1].pointee {

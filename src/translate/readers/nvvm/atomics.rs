@@ -177,6 +177,10 @@ fn read_modify_write(b: &mut Builder, op: RmwOp, access: Access, is_narrow: bool
 
 pub(super) fn add_float(b: &mut Builder, mut pointer: Value, value: Value) -> Result<Value> {
     let ty = b.type_of(value);
+    if !matches!(ty, TypeId::FLOAT | TypeId::DOUBLE) {
+        let construct = format!("`llvm.nvvm.atomic.load.add` of `{}`", b.module.types.display(ty));
+        return Err(b.target.refusal_because(&construct, "it adds a `float` or a `double`"));
+    }
     let bits = b.bits(value);
     if b.target.has(Capability::AtomicFloatAddIntrinsic) {
         let overloads = [b.type_of(pointer)];

@@ -78,6 +78,10 @@ fn split_instruction(
             b.replace(value);
             return Ok(());
         }
+        // To a still longer integer.
+        (Op::Cast(CastOp::ZExt | CastOp::SExt), _) if result.is_none() => {
+            return Err(refusal(&format!("the type `{}`", b.module.types.display(ty))));
+        }
         (Op::Cast(CastOp::Trunc | CastOp::ZExt), Some(_)) => words(b, 0),
         (Op::Cast(CastOp::SExt), Some(from)) => {
             let value = words(b, 0);

@@ -78,7 +78,8 @@ fn fold_count_into_type(b: &mut Builder, mut allocated: TypeId) -> Result<()> {
 fn skip_empty_array(b: &mut Builder, source: TypeId) {
     let inst = b.current();
     if let Type::Array { element, len: 0 } = b.module.types[source]
-        && let &[base, _, ref indices @ ..] = b.body.operands(inst)
+        && let &[base, first, ref indices @ ..] = b.body.operands(inst)
+        && b.lanes(b.type_of(first)).is_none()
     {
         let operands = [&[base], indices].concat();
         b.body.set_operands(inst, &operands);

@@ -16,7 +16,7 @@ pub(crate) mod widths;
 
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::catalog::conventions::{SPIR_FUNC, SPIR_KERNEL};
-use crate::translate::model::{Module, TypeId};
+use crate::translate::model::{Module, Tail, TypeId};
 use crate::translate::passes::retype::Declared;
 
 /// The address spaces of SPIR.
@@ -85,6 +85,10 @@ fn use_spir_conventions(module: &mut Module) {
             let is_intrinsic = callee.is_some_and(|id| intrinsics[id.index()]);
             if let Some(call) = body.call_mut(inst).filter(|_| !is_intrinsic) {
                 use_spir(&mut call.convention);
+                // SPIR-V has no tail calls, and `tailcc` allowed one between other signatures.
+                if call.tail == Tail::Must {
+                    call.tail = Tail::May;
+                }
             }
         }
     }

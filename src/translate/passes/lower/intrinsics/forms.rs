@@ -72,6 +72,9 @@ impl Fitting<'_> {
                 }
                 Some(neutral) => {
                     let ty = self.extra_type(wanted.params[at], neutral, types)?;
+                    if wanted.immediates.contains(&params.len()) && types.lanes(ty).is_some() {
+                        return None;
+                    }
                     arguments.push(Argument::Neutral(neutral, ty));
                     params.push(ty);
                 }

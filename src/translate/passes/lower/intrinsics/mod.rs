@@ -283,7 +283,8 @@ fn new_immediates(intrinsic: Intrinsic, signature: &FunctionType, target: &Targe
     let mut immediates = intrinsic.immediates(release);
     if !immediates.is_empty() {
         let is_upgraded = intrinsic.arity(release) != Some(signature.params.len());
-        let already = intrinsic.immediates(target.source);
+        let mut already = intrinsic.immediates(target.source);
+        already.retain(|_| intrinsic.exists_in(target.source));
         immediates.retain(|param| !is_upgraded && !already.contains(param));
     }
     immediates

@@ -3,8 +3,10 @@
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
 use crate::translate::catalog::patterns::is_among;
-use crate::translate::catalog::{Intrinsic, ids};
-use crate::translate::model::{Align, BinaryOp, CastOp, Op, Predicate, TypeId, Value};
+use crate::translate::catalog::{Intrinsic, Release, ids};
+use crate::translate::model::{
+    Align, BinaryOp, CastOp, FunctionType, Op, Predicate, TypeId, Value, has_signature,
+};
 use crate::translate::rewrite::Builder;
 
 pub(super) const ON_RISCV_WORDS: &str = "riscv.{sha256,sm3,sm4}*";
@@ -29,6 +31,12 @@ pub(super) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
 
 fn portable(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let portable = call.intrinsic.portable_form().ok_or_else(|| call.lacking(b))?;
+    // The target's form may be overloaded on more types.
+    let params = call.arguments.iter().map(|&argument| b.type_of(argument)).collect();
+    let ty = FunctionType { result: call.result, params, variadic: false };
+    if !has_signature(&b.module.types, portable, &ty, Release::NEWEST_READ) {
+        return Err(call.refusal(b, "on these types"));
+    }
     if portable.exists_in(b.target.dialect.release()) && b.target.profile().compiles(portable) {
         return Ok(b.call_overloaded(portable, &[call.result], call.result, call.arguments));
     }

@@ -110,6 +110,9 @@ pub(super) fn adapt(
         require_space_0(Capability::ObjectSizePointerSuffix.releases())?;
         new_suffix = first_part(suffix);
     } else if intrinsic == ids::POWI && !target.has(Capability::PowiExponentSuffix) {
+        if signature.params.last().is_none_or(|&exponent| types.int_bits(exponent) != Some(32)) {
+            return Ok(None);
+        }
         new_suffix = first_part(suffix);
     }
 

@@ -47,6 +47,15 @@ fn reduce(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         "fmin" => Some(ids::MINNUM),
         _ => Intrinsic::named(operation.trim_start_matches('f')),
     };
+    // Older verifiers let any vector pass.
+    let element = b.module.types.scalar(b.type_of(vector));
+    let fits = match operation.trim_start_matches("experimental.vector.reduce.").starts_with('f') {
+        true => b.module.types.float_kind(element).is_some(),
+        false => b.module.types.int_bits(element).is_some(),
+    };
+    if !fits {
+        return Err(call.refusal(b, "on lanes of this type"));
+    }
     let first_lane = u32::from(start.is_none());
     let mut total = start.unwrap_or_else(|| b.lane(vector, 0));
     for lane in first_lane..length(b, call, vector)? {
