@@ -213,9 +213,11 @@ fn calling(triple: &str, result: &str, name: &str, params: &[&str]) -> String {
 #[test]
 fn an_intrinsic_on_operands_that_no_lowering_fits_is_refused() {
     let (lanes, mask) = ("<vscale x 2 x i32>", "<vscale x 2 x i1>");
+    let words = "<2 x i64>";
     let (narrow, floats) = ("<vscale x 2 x i8>", "<vscale x 2 x float>");
     for (to, triple, result, name, params) in [
         ("7", "x86_64", "ptr", "vector.reduce.fmax", &["<2 x ptr>"][..]),
+        ("17", "amdgcn", words, "amdgcn.update.dpp", &[words, words, "i32", "i32", "i32", "i1"]),
         ("4", "x86_64", "float", "vector.reduce.umax", &["<2 x float>"]),
         ("12", "x86_64", floats, "powi", &[floats, lanes]),
         ("14", "riscv64", lanes, "riscv.vsext.mask", &[lanes, narrow, mask, mask]),
@@ -278,13 +280,6 @@ fn an_instruction_on_a_type_that_no_lowering_fits_is_refused() {
     for (to, triple, instruction, cause) in [
         ("spir", "spir64", "sext i128 1 to i256", "i256"),
         ("spir", "spir64", "getelementptr [0 x i8], ptr %p, <2 x i8> undef", "[0 x i8]"),
-        ("18", "x86_64", "load atomic <vscale x 2 x ptr>, ptr %p acquire, align 1", "scalable"),
-        (
-            "18",
-            "x86_64",
-            "store atomic <vscale x 2 x i8> undef, ptr %p release, align 1",
-            "scalable",
-        ),
         ("18", "x86_64", "atomicrmw elementwise add ptr %p, <4 x i2> undef monotonic", "a byte"),
     ] {
         let text = format!(
@@ -305,4 +300,15 @@ fn a_targets_own_atomics_do_not_add_types_to_the_dialects() {
         }"#;
     let converted = convert(text.as_bytes(), dialect(19)).unwrap();
     assert_mentions(&printed_by(19, &converted), &["cmpxchg ptr %p, i64"]);
+}
+
+#[test]
+fn an_atomic_access_of_a_scalable_vector_is_refused() {
+    for lane in ["ptr", "i8"] {
+        let load = format!("load atomic <vscale x 2 x {lane}>, ptr %p acquire, align 1");
+        let text = format!("define void @f(ptr %p) {{\n{load}\nret void\n}}");
+        let error = convert(text.as_bytes(), dialect(18)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::LimitExceeded, "{error}");
+        assert_mentions(error.message(), &["scalable"]);
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::function::{Current, Place};
 use super::{Verifier, require};
-use crate::error::Result;
+use crate::error::{Result, fail};
 use crate::translate::catalog::releases;
 use crate::translate::dialect::{Capability, Row, rmw_releases};
 use crate::translate::model::{
@@ -135,6 +135,9 @@ impl<'m> Verifier<'m> {
             _ => access.ordering == Ordering::Unordered,
         };
         require!(!is_forbidden, "a `{}` cannot be `{}`", op.name(), access.ordering.name());
+        if matches!(types.shape(ty), Some((_, true))) {
+            fail!(LimitExceeded, "an atomic access must have a fixed size, not a scalable one");
+        }
         if let Some(bits) = types.scalar_bits(types.scalar(ty)) {
             let bits = u64::from(bits) * u64::from(types.lanes(ty).unwrap_or(1));
             require!(

@@ -316,7 +316,7 @@ impl Rules<'_> {
 
     /// Later stages treat such a value as one integer.
     fn can_be_atomic(&self, ty: TypeId) -> bool {
-        let is_one_integer = |(bits, scales): (u64, bool)| bits <= limits::INTEGER_BITS && !scales;
+        let is_one_integer = |(bits, _): (u64, bool)| bits <= limits::INTEGER_BITS;
         self.types.address_space(ty).is_some() || self.bits(ty).is_some_and(is_one_integer)
     }
 

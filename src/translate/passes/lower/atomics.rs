@@ -13,14 +13,6 @@ use crate::translate::rewrite::{Builder, Losses};
 pub(super) fn lower(b: &mut Builder, inst: InstId, losses: &mut Losses) -> Result<Fate> {
     let mut op = b.body[inst].op;
     widen_scope(b, &mut op, losses);
-    let accessed = match op {
-        Op::Store(_) => b.type_of(b.operand(1)),
-        _ => b.body[inst].ty,
-    };
-    if matches!(b.module.types.shape(accessed), Some((_, true))) {
-        let construct = "an atomic access of a scalable vector";
-        return Err(b.target.refusal_because(construct, "no integer has its size"));
-    }
     if let Op::CmpXchg { access, failure, .. } = &mut op
         && !b.target.has(Capability::AnyFailureOrdering)
     {

@@ -79,7 +79,7 @@ fn skip_empty_array(b: &mut Builder, source: TypeId) {
     let inst = b.current();
     if let Type::Array { element, len: 0 } = b.module.types[source]
         && let &[base, first, ref indices @ ..] = b.body.operands(inst)
-        && b.lanes(b.type_of(first)).is_none()
+        && b.module.types.lanes(b.type_of(first)).is_none()
     {
         let operands = [&[base], indices].concat();
         b.body.set_operands(inst, &operands);

@@ -48,6 +48,10 @@ fn word_by_word(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     {
         return Err(call.refusal(b, &format!("on `{}`", types.display(call.result))));
     }
+    let constants = call.intrinsic.immediates(b.target.dialect.release());
+    for &argument in constants.iter().filter_map(|&at| call.arguments.get(at)) {
+        call.immediate(b, argument)?;
+    }
     let moved: &[usize] = match call.name() {
         "amdgcn.writelane" => &[0, 2],
         "amdgcn.readfirstlane" | "amdgcn.readlane" | "amdgcn.permlane64" => &[0],
