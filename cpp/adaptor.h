@@ -451,6 +451,7 @@ bool lc_switch_has_case(LLVMValueRef instruction, LLVMValueRef value);
 // Puts a new block on the normal edge of an `invoke`. Phis stay as they are.
 LLVMBasicBlockRef lc_invoke_split_edge(LLVMValueRef invoke);
 void lc_call_set_callee(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee);
+bool lc_block_has_address(LLVMBasicBlockRef block);
 LLVMBasicBlockRef lc_block_create(LLVMValueRef function);
 // Unlinks an instruction or a block and drops its operands, but keeps its memory.
 void lc_value_unlink(LLVMValueRef value);

@@ -231,6 +231,9 @@ void lc_call_set_callee(LLVMValueRef call, LLVMTypeRef type, LLVMValueRef callee
   unwrap<CallBase>(call)->setCalledFunction(unwrap<FunctionType>(type), unwrap(callee));
 }
 
+// On the newest hosts the address is not among the users of its block.
+bool lc_block_has_address(LLVMBasicBlockRef block) { return unwrap(block)->hasAddressTaken(); }
+
 LLVMBasicBlockRef lc_block_create(LLVMValueRef raw) {
   Function *function = unwrap<Function>(raw);
   return wrap(BasicBlock::Create(function->getContext(), "", function));

@@ -668,6 +668,7 @@ unsafe extern "C" {
     pub fn lc_switch_has_case(instruction: LLVMValueRef, value: LLVMValueRef) -> bool;
     pub fn lc_invoke_split_edge(invoke: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn lc_call_set_callee(call: LLVMValueRef, type_: LLVMTypeRef, callee: LLVMValueRef);
+    pub fn lc_block_has_address(block: LLVMBasicBlockRef) -> bool;
     pub fn lc_block_create(function: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn lc_value_unlink(value: LLVMValueRef);
     pub fn lc_value_free_unlinked(value: LLVMValueRef);

@@ -246,6 +246,7 @@ fn branches_are_redirected() {
         refuses(m, InvalidArgument, "entry", || switch.set_successor(0, p.block()));
         worse.address()?;
         refuses(m, InvalidArgument, "address", || worse.replace_uses_with(right));
+        refuses(m, InvalidArgument, "address", || worse.erase());
         p.move_to(done)?;
         p.sees(p.load(m.i32(), slot)?, 2);
         Ok(())

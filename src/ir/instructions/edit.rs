@@ -303,8 +303,8 @@ impl Block<'_> {
 
     #[track_caller]
     pub(super) fn check_address_not_taken(self) -> Result<()> {
-        let is_address = |&user: &LLVMValueRef| class_of(user) == sys::LC_VALUE_CONSTANT;
-        if raw_users(self.as_raw_value()).iter().any(is_address) {
+        // SAFETY: the block is live.
+        if unsafe { sys::lc_block_has_address(self.raw()) } {
             fail!(InvalidArgument, "the address of the block `{}` was taken", self.name());
         }
         Ok(())
