@@ -212,6 +212,8 @@ fn a_statepoint_follows_its_callee_and_mistakes_are_refused() {
             b.statepoint(plain.live(&[raw]), work, &[])
         });
         refuses(&m, TypeMismatch, "`i8`", || b.statepoint(plain.deopt(&[byte]), work, &[]));
+        let undefined = [object.ty().poison()?];
+        refuses(&m, InvalidArgument, "null", || b.statepoint(plain.live(&undefined), work, &[]));
         refuses(&m, TypeMismatch, "`i8`", || b.stack_map(0, 0, &[byte]));
         refuses(&m, TypeMismatch, "`work`", || b.statepoint(plain, work, &[raw]));
         refuses(&m, InvalidArgument, "multiple", || b.statepoint(plain.patch_bytes(3), work, &[]));

@@ -34,6 +34,11 @@ pub fn has_vectors_of_one_float(family: &Family) -> bool {
     !is_oldest_host_for("riscv64", family)
 }
 
+/// Whether `vscale_range` may promise more than the least, with which fixed vectors use SVE.
+pub fn has_long_vector_registers(family: &Family) -> bool {
+    family.name != "aarch64" || llvm_compat::version().major() >= 22
+}
+
 /// The starts of their names.
 const UNCHECKED: &[&str] = &[
     "coro.",

@@ -167,6 +167,12 @@ impl<'m> Builder<'m> {
                 if tag == "gc-live" && ty != self.module.ptr_in(HEAP_SPACE)? {
                     fail!(TypeMismatch, "what is live is a pointer in address space 1, not `{ty}`");
                 }
+                if tag == "gc-live" && value.is_undefined() {
+                    fail!(
+                        InvalidArgument,
+                        "a live pointer cannot be `undef` or `poison`; use null"
+                    );
+                }
                 if tag != "gc-live" {
                     check_recorded(ty)?;
                 }

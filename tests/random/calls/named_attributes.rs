@@ -3,6 +3,7 @@
 use llvm_compat::{Attributes, NamedAttribute, Result};
 
 use super::Call;
+use crate::limits;
 use crate::scene::Scene;
 
 pub const CALLS: &[Call] = &[
@@ -30,7 +31,9 @@ fn name(s: &Scene<'_>) -> &'static str {
 }
 
 fn add_some(s: &Scene<'_>, place: Attributes<'_>) -> Result<()> {
-    let valued: Vec<_> = VALUED.split('|').collect();
+    let is_allowed =
+        |text: &&str| *text != "vscale_range(2,0)" || limits::has_long_vector_registers(s.family);
+    let valued: Vec<_> = VALUED.split('|').map(str::trim).filter(is_allowed).collect();
     for _ in 0..4 {
         _ = place.add_named(if s.dice.percent(30) { s.dice.pick(&valued) } else { name(s) });
     }
