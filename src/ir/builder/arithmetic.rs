@@ -76,7 +76,9 @@ coded_enum! {
 macro_rules! binary_operations {
     ($($(#[$doc:meta])* $name:ident = $code:ident, $scalar:ident;)*) => {$(
         $(#[$doc])*
-        #[inline]
+        // The cold call that folds would tip the optimiser against inlining.
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #[track_caller]
         pub fn $name(&self, a: impl Into<Value<'m>>, b: impl Into<Value<'m>>) -> Result<Value<'m>> {
             self.binary(stringify!($name), sys::$code, Scalar::$scalar, a.into(), b.into())
@@ -167,7 +169,8 @@ impl<'m> Builder<'m> {
         frem = LC_BINARY_FREM, Float;
     }
 
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn binary(
         &self,

@@ -72,7 +72,9 @@ impl<'m> Builder<'m> {
         {
             return Ok(None);
         }
-        self.fold_or_admit(name, &{ operands }, fold)
+        // Copies, or the originals would be put into memory before the check above.
+        #[allow(clippy::redundant_closure)]
+        self.fold_or_admit(name, &{ operands }, move || fold())
     }
 
     #[cold]

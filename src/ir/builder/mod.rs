@@ -83,11 +83,11 @@ use crate::sys::{self, LcCursor};
 /// ```
 #[derive(Clone)]
 pub struct Builder<'m> {
+    at: Cell<LcCursor>,
     /// From [`Module::pinned`].
     module: &'m Module,
     /// The same, or null while it folds. It is only compared.
     unless_folding: Cell<*const Module>,
-    at: Cell<LcCursor>,
 }
 
 impl<'m> Builder<'m> {
