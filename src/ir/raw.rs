@@ -38,6 +38,7 @@ impl Module {
     }
 
     /// The `LLVMContextRef`, which belongs to this module alone.
+    #[doc(alias = "raw")]
     pub fn raw_context(&self) -> *mut c_void {
         self.context().cast()
     }
@@ -75,7 +76,7 @@ macro_rules! as_raw {
     ($($handle:ident: $c_type:literal,)*) => {$(
         impl $handle<'_> {
             #[doc = concat!("The `", $c_type, "`; see [`Module::as_raw`].")]
-            #[doc(alias = "as_mut_ptr")]
+            #[doc(alias("as_mut_ptr", "as_type_ref", "as_value_ref"))]
             pub fn as_raw(self) -> *mut c_void {
                 self.module().state().unverified.add_all();
                 self.raw().cast()

@@ -99,6 +99,7 @@ opcodes! {
 impl<'m> Value<'m> {
     /// The view of an instruction.
     #[doc(alias = "as_instruction_value")]
+    #[doc(alias("is_instruction_value", "into_instruction_value"))]
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         let value = self.unconverted();
         matches!(value.class(), sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_PHI)

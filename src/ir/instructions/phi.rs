@@ -36,6 +36,7 @@ view!(Phi, instruction: Instruction, as_phi, "a phi");
 
 impl<'m> Value<'m> {
     /// The view of a phi.
+    #[doc(alias("is_phi_value", "into_phi_value"))]
     pub fn as_phi(self) -> Option<Phi<'m>> {
         let instruction = self.as_instruction()?;
         (instruction.class() == sys::LC_VALUE_PHI).then_some(Phi { instruction })

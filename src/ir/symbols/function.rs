@@ -38,6 +38,7 @@ view!(Function, symbol: Symbol, as_function, "a function");
 
 impl<'m> Value<'m> {
     /// The view of a function.
+    #[doc(alias("is_function_value", "into_function_value"))]
     pub fn as_function(self) -> Option<Function<'m>> {
         let symbol = self.as_symbol()?;
         (symbol.class() == sys::LC_VALUE_FUNCTION).then_some(Function { symbol })
