@@ -51,10 +51,30 @@ typedef struct LcOperands {
 
 LLVMContextRef lc_context_create(bool opaque_pointers);
 void lc_context_dispose(LLVMContextRef context);
+// Chooses the passes whose remarks are recorded. `*` stands for all.
+void lc_context_set_remarks(LLVMContextRef context, const LcStr *passes, size_t len);
+void lc_context_copy_remarks(LLVMContextRef to, LLVMContextRef from);
+// The last three are remarks.
+enum {
+  LC_REPORTED_ERROR,
+  LC_REPORTED_WARNING,
+  LC_REPORTED_PASSED,
+  LC_REPORTED_MISSED,
+  LC_REPORTED_ANALYSIS
+};
+// A string is empty where it does not apply.
 typedef struct LcDiagnostic {
-  bool is_error; // otherwise a warning
+  uint32_t kind;
   LcStr text;
   uint64_t cookie; // that of the inline assembly at fault, or 0
+  LcStr function;
+  LcStr file;
+  uint32_t line;
+  uint32_t column;
+  LcStr pass;
+  LcStr name;
+  const LcStr *arguments; // each key, then its value
+  size_t argument_words;
 } LcDiagnostic;
 // Hands over what LLVM reported since the last call.
 void lc_context_take_diagnostics(LLVMContextRef context, void *state,
@@ -704,6 +724,7 @@ typedef struct LcTargetOptions {
   uint32_t relocation;
   uint32_t code_model;
   bool function_sections;
+  bool verbose_assembly;
   bool detected; // LLVM named the CPU and the features, so they are not checked
   bool for_jit;
 } LcTargetOptions;
@@ -711,6 +732,7 @@ typedef struct LcTargetOptions {
 void lc_targets_initialize(void);
 // The triple of this process, which may not be that of LLVM's default target.
 void lc_process_triple(LcSink text);
+void lc_triple_normalize(LcStr triple, LcSink text);
 // The canonical name of the triple's architecture.
 void lc_triple_architecture(LcStr triple, LcSink text);
 // Whether code for one triple runs on the other, as far as both say.
@@ -725,11 +747,39 @@ bool lc_target_is_reusable(LLVMTargetMachineRef machine, LLVMModuleRef module);
 // fatal go to the context.
 uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool assembly,
                         bool *possible, LcSink bytes, LcSink error);
-// Contained, on a thread with that stack. Calls `run`, the C API's function that runs a pipeline,
-// and keeps its `result`.
-uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
-                              const char *pipeline, void *options, size_t stack_bytes,
-                              void **result, LcSink error);
+
+// passes.cpp
+
+// A negative number leaves a setting as the host has it.
+typedef struct LcPassOptions {
+  int64_t loop_interleaving;
+  int64_t loop_vectorization;
+  int64_t slp_vectorization;
+  int64_t loop_unrolling;
+  int64_t forget_scev_in_unroll;
+  int64_t licm_walk_limit;
+  int64_t licm_promotion_limit;
+  int64_t call_graph_profile;
+  int64_t merge_functions;
+  bool verify_each;
+  bool log_passes;
+} LcPassOptions;
+typedef struct LcPipeline {
+  LcStr text;
+  LcPassOptions options;
+  const LLVMValueRef *functions; // definitions, or null for the whole module
+  size_t function_count;
+} LcPipeline;
+bool lc_pipeline_parses(LcStr text);
+// Contained, on a thread with that stack. If LLVM refuses the text, no pass runs and it ends well.
+uint32_t lc_pipeline_run(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                         const LcPipeline *pipeline, size_t stack_bytes, LcSink refusal,
+                         LcSink error);
+
+// options.cpp
+
+// Checks or sets one of LLVM's command-line options. `value` is null if it has none.
+bool lc_option_set(LcStr name, const LcStr *value, bool only_checks, LcSink error);
 
 // target_limits.cpp
 
@@ -755,6 +805,13 @@ LcSurvey lc_module_survey(LLVMModuleRef module);
 bool lc_module_has_much_data(LLVMModuleRef module);
 // Replaces each ifunc by a function that asks the resolver at its first call.
 void lc_module_lower_ifuncs(LLVMModuleRef module);
+bool lc_library_load(const char *path, LcSink error);
+
+// objects.cpp
+
+// Checks that the JIT can link an object, and may edit it to that end. A foreign one is from
+// another compiler.
+bool lc_object_adopt(char *bytes, size_t len, bool is_foreign, LcSink error);
 
 // pages.cpp
 
@@ -801,6 +858,16 @@ uint32_t lc_loader_place(LcStr object, LcReserve reserve, uintptr_t *addresses, 
                          LcLoader **result, LcSink error);
 // Contained. Applies the relocations, given every address, and finds the tables for unwinding.
 uint32_t lc_loader_link(LcLoader *loader, const uintptr_t *addresses, LcStr *frames, LcSink error);
+typedef struct LcLoadedFunction {
+  LcStr name; // valid while the loader is
+  uint64_t start;
+  uint64_t size;
+} LcLoadedFunction;
+// Writes an `LcLoadedFunction` for each of an ELF object, local ones too.
+void lc_loader_functions(const LcLoader *loader, LcSink list);
+// Shows a linked object to debuggers, under a key that nothing else in the process has.
+void lc_debugger_add(const LcLoader *loader, uint64_t key);
+void lc_debugger_remove(uint64_t key);
 void lc_loader_dispose(LcLoader *loader);
 void lc_frames_register(LcStr frames, bool add);
 

@@ -517,6 +517,17 @@ using SectionAlign = Align;
 using SectionAlign = uint32_t;
 #endif
 
+// A template, so that only the file that runs passes needs the header.
+template <typename Standard>
+std::unique_ptr<Standard> makeInstrumentation([[maybe_unused]] LLVMContext &context, bool logs,
+                                              bool verifies) {
+#if LLVM_VERSION_MAJOR >= 16
+  return std::make_unique<Standard>(context, logs, verifies);
+#else
+  return std::make_unique<Standard>(logs, verifies);
+#endif
+}
+
 inline void emulateThreadLocals(TargetOptions &options) {
   options.EmulatedTLS = true;
 #if LLVM_VERSION_MAJOR <= 16

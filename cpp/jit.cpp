@@ -1,8 +1,9 @@
-// What the JIT does to a module before it compiles it.
+// What the JIT does to a module before it compiles it, and the libraries that it links to.
 
 #include "bridge.h"
 
 #include "llvm-c/Core.h"
+#include "llvm/Support/DynamicLibrary.h"
 
 // The linker may pad each section to the greatest alignment.
 bool lc_module_has_much_data(LLVMModuleRef raw) {
@@ -62,4 +63,9 @@ void lc_module_lower_ifuncs(LLVMModuleRef module) {
     ifunc.replaceAllUsesWith(ConstantExpr::getBitCast(thunk, ifunc.getType()));
     ifunc.eraseFromParent();
   }
+}
+
+bool lc_library_load(const char *path, LcSink error) {
+  std::string cause;
+  return !sys::DynamicLibrary::LoadLibraryPermanently(path, &cause) || report(error, cause);
 }

@@ -4,6 +4,7 @@
 #include "contain.h"
 
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/ExecutionEngine/JITEventListener.h"
 #include "llvm/ExecutionEngine/RTDyldMemoryManager.h"
 #include "llvm/ExecutionEngine/RuntimeDyld.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -308,6 +309,31 @@ uint32_t lc_loader_link(LcLoader *loader, const uintptr_t *addresses, LcStr *fra
     loader->linker.registerEHFrames();
     *frames = loader->frames;
   });
+}
+
+void lc_loader_functions(const LcLoader *loader, LcSink list) {
+  for (const SymbolRef &symbol : loader->file->symbols()) {
+    auto type = expectedToOptional(symbol.getType());
+    auto name = expectedToOptional(symbol.getName());
+    auto offset = expectedToOptional(symbol.getValue());
+    auto section = expectedToOptional(symbol.getSection());
+    if (!loader->file->isELF() || !type || *type != SymbolRef::ST_Function || !name || !offset ||
+        !section || *section == loader->file->section_end())
+      continue;
+    uint64_t base = loader->placed->getSectionLoadAddress(**section);
+    LcLoadedFunction function{borrow(*name), base + *offset, object::ELFSymbolRef(symbol).getSize()};
+    if (base)
+      put(list, StringRef(reinterpret_cast<const char *>(&function), sizeof function));
+  }
+}
+
+void lc_debugger_add(const LcLoader *loader, uint64_t key) {
+  JITEventListener::createGDBRegistrationListener()->notifyObjectLoaded(key, *loader->file,
+                                                                        *loader->placed);
+}
+
+void lc_debugger_remove(uint64_t key) {
+  JITEventListener::createGDBRegistrationListener()->notifyFreeingObject(key);
 }
 
 void lc_loader_dispose(LcLoader *loader) { delete loader; }

@@ -22,6 +22,8 @@ void lc_targets_initialize(void) {
 
 void lc_process_triple(LcSink text) { put(text, sys::getProcessTriple()); }
 
+void lc_triple_normalize(LcStr triple, LcSink text) { put(text, Triple::normalize(view(triple))); }
+
 void lc_triple_architecture(LcStr triple, LcSink text) {
   put(text, compat::architectureOf(Triple(view(triple))));
 }
@@ -122,7 +124,7 @@ LLVMTargetMachineRef lc_target_create(const LcTargetOptions *wanted, LcSink erro
   options.UseInitArray = true;
   options.FunctionSections = options.DataSections = wanted->function_sections;
   options.MCOptions.ABIName = view(wanted->abi).str();
-  options.MCOptions.AsmVerbose = true;
+  options.MCOptions.AsmVerbose = wanted->verbose_assembly;
   if (wanted->for_jit)
     compat::emulateThreadLocals(options);
   // In the order of `LC_RELOCATION_*` and `LC_CODE_MODEL_*`.
@@ -205,13 +207,4 @@ uint32_t lc_target_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, bool
     if (*possible)
       passes.run(*unwrap(module));
   });
-}
-
-uint32_t lc_target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const void *run,
-                              const char *pipeline, void *options, size_t stack_bytes,
-                              void **result, LcSink error) {
-  using Run = void *(*)(LLVMModuleRef, const char *, LLVMTargetMachineRef, void *);
-  auto runPasses = reinterpret_cast<Run>(const_cast<void *>(run));
-  return containOnThread(error, stack_bytes,
-                         [&] { *result = runPasses(module, pipeline, machine, options); });
 }

@@ -47,7 +47,7 @@ mod pointers;
 mod sys;
 pub mod translate;
 
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Position, Result};
 pub use pointers::Pointers;
 pub use translate::Dialect;
 #[cfg(feature = "llvm")]
@@ -68,6 +68,7 @@ pub use {
 #[doc = include_str!("../docs/debug-info.md")]
 #[doc = include_str!("../docs/failures.md")]
 #[doc = include_str!("../docs/modules.md")]
+#[doc = include_str!("../docs/passes.md")]
 #[doc = include_str!("../docs/pointers.md")]
 #[doc = include_str!("../docs/running.md")]
 struct Manual;

@@ -22,6 +22,7 @@ impl Module {
     /// assert!(object.starts_with(b"\x7fELF"));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("write_to_memory_buffer", "write_to_file"))]
     #[track_caller]
     pub fn emit_object(&self, target: &Target) -> Result<Vec<u8>> {
         self.emit(target, false)
@@ -35,6 +36,7 @@ impl Module {
     /// assert!(module.emit_assembly(&Target::new("nvptx64-nvidia-cuda")?)?.contains(".func f("));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("write_to_memory_buffer", "write_to_file"))]
     #[track_caller]
     pub fn emit_assembly(&self, target: &Target) -> Result<String> {
         self.emit(target, true).map(sys::lossy)

@@ -2,6 +2,7 @@
 //! the process on several pipelines that parse.
 
 use super::pass_names::{ANALYSES, PASSES};
+use super::pass_parameters;
 use crate::Attribute;
 use crate::error::{Result, fail};
 use crate::sys::compat;
@@ -35,8 +36,15 @@ struct Element<'a> {
     inner: Vec<Element<'a>>,
 }
 
+/// A pipeline as the host takes it.
+pub(super) struct Spelled {
+    pub text: String,
+    /// About what was left out.
+    pub warnings: Vec<String>,
+}
+
 #[track_caller]
-pub(super) fn for_host(pipeline: &str, triple: &str) -> Result<String> {
+pub(super) fn for_host(pipeline: &str, triple: &str, is_for_functions: bool) -> Result<Spelled> {
     let compact: String = pipeline.split_whitespace().collect();
     let mut rest = compact.as_str();
     let elements = parse_list(&mut rest, 0).filter(|_| rest.is_empty() && !compact.contains('\0'));
@@ -55,10 +63,15 @@ pub(super) fn for_host(pipeline: &str, triple: &str) -> Result<String> {
     }
     // LLVM takes the level of a whole list from its first pass, which would leave `licm` without
     // the analysis that it needs.
-    if elements.iter().any(|element| among(NEED_MEMORY_SSA, element.name)) {
-        return Ok(format!("module({})", spell_list(&elements, "module")?));
-    }
-    spell_list(&elements, "")
+    let level = match is_for_functions {
+        true => "function",
+        false if elements.iter().any(|element| among(NEED_MEMORY_SSA, element.name)) => "module",
+        false => "",
+    };
+    let mut warnings = Vec::new();
+    let list = spell_list(&elements, level, &mut warnings)?;
+    let text = if level.is_empty() { list } else { format!("{level}({list})") };
+    Ok(Spelled { text, warnings })
 }
 
 /// What each function needs on this host for the pipeline's level to be about size.
@@ -106,16 +119,24 @@ fn parse_list<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Element<'a>>> 
 }
 
 #[track_caller]
-fn spell_list(elements: &[Element<'_>], within: &str) -> Result<String> {
+fn spell_list(
+    elements: &[Element<'_>],
+    within: &str,
+    warnings: &mut Vec<String>,
+) -> Result<String> {
     let mut spelled = Vec::new();
     for element in elements {
-        spelled.push(spell_element(element, within)?);
+        spelled.push(spell_element(element, within, warnings)?);
     }
     Ok(spelled.join(","))
 }
 
 #[track_caller]
-fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
+fn spell_element(
+    element: &Element<'_>,
+    within: &str,
+    warnings: &mut Vec<String>,
+) -> Result<String> {
     let Element { name, params, ref inner } = *element;
     if within == "loop-mssa" && !among(KEEP_MEMORY_SSA, name) {
         fail!(InvalidArgument, "`{name}` cannot run inside `loop-mssa(…)`; put it in `loop(…)`");
@@ -125,7 +146,8 @@ fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
         fail!(InvalidArgument, "`{name}` {rule} passes in parentheses");
     }
     if !inner.is_empty() {
-        let nested = format!("{}({})", with_params(name, params), spell_list(inner, name)?);
+        let nested =
+            format!("{}({})", with_params(name, params), spell_list(inner, name, warnings)?);
         let lacks_function = name.starts_with("loop") && within == "module";
         return Ok(if lacks_function { format!("function({nested})") } else { nested });
     }
@@ -141,7 +163,8 @@ fn spell_element(element: &Element<'_>, within: &str) -> Result<String> {
     if among(STANDARD, name) {
         return Ok(with_params(name, params));
     }
-    let pass = spell_pass(name, params)?;
+    let params = pass_parameters::for_host(name, params.unwrap_or_default(), warnings)?;
+    let pass = spell_pass(name, params.as_deref())?;
     match within {
         _ if !among(NEED_MEMORY_SSA, name) => Ok(pass),
         "loop-mssa" => Ok(pass),
@@ -158,14 +181,14 @@ fn spell_pass(name: &str, params: Option<&str>) -> Result<String> {
     let name = renamed.map_or(name, |(new, _)| new);
     if !among(PASSES, name) {
         fail!(
-            InvalidArgument,
+            InvalidArgument.of_construct(name),
             "`{name}` is not a pass that can be run here: it is unknown, or it prints, uses \
                  files or can end the process"
         );
     }
     if let Some(analysis) = params.filter(|&it| name == "require" && !among(ANALYSES, it)) {
         fail!(
-            InvalidArgument,
+            InvalidArgument.of_construct(analysis),
             "`{analysis}` is not an analysis that can be required here: it is unknown, uses files or \
                  belongs to the code generator"
         );

@@ -5,160 +5,11 @@ use std::panic::Location;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lowering::Expansions;
-use super::{jit, processors};
+use super::{BackEnd, CodeModel, OptLevel, Relocation, TargetOptions, jit, processors};
 use crate::error::{ErrorKind, Result, fail};
-use crate::ir::{check_text, coded_enum, triples_agree};
+use crate::ir::{check_text, triples_agree};
 use crate::sys::target_machine::{self as machines, LLVMTargetMachineRef};
 use crate::{Module, sys};
-
-/// How hard to optimise. [`Module::optimize`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OptLevel {
-    /// Not at all.
-    O0,
-    /// Where it is quick.
-    O1,
-    /// For speed.
-    O2,
-    /// For speed, at a cost in size and compile time.
-    O3,
-    /// For size.
-    Os,
-    /// For size, at a cost in speed.
-    Oz,
-}
-
-coded_enum! {
-    /// Where the code may be loaded. [`TargetOptions`] has an example.
-    Relocation {
-        /// Anywhere, as shared libraries and most executables need.
-        Pic = sys::LC_RELOCATION_PIC,
-        /// At the address that the linker chose.
-        Static = sys::LC_RELOCATION_STATIC,
-        /// At a fixed address, while what it refers to may be anywhere.
-        DynamicNoPic = sys::LC_RELOCATION_NO_PIC,
-    }
-}
-
-coded_enum! {
-    /// How far apart code and data may be. [`TargetOptions`] has an example.
-    CodeModel {
-        /// The target's usual one.
-        Default = sys::LC_CODE_MODEL_DEFAULT,
-        /// Within 1 MiB, on AArch64.
-        Tiny = sys::LC_CODE_MODEL_TINY,
-        /// Within about 2 GiB.
-        Small = sys::LC_CODE_MODEL_SMALL,
-        /// In the top 2 GiB, on x86-64.
-        Kernel = sys::LC_CODE_MODEL_KERNEL,
-        /// Code is near, and large data anywhere.
-        Medium = sys::LC_CODE_MODEL_MEDIUM,
-        /// Anywhere.
-        Large = sys::LC_CODE_MODEL_LARGE,
-    }
-}
-
-/// The choices for a [`Target`] beyond its triple.
-///
-/// ```
-/// # use llvm_compat::*;
-/// let options = TargetOptions::new()
-///     .cpu("generic-rv64")
-///     .features("+m,+f,+d")
-///     .abi("lp64d")
-///     .opt_level(OptLevel::Os)
-///     .relocation(Relocation::Static)
-///     .code_model(CodeModel::Medium)
-///     .function_sections(true);
-/// let board = Target::with_options("riscv64-unknown-linux-gnu", &options)?;
-/// assert_eq!((board.cpu(), board.features()), ("generic-rv64", "+m,+f,+d"));
-/// # Ok::<(), llvm_compat::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct TargetOptions {
-    cpu: String,
-    features: String,
-    abi: String,
-    opt_level: OptLevel,
-    relocation: Relocation,
-    code_model: CodeModel,
-    function_sections: bool,
-    /// LLVM itself named the CPU and the features, so they need no check.
-    detected: bool,
-    for_jit: bool,
-}
-
-impl Default for TargetOptions {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl TargetOptions {
-    /// Position-independent code for any CPU of the architecture, generated at `O2`.
-    pub fn new() -> Self {
-        Self {
-            cpu: String::new(),
-            features: String::new(),
-            abi: String::new(),
-            opt_level: OptLevel::O2,
-            relocation: Relocation::Pic,
-            code_model: CodeModel::Default,
-            function_sections: false,
-            detected: false,
-            for_jit: false,
-        }
-    }
-
-    /// As [`new`](Self::new), with the CPU and the features of this machine.
-    pub fn native() -> Self {
-        // SAFETY: both calls give a string that is ours to free.
-        let (cpu, features) = unsafe {
-            (
-                sys::owned_string(machines::LLVMGetHostCPUName()),
-                sys::owned_string(machines::LLVMGetHostCPUFeatures()),
-            )
-        };
-        Self { cpu, features, detected: true, ..Self::new() }
-    }
-
-    /// The CPU, such as `znver3` or `sm_80`.
-    pub fn cpu(self, cpu: &str) -> Self {
-        Self { cpu: cpu.into(), detected: false, ..self }
-    }
-
-    /// Features to turn on or off, such as `+avx2,-fma`.
-    pub fn features(self, features: &str) -> Self {
-        Self { features: features.into(), detected: false, ..self }
-    }
-
-    /// The ABI, on targets that have several, such as `lp64d` on RISC-V.
-    pub fn abi(self, abi: &str) -> Self {
-        Self { abi: abi.into(), ..self }
-    }
-
-    /// How hard the code generator works. [`Module::optimize`] has a level of its own.
-    pub fn opt_level(self, opt_level: OptLevel) -> Self {
-        Self { opt_level, ..self }
-    }
-
-    /// Where the code may be loaded.
-    pub fn relocation(self, relocation: Relocation) -> Self {
-        Self { relocation, ..self }
-    }
-
-    /// How far apart code and data may be.
-    pub fn code_model(self, code_model: CodeModel) -> Self {
-        Self { code_model, ..self }
-    }
-
-    /// Gives each function and variable its own section, so that a linker can drop unused ones.
-    pub fn function_sections(self, function_sections: bool) -> Self {
-        Self { function_sections, ..self }
-    }
-}
 
 /// A machine to optimise and generate code for. Clones are cheap, and threads can share one.
 ///
@@ -170,12 +21,14 @@ impl TargetOptions {
 /// assert!(Target::new("no-such-machine").is_err());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "TargetMachine")]
 #[derive(Clone)]
 pub struct Target(Arc<Shared>);
 
 struct Shared {
     triple: String,
     layout: String,
+    back_end: BackEnd,
     options: TargetOptions,
     /// LLVM's machines are not thread-safe, so each use takes one out, or makes another.
     idle: Mutex<Vec<Machine>>,
@@ -206,6 +59,7 @@ impl Machine {
             relocation: options.relocation.code(),
             code_model: options.code_model.code(),
             function_sections: options.function_sections,
+            verbose_assembly: options.verbose_assembly,
             detected: options.detected,
             for_jit: options.for_jit,
         };
@@ -243,6 +97,7 @@ impl Target {
     /// assert_eq!((Target::host()?.triple(), Target::host()?.cpu()), (alike.triple(), alike.cpu()));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("initialize_native", "get_host_cpu_name", "get_host_cpu_features"))]
     #[track_caller]
     pub fn host() -> Result<Self> {
         sys::identity::ensure_single_llvm()?;
@@ -250,18 +105,37 @@ impl Target {
     }
 
     /// The triple of this process.
+    #[doc(alias = "get_default_triple")]
     pub fn host_triple() -> String {
         // SAFETY: it only writes to the sink.
         sys::text(|text| unsafe { sys::lc_process_triple(text) })
     }
 
+    /// A triple with its parts in their usual order, as [`triple`](Self::triple) gives it. The host
+    /// needs no back end for it.
+    ///
+    /// ```
+    /// assert_eq!(llvm_compat::Target::normalize_triple("x86_64-linux-gnu"), "x86_64-unknown-linux-gnu");
+    /// ```
+    pub fn normalize_triple(triple: &str) -> String {
+        // SAFETY: any text is some triple.
+        sys::text(|text| unsafe { sys::lc_triple_normalize(sys::lend(triple), text) })
+    }
+
     /// The machine of a triple, with the [default options](TargetOptions::new).
+    #[doc(alias("from_triple", "initialize_all", "initialize_x86", "initialize_arm"))]
+    #[doc(alias("initialize_mips", "initialize_aarch64", "initialize_amd_gpu"))]
+    #[doc(alias("initialize_system_z", "initialize_hexagon", "initialize_nvptx"))]
+    #[doc(alias("initialize_msp430", "initialize_x_core", "initialize_power_pc"))]
+    #[doc(alias("initialize_sparc", "initialize_bpf", "initialize_lanai", "initialize_riscv"))]
+    #[doc(alias("initialize_loongarch", "initialize_webassembly"))]
     #[track_caller]
     pub fn new(triple: &str) -> Result<Self> {
         Self::with_options(triple, &TargetOptions::new())
     }
 
     /// The machine of a triple. A CPU, feature, ABI or code model that it lacks is an error.
+    #[doc(alias("create_target_machine", "create_target_machine_from_options"))]
     #[track_caller]
     pub fn with_options(triple: &str, options: &TargetOptions) -> Result<Self> {
         sys::identity::ensure_single_llvm()?;
@@ -271,6 +145,8 @@ impl Target {
         Ok(Self(Arc::new(Shared {
             triple: machine.triple(),
             layout: machine.layout(),
+            // SAFETY: the machine is live.
+            back_end: unsafe { BackEnd::from_raw(machines::LLVMGetTargetMachineTarget(machine.0)) },
             options: options.clone(),
             idle: Mutex::new(vec![machine]),
             expansions: Expansions::default(),
@@ -278,23 +154,33 @@ impl Target {
     }
 
     /// The triple, in its normal form.
+    #[doc(alias = "get_triple")]
     pub fn triple(&self) -> &str {
         &self.0.triple
     }
 
     /// The data layout that the host has for it.
+    #[doc(alias = "get_target_data")]
     pub fn data_layout(&self) -> &str {
         &self.0.layout
     }
 
     /// The CPU, or an empty string for the architecture's baseline.
+    #[doc(alias = "get_cpu")]
     pub fn cpu(&self) -> &str {
         &self.0.options.cpu
     }
 
     /// The features that were turned on or off.
+    #[doc(alias = "get_feature_string")]
     pub fn features(&self) -> &str {
         &self.0.options.features
+    }
+
+    /// The code generator that serves it.
+    #[doc(alias = "get_target")]
+    pub fn back_end(&self) -> BackEnd {
+        self.0.back_end.clone()
     }
 
     /// The same CPU, with code that the JIT can place anywhere.

@@ -151,10 +151,17 @@ impl<'m> Value<'m> {
     #[inline]
     #[track_caller]
     pub(crate) fn check_type(self, wanted: Type<'_>, role: impl fmt::Display) -> Result<()> {
-        if self.ty != wanted {
-            fail!(TypeMismatch, "{role} must have the type `{wanted}`, not `{}`", self.ty);
-        }
-        Ok(())
+        if self.ty == wanted { Ok(()) } else { self.explain_type(wanted, &role) }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn explain_type(self, wanted: Type<'_>, role: &dyn fmt::Display) -> Result<()> {
+        fail!(
+            TypeMismatch.expected(wanted).found(self.ty),
+            "{role} must have the type `{wanted}`, not `{}`",
+            self.ty
+        )
     }
 }
 

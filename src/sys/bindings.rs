@@ -25,80 +25,94 @@ pub struct LcOperands {
     pub data: *const LcOperand,
     pub len: usize,
 }
+pub const LC_REPORTED_ERROR: _bindgen_ty_1 = 0;
+pub const LC_REPORTED_WARNING: _bindgen_ty_1 = 1;
+pub const LC_REPORTED_PASSED: _bindgen_ty_1 = 2;
+pub const LC_REPORTED_MISSED: _bindgen_ty_1 = 3;
+pub const LC_REPORTED_ANALYSIS: _bindgen_ty_1 = 4;
+pub type _bindgen_ty_1 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcDiagnostic {
-    pub is_error: bool,
+    pub kind: u32,
     pub text: LcStr,
     pub cookie: u64,
+    pub function: LcStr,
+    pub file: LcStr,
+    pub line: u32,
+    pub column: u32,
+    pub pass: LcStr,
+    pub name: LcStr,
+    pub arguments: *const LcStr,
+    pub argument_words: usize,
 }
-pub const LC_ENDED_WELL: _bindgen_ty_1 = 0;
-pub const LC_ENDED_FATALLY: _bindgen_ty_1 = 1;
-pub const LC_ENDED_IN_CRASH: _bindgen_ty_1 = 2;
-pub type _bindgen_ty_1 = u32;
+pub const LC_ENDED_WELL: _bindgen_ty_2 = 0;
+pub const LC_ENDED_FATALLY: _bindgen_ty_2 = 1;
+pub const LC_ENDED_IN_CRASH: _bindgen_ty_2 = 2;
+pub type _bindgen_ty_2 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcStructPair {
     pub source: LLVMTypeRef,
     pub target: LLVMTypeRef,
 }
-pub const LC_TYPE_VOID: _bindgen_ty_2 = 0;
-pub const LC_TYPE_INT: _bindgen_ty_2 = 1;
-pub const LC_TYPE_HALF: _bindgen_ty_2 = 2;
-pub const LC_TYPE_BFLOAT: _bindgen_ty_2 = 3;
-pub const LC_TYPE_FLOAT: _bindgen_ty_2 = 4;
-pub const LC_TYPE_DOUBLE: _bindgen_ty_2 = 5;
-pub const LC_TYPE_X86_FP80: _bindgen_ty_2 = 6;
-pub const LC_TYPE_FP128: _bindgen_ty_2 = 7;
-pub const LC_TYPE_PPC_FP128: _bindgen_ty_2 = 8;
-pub const LC_TYPE_POINTER: _bindgen_ty_2 = 9;
-pub const LC_TYPE_ARRAY: _bindgen_ty_2 = 10;
-pub const LC_TYPE_VECTOR: _bindgen_ty_2 = 11;
-pub const LC_TYPE_SCALABLE_VECTOR: _bindgen_ty_2 = 12;
-pub const LC_TYPE_STRUCT: _bindgen_ty_2 = 13;
-pub const LC_TYPE_FUNCTION: _bindgen_ty_2 = 14;
-pub const LC_TYPE_OTHER: _bindgen_ty_2 = 15;
-pub type _bindgen_ty_2 = u32;
-pub const LC_VALUE_ARGUMENT: _bindgen_ty_3 = 0;
-pub const LC_VALUE_INSTRUCTION: _bindgen_ty_3 = 1;
-pub const LC_VALUE_PHI: _bindgen_ty_3 = 2;
-pub const LC_VALUE_DEBUG_CALL: _bindgen_ty_3 = 3;
-pub const LC_VALUE_FUNCTION: _bindgen_ty_3 = 4;
-pub const LC_VALUE_VARIABLE: _bindgen_ty_3 = 5;
-pub const LC_VALUE_ALIAS: _bindgen_ty_3 = 6;
-pub const LC_VALUE_IFUNC: _bindgen_ty_3 = 7;
-pub const LC_VALUE_CONSTANT: _bindgen_ty_3 = 8;
-pub const LC_VALUE_INLINE_ASM: _bindgen_ty_3 = 9;
-pub const LC_VALUE_BLOCK: _bindgen_ty_3 = 10;
-pub const LC_VALUE_METADATA: _bindgen_ty_3 = 11;
+pub const LC_TYPE_VOID: _bindgen_ty_3 = 0;
+pub const LC_TYPE_INT: _bindgen_ty_3 = 1;
+pub const LC_TYPE_HALF: _bindgen_ty_3 = 2;
+pub const LC_TYPE_BFLOAT: _bindgen_ty_3 = 3;
+pub const LC_TYPE_FLOAT: _bindgen_ty_3 = 4;
+pub const LC_TYPE_DOUBLE: _bindgen_ty_3 = 5;
+pub const LC_TYPE_X86_FP80: _bindgen_ty_3 = 6;
+pub const LC_TYPE_FP128: _bindgen_ty_3 = 7;
+pub const LC_TYPE_PPC_FP128: _bindgen_ty_3 = 8;
+pub const LC_TYPE_POINTER: _bindgen_ty_3 = 9;
+pub const LC_TYPE_ARRAY: _bindgen_ty_3 = 10;
+pub const LC_TYPE_VECTOR: _bindgen_ty_3 = 11;
+pub const LC_TYPE_SCALABLE_VECTOR: _bindgen_ty_3 = 12;
+pub const LC_TYPE_STRUCT: _bindgen_ty_3 = 13;
+pub const LC_TYPE_FUNCTION: _bindgen_ty_3 = 14;
+pub const LC_TYPE_OTHER: _bindgen_ty_3 = 15;
 pub type _bindgen_ty_3 = u32;
-pub const LC_CONSTANT_DATA: _bindgen_ty_4 = 0;
-pub const LC_CONSTANT_GEP: _bindgen_ty_4 = 1;
-pub const LC_CONSTANT_PTR_TO_INT: _bindgen_ty_4 = 2;
-pub const LC_CONSTANT_INT_TO_PTR: _bindgen_ty_4 = 3;
-pub const LC_CONSTANT_BITCAST: _bindgen_ty_4 = 4;
-pub const LC_CONSTANT_ADDRESS_SPACE: _bindgen_ty_4 = 5;
-pub const LC_CONSTANT_OTHER: _bindgen_ty_4 = 6;
+pub const LC_VALUE_ARGUMENT: _bindgen_ty_4 = 0;
+pub const LC_VALUE_INSTRUCTION: _bindgen_ty_4 = 1;
+pub const LC_VALUE_PHI: _bindgen_ty_4 = 2;
+pub const LC_VALUE_DEBUG_CALL: _bindgen_ty_4 = 3;
+pub const LC_VALUE_FUNCTION: _bindgen_ty_4 = 4;
+pub const LC_VALUE_VARIABLE: _bindgen_ty_4 = 5;
+pub const LC_VALUE_ALIAS: _bindgen_ty_4 = 6;
+pub const LC_VALUE_IFUNC: _bindgen_ty_4 = 7;
+pub const LC_VALUE_CONSTANT: _bindgen_ty_4 = 8;
+pub const LC_VALUE_INLINE_ASM: _bindgen_ty_4 = 9;
+pub const LC_VALUE_BLOCK: _bindgen_ty_4 = 10;
+pub const LC_VALUE_METADATA: _bindgen_ty_4 = 11;
 pub type _bindgen_ty_4 = u32;
-pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_5 = 0;
-pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_5 = 1;
-pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_5 = 2;
-pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_5 = 3;
-pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_5 = 4;
-pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_5 = 5;
-pub const LC_LINKAGE_APPENDING: _bindgen_ty_5 = 6;
-pub const LC_LINKAGE_INTERNAL: _bindgen_ty_5 = 7;
-pub const LC_LINKAGE_PRIVATE: _bindgen_ty_5 = 8;
-pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_5 = 9;
-pub const LC_LINKAGE_COMMON: _bindgen_ty_5 = 10;
+pub const LC_CONSTANT_DATA: _bindgen_ty_5 = 0;
+pub const LC_CONSTANT_GEP: _bindgen_ty_5 = 1;
+pub const LC_CONSTANT_PTR_TO_INT: _bindgen_ty_5 = 2;
+pub const LC_CONSTANT_INT_TO_PTR: _bindgen_ty_5 = 3;
+pub const LC_CONSTANT_BITCAST: _bindgen_ty_5 = 4;
+pub const LC_CONSTANT_ADDRESS_SPACE: _bindgen_ty_5 = 5;
+pub const LC_CONSTANT_OTHER: _bindgen_ty_5 = 6;
 pub type _bindgen_ty_5 = u32;
-pub const LC_SYMBOL_LINKAGE: _bindgen_ty_6 = 0;
-pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_6 = 1;
-pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_6 = 2;
-pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_6 = 3;
-pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_6 = 4;
-pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_6 = 5;
+pub const LC_LINKAGE_EXTERNAL: _bindgen_ty_6 = 0;
+pub const LC_LINKAGE_AVAILABLE_EXTERNALLY: _bindgen_ty_6 = 1;
+pub const LC_LINKAGE_LINK_ONCE_ANY: _bindgen_ty_6 = 2;
+pub const LC_LINKAGE_LINK_ONCE_ODR: _bindgen_ty_6 = 3;
+pub const LC_LINKAGE_WEAK_ANY: _bindgen_ty_6 = 4;
+pub const LC_LINKAGE_WEAK_ODR: _bindgen_ty_6 = 5;
+pub const LC_LINKAGE_APPENDING: _bindgen_ty_6 = 6;
+pub const LC_LINKAGE_INTERNAL: _bindgen_ty_6 = 7;
+pub const LC_LINKAGE_PRIVATE: _bindgen_ty_6 = 8;
+pub const LC_LINKAGE_EXTERNAL_WEAK: _bindgen_ty_6 = 9;
+pub const LC_LINKAGE_COMMON: _bindgen_ty_6 = 10;
 pub type _bindgen_ty_6 = u32;
+pub const LC_SYMBOL_LINKAGE: _bindgen_ty_7 = 0;
+pub const LC_SYMBOL_VISIBILITY: _bindgen_ty_7 = 1;
+pub const LC_SYMBOL_DLL_STORAGE: _bindgen_ty_7 = 2;
+pub const LC_SYMBOL_UNNAMED_ADDRESS: _bindgen_ty_7 = 3;
+pub const LC_SYMBOL_THREAD_LOCAL: _bindgen_ty_7 = 4;
+pub const LC_SYMBOL_DSO_LOCAL: _bindgen_ty_7 = 5;
+pub type _bindgen_ty_7 = u32;
 #[repr(C)]
 #[derive(Debug)]
 pub struct LcWeak {
@@ -112,62 +126,62 @@ pub struct LcCursor {
     pub before: LLVMValueRef,
     pub location: LLVMMetadataRef,
 }
-pub const LC_CURSOR_OK: _bindgen_ty_7 = 0;
-pub const LC_CURSOR_ERASED: _bindgen_ty_7 = 1;
-pub const LC_CURSOR_TERMINATED: _bindgen_ty_7 = 2;
-pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_7 = 3;
-pub type _bindgen_ty_7 = u32;
-pub const LC_MANY_ENTRIES: _bindgen_ty_8 = 32;
+pub const LC_CURSOR_OK: _bindgen_ty_8 = 0;
+pub const LC_CURSOR_ERASED: _bindgen_ty_8 = 1;
+pub const LC_CURSOR_TERMINATED: _bindgen_ty_8 = 2;
+pub const LC_CURSOR_AMONG_PHIS: _bindgen_ty_8 = 3;
 pub type _bindgen_ty_8 = u32;
-pub const LC_BINARY_ADD: _bindgen_ty_9 = 0;
-pub const LC_BINARY_SUB: _bindgen_ty_9 = 1;
-pub const LC_BINARY_MUL: _bindgen_ty_9 = 2;
-pub const LC_BINARY_UDIV: _bindgen_ty_9 = 3;
-pub const LC_BINARY_SDIV: _bindgen_ty_9 = 4;
-pub const LC_BINARY_UREM: _bindgen_ty_9 = 5;
-pub const LC_BINARY_SREM: _bindgen_ty_9 = 6;
-pub const LC_BINARY_SHL: _bindgen_ty_9 = 7;
-pub const LC_BINARY_LSHR: _bindgen_ty_9 = 8;
-pub const LC_BINARY_ASHR: _bindgen_ty_9 = 9;
-pub const LC_BINARY_AND: _bindgen_ty_9 = 10;
-pub const LC_BINARY_OR: _bindgen_ty_9 = 11;
-pub const LC_BINARY_XOR: _bindgen_ty_9 = 12;
-pub const LC_BINARY_FADD: _bindgen_ty_9 = 13;
-pub const LC_BINARY_FSUB: _bindgen_ty_9 = 14;
-pub const LC_BINARY_FMUL: _bindgen_ty_9 = 15;
-pub const LC_BINARY_FDIV: _bindgen_ty_9 = 16;
-pub const LC_BINARY_FREM: _bindgen_ty_9 = 17;
+pub const LC_MANY_ENTRIES: _bindgen_ty_9 = 32;
 pub type _bindgen_ty_9 = u32;
-pub const LC_CAST_TRUNC: _bindgen_ty_10 = 0;
-pub const LC_CAST_ZEXT: _bindgen_ty_10 = 1;
-pub const LC_CAST_SEXT: _bindgen_ty_10 = 2;
-pub const LC_CAST_FP_TRUNC: _bindgen_ty_10 = 3;
-pub const LC_CAST_FP_EXT: _bindgen_ty_10 = 4;
-pub const LC_CAST_FP_TO_UI: _bindgen_ty_10 = 5;
-pub const LC_CAST_FP_TO_SI: _bindgen_ty_10 = 6;
-pub const LC_CAST_UI_TO_FP: _bindgen_ty_10 = 7;
-pub const LC_CAST_SI_TO_FP: _bindgen_ty_10 = 8;
-pub const LC_CAST_PTR_TO_INT: _bindgen_ty_10 = 9;
-pub const LC_CAST_INT_TO_PTR: _bindgen_ty_10 = 10;
-pub const LC_CAST_BITCAST: _bindgen_ty_10 = 11;
-pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_10 = 12;
+pub const LC_BINARY_ADD: _bindgen_ty_10 = 0;
+pub const LC_BINARY_SUB: _bindgen_ty_10 = 1;
+pub const LC_BINARY_MUL: _bindgen_ty_10 = 2;
+pub const LC_BINARY_UDIV: _bindgen_ty_10 = 3;
+pub const LC_BINARY_SDIV: _bindgen_ty_10 = 4;
+pub const LC_BINARY_UREM: _bindgen_ty_10 = 5;
+pub const LC_BINARY_SREM: _bindgen_ty_10 = 6;
+pub const LC_BINARY_SHL: _bindgen_ty_10 = 7;
+pub const LC_BINARY_LSHR: _bindgen_ty_10 = 8;
+pub const LC_BINARY_ASHR: _bindgen_ty_10 = 9;
+pub const LC_BINARY_AND: _bindgen_ty_10 = 10;
+pub const LC_BINARY_OR: _bindgen_ty_10 = 11;
+pub const LC_BINARY_XOR: _bindgen_ty_10 = 12;
+pub const LC_BINARY_FADD: _bindgen_ty_10 = 13;
+pub const LC_BINARY_FSUB: _bindgen_ty_10 = 14;
+pub const LC_BINARY_FMUL: _bindgen_ty_10 = 15;
+pub const LC_BINARY_FDIV: _bindgen_ty_10 = 16;
+pub const LC_BINARY_FREM: _bindgen_ty_10 = 17;
 pub type _bindgen_ty_10 = u32;
-pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_11 = 0;
-pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_11 = 1;
-pub const LC_FLAG_EXACT: _bindgen_ty_11 = 2;
-pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_11 = 3;
-pub const LC_FLAG_VOLATILE: _bindgen_ty_11 = 4;
-pub const LC_FLAG_WEAK: _bindgen_ty_11 = 5;
-pub const LC_FLAG_FAST_MATH: _bindgen_ty_11 = 6;
-pub const LC_FLAG_ALIGN: _bindgen_ty_11 = 7;
-pub const LC_FLAG_ORDERING: _bindgen_ty_11 = 8;
-pub const LC_FLAG_TAIL: _bindgen_ty_11 = 9;
-pub const LC_FLAG_PREDICATE: _bindgen_ty_11 = 10;
-pub const LC_FLAG_ATOMIC_OP: _bindgen_ty_11 = 11;
-pub const LC_FLAG_NON_NEGATIVE: _bindgen_ty_11 = 12;
-pub const LC_FLAG_DISJOINT: _bindgen_ty_11 = 13;
-pub const LC_FLAG_SAME_SIGN: _bindgen_ty_11 = 14;
+pub const LC_CAST_TRUNC: _bindgen_ty_11 = 0;
+pub const LC_CAST_ZEXT: _bindgen_ty_11 = 1;
+pub const LC_CAST_SEXT: _bindgen_ty_11 = 2;
+pub const LC_CAST_FP_TRUNC: _bindgen_ty_11 = 3;
+pub const LC_CAST_FP_EXT: _bindgen_ty_11 = 4;
+pub const LC_CAST_FP_TO_UI: _bindgen_ty_11 = 5;
+pub const LC_CAST_FP_TO_SI: _bindgen_ty_11 = 6;
+pub const LC_CAST_UI_TO_FP: _bindgen_ty_11 = 7;
+pub const LC_CAST_SI_TO_FP: _bindgen_ty_11 = 8;
+pub const LC_CAST_PTR_TO_INT: _bindgen_ty_11 = 9;
+pub const LC_CAST_INT_TO_PTR: _bindgen_ty_11 = 10;
+pub const LC_CAST_BITCAST: _bindgen_ty_11 = 11;
+pub const LC_CAST_ADDRESS_SPACE: _bindgen_ty_11 = 12;
 pub type _bindgen_ty_11 = u32;
+pub const LC_FLAG_NO_SIGNED_WRAP: _bindgen_ty_12 = 0;
+pub const LC_FLAG_NO_UNSIGNED_WRAP: _bindgen_ty_12 = 1;
+pub const LC_FLAG_EXACT: _bindgen_ty_12 = 2;
+pub const LC_FLAG_IN_BOUNDS: _bindgen_ty_12 = 3;
+pub const LC_FLAG_VOLATILE: _bindgen_ty_12 = 4;
+pub const LC_FLAG_WEAK: _bindgen_ty_12 = 5;
+pub const LC_FLAG_FAST_MATH: _bindgen_ty_12 = 6;
+pub const LC_FLAG_ALIGN: _bindgen_ty_12 = 7;
+pub const LC_FLAG_ORDERING: _bindgen_ty_12 = 8;
+pub const LC_FLAG_TAIL: _bindgen_ty_12 = 9;
+pub const LC_FLAG_PREDICATE: _bindgen_ty_12 = 10;
+pub const LC_FLAG_ATOMIC_OP: _bindgen_ty_12 = 11;
+pub const LC_FLAG_NON_NEGATIVE: _bindgen_ty_12 = 12;
+pub const LC_FLAG_DISJOINT: _bindgen_ty_12 = 13;
+pub const LC_FLAG_SAME_SIGN: _bindgen_ty_12 = 14;
+pub type _bindgen_ty_12 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcBundle {
@@ -175,10 +189,10 @@ pub struct LcBundle {
     pub start: u32,
     pub end: u32,
 }
-pub const LC_PLACE_FUNCTION: _bindgen_ty_12 = 0;
-pub const LC_PLACE_RETURN: _bindgen_ty_12 = 1;
-pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_12 = 2;
-pub type _bindgen_ty_12 = u32;
+pub const LC_PLACE_FUNCTION: _bindgen_ty_13 = 0;
+pub const LC_PLACE_RETURN: _bindgen_ty_13 = 1;
+pub const LC_PLACE_FIRST_PARAM: _bindgen_ty_13 = 2;
+pub type _bindgen_ty_13 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttribute {
@@ -188,22 +202,22 @@ pub struct LcAttribute {
     pub number: u64,
     pub type_: LLVMTypeRef,
 }
-pub const LC_MEMORY_READ: _bindgen_ty_13 = 1;
-pub const LC_MEMORY_WRITE: _bindgen_ty_13 = 2;
-pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_13 = 4;
-pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_13 = 8;
-pub const LC_MEMORY_OTHER: _bindgen_ty_13 = 16;
-pub type _bindgen_ty_13 = u32;
-pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_14 = 1;
-pub const LC_ASM_ALIGN_STACK: _bindgen_ty_14 = 2;
-pub const LC_ASM_INTEL: _bindgen_ty_14 = 4;
-pub const LC_ASM_UNWIND: _bindgen_ty_14 = 8;
+pub const LC_MEMORY_READ: _bindgen_ty_14 = 1;
+pub const LC_MEMORY_WRITE: _bindgen_ty_14 = 2;
+pub const LC_MEMORY_ARGUMENTS: _bindgen_ty_14 = 4;
+pub const LC_MEMORY_INACCESSIBLE: _bindgen_ty_14 = 8;
+pub const LC_MEMORY_OTHER: _bindgen_ty_14 = 16;
 pub type _bindgen_ty_14 = u32;
-pub const LC_METADATA_STRING: _bindgen_ty_15 = 0;
-pub const LC_METADATA_CONSTANT: _bindgen_ty_15 = 1;
-pub const LC_METADATA_TUPLE: _bindgen_ty_15 = 2;
-pub const LC_METADATA_OTHER: _bindgen_ty_15 = 3;
+pub const LC_ASM_SIDE_EFFECTS: _bindgen_ty_15 = 1;
+pub const LC_ASM_ALIGN_STACK: _bindgen_ty_15 = 2;
+pub const LC_ASM_INTEL: _bindgen_ty_15 = 4;
+pub const LC_ASM_UNWIND: _bindgen_ty_15 = 8;
 pub type _bindgen_ty_15 = u32;
+pub const LC_METADATA_STRING: _bindgen_ty_16 = 0;
+pub const LC_METADATA_CONSTANT: _bindgen_ty_16 = 1;
+pub const LC_METADATA_TUPLE: _bindgen_ty_16 = 2;
+pub const LC_METADATA_OTHER: _bindgen_ty_16 = 3;
+pub type _bindgen_ty_16 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcAttachment {
@@ -264,18 +278,18 @@ pub struct LcDebugNode {
     pub is_declaration: bool,
     pub is_local: bool,
 }
-pub const LC_RELOCATION_DEFAULT: _bindgen_ty_16 = 0;
-pub const LC_RELOCATION_STATIC: _bindgen_ty_16 = 1;
-pub const LC_RELOCATION_PIC: _bindgen_ty_16 = 2;
-pub const LC_RELOCATION_NO_PIC: _bindgen_ty_16 = 3;
-pub type _bindgen_ty_16 = u32;
-pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_17 = 0;
-pub const LC_CODE_MODEL_TINY: _bindgen_ty_17 = 1;
-pub const LC_CODE_MODEL_SMALL: _bindgen_ty_17 = 2;
-pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_17 = 3;
-pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_17 = 4;
-pub const LC_CODE_MODEL_LARGE: _bindgen_ty_17 = 5;
+pub const LC_RELOCATION_DEFAULT: _bindgen_ty_17 = 0;
+pub const LC_RELOCATION_STATIC: _bindgen_ty_17 = 1;
+pub const LC_RELOCATION_PIC: _bindgen_ty_17 = 2;
+pub const LC_RELOCATION_NO_PIC: _bindgen_ty_17 = 3;
 pub type _bindgen_ty_17 = u32;
+pub const LC_CODE_MODEL_DEFAULT: _bindgen_ty_18 = 0;
+pub const LC_CODE_MODEL_TINY: _bindgen_ty_18 = 1;
+pub const LC_CODE_MODEL_SMALL: _bindgen_ty_18 = 2;
+pub const LC_CODE_MODEL_KERNEL: _bindgen_ty_18 = 3;
+pub const LC_CODE_MODEL_MEDIUM: _bindgen_ty_18 = 4;
+pub const LC_CODE_MODEL_LARGE: _bindgen_ty_18 = 5;
+pub type _bindgen_ty_18 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcTargetOptions {
@@ -287,8 +301,32 @@ pub struct LcTargetOptions {
     pub relocation: u32,
     pub code_model: u32,
     pub function_sections: bool,
+    pub verbose_assembly: bool,
     pub detected: bool,
     pub for_jit: bool,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcPassOptions {
+    pub loop_interleaving: i64,
+    pub loop_vectorization: i64,
+    pub slp_vectorization: i64,
+    pub loop_unrolling: i64,
+    pub forget_scev_in_unroll: i64,
+    pub licm_walk_limit: i64,
+    pub licm_promotion_limit: i64,
+    pub call_graph_profile: i64,
+    pub merge_functions: i64,
+    pub verify_each: bool,
+    pub log_passes: bool,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcPipeline {
+    pub text: LcStr,
+    pub options: LcPassOptions,
+    pub functions: *const LLVMValueRef,
+    pub function_count: usize,
 }
 #[repr(C)]
 #[derive(Copy, Clone)]
@@ -301,18 +339,18 @@ pub struct LcSurvey {
     pub rounds_wide_to_bfloat: bool,
     pub rounds_int_to_bfloat: bool,
 }
-pub const LC_AREA_CODE: _bindgen_ty_18 = 0;
-pub const LC_AREA_CONSTANTS: _bindgen_ty_18 = 1;
-pub const LC_AREA_DATA: _bindgen_ty_18 = 2;
-pub const LC_AREA_COUNT: _bindgen_ty_18 = 3;
-pub type _bindgen_ty_18 = u32;
-pub const LC_OBJECT_DEFINES: _bindgen_ty_19 = 0;
-pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_19 = 1;
-pub const LC_OBJECT_DEFINES_COMMON: _bindgen_ty_19 = 2;
-pub const LC_OBJECT_NEEDS: _bindgen_ty_19 = 3;
-pub const LC_OBJECT_NEEDS_WEAKLY: _bindgen_ty_19 = 4;
-pub const LC_OBJECT_ROUTINES: _bindgen_ty_19 = 5;
+pub const LC_AREA_CODE: _bindgen_ty_19 = 0;
+pub const LC_AREA_CONSTANTS: _bindgen_ty_19 = 1;
+pub const LC_AREA_DATA: _bindgen_ty_19 = 2;
+pub const LC_AREA_COUNT: _bindgen_ty_19 = 3;
 pub type _bindgen_ty_19 = u32;
+pub const LC_OBJECT_DEFINES: _bindgen_ty_20 = 0;
+pub const LC_OBJECT_DEFINES_WEAKLY: _bindgen_ty_20 = 1;
+pub const LC_OBJECT_DEFINES_COMMON: _bindgen_ty_20 = 2;
+pub const LC_OBJECT_NEEDS: _bindgen_ty_20 = 3;
+pub const LC_OBJECT_NEEDS_WEAKLY: _bindgen_ty_20 = 4;
+pub const LC_OBJECT_ROUTINES: _bindgen_ty_20 = 5;
+pub type _bindgen_ty_20 = u32;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct LcObjectPart {
@@ -337,11 +375,20 @@ pub struct LcReserve {
 pub struct LcLoader {
     _unused: [u8; 0],
 }
-pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_20 = 1;
-pub type _bindgen_ty_20 = u32;
+pub const LC_ADDRESS_ELSEWHERE: _bindgen_ty_21 = 1;
+pub type _bindgen_ty_21 = u32;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct LcLoadedFunction {
+    pub name: LcStr,
+    pub start: u64,
+    pub size: u64,
+}
 unsafe extern "C" {
     pub fn lc_context_create(opaque_pointers: bool) -> LLVMContextRef;
     pub fn lc_context_dispose(context: LLVMContextRef);
+    pub fn lc_context_set_remarks(context: LLVMContextRef, passes: *const LcStr, len: usize);
+    pub fn lc_context_copy_remarks(to: LLVMContextRef, from: LLVMContextRef);
     pub fn lc_context_take_diagnostics(
         context: LLVMContextRef,
         state: *mut ::core::ffi::c_void,
@@ -885,6 +932,7 @@ unsafe extern "C" {
     pub fn lc_debug_strip(module: LLVMModuleRef) -> bool;
     pub fn lc_targets_initialize();
     pub fn lc_process_triple(text: LcSink);
+    pub fn lc_triple_normalize(triple: LcStr, text: LcSink);
     pub fn lc_triple_architecture(triple: LcStr, text: LcSink);
     pub fn lc_triples_agree(first: LcStr, second: LcStr) -> bool;
     pub fn lc_target_create(options: *const LcTargetOptions, error: LcSink)
@@ -903,20 +951,32 @@ unsafe extern "C" {
         bytes: LcSink,
         error: LcSink,
     ) -> u32;
-    pub fn lc_target_run_passes(
+    pub fn lc_pipeline_parses(text: LcStr) -> bool;
+    pub fn lc_pipeline_run(
         machine: LLVMTargetMachineRef,
         module: LLVMModuleRef,
-        run: *const ::core::ffi::c_void,
-        pipeline: *const ::core::ffi::c_char,
-        options: *mut ::core::ffi::c_void,
+        pipeline: *const LcPipeline,
         stack_bytes: usize,
-        result: *mut *mut ::core::ffi::c_void,
+        refusal: LcSink,
         error: LcSink,
     ) -> u32;
+    pub fn lc_option_set(
+        name: LcStr,
+        value: *const LcStr,
+        only_checks: bool,
+        error: LcSink,
+    ) -> bool;
     pub fn lc_target_can_express(triple: LcStr, module: LLVMModuleRef, error: LcSink) -> bool;
     pub fn lc_module_survey(module: LLVMModuleRef) -> LcSurvey;
     pub fn lc_module_has_much_data(module: LLVMModuleRef) -> bool;
     pub fn lc_module_lower_ifuncs(module: LLVMModuleRef);
+    pub fn lc_library_load(path: *const ::core::ffi::c_char, error: LcSink) -> bool;
+    pub fn lc_object_adopt(
+        bytes: *mut ::core::ffi::c_char,
+        len: usize,
+        is_foreign: bool,
+        error: LcSink,
+    ) -> bool;
     pub fn lc_page_size() -> usize;
     pub fn lc_pages_map(len: usize) -> usize;
     pub fn lc_pages_unmap(start: usize, len: usize);
@@ -937,6 +997,9 @@ unsafe extern "C" {
         frames: *mut LcStr,
         error: LcSink,
     ) -> u32;
+    pub fn lc_loader_functions(loader: *const LcLoader, list: LcSink);
+    pub fn lc_debugger_add(loader: *const LcLoader, key: u64);
+    pub fn lc_debugger_remove(key: u64);
     pub fn lc_loader_dispose(loader: *mut LcLoader);
     pub fn lc_frames_register(frames: LcStr, add: bool);
 }

@@ -26,15 +26,13 @@ use std::sync::{Mutex, PoisonError};
 
 pub(crate) use bindings::*;
 pub(crate) use llvm_sys::core::*;
-pub(crate) use llvm_sys::error::LLVMErrorRef;
 pub(crate) use llvm_sys::prelude::*;
 pub(crate) use llvm_sys::{comdat, debuginfo, support, target, target_machine};
 pub(crate) use originals::{
-    LLVMConstInt, LLVMContextCreate, LLVMCreatePassBuilderOptions, LLVMDisposePassBuilderOptions,
-    LLVMGetElementType, LLVMGetFirstInstruction, LLVMGetIntrinsicID, LLVMGetLastInstruction,
-    LLVMGetNextInstruction, LLVMGetNumOperands, LLVMGetOperand, LLVMGetPreviousInstruction,
-    LLVMGetValueName2, LLVMIsAConstantInt, LLVMPassBuilderOptionsSetSLPVectorization,
-    LLVMSetInitializer, LLVMSetOperand, pass_runner,
+    LLVMConstInt, LLVMContextCreate, LLVMGetElementType, LLVMGetFirstInstruction,
+    LLVMGetIntrinsicID, LLVMGetLastInstruction, LLVMGetNextInstruction, LLVMGetNumOperands,
+    LLVMGetOperand, LLVMGetPreviousInstruction, LLVMGetValueName2, LLVMIsAConstantInt,
+    LLVMSetInitializer, LLVMSetOperand,
 };
 
 use crate::error::{Error, ErrorKind, Result};
@@ -86,23 +84,6 @@ pub(crate) unsafe fn owned_string(text: *mut c_char) -> String {
         let copy = borrowed_string(text);
         LLVMDisposeMessage(text);
         copy
-    }
-}
-
-/// Takes over an error of the C API, and gives its message if there is one.
-///
-/// # Safety
-/// `error` is null or an error that nothing else consumes.
-pub(crate) unsafe fn take_error(error: LLVMErrorRef) -> std::result::Result<(), String> {
-    if error.is_null() {
-        return Ok(());
-    }
-    // SAFETY: getting the message consumes the error, and the message is ours to free.
-    unsafe {
-        let message = llvm_sys::error::LLVMGetErrorMessage(error);
-        let copy = borrowed_string(message);
-        llvm_sys::error::LLVMDisposeErrorMessage(message);
-        Err(copy)
     }
 }
 

@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 
 use llvm_sys::core;
 use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBool, LLVMContextRef, LLVMTypeRef, LLVMValueRef};
-use llvm_sys::transforms::pass_builder::{self, LLVMPassBuilderOptionsRef};
 
 macro_rules! originals {
     ($($module:ident::$name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
@@ -48,17 +47,4 @@ originals! {
     core::LLVMIsAConstantInt(value: LLVMValueRef) -> LLVMValueRef;
     core::LLVMSetInitializer(global: LLVMValueRef, value: LLVMValueRef);
     core::LLVMSetOperand(user: LLVMValueRef, index: c_uint, value: LLVMValueRef);
-    pass_builder::LLVMCreatePassBuilderOptions() -> LLVMPassBuilderOptionsRef;
-    pass_builder::LLVMDisposePassBuilderOptions(options: LLVMPassBuilderOptionsRef);
-    pass_builder::LLVMPassBuilderOptionsSetSLPVectorization(
-        options: LLVMPassBuilderOptionsRef, on: LLVMBool
-    );
-}
-
-/// The address of the host's `LLVMRunPasses`. The adaptor calls it, since it may jump out of the
-/// call, and must not jump over a frame of Rust.
-pub(crate) fn pass_runner() -> *const c_void {
-    // SAFETY: the name ends in a NUL.
-    let found = unsafe { super::lc_original_function(c"LLVMRunPasses".as_ptr()) };
-    if found.is_null() { pass_builder::LLVMRunPasses as *const c_void } else { found }
 }

@@ -24,6 +24,7 @@ pub(crate) fn layout_of(triple: &str) -> Option<String> {
         relocation: sys::LC_RELOCATION_PIC,
         code_model: sys::LC_CODE_MODEL_DEFAULT,
         function_sections: false,
+        verbose_assembly: false,
         detected: false,
         for_jit: false,
     };

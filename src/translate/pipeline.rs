@@ -166,11 +166,11 @@ const INPUT: &str = "input";
 pub(super) type Observer<'a> = dyn FnMut(&'static str, &Module) -> Result<()> + 'a;
 
 pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
-    options.check()?;
+    options.check().map_err(|error| blame_dialect(error, options))?;
     let name = options.input_name.as_deref();
     let mut input = load(bytes, Origin { name, release: options.source.map(Dialect::release) })?;
     let doubt = input.doubt.take();
-    let outcome = convert(input, options, observe);
+    let outcome = convert(input, options, observe).map_err(|error| blame_dialect(error, options));
     let Some(Doubt { releases, read_as, subject }) = doubt else { return outcome };
     let convert_as = |release| {
         let input = load(bytes, Origin { name, release: Some(release) })?;
@@ -197,6 +197,13 @@ pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Re
         releases.last,
     ));
     Ok(output)
+}
+
+fn blame_dialect(error: Error, options: &Options) -> Error {
+    match error.kind() {
+        ErrorKind::Unsupported | ErrorKind::Loss => error.for_dialect(options.dialect),
+        _ => error,
+    }
 }
 
 fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Output> {
@@ -239,7 +246,7 @@ pub(super) fn our_fault(error: Error, after: &str) -> Error {
         "llvm-compat has a fault, since the module is invalid after {after}: {}",
         error.message()
     );
-    Error::new(ErrorKind::Internal, message)
+    error.with_kind(ErrorKind::Internal).with_message(message)
 }
 
 pub(super) fn write(module: &Module, options: &Options) -> Result<Vec<u8>> {
@@ -321,7 +328,7 @@ impl Conversion<'_> {
             "dialect {dialect} has a rule that the input's release lacks: {}",
             error.message()
         );
-        Error::new(ErrorKind::Unsupported, message)
+        error.with_kind(ErrorKind::Unsupported).with_message(message)
     }
 
     fn import_pointees(&mut self) -> Result<()> {

@@ -176,7 +176,7 @@ fn a_failed_link_changes_nothing() -> Result<()> {
         assert_eq!(call(&jit, 0)?, 0);
         jit.remove(callee)?;
         if cfg!(target_arch = "x86_64") {
-            jit.define_address("far", std::ptr::without_provenance::<u8>(4096))?;
+            jit.define_address("far", std::ptr::without_provenance::<u8>(usize::MAX / 4))?;
             jit.add(parse(relative, pointers))?;
             refusal(jit.address("offset"), ErrorKind::Backend, &["`far`", "out of reach"]);
         }

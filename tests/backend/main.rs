@@ -5,17 +5,22 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod error_data;
 mod failures;
 mod interpreted;
 mod jit;
 mod jit_memory;
+mod jit_objects;
+mod jit_tools;
 mod linking;
 mod lowering;
 mod machine;
 mod parsing;
+mod pass_control;
 mod passes;
 mod process;
 mod programs;
+mod remarks;
 mod routines;
 mod target_limits;
 mod targets;

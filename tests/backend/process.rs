@@ -217,10 +217,13 @@ fn what_llvm_would_print_is_a_warning_instead() -> Result<()> {
         !1 = distinct !DISubprogram(name: "f", spFlags: DISPFlagDefinition)"#;
     for module in modes().map(|pointers| parse(text, pointers)) {
         assert!(module.emit_assembly(&Target::new("x86_64-linux-gnu")?)?.contains("ymm0"));
-        let warnings = module.take_diagnostics();
-        assert_eq!(warnings.len(), 3, "{warnings:?}");
-        for (warning, mention) in warnings.iter().zip(["compile unit", "`zzz`", "`nonsense`"]) {
-            assert!(warning.message().contains(mention), "{warning}");
+        // Where the host's parser refuses the debug info, the translator drops it.
+        let mut told: Vec<_> =
+            module.parse_report().losses().iter().map(|it| it.to_string()).collect();
+        told.extend(module.take_diagnostics().iter().map(|it| it.to_string()));
+        assert_eq!(told.len(), 3, "{told:?}");
+        for (line, mention) in told.iter().zip(["debug info", "`zzz`", "`nonsense`"]) {
+            assert!(line.contains(mention), "{line}");
         }
     }
     Ok(())

@@ -1,6 +1,10 @@
 //! One program: a target, a module of random calls, perhaps passes, and then machine code.
 
-use llvm_compat::{Dialect, Error, Jit, Module, ParseOptions, Pointers, Result, Target};
+use std::hint::black_box;
+
+use llvm_compat::{
+    BackEnd, Diagnostic, Dialect, Error, Jit, Module, ParseOptions, Pointers, Result, Target,
+};
 
 use crate::dice::Dice;
 use crate::scene::Scene;
@@ -50,6 +54,12 @@ pub fn run(seed: u64, settings: Settings) -> Result<()> {
         None => Target::with_options(triple, &options).or_else(|_| Target::new(triple))?,
     };
 
+    if dice.percent(2) {
+        let found = BackEnd::find(target.back_end().name())?.expect("its back end is listed");
+        black_box((found.description(), found.writes_objects(), found.has_jit()));
+        black_box(Target::normalize_triple(&triple[dice.below(triple.len())..]));
+    }
+
     let (pointers, knows_target) = (dice.pick(Pointers::available()), dice.percent(90));
     let end = MAX_STEPS - dice.below(6) as u32;
     let mut first = FIRST_CALL;
@@ -62,7 +72,9 @@ pub fn run(seed: u64, settings: Settings) -> Result<()> {
         let scene = Scene::new(&module, family, uses_jit, step(SIGNATURE))?;
         for dice in (first..end).filter_map(step) {
             scene.dice.replace(dice);
-            _ = calls::make_one(&scene);
+            if let Err(error) = calls::make_one(&scene) {
+                read_data(&error);
+            }
         }
         scene.finish()?;
         if first == end || module.verify().is_ok() {
@@ -76,15 +88,19 @@ pub fn run(seed: u64, settings: Settings) -> Result<()> {
         module = detour(module, &dice, settings)?;
     }
     if let Some(dice) = step(PASSES) {
+        if dice.percent(15) {
+            module.set_remarks(&[dice.word("* * inline loop-vectorize size-info asm-printer")]);
+        }
         // The module must stay usable after a failure, but a crash is to be counted.
         let optimized = optimize(&mut module, &target, &dice, settings);
+        module.take_diagnostics().iter().for_each(read_diagnostic);
         if optimized.as_ref().is_err_and(is_crash) {
             return module.verify().and(optimized);
         }
     }
     settings.show(|| "; generating code".into());
     match jit {
-        Some(jit) => look_up(jit, module),
+        Some(jit) => look_up(jit, module, &dice),
         None if family.name == "nvptx" || dice.percent(25) => {
             module.emit_assembly(&target).map(drop)
         }
@@ -138,12 +154,57 @@ fn optimize(module: &mut Module, target: &Target, dice: &Dice, settings: Setting
             settings.show(|| format!("; running {pipeline}"));
             module.run_passes(target, &pipeline)
         }
+        6 if dice.flip() => {
+            let (pipeline, options) = (pipelines::standard(dice), pipelines::options(dice));
+            settings.show(|| format!("; running {pipeline} with {options:?}"));
+            module.run_passes_with(target, &pipeline, &options)
+        }
+        6 => {
+            let ids: Vec<_> =
+                module.symbols().filter(|it| !it.is_declaration()).map(|it| it.id()).collect();
+            let chosen: Vec<_> = dice.several(3, || dice.pick_if_any(&ids));
+            let chosen: Vec<_> = chosen.into_iter().flatten().collect();
+            let pipeline = pipelines::for_functions(dice);
+            settings.show(|| format!("; running {pipeline} on {chosen:?}"));
+            module.run_passes_on(target, &pipeline, &chosen)
+        }
         _ => Ok(()),
     }
 }
 
-fn look_up(mut jit: Jit, module: Module) -> Result<()> {
-    let added = jit.add(module)?;
+fn read_data(error: &Error) {
+    for it in error.causes() {
+        let names = (it.construct(), it.function(), it.symbol(), it.dialect());
+        black_box((names, it.expected_type(), it.found_type(), it.position(), it.byte_offset()));
+    }
+}
+
+fn read_diagnostic(it: &Diagnostic) {
+    let place = it.position().map(|place| (place.file(), place.line(), place.column()));
+    black_box((
+        it.to_string(),
+        it.function(),
+        place,
+        it.remark_kind(),
+        it.pass(),
+        it.name(),
+        it.arguments(),
+    ));
+}
+
+fn look_up(mut jit: Jit, module: Module, dice: &Dice) -> Result<()> {
+    if dice.percent(20) {
+        jit.register_with_gdb();
+    }
+    if dice.percent(20) {
+        jit.register_with_perf()?;
+        _ = std::fs::remove_file(format!("/tmp/perf-{}.map", std::process::id()));
+    }
+    let added = match dice.percent(30) {
+        // SAFETY: it is what `compile` gave.
+        true => unsafe { jit.add_object(jit.compile(module)?) }?,
+        false => jit.add(module)?,
+    };
     let found = jit.address("f").map(drop);
     jit.remove(added).and(found)
 }

@@ -164,6 +164,6 @@ impl Family {
         if dice.percent(8) {
             options = options.code_model(dice.pick(&[Tiny, Small, Kernel, Medium, Large]));
         }
-        options.function_sections(dice.percent(15))
+        options.function_sections(dice.percent(15)).verbose_assembly(dice.flip())
     }
 }

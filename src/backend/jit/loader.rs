@@ -118,24 +118,32 @@ impl<'o> Placed<'o> {
     /// The memory of the object is still allocated and not sealed, and `addresses` has an item for
     /// each of its parts.
     #[track_caller]
-    pub unsafe fn link(mut self, addresses: &[usize]) -> Result<Option<Frames>> {
+    pub unsafe fn link(mut self, addresses: &[usize]) -> Result<(Linked<'o>, Option<Frames>)> {
         let mut frames = sys::lend("");
         // SAFETY: as the caller promises.
         let outcome = sys::contained(|error| unsafe {
             sys::lc_loader_link(self.raw, addresses.as_ptr(), &mut frames, error)
         });
-        if outcome.is_err() {
-            self.addresses = Vec::new();
-            sys::abandon(self.raw);
-            std::mem::forget(self);
+        if let Err(error) = outcome {
+            sys::abandon(std::mem::replace(&mut self.raw, null_mut()));
+            return Err(error);
         }
-        outcome.map(|()| Frames::new(frames))
+        Ok((Linked(self), Frames::new(frames)))
+    }
+}
+
+/// What the linker knows of an object that it has finished.
+pub(super) struct Linked<'o>(Placed<'o>);
+
+impl Linked<'_> {
+    pub fn raw(&self) -> *const sys::LcLoader {
+        self.0.raw
     }
 }
 
 impl Drop for Placed<'_> {
     fn drop(&mut self) {
-        // SAFETY: this is its only owner, and no call has failed in it.
+        // SAFETY: this is its only owner, and it is null if a call has failed in it.
         unsafe { sys::lc_loader_dispose(self.raw) }
     }
 }

@@ -22,21 +22,26 @@ const MOST_DOUBLINGS: usize = 8;
 /// The pages of one module in each area.
 #[derive(Default)]
 #[must_use]
-pub(super) struct Allocation([Range<usize>; AREAS]);
+pub(super) struct Allocation {
+    pages: [Range<usize>; AREAS],
+    /// Whether no later code may get the addresses of this. A debugger would take the breakpoints
+    /// that it had there to be still in place.
+    pub retires_code: bool,
+}
 
 impl Allocation {
     pub fn starts(&self) -> [usize; AREAS] {
-        self.0.each_ref().map(|pages| pages.start)
+        self.pages.each_ref().map(|pages| pages.start)
     }
 
-    pub fn code_bytes(&self) -> usize {
-        self.0[CODE].len()
+    pub fn code(&self) -> Range<usize> {
+        self.pages[CODE].clone()
     }
 
     /// Takes the code out.
     pub fn split_off_code(&mut self) -> Self {
-        let mut code = Self::default();
-        code.0[CODE] = std::mem::take(&mut self.0[CODE]);
+        let mut code = Self { retires_code: self.retires_code, ..Self::default() };
+        code.pages[CODE] = std::mem::take(&mut self.pages[CODE]);
         code
     }
 }
@@ -160,7 +165,7 @@ impl Memory {
                 // SAFETY: the pages were free.
                 is_writable &= unsafe { protect(&pages, DATA) };
             }
-            allocation.0[index] = pages;
+            allocation.pages[index] = pages;
         }
         if !is_writable {
             self.free(allocation);
@@ -184,7 +189,7 @@ impl Memory {
 
     /// Frees the pages past the end of what each area holds.
     pub fn shrink(&mut self, allocation: &mut Allocation, ends: [usize; AREAS]) {
-        for (index, pages) in allocation.0.iter_mut().enumerate() {
+        for (index, pages) in allocation.pages.iter_mut().enumerate() {
             let end = ends[index].next_multiple_of(page_size());
             self.give(index, end..pages.end);
             pages.end = end;
@@ -193,22 +198,26 @@ impl Memory {
 
     /// Makes the code executable and the constants read-only. False if the system refuses.
     pub fn seal(&mut self, allocation: &Allocation) -> bool {
-        allocation.0.iter().enumerate().filter(|&(index, _)| index != DATA).all(|(index, pages)| {
-            let Some(chunk) = self.chunk_of(pages) else { return true };
-            let lowest = &mut chunk.areas[index].lowest_sealed;
-            *lowest = pages.start.min(*lowest);
-            // SAFETY: the pages are those of the allocation, which is linked.
-            unsafe { protect(pages, index) }
-        })
+        allocation.pages.iter().enumerate().filter(|&(index, _)| index != DATA).all(
+            |(index, pages)| {
+                let Some(chunk) = self.chunk_of(pages) else { return true };
+                let lowest = &mut chunk.areas[index].lowest_sealed;
+                *lowest = pages.start.min(*lowest);
+                // SAFETY: the pages are those of the allocation, which is linked.
+                unsafe { protect(pages, index) }
+            },
+        )
     }
 
     /// The pages keep their rights, or each hole would split a mapping.
     pub fn free(&mut self, allocation: Allocation) {
-        for (index, pages) in allocation.0.into_iter().enumerate() {
+        for (index, pages) in allocation.pages.into_iter().enumerate() {
             if !pages.is_empty() {
                 // SAFETY: the allocation owned the pages.
                 unsafe { sys::lc_pages_discard(pages.start, pages.len()) };
-                self.give(index, pages);
+                if index != CODE || !allocation.retires_code {
+                    self.give(index, pages);
+                }
             }
         }
     }

@@ -8,11 +8,14 @@ mod arguments;
 mod exit;
 mod loader;
 mod memory;
+mod objects;
 mod prepare;
 mod routines;
 mod runtime;
 mod signature;
 mod symbols;
+mod tools;
+mod trailer;
 mod unwinding;
 
 use std::ffi::c_void;
@@ -24,6 +27,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use signature::{JitSignature, JitType};
 
 use self::arguments::{Arguments, Stored};
+use self::prepare::{Description, WeakDeclarations};
 use self::signature::{Scalar, Signature};
 use self::symbols::Symbols;
 use super::{Target, TargetOptions};
@@ -66,6 +70,7 @@ pub(super) const USES_OFFSETS: bool = cfg!(all(
 /// assert_eq!(unsafe { nine.call(2) }, 18);
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "ExecutionEngine")]
 pub struct Jit {
     target: Target,
     symbols: Mutex<Symbols>,
@@ -114,6 +119,7 @@ impl<F: JitSignature> JitFunction<'_, F> {
     /// # Safety
     /// Each call of it must be sound, as for `call`, and come before its module is removed or
     /// the JIT is dropped.
+    #[doc(alias("into_raw", "as_raw"))]
     pub unsafe fn as_fn(self) -> F {
         self.function
     }
@@ -121,6 +127,7 @@ impl<F: JitSignature> JitFunction<'_, F> {
 
 impl Jit {
     /// A JIT that uses all that this machine's CPU has.
+    #[doc(alias("create_execution_engine", "create_jit_execution_engine"))]
     #[track_caller]
     pub fn new() -> Result<Self> {
         Self::with_options(&TargetOptions::native())
@@ -146,6 +153,7 @@ impl Jit {
 
     /// The target that it compiles for, to [set](Module::set_target) on modules and
     /// [optimise](Module::optimize) them for.
+    #[doc(alias = "get_target_data")]
     pub fn target(&self) -> &Target {
         &self.target
     }
@@ -157,24 +165,40 @@ impl Jit {
     /// and among the defined symbols, then in the process. A weak declaration is null unless it
     /// can be found now. Of several weak definitions the first counts, and a strong one must
     /// come before them.
+    #[doc(alias = "add_module")]
     #[track_caller]
-    pub fn add(&self, mut module: Module) -> Result<JitModule> {
-        static SERIAL: AtomicU64 = AtomicU64::new(0);
-        let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
+    pub fn add(&self, module: Module) -> Result<JitModule> {
+        let (description, object) = self.generate(module, WeakDeclarations::Settled)?;
+        self.insert(description, object)
+    }
+
+    #[track_caller]
+    fn generate(
+        &self,
+        mut module: Module,
+        weak: WeakDeclarations,
+    ) -> Result<(Description, Vec<u8>)> {
         module.prepare_for(&self.target)?;
-        let description = prepare::prepare(&mut module, id, &self.lock())?;
+        let description = prepare::prepare(&mut module, weak, &self.lock())?;
         // SAFETY: the module is live and has its layout.
         let is_far = USES_OFFSETS && unsafe { sys::lc_module_has_much_data(module.raw()) };
         let target = if is_far { &self.target.for_much_data()? } else { &self.target };
         let (object, diagnostics) = module.compile(target, false);
         self.diagnostics.lock().unwrap_or_else(PoisonError::into_inner).extend(diagnostics);
-        self.lock().add(id, description, object?)?;
+        Ok((description, object?))
+    }
+
+    #[track_caller]
+    fn insert(&self, description: Description, object: Vec<u8>) -> Result<JitModule> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let id = JitModule(SERIAL.fetch_add(1, Ordering::Relaxed));
+        self.lock().add(id, description, object)?;
         Ok(id)
     }
 
-    /// The warnings about the modules that were added since the last call, oldest first. They
-    /// include those that a module [still held](Module::take_diagnostics). Only the latest 1,024 are
-    /// kept.
+    /// The warnings and [remarks](Module::set_remarks) about the modules that were compiled since the
+    /// last call, oldest first. They include those that a module [still held](Module::take_diagnostics).
+    /// Of the warnings only the latest 1,024 are kept.
     ///
     /// ```
     /// # use llvm_compat::*;
@@ -190,6 +214,7 @@ impl Jit {
     /// Frees the code and data of a module, without running its destructors. Its names can then
     /// be defined again. It is refused while a module that was linked to it remains.
     /// [`JitModule`] has an example.
+    #[doc(alias("remove_module", "free_fn_machine_code"))]
     #[track_caller]
     pub fn remove(&mut self, module: JitModule) -> Result<()> {
         self.remove_together(&[module])
@@ -202,6 +227,7 @@ impl Jit {
     }
 
     /// Lets modules call a Rust function. Their declarations of it are checked against its type.
+    #[doc(alias = "add_global_mapping")]
     #[track_caller]
     pub fn define_function<F: JitSignature>(&self, name: &str, function: F) -> Result<()> {
         check_name("a symbol", name)?;
@@ -221,6 +247,7 @@ impl Jit {
     /// assert_eq!(unsafe { **jit.address("place")?.cast::<*const i32>() }, 7);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "add_global_mapping")]
     #[track_caller]
     pub fn define_address<T>(&self, name: &str, address: *const T) -> Result<()> {
         check_name("a symbol", name)?;
@@ -232,6 +259,7 @@ impl Jit {
 
     /// Links what a function needs, and gives it if `F`, such as `extern "C" fn(i32) -> f64`,
     /// agrees with its type in IR.
+    #[doc(alias("get_function", "run_function"))]
     #[track_caller]
     pub fn function<F: JitSignature>(&self, name: &str) -> Result<JitFunction<'_, F>> {
         let mut symbols = self.lock();
@@ -243,6 +271,7 @@ impl Jit {
 
     /// Links what a function or variable needs, and gives its address. That is valid until its
     /// module is removed or the JIT is dropped.
+    #[doc(alias = "get_function_address")]
     #[track_caller]
     pub fn address(&self, name: &str) -> Result<*mut c_void> {
         Ok(std::ptr::with_exposed_provenance_mut(self.lock().address(name)?))
@@ -254,6 +283,7 @@ impl Jit {
     /// # Safety
     /// They must be sound to run. So must the destructors, which run if the process exits while
     /// the JIT holds their module.
+    #[doc(alias = "run_static_constructors")]
     #[track_caller]
     pub unsafe fn run_constructors(&self) -> Result<()> {
         // SAFETY: as the caller promises.
@@ -265,6 +295,7 @@ impl Jit {
     ///
     /// # Safety
     /// They must be sound to run.
+    #[doc(alias = "run_static_destructors")]
     pub unsafe fn run_destructors(&self) {
         let modules = self.lock().modules();
         // SAFETY: as the caller promises, and `&self` keeps the modules.
@@ -285,6 +316,7 @@ impl Jit {
     ///
     /// # Safety
     /// The program must be sound to run.
+    #[doc(alias = "run_function_as_main")]
     #[track_caller]
     pub unsafe fn run_main<A: AsRef<[u8]>>(&self, arguments: &[A]) -> Result<i32> {
         let mut stored = Stored::new(arguments)?;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::exit;
 use super::routines::{self, Routine};
 use super::signature::Signature;
 use super::symbols::Symbols;
-use super::{JitModule, exit};
 use crate::error::Result;
 use crate::{
     Attribute, Attributes, Builder, Function, Linkage, Module, Symbol, TypeKind, Visibility, sys,
@@ -15,6 +15,7 @@ use crate::{
 pub(super) const THREAD_LOCAL: &[u8] = b"__emutls_v.";
 
 /// What a JIT keeps of a module beside its object.
+#[derive(Default)]
 pub(super) struct Description {
     pub name: String,
     /// Of the functions that it defines for others, or declares.
@@ -23,16 +24,29 @@ pub(super) struct Description {
     pub routines: Vec<Routine>,
 }
 
+/// When weak declarations are found to be null or not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WeakDeclarations {
+    /// Now, which needs nothing of the object's format.
+    Settled,
+    /// When the object is added, but for thread-locals: their helper takes no null.
+    Left,
+}
+
 /// The module is valid, and stays so.
 #[track_caller]
-pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Result<Description> {
+pub(super) fn prepare(
+    module: &mut Module,
+    weak: WeakDeclarations,
+    known: &Symbols,
+) -> Result<Description> {
     extend_narrow_values(module, known)?;
     let code =
         shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
     let signatures =
         code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect();
     let routines = routines::tabulate(module)?;
-    take_over_exit_handlers(module, id)?;
+    take_over_exit_handlers(module)?;
     inline_atomics(module)?;
     let mut absent = Vec::new();
     for symbol in shared_symbols(module) {
@@ -48,8 +62,15 @@ pub(super) fn prepare(module: &mut Module, id: JitModule, known: &Symbols) -> Re
         symbol.set_visibility(Visibility::Default)?;
         let is_own = symbol.linkage() == Linkage::External && !symbol.is_declaration();
         symbol.set_dso_local(is_own || cfg!(all(target_arch = "aarch64", target_os = "linux")));
-        if symbol.linkage() == Linkage::ExternalWeak && !known.can_find(&object_name(symbol)) {
-            absent.push(symbol.raw());
+        if symbol.linkage() != Linkage::ExternalWeak {
+            continue;
+        }
+        let name = object_name(symbol);
+        if weak == WeakDeclarations::Settled || name.starts_with(THREAD_LOCAL) {
+            match known.can_find(&name) {
+                true => symbol.set_linkage(Linkage::External)?,
+                false => absent.push(symbol.raw()),
+            }
         }
     }
     // SAFETY: the module is valid, and `rewrite` proves that no handle is left.
@@ -119,7 +140,7 @@ fn inline_atomics(module: &Module) -> Result<()> {
 }
 
 #[track_caller]
-fn take_over_exit_handlers(module: &Module, id: JitModule) -> Result<()> {
+fn take_over_exit_handlers(module: &Module) -> Result<()> {
     if let Some(handle) =
         module.find_global("__dso_handle").filter(|handle| handle.is_declaration())
     {
@@ -130,16 +151,16 @@ fn take_over_exit_handlers(module: &Module, id: JitModule) -> Result<()> {
         if let Some(function) =
             module.find_function(name).filter(|function| function.is_declaration())
         {
-            forward_to_register(function, id)?;
+            forward_to_register(function)?;
         }
     }
     Ok(())
 }
 
 #[track_caller]
-fn forward_to_register(function: Function<'_>, id: JitModule) -> Result<()> {
+fn forward_to_register(function: Function<'_>) -> Result<()> {
     let module = function.module();
-    let ty = module.fn_type(module.i32(), &[module.i64(), module.ptr(), module.ptr()])?;
+    let ty = module.fn_type(module.i32(), &[module.ptr(); 3])?;
     let register = module.find_or_add_function(exit::REGISTER, ty)?;
     // A declaration may carry debug info that a definition must not.
     // SAFETY: the function is live.
@@ -148,7 +169,7 @@ fn forward_to_register(function: Function<'_>, id: JitModule) -> Result<()> {
     let handler = b.coerce(function.param(0)?, module.ptr())?;
     let argument =
         b.coerce(function.params().nth(1).unwrap_or(module.ptr().zero()?), module.ptr())?;
-    let status = b.call(register, &[module.constant(id.0), handler, argument])?;
+    let status = b.call(register, &[handler, argument, b.coerce(function, module.ptr())?])?;
     match function.result_type() {
         void if void.is_void() => b.ret_void()?,
         result => b.ret(b.zext_or_trunc(status, result)?)?,

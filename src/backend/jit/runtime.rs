@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::ptr::null;
 use std::sync::Once;
 
+use super::exit;
 use crate::sys;
 
 /// The address of a helper of ours, or of a symbol that the program or one of its libraries exports.
@@ -11,6 +12,8 @@ pub(super) fn find(name: &[u8]) -> Option<usize> {
     let helper = match name {
         b"__truncsfbf2" => float_to_bfloat as *const (),
         b"__truncdfbf2" => double_to_bfloat as *const (),
+        b"__cxa_atexit" => exit::register as *const (),
+        b"atexit" => exit::register_plain as *const (),
         _ => return find_in_process(name),
     };
     Some(helper.expose_provenance())

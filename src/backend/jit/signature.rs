@@ -4,6 +4,7 @@ use std::fmt;
 use std::ptr::NonNull;
 
 use super::JitFunction;
+use super::trailer::{Reader, Writer};
 use crate::error::{Result, fail};
 use crate::ir::Form;
 use crate::{Attribute, Attributes, CallingConvention, Symbol, Type, sys};
@@ -129,12 +130,23 @@ macro_rules! jit_signatures {
 
 jit_signatures!(a: A b: B c: C d: D e: E f: F g: G h: H i: I j: J k: K l: L);
 
+/// Stored objects have the places in this list.
+const SORTS: [Scalar; 8] = [
+    Scalar::Other,
+    Scalar::Void,
+    Scalar::F32,
+    Scalar::F64,
+    Scalar::Pointer,
+    Scalar::Int { bits: 0, signed: None },
+    Scalar::Int { bits: 0, signed: Some(false) },
+    Scalar::Int { bits: 0, signed: Some(true) },
+];
+
 #[derive(Clone)]
 pub(super) struct Signature {
     /// The result, then the parameters.
     scalars: Vec<Scalar>,
-    /// Why no Rust type can stand for it.
-    obstacle: Option<&'static str>,
+    is_variadic: bool,
     convention: CallingConvention,
     /// It comes from the API. C compilers get away with declarations that differ.
     is_binding: bool,
@@ -144,7 +156,7 @@ impl Signature {
     pub fn of_rust<F: JitSignature>() -> Self {
         Self {
             scalars: F::SCALARS.to_vec(),
-            obstacle: None,
+            is_variadic: false,
             convention: CallingConvention::C,
             is_binding: true,
         }
@@ -162,16 +174,52 @@ impl Signature {
         let scalars: Vec<_> = result.into_iter().chain(params).collect();
         let convention =
             function.map_or(CallingConvention::C, |function| function.calling_convention());
-        let obstacle = if ty.is_variadic() {
+        let (is_variadic, is_binding) = (ty.is_variadic(), symbol.has_declared_type());
+        Self { scalars, is_variadic, convention, is_binding }
+    }
+
+    pub fn write(&self, out: &mut Writer<'_>) {
+        out.number(self.scalars.len() as u64);
+        for &scalar in &self.scalars {
+            let (sort, bits) = match scalar {
+                Scalar::Int { bits, signed } => (Scalar::Int { bits: 0, signed }, bits),
+                other => (other, 0),
+            };
+            out.number(SORTS.iter().position(|&it| it == sort).unwrap_or_default() as u64);
+            out.number(bits.into());
+        }
+        out.number(self.is_variadic.into());
+        out.number(self.convention.number().into());
+        out.number(self.is_binding.into());
+    }
+
+    pub fn read(fields: &mut Reader<'_>) -> Option<Self> {
+        let scalars =
+            fields.list(|it| match (*SORTS.get(it.number()? as usize)?, it.number()?) {
+                (Scalar::Int { signed, .. }, bits) => {
+                    Some(Scalar::Int { bits: bits as u32, signed })
+                }
+                (other, _) => Some(other),
+            })?;
+        Some(Self {
+            scalars,
+            is_variadic: fields.number()? != 0,
+            convention: CallingConvention::from_number(fields.number()? as u32),
+            is_binding: fields.number()? != 0,
+        })
+    }
+
+    /// Why no Rust type can stand for it.
+    fn obstacle(&self) -> Option<&'static str> {
+        if self.is_variadic {
             Some("is variadic")
-        } else if convention != CallingConvention::C {
+        } else if self.convention != CallingConvention::C {
             Some("does not have the C calling convention")
-        } else if scalars.contains(&Scalar::Other) {
+        } else if self.scalars.contains(&Scalar::Other) {
             Some("passes by value what Rust does not pass alike, and needs a plain pointer there")
         } else {
             None
-        };
-        Self { scalars, obstacle, convention, is_binding: symbol.has_declared_type() }
+        }
     }
 
     /// The parameters that the caller must extend, each with whether it is signed.
@@ -188,7 +236,7 @@ impl Signature {
         self.check_against(name, rust)?;
         if !self.narrow_params().eq(rust.narrow_params()) {
             fail!(
-                TypeMismatch,
+                TypeMismatch.of_symbol(name),
                 "`{name}` is declared as a `{self}`, but Rust needs a `{rust}`; add those attributes, \
                  or define the function before adding the module"
             );
@@ -209,11 +257,14 @@ impl Signature {
         if self.scalars.len() != defined.scalars.len()
             || !self.scalars.iter().zip(&defined.scalars).all(agree)
         {
-            fail!(TypeMismatch, "`{name}` is declared as a `{self}`, but defined as a `{defined}`");
+            fail!(
+                TypeMismatch.of_symbol(name).expected(defined).found(self),
+                "`{name}` is declared as a `{self}`, but defined as a `{defined}`"
+            );
         }
         if self.convention != defined.convention {
             fail!(
-                TypeMismatch,
+                TypeMismatch.of_symbol(name),
                 "`{name}` is declared and defined with different calling conventions"
             );
         }
@@ -222,8 +273,11 @@ impl Signature {
 
     #[track_caller]
     pub fn check_against(&self, name: &str, rust: &Self) -> Result<()> {
-        if let Some(obstacle) = self.obstacle {
-            fail!(TypeMismatch, "`{name}` {obstacle}, so no Rust function type stands for it");
+        if let Some(obstacle) = self.obstacle() {
+            fail!(
+                TypeMismatch.of_symbol(name),
+                "`{name}` {obstacle}, so no Rust function type stands for it"
+            );
         }
         let agree = |(own, rust): (&Scalar, &Scalar)| match (*own, *rust) {
             (Scalar::Int { bits, signed: None }, Scalar::Int { bits: wanted, .. }) => {
@@ -234,7 +288,10 @@ impl Signature {
         if self.scalars.len() != rust.scalars.len()
             || !self.scalars.iter().zip(&rust.scalars).all(agree)
         {
-            fail!(TypeMismatch, "`{name}` is a `{self}` in IR, but the Rust type is a `{rust}`");
+            fail!(
+                TypeMismatch.of_symbol(name).expected(self).found(rust),
+                "`{name}` is a `{self}` in IR, but the Rust type is a `{rust}`"
+            );
         }
         Ok(())
     }

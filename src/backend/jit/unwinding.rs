@@ -63,7 +63,7 @@ impl Unwinding {
 
     /// Frees the code that holds the tables, now or later.
     pub fn remove(&mut self, which: Registration, code: Allocation, memory: &mut Memory) {
-        let is_much = code.code_bytes() > MUCH_CODE;
+        let is_much = code.code().len() > MUCH_CODE;
         self.registered.entry(which).and_modify(|(_, held)| *held = code);
         self.removed.insert(which);
         if is_much {

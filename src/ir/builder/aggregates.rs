@@ -212,7 +212,11 @@ fn lane<'m>(vector: Type<'m>, index: Value<'m>) -> Result<Type<'m>> {
         fail!(TypeMismatch, "`{vector}` is not a vector");
     };
     if !matches!(index.ty().form(), Form::Int(_)) {
-        fail!(TypeMismatch, "a lane is chosen by an integer, not by `{}`", index.ty());
+        fail!(
+            TypeMismatch.found(index.ty()),
+            "a lane is chosen by an integer, not by `{}`",
+            index.ty()
+        );
     }
     if let Some(known) = index.to_u64().filter(|&known| !scalable && known >= len.into()) {
         fail!(InvalidArgument, "`{vector}` has no lane {known}");

@@ -407,5 +407,13 @@ fn mismatched_operands(name: &str, scalar: Scalar, operands: &[Value<'_>]) -> Er
         _ => format!("operands of one {sort} type"),
     };
     let given = Type::list(operands.iter().map(|operand| operand.ty()));
-    Error::new(ErrorKind::TypeMismatch, format!("`{name}` needs {wanted}, not `{given}`"))
+    let message = format!("`{name}` needs {wanted}, not `{given}`");
+    let error = Error::new(ErrorKind::TypeMismatch, message).of_construct(name);
+    match *operands {
+        [first, second] if first.ty().scalar() == scalar => {
+            error.expected(first.ty()).found(second.ty())
+        }
+        [first, ..] => error.found(first.ty()),
+        [] => error,
+    }
 }

@@ -136,7 +136,7 @@ impl<'m> Builder<'m> {
         check_ordering("a failed `cmpxchg`", failure, &[Unordered, Release, AcqRel])?;
         let (ty, size) = (expected.ty(), atomic_size(expected.ty())?);
         if ty.scalar() == Scalar::Float {
-            fail!(TypeMismatch, "`cmpxchg` compares integers or pointers, not `{ty}`");
+            fail!(TypeMismatch.found(ty), "`cmpxchg` compares integers or pointers, not `{ty}`");
         }
         replacement.check_type(ty, "the replacement in `cmpxchg`")?;
         let result = self.module.struct_type(&[ty, self.module.i1()])?;

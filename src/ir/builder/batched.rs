@@ -85,7 +85,10 @@ impl<'m> Builder<'m> {
         self.admit(&[pointer, mask])?;
         self.admit_type(ty)?;
         if ty.lanes().is_none() || !lanes_have_addresses(ty) {
-            fail!(TypeMismatch, "{operation} accesses a vector of whole scalars, not `{ty}`");
+            fail!(
+                TypeMismatch.found(ty),
+                "{operation} accesses a vector of whole scalars, not `{ty}`"
+            );
         }
         mask.check_type(
             self.module.i1().with_lanes(ty.lanes()),
@@ -163,7 +166,11 @@ impl<'m> Builder<'m> {
         self.admit_type(element)?;
         let lanes = mask.ty().lanes();
         if lanes.is_none() || !mask.ty().lane().is_int(1) {
-            fail!(TypeMismatch, "the mask of {operation} is a vector of `i1`, not `{}`", mask.ty());
+            fail!(
+                TypeMismatch.found(mask.ty()),
+                "the mask of {operation} is a vector of `i1`, not `{}`",
+                mask.ty()
+            );
         }
         let well_formed = match indices {
             Some(indices) => {

@@ -146,10 +146,14 @@ impl<'m> Builder<'m> {
     pub(super) fn check_callee(&self, ty: Type<'m>, callee: Value<'m>) -> Result<()> {
         self.admit_type(ty)?;
         if !matches!(callee.ty().form(), Form::Pointer { .. }) {
-            fail!(TypeMismatch, "a call goes through a pointer, not through `{}`", callee.ty());
+            fail!(
+                TypeMismatch.found(callee.ty()),
+                "a call goes through a pointer, not through `{}`",
+                callee.ty()
+            );
         }
         if ty.signature().is_none() {
-            fail!(TypeMismatch, "a call needs a function type, not `{ty}`");
+            fail!(TypeMismatch.found(ty), "a call needs a function type, not `{ty}`");
         }
         check_pointee("a call", ty, callee.ty())
     }
@@ -217,7 +221,7 @@ impl<'m> Builder<'m> {
     ) -> Result<()> {
         self.admit_more(args)?;
         let Some((_, params, variadic)) = ty.signature() else {
-            fail!(TypeMismatch, "a call needs a function type, not `{ty}`");
+            fail!(TypeMismatch.found(ty), "a call needs a function type, not `{ty}`");
         };
         let more_fit =
             |more: &[Value<'m>]| variadic && more.iter().all(|arg| arg.ty().is_value_type());
@@ -234,12 +238,13 @@ fn wrong_arguments(ty: Type<'_>, callee: Value<'_>, args: &[Value<'_>]) -> Error
         callee.as_function().map_or("the callee".into(), |callee| format!("`{}`", callee.name()));
     let given = Type::list(args.iter().map(|arg| arg.ty()));
     let params = ty.params().unwrap_or_default();
-    let fault = match args.iter().zip(params).position(|(arg, &param)| arg.ty() != param) {
-        Some(index) => format!(": argument {index} must be `{}`", params[index]),
-        None => String::new(),
-    };
-    Error::new(
-        ErrorKind::TypeMismatch,
-        format!("{callee} is a `{ty}` and cannot take `({given})`{fault}"),
-    )
+    let message = format!("{callee} is a `{ty}` and cannot take `({given})`");
+    match args.iter().zip(params).position(|(arg, &param)| arg.ty() != param) {
+        Some(index) => {
+            let message = format!("{message}: argument {index} must be `{}`", params[index]);
+            let error = Error::new(ErrorKind::TypeMismatch, message);
+            error.expected(params[index]).found(args[index].ty())
+        }
+        None => Error::new(ErrorKind::TypeMismatch, message),
+    }
 }

@@ -213,7 +213,11 @@ impl<'m> Builder<'m> {
         if !unsafe { sys::lc_cast_is_valid(code, value.raw(), to.raw()) }
             || to.scalar() == Scalar::None
         {
-            fail!(TypeMismatch, "{rule}, which it cannot do from `{}` to `{to}`", value.ty());
+            fail!(
+                TypeMismatch.found(value.ty()),
+                "{rule}, which it cannot do from `{}` to `{to}`",
+                value.ty()
+            );
         }
         Ok(())
     }

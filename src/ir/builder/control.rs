@@ -41,7 +41,12 @@ impl<'m> Builder<'m> {
         let function = self.function()?;
         let wanted = function.result_type();
         if value.ty() != wanted {
-            fail!(TypeMismatch, "`{}` returns `{wanted}`, not `{}`", function.name(), value.ty());
+            fail!(
+                TypeMismatch.expected(wanted).found(value.ty()).in_function(function.name()),
+                "`{}` returns `{wanted}`, not `{}`",
+                function.name(),
+                value.ty()
+            );
         }
         // The result of a call that gives nothing can be returned like any other.
         let raw = if wanted.is_void() { null_mut() } else { self.convert(value, wanted).raw() };
@@ -57,7 +62,10 @@ impl<'m> Builder<'m> {
         let function = self.function()?;
         if !function.result_type().is_void() {
             fail!(
-                TypeMismatch,
+                TypeMismatch
+                    .expected(function.result_type())
+                    .found("void")
+                    .in_function(function.name()),
                 "`{}` returns `{}`, not `void`",
                 function.name(),
                 function.result_type()
@@ -110,7 +118,11 @@ impl<'m> Builder<'m> {
         let value = value.into();
         self.admit_terminator(&[value], &[otherwise])?;
         if !matches!(value.ty().form(), Form::Int(_)) {
-            fail!(TypeMismatch, "a switch tests an integer, not `{}`", value.ty());
+            fail!(
+                TypeMismatch.found(value.ty()),
+                "a switch tests an integer, not `{}`",
+                value.ty()
+            );
         }
         let mut seen = HashSet::with_capacity(cases.len());
         for &(case, to) in cases {

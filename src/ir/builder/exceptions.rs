@@ -135,7 +135,11 @@ impl<'a> Clause<'a> {
 fn check_described_type(module: &Module, described: Value<'_>, is_any: bool) -> Result<()> {
     module.check_constant(described, "a type in a clause")?;
     if described.ty().kind() != TypeKind::Pointer {
-        fail!(TypeMismatch, "a type in a clause is a pointer, not `{}`", described.ty());
+        fail!(
+            TypeMismatch.found(described.ty()),
+            "a type in a clause is a pointer, not `{}`",
+            described.ty()
+        );
     }
     if !is_any && described.as_symbol().is_none() {
         fail!(InvalidArgument, "a type in a clause is a symbol, not {}", described.describe());
@@ -153,7 +157,10 @@ fn check_exception(ty: Type<'_>) -> Result<()> {
             Ok(())
         }
         _ => {
-            fail!(TypeMismatch, "an exception is a struct of a pointer and an integer, not `{ty}`")
+            fail!(
+                TypeMismatch.found(ty),
+                "an exception is a struct of a pointer and an integer, not `{ty}`"
+            )
         }
     }
 }

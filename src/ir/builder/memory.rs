@@ -45,7 +45,11 @@ impl<'m> Builder<'m> {
         let count = count.into();
         self.admit(&[count])?;
         if !matches!(count.ty().form(), Form::Int(_)) {
-            fail!(TypeMismatch, "the count of an `alloca` is an integer, not `{}`", count.ty());
+            fail!(
+                TypeMismatch.found(count.ty()),
+                "the count of an `alloca` is an integer, not `{}`",
+                count.ty()
+            );
         }
         self.alloca_at(self.cursor(), ty, count.raw())
     }
@@ -261,7 +265,10 @@ impl<'m> Builder<'m> {
         self.admit(&[list])?;
         self.admit_type(ty)?;
         if ty.scalar() == Scalar::None {
-            fail!(TypeMismatch, "`va_arg` takes a number, a pointer or a vector, not `{ty}`");
+            fail!(
+                TypeMismatch.found(ty),
+                "`va_arg` takes a number, a pointer or a vector, not `{ty}`"
+            );
         }
         check_access("`va_arg`", self.module.i8(), list)?;
         // SAFETY: the list is an admitted pointer, and the type is sized.

@@ -288,7 +288,10 @@ impl<'m> Type<'m> {
     #[track_caller]
     pub fn const_bits(self, words: &[u64]) -> Result<Value<'m>> {
         let Some(bits) = self.lane().bits() else {
-            fail!(TypeMismatch, "only integers and floats are made from bits, not `{self}`");
+            fail!(
+                TypeMismatch.found(self),
+                "only integers and floats are made from bits, not `{self}`"
+            );
         };
         let used = words
             .iter()

@@ -295,7 +295,11 @@ impl<'m> Builder<'m> {
     ) -> Result<()> {
         let address = address.into();
         if address.ty().kind() != TypeKind::Pointer {
-            fail!(TypeMismatch, "a variable is declared at a pointer, not at `{}`", address.ty());
+            fail!(
+                TypeMismatch.found(address.ty()),
+                "a variable is declared at a pointer, not at `{}`",
+                address.ty()
+            );
         }
         let operations: Vec<_> = steps.iter().flat_map(|step| step.operations()).collect();
         self.place_variable(variable, address, true, &operations)

@@ -43,7 +43,7 @@ fn check_other_pointee(
         return Ok(());
     }
     fail!(
-        PointeeMismatch,
+        PointeeMismatch.expected(pointee).found(accessed),
         "{operation} of `{accessed}` through `{pointer}`, which is declared to point to \
          `{pointee}`; if that is meant, use `cast_pointer` first"
     )
@@ -79,7 +79,11 @@ fn check_other_access<'m>(
     pointer: Value<'m>,
 ) -> Result<Type<'m>> {
     let Form::Pointer { space, .. } = *pointer.ty().form() else {
-        fail!(TypeMismatch, "{operation} needs a pointer, not `{}`", pointer.ty());
+        fail!(
+            TypeMismatch.found(pointer.ty()),
+            "{operation} needs a pointer, not `{}`",
+            pointer.ty()
+        );
     };
     accessed.check_sized(operation)?;
     check_pointee(operation, accessed, pointer.ty())?;
@@ -110,7 +114,11 @@ fn check_other_gep<'m>(
     indices: &[Value<'m>],
 ) -> Result<(Type<'m>, Type<'m>)> {
     let Some(space) = pointer.ty().address_space() else {
-        fail!(TypeMismatch, "`gep` needs a pointer or a vector of them, not `{}`", pointer.ty());
+        fail!(
+            TypeMismatch.found(pointer.ty()),
+            "`gep` needs a pointer or a vector of them, not `{}`",
+            pointer.ty()
+        );
     };
     ty.check_sized("`gep`")?;
     check_pointee("`gep`", ty, pointer.ty())?;

@@ -1,7 +1,7 @@
 //! Carries the record of [conversions](super::conversions) to a copy of a module, since bitcode
 //! does not tell them from the user's own instructions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::block::{raw_blocks, raw_instructions};
 use super::conversions::Conversions;
@@ -14,6 +14,18 @@ use crate::sys::{self, LLVMBasicBlockRef, LLVMModuleRef, LLVMValueRef};
 pub(crate) struct HiddenConversions {
     /// Under the function's place among those that have a body.
     functions: HashMap<usize, Places>,
+}
+
+impl HiddenConversions {
+    /// Forgets those of some functions of the module, whose bodies have changed.
+    pub(crate) fn leave_out(&mut self, module: &Module, changed: &[LLVMValueRef]) {
+        let changed: HashSet<_> = changed.iter().collect();
+        for (place, function) in raw_definitions(module.raw()).enumerate() {
+            if changed.contains(&function) {
+                self.functions.remove(&place);
+            }
+        }
+    }
 }
 
 /// Indices into a [`Body`].

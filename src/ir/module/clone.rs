@@ -35,6 +35,7 @@ impl Module {
         if self.pointers() == original.pointers() {
             self.hide_conversions(&original.hidden_conversions());
         }
+        self.take_remark_settings_of(original);
         self.set_pointee_checks(state.checks_pointees.get());
         self.set_discard_names(!state.keeps_names.get());
         self.state().assembly_sources.replace(state.assembly_sources.borrow().clone());

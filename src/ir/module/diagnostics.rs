@@ -1,108 +1,92 @@
-//! What LLVM reports while it works on a module: warnings, errors, and that it gives up.
+//! What LLVM reports while it works on a module: remarks, warnings, errors, and that it gives up.
 
-use std::collections::VecDeque;
 use std::ffi::c_void;
-use std::fmt;
-use std::panic::Location;
 
+use super::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, ErrorKind, Result};
 use crate::{Module, sys};
 
-/// So that a program which never asks does not grow.
-const MOST_KEPT: usize = 1024;
+/// So that a program which never asks does not grow. One that asks for remarks gets them all.
+const MOST_WARNINGS: usize = 1024;
 
-/// How much a [`Diagnostic`] matters. An error is no diagnostic: the call fails with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// The call succeeded, but its result may not be what was meant.
-    Warning,
-}
-
-/// Something that LLVM said while it linked, optimised or compiled a module.
-///
-/// ```
-/// # use llvm_compat::*;
-/// let module = Module::new("example");
-/// module.add_assembly(r#".warning "look here""#)?;
-/// module.emit_object(&Target::host()?)?;
-/// let diagnostics = module.take_diagnostics();
-/// assert_eq!(diagnostics[0].severity(), Severity::Warning);
-/// assert!(diagnostics[0].message().contains("look here") && diagnostics[0].location().is_none());
-/// # Ok::<(), llvm_compat::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
-    severity: Severity,
-    message: String,
-    location: Option<&'static Location<'static>>,
-}
-
-impl Diagnostic {
-    /// How much it matters.
-    pub fn severity(&self) -> Severity {
-        self.severity
-    }
-
-    /// LLVM's own words, which differ between hosts.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The call that built the inline assembly that it is about.
-    pub fn location(&self) -> Option<&'static Location<'static>> {
-        self.location
-    }
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.location {
-            Some(location) => write!(f, "{} (at {location})", self.message),
-            None => f.write_str(&self.message),
-        }
-    }
-}
-
-/// The latest diagnostics that nobody has taken yet.
+/// The diagnostics that nobody has taken yet.
 #[derive(Default)]
-pub(crate) struct Diagnostics(VecDeque<Diagnostic>);
+pub(crate) struct Diagnostics {
+    all: Vec<Diagnostic>,
+    warnings: usize,
+}
 
 impl Diagnostics {
     pub fn extend(&mut self, more: impl IntoIterator<Item = Diagnostic>) {
-        self.0.extend(more);
-        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        for diagnostic in more {
+            self.warnings += usize::from(diagnostic.severity() == Severity::Warning);
+            self.all.push(diagnostic);
+        }
+        if self.warnings > 2 * MOST_WARNINGS {
+            self.drop_old_warnings();
+        }
     }
 
     pub fn take(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.0).into()
+        self.drop_old_warnings();
+        std::mem::take(self).all
+    }
+
+    fn drop_old_warnings(&mut self) {
+        self.all.retain(|diagnostic| {
+            let goes = self.warnings > MOST_WARNINGS && diagnostic.severity() == Severity::Warning;
+            self.warnings -= usize::from(goes);
+            !goes
+        });
     }
 }
 
 struct Reported {
     is_error: bool,
-    text: String,
     cookie: u64,
+    diagnostic: Diagnostic,
 }
 
 /// Diagnostics.
 impl Module {
-    /// The warnings of parsing, linking, passes and code generation since the last call, oldest first. Only
-    /// the latest 1,024 are kept. [`Diagnostic`] has an example.
+    /// The warnings and remarks of parsing, linking, passes and code generation since the last call,
+    /// oldest first. Of the warnings only the latest 1,024 are kept. [`Diagnostic`] has an example.
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
         self.state().diagnostics.borrow_mut().take()
+    }
+
+    /// Asks these passes, those of the code generator too, for remarks on their work. `"*"` stands
+    /// for all of them, and an empty list for none, as at the start. The names are those of clang's
+    /// `-Rpass=`, and what a pass remarks on differs between hosts.
+    ///
+    /// ```
+    /// # use llvm_compat::*;
+    /// let text = "define void @small() { ret void } define void @f() { call void @small() ret void }";
+    /// let mut module = Module::parse(text)?;
+    /// module.set_remarks(&["inline"]);
+    /// module.run_passes(&Target::host()?, "inline")?;
+    /// let remark = &module.take_diagnostics()[0];
+    /// assert_eq!((remark.remark_kind(), remark.function()), (Some(RemarkKind::Passed), Some("f")));
+    /// assert!(remark.arguments().contains(&("Callee".into(), "small".into())));
+    /// # Ok::<(), llvm_compat::Error>(())
+    /// ```
+    pub fn set_remarks(&self, passes: &[&str]) {
+        let passes: Vec<_> = passes.iter().map(sys::lend).collect();
+        // SAFETY: the context is live, and the adaptor copies the names.
+        unsafe { sys::lc_context_set_remarks(self.context(), passes.as_ptr(), passes.len()) }
+    }
+
+    pub(in crate::ir) fn take_remark_settings_of(&self, original: &Module) {
+        // SAFETY: both contexts are live.
+        unsafe { sys::lc_context_copy_remarks(self.context(), original.context()) }
     }
 
     pub(crate) fn add_diagnostics(&self, more: Vec<Diagnostic>) {
         self.state().diagnostics.borrow_mut().extend(more);
     }
 
-    pub(in crate::ir) fn warn(&self, message: String) {
-        self.add_diagnostics(vec![Diagnostic {
-            severity: Severity::Warning,
-            message,
-            location: None,
-        }]);
+    pub(crate) fn warn(&self, message: String) {
+        self.add_diagnostics(vec![Diagnostic::warning(message)]);
     }
 
     /// Puts a twin in this module's place, which gets its diagnostics.
@@ -137,32 +121,39 @@ impl Module {
         self.state().is_abandoned.get()
     }
 
-    /// Keeps the warnings that LLVM has reported, and fails if there were errors.
+    /// Keeps the warnings and remarks that LLVM has reported, and fails if there were errors.
     #[track_caller]
     pub(in crate::ir) fn take_reported_errors(&self) -> Result<()> {
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            self.take_reported().into_iter().partition(|reported| reported.is_error);
-        self.state().diagnostics.borrow_mut().extend(warnings.into_iter().map(|warning| {
-            let location = self.assembly_source(warning.cookie);
-            Diagnostic { severity: Severity::Warning, message: warning.text, location }
-        }));
+        let mut errors = Vec::new();
+        for Reported { is_error, cookie, mut diagnostic } in self.take_reported() {
+            diagnostic.location = self.assembly_source(cookie);
+            match is_error {
+                true => errors.push(diagnostic),
+                false => self.state().diagnostics.borrow_mut().extend([diagnostic]),
+            }
+        }
         let Some(first) = errors.first() else { return Ok(()) };
-        let texts: Vec<_> = errors.iter().map(|error| error.text.as_str()).collect();
-        let error = Error::new(ErrorKind::Backend, texts.join("\n"));
-        Err(match self.assembly_source(first.cookie) {
+        let texts: Vec<_> = errors.iter().map(Diagnostic::message).collect();
+        let mut error = Error::new(ErrorKind::Backend, texts.join("\n"));
+        if let Some(function) = first.function() {
+            error = error.in_function(function);
+        }
+        if let Some(position) = first.position() {
+            error = error.at_position(position.clone());
+        }
+        Err(match first.location() {
             Some(source) => error.context("bad inline assembly").at(source),
             None => error,
         })
     }
 
     fn take_reported(&self) -> Vec<Reported> {
-        unsafe extern "C" fn take(list: *mut c_void, diagnostic: *const sys::LcDiagnostic) {
+        unsafe extern "C" fn take(list: *mut c_void, raw: *const sys::LcDiagnostic) {
             // SAFETY: `list` is the one below, and the adaptor passes a valid diagnostic.
             unsafe {
-                let sys::LcDiagnostic { is_error, text, cookie } = *diagnostic;
-                let text = String::from_utf8_lossy(sys::bytes(text.data, text.len));
-                let reported = Reported { is_error, text: text.trim_end().into(), cookie };
-                (*list.cast::<Vec<Reported>>()).push(reported);
+                let (is_error, cookie) = ((*raw).kind == sys::LC_REPORTED_ERROR, (*raw).cookie);
+                let diagnostic = Diagnostic::from_raw(&*raw);
+                (*list.cast::<Vec<Reported>>()).push(Reported { is_error, cookie, diagnostic });
             }
         }
         let mut list = Vec::<Reported>::new();

@@ -5,6 +5,7 @@
 //! of this half of the crate call such pointers *live*.
 
 mod clone;
+pub(super) mod diagnostic;
 pub(super) mod diagnostics;
 pub(super) mod export;
 pub(super) mod layout;
@@ -25,7 +26,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use self::diagnostics::Diagnostics;
 use self::link::unverified::Unverified;
-use crate::error::{ErrorKind, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 use crate::ir::Function;
 use crate::ir::import::ImportedTypes;
 use crate::ir::instructions::conversions::Conversions;
@@ -293,7 +294,17 @@ impl Module {
         sys::attempt(ErrorKind::Verify, |error| unsafe {
             self.walk(|| sys::lc_module_verify(self.raw(), error)).then_some(())
         })
-        .map_err(|error| error.context(format_args!("module `{}` is not valid", self.name())))
+        .map_err(|error| self.blame_for_invalid(error))
+    }
+
+    /// Names the module in an error of the verifier, and the first function that is at fault.
+    #[cold]
+    fn blame_for_invalid(&self, error: Error) -> Error {
+        let error = error.context(format_args!("module `{}` is not valid", self.name()));
+        match self.functions().find(|it| !it.is_declaration() && it.verify().is_err()) {
+            Some(function) => error.in_function(function.name()),
+            None => error,
+        }
     }
 
     /// Checks a valid module for what passes and code generators rely on without a check.

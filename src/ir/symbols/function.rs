@@ -58,7 +58,10 @@ impl Module {
     pub fn add_function<'m>(&'m self, name: &str, ty: Type<'m>) -> Result<Function<'m>> {
         self.check_type(ty)?;
         if ty.signature().is_none() {
-            fail!(TypeMismatch, "the function `{name}` needs a function type, not `{ty}`");
+            fail!(
+                TypeMismatch.found(ty),
+                "the function `{name}` needs a function type, not `{ty}`"
+            );
         }
         self.check_new_symbol(name)?;
         // SAFETY: the module and the function type are live, and the name is free.
@@ -167,7 +170,11 @@ impl<'m> Function<'m> {
         let is_valid =
             |error| self.module().walk(|| unsafe { sys::lc_function_verify(self.raw(), error) });
         sys::attempt(crate::ErrorKind::Verify, |error| is_valid(error).then_some(())).map_err(
-            |error| error.context(format_args!("the function `{}` is not valid", self.name())),
+            |error| {
+                error
+                    .in_function(self.name())
+                    .context(format_args!("the function `{}` is not valid", self.name()))
+            },
         )
     }
 

@@ -89,7 +89,10 @@ impl Module {
     ) -> Result<Global<'m>> {
         self.check_parts("a global variable", &[ty])?;
         if ty.is_scalable() {
-            fail!(TypeMismatch, "the global variable `{name}` needs a fixed size, unlike `{ty}`");
+            fail!(
+                TypeMismatch.found(ty),
+                "the global variable `{name}` needs a fixed size, unlike `{ty}`"
+            );
         }
         check_address_space(address_space)?;
         self.check_new_symbol(name)?;

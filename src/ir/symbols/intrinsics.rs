@@ -76,7 +76,10 @@ impl Module {
     pub fn declare_intrinsic<'m>(&'m self, name: &str, ty: Type<'m>) -> Result<Function<'m>> {
         self.check_type(ty)?;
         if ty.signature().is_none() {
-            fail!(TypeMismatch, "the intrinsic `{name}` needs a function type, not `{ty}`");
+            fail!(
+                TypeMismatch.found(ty),
+                "the intrinsic `{name}` needs a function type, not `{ty}`"
+            );
         }
         if is_debug_intrinsic(name.as_bytes()) {
             fail!(InvalidArgument, "`{name}` is debug info, which the `debug` module builds");

@@ -416,7 +416,11 @@ impl Module {
         self.check_new_symbol(name)?;
         self.check_constant(target, "the target of an alias")?;
         let (Some(space), None) = (target.ty().address_space(), target.ty().lanes()) else {
-            fail!(TypeMismatch, "the target of an alias is an address, not `{}`", target.ty());
+            fail!(
+                TypeMismatch.found(target.ty()),
+                "the target of an alias is an address, not `{}`",
+                target.ty()
+            );
         };
         let contents = target.ty().pointee().or_else(|| Some(target.as_symbol()?.value_type));
         let contents = contents.unwrap_or(self.i8());

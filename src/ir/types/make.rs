@@ -325,7 +325,10 @@ impl<'m> Type<'m> {
     #[track_caller]
     fn checked_vector(self, len: u32, scalable: bool) -> Result<Type<'m>> {
         if self.scalar() == Scalar::None || self.lanes().is_some() {
-            fail!(TypeMismatch, "a vector holds integers, floats or pointers, not `{self}`");
+            fail!(
+                TypeMismatch.found(self),
+                "a vector holds integers, floats or pointers, not `{self}`"
+            );
         }
         let most = (MAX_VECTOR_BITS / u64::from(self.bits().unwrap_or(64))).min(MAX_LANES.into());
         if !(1..=most).contains(&len.into()) {
@@ -361,7 +364,7 @@ impl<'m> Type<'m> {
     #[track_caller]
     pub(crate) fn set_body(self, fields: &[Type<'m>], packed: bool) -> Result<()> {
         if !matches!(self.form(), Form::NamedStruct) {
-            fail!(TypeMismatch, "only a named struct is given fields, not `{self}`");
+            fail!(TypeMismatch.found(self), "only a named struct is given fields, not `{self}`");
         }
         if self.has_llvm_body() {
             fail!(InvalidArgument, "`{self}` already has its fields");

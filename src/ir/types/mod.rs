@@ -244,7 +244,10 @@ impl<'m> Type<'m> {
     #[track_caller]
     pub(crate) fn check_sized(self, operation: &str) -> Result<()> {
         if !self.is_sized() {
-            fail!(TypeMismatch, "{operation} needs a type with a size, and `{self}` has none");
+            fail!(
+                TypeMismatch.found(self),
+                "{operation} needs a type with a size, and `{self}` has none"
+            );
         }
         Ok(())
     }

@@ -109,7 +109,10 @@ pub fn inspect_object(object: &[u8]) -> Result<MemberInfo> {
 fn check(options: &ArchiveOptions) -> Result<()> {
     let dialect = options.modules.dialect;
     if !dialect.supports_bitcode() {
-        fail!(Unsupported, "a linker needs bitcode, and dialect {dialect} is written as text only");
+        fail!(
+            Unsupported.for_dialect(dialect),
+            "a linker needs bitcode, and dialect {dialect} is written as text only"
+        );
     }
     if options.modules.format != Format::Bitcode {
         fail!(
@@ -250,7 +253,8 @@ fn each_member<T: Send + Sync>(
         [first, ..] => {
             let lines = failures.iter().map(|it| it.message().replace('\n', "\n    "));
             let list = lines.collect::<Vec<_>>().join("\n  ");
-            Err(Error::new(first.kind(), format!("{} members fail:\n  {list}", failures.len())))
+            let message = format!("{} members fail:\n  {list}", failures.len());
+            Err(Error::new(first.kind(), message).caused_by(failures))
         }
     }
 }

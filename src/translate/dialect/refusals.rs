@@ -51,7 +51,9 @@ impl Refusals {
     /// A line for each cause.
     pub fn into_error(self) -> Error {
         let lines: Vec<_> = self.causes.iter().map(Cause::line).collect();
-        Error::new(ErrorKind::Unsupported, lines.join("\n"))
+        let error = Error::new(ErrorKind::Unsupported, lines.join("\n"));
+        let causes = self.causes.into_iter().zip(lines);
+        error.caused_by(causes.map(|(cause, line)| cause.error.with_message(line)).collect())
     }
 }
 

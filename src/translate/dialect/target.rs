@@ -149,6 +149,6 @@ impl Target {
     #[cold]
     pub fn refusal_because(&self, construct: &str, reason: &str) -> Error {
         let message = format!("{construct} has no form in dialect {}; {reason}", self.dialect);
-        Error::new(ErrorKind::Unsupported, message)
+        Error::new(ErrorKind::Unsupported, message).of_construct(construct)
     }
 }

@@ -210,7 +210,10 @@ impl Module {
     #[cold]
     pub fn blame(&self, error: Error, id: GlobalId) -> Error {
         let global = &self.globals[id];
-        let sort = if global.as_function().is_some() { "function " } else { "" };
+        let (sort, error) = match global.as_function() {
+            Some(_) => ("function ", error.in_function(global.name())),
+            None => ("", error.of_symbol(global.name())),
+        };
         error.in_global(id.index()).context(format_args!("in {sort}{}", global.display_name()))
     }
 

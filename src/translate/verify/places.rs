@@ -29,7 +29,8 @@ pub(super) fn local_name(body: &Body, wanted: Value) -> String {
 /// Says at which instruction an error arose.
 #[cold]
 pub(super) fn at_instruction(error: Error, body: &Body, inst: InstId) -> Error {
-    let (op, error) = (body[inst].op.name(), error.at_instruction(inst.index()));
+    let op = body[inst].op.name();
+    let error = error.at_instruction(inst.index()).of_construct(op);
     if body[inst].ty != TypeId::VOID {
         return error.context(format_args!("at `{} = {op}`", local_name(body, inst.into())));
     }

@@ -63,12 +63,15 @@ fn check_can_merge(ours: Symbol<'_>, theirs: Symbol<'_>) -> Result<()> {
         symbol.linkage() == Linkage::External && !symbol.is_declaration() && !symbol.has_comdat()
     };
     if is_strong(ours) && is_strong(theirs) {
-        fail!(DuplicateSymbol, "`{name}` is defined both here and in module `{other}`");
+        fail!(
+            DuplicateSymbol.of_symbol(&name),
+            "`{name}` is defined both here and in module `{other}`"
+        );
     }
     let is_thread_local = |symbol: Symbol<'_>| symbol.get(sys::LC_SYMBOL_THREAD_LOCAL) != 0;
     if is_thread_local(ours) != is_thread_local(theirs) {
         fail!(
-            TypeMismatch,
+            TypeMismatch.of_symbol(&name),
             "`{name}` is thread-local either here or in module `{other}`, not in both"
         );
     }
@@ -79,13 +82,16 @@ fn check_can_merge(ours: Symbol<'_>, theirs: Symbol<'_>) -> Result<()> {
     let (own, their) = (ours.value_type(), theirs.value_type());
     let is_code = own.signature().is_some() || their.signature().is_some();
     if is_code && !own.is_built_like(their) {
-        fail!(TypeMismatch, "`{name}` is a `{own}` here and a `{their}` in module `{other}`");
+        fail!(
+            TypeMismatch.of_symbol(&name).expected(own).found(their),
+            "`{name}` is a `{own}` here and a `{their}` in module `{other}`"
+        );
     }
     if let Some((ours, theirs)) = ours.as_function().zip(theirs.as_function())
         && ours.calling_convention() != theirs.calling_convention()
     {
         fail!(
-            TypeMismatch,
+            TypeMismatch.of_symbol(&name),
             "`{name}` has another calling convention here than in module `{other}`"
         );
     }

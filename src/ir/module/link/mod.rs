@@ -51,6 +51,7 @@ impl Module {
     /// assert!(program.link(&library).is_err());
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "link_in_module")]
     #[track_caller]
     pub fn link(&mut self, other: &Module) -> Result<()> {
         self.verify_for_link()?;

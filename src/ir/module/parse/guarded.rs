@@ -3,7 +3,7 @@
 
 use std::ptr::null_mut;
 
-use crate::error::{Error, ErrorKind, Result, fail};
+use crate::error::{Error, ErrorKind, Position, Result, fail};
 use crate::sys::stack::STACK_FOR_INPUT_BYTE;
 use crate::sys::{self, LLVMModuleRef};
 use crate::{Module, version};
@@ -20,19 +20,29 @@ pub(super) enum Input<'a> {
 pub(super) fn read(
     new: &Module,
     input: Input<'_>,
-    name: &str,
+    file: &str,
     layout: &str,
 ) -> Result<LLVMModuleRef> {
     let is_text = matches!(input, Input::Text(_));
     let (Input::Text(bytes) | Input::Bitcode(bytes)) = input;
     new.add_stack_need(bytes.len().saturating_mul(STACK_FOR_INPUT_BYTE));
-    let [bytes, name, layout] = [bytes, name.as_bytes(), layout.as_bytes()].map(sys::lend);
+    let [bytes, name, layout] = [bytes, file.as_bytes(), layout.as_bytes()].map(sys::lend);
     let mut module = null_mut();
     // SAFETY: the context is live, and the module keeps none of the borrowed bytes.
     let cause = guard(new, |error| unsafe {
         sys::lc_parse_input(new.context(), bytes, is_text, name, layout, &mut module, error)
     })?;
-    sys::non_null(module).ok_or_else(|| Error::new(ErrorKind::Parse, cause))
+    match (sys::non_null(module), position_in(&cause, file)) {
+        (Some(module), _) => Ok(module),
+        (None, Some(position)) => fail!(Parse.at_position(position), "{cause}"),
+        (None, None) => fail!(Parse, "{cause}"),
+    }
+}
+
+/// The parser's messages start with `FILE:LINE:COLUMN:`.
+fn position_in(message: &str, file: &str) -> Option<Position> {
+    let mut numbers = message.strip_prefix(file)?.split(':').skip(1).map(str::parse);
+    Some(Position::new(file, numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
 #[track_caller]
@@ -42,8 +52,7 @@ pub(super) fn verified(module: Module) -> Result<Module> {
     let verify = |error| unsafe { sys::lc_module_verify_input(module.raw(), &mut is_valid, error) };
     let cause = guard(&module, verify)?;
     if !is_valid {
-        let error = Error::new(ErrorKind::Parse, cause);
-        return Err(error.context(format_args!("module `{}` is not valid", module.name())));
+        return Err(module.blame_for_invalid(Error::new(ErrorKind::Parse, cause)));
     }
     module.take_reported_errors().map_err(|error| error.with_kind(ErrorKind::Parse))?;
     Ok(module)

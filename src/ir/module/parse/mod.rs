@@ -80,6 +80,9 @@ impl Module {
     /// assert!(error.message().starts_with("<input>:1:29: "));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias("parse_bitcode_from_buffer", "parse_bitcode_from_path", "create_module_from_ir"))]
+    #[doc(alias("MemoryBuffer", "create_from_file", "create_from_stdin"))]
+    #[doc(alias("create_from_memory_range", "create_from_memory_range_copy"))]
     #[track_caller]
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self> {
         Self::parse_with(input, &ParseOptions::new())

@@ -2,7 +2,7 @@
 
 use super::guarded::{self, Input};
 use super::{ParseOptions, check_stated_layout};
-use crate::error::{Result, fail};
+use crate::error::{Position, Result, fail};
 use crate::translate::Report;
 use crate::{Module, sys};
 
@@ -39,14 +39,14 @@ fn survey(text: &[u8], name: &str) -> Result<String> {
     let place = |at: usize| {
         let lines = text[..at].split(|&byte| byte == b'\n');
         let (line, before) = lines.enumerate().last().unwrap_or_default();
-        format!("{name}:{}:{}", line + 1, before.len() + 1)
+        Position::new(name, line as u32 + 1, before.len() as u32 + 1)
     };
     let (mut layout, mut depth, mut previous) = (String::new(), 0_usize, [&b""[..]; 2]);
     for (at, token) in tokens(text) {
         match token {
             b"(" | b"[" | b"{" | b"<" if depth == MAX_NESTING => {
                 fail!(
-                    LimitExceeded,
+                    LimitExceeded.at_position(place(at)),
                     "{}: brackets are nested more than {MAX_NESTING} deep",
                     place(at)
                 )
@@ -54,11 +54,16 @@ fn survey(text: &[u8], name: &str) -> Result<String> {
             b"(" | b"[" | b"{" | b"<" => depth += 1,
             b")" | b"]" | b"}" | b">" => depth = depth.saturating_sub(1),
             b"no_cfi" | b"dso_local_equivalent" if PREFIXES.contains(&previous[1]) => {
-                fail!(Parse, "{}: expected the name of a function", place(at))
+                fail!(
+                    Parse.at_position(place(at)),
+                    "{}: expected the name of a function",
+                    place(at)
+                )
             }
             [b'"', quoted @ .., b'"'] if previous == [b"datalayout", &b"="[..]] => {
                 layout = unescape(quoted);
-                check_stated_layout(&layout).map_err(|error| error.context(place(at)))?;
+                check_stated_layout(&layout)
+                    .map_err(|error| error.context(place(at)).at_position(place(at)))?;
             }
             _ => {}
         }

@@ -69,14 +69,15 @@ impl Origin {
     /// Adds the position to an error from reading `stream`.
     pub fn locate(&self, error: Error, stream: &BitReader) -> Error {
         let byte = self.offset + stream.position() / 8;
+        let error = error.at_byte(byte as u64);
         match (error.kind(), self.release()) {
-            (ErrorKind::Parse, Some(release)) if release > NEWEST_READ => Error::new(
-                ErrorKind::Unsupported,
-                format!(
+            (ErrorKind::Parse, Some(release)) if release > NEWEST_READ => {
+                let message = format!(
                     "the bitcode is from LLVM {release}, and the newest that is read is {NEWEST_READ}; at byte {byte}: {}",
                     error.message()
-                ),
-            ),
+                );
+                error.with_kind(ErrorKind::Unsupported).with_message(message)
+            }
             (ErrorKind::Parse, _) => error.context(format_args!("damaged bitcode at byte {byte}")),
             (ErrorKind::LimitExceeded, _) => {
                 error.context(format_args!("past a limit at byte {byte}"))
@@ -88,6 +89,7 @@ impl Origin {
 
 fn truncated(has: usize, needs: usize) -> Error {
     damaged(&format!("the bitcode is truncated: it ends at byte {has}, but needs at least {needs}"))
+        .at_byte(has as u64)
 }
 
 /// The bitcode within any wrapper, and its offset.

@@ -78,7 +78,8 @@ impl Reader<'_> {
         let outcome = reader.read();
         let body = reader.body;
         outcome.map_err(|error| {
-            error.context(format_args!("in {}", self.module.globals[function].display_name()))
+            let global = &self.module.globals[function];
+            error.in_function(global.name()).context(format_args!("in {}", global.display_name()))
         })?;
 
         if let Some(place) = self.module.globals[function].body_mut() {

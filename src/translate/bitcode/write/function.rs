@@ -63,9 +63,11 @@ impl Writer<'_> {
                 body,
                 last_location: None,
             };
-            function
-                .write(&global.attachments)
-                .map_err(|error| error.context(format_args!("in {}", global.display_name())))?;
+            function.write(&global.attachments).map_err(|error| {
+                error
+                    .in_function(global.name())
+                    .context(format_args!("in {}", global.display_name()))
+            })?;
         }
         Ok(())
     }

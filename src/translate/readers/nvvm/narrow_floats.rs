@@ -109,7 +109,12 @@ fn lower_intrinsics(module: &mut Module, target: &Target) -> Result<()> {
             lower_call(b, intrinsic, &call).map(Some)
         })?;
     }
-    fail!(Unsupported, "an intrinsic on a 16-bit float has no form in dialect {}", target.dialect)
+    let construct = "an intrinsic on a 16-bit float";
+    fail!(
+        Unsupported.of_construct(construct),
+        "{construct} has no form in dialect {}",
+        target.dialect
+    )
 }
 
 fn lower_call(b: &mut Builder, intrinsic: Intrinsic, call: &Use) -> Result<Value> {

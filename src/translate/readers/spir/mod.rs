@@ -96,5 +96,5 @@ fn use_spir_conventions(module: &mut Module) {
 
 fn refusal(construct: &str) -> Error {
     let message = format!("{construct} has no form in dialect spir; SPIR-V for OpenCL lacks it");
-    Error::new(ErrorKind::Unsupported, message)
+    Error::new(ErrorKind::Unsupported, message).of_construct(construct)
 }

@@ -132,13 +132,13 @@ fn with_advice(error: Error, text: &[u8]) -> Error {
     let version = start.map(|start| Lexer::new(text, start + COMPILER.len()).number);
     let newest = Release::NEWEST_READ.major_number();
     match version.filter(|&major| major > newest.into() && error.kind() == ErrorKind::Parse) {
-        Some(major) => Error::new(
-            error.kind(),
-            format!(
+        Some(major) => {
+            let message = format!(
                 "{}\nThe text is from LLVM {major}, and the newest that is read is {newest}.",
                 error.message()
-            ),
-        ),
+            );
+            error.with_message(message)
+        }
         None => error,
     }
 }

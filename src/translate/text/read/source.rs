@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Position, Result, fail};
 
 /// What messages call text that has no name.
 pub(crate) const UNNAMED: &str = "<input>";
@@ -35,14 +35,14 @@ pub(super) struct Source<'a> {
 
 impl Source<'_> {
     /// `file:line:column`, and the offset of the line.
-    pub fn position(self, offset: usize) -> (String, usize) {
+    pub fn position(self, offset: usize) -> (Position, usize) {
         let (mut line, mut start) = (1, 0);
         for (at, &byte) in self.text[..offset].iter().enumerate() {
             if byte == b'\n' || byte == b'\r' && self.text.get(at + 1) != Some(&b'\n') {
                 (line, start) = (line + 1, at + 1);
             }
         }
-        (format!("{}:{line}:{}", self.name, offset - start + 1), start)
+        (Position::new(self.name, line, (offset - start + 1) as u32), start)
     }
 
     /// The error after its position, and then the line with a caret under the place.
@@ -64,6 +64,6 @@ impl Source<'_> {
         let indent: String = left.chars().map(|it| if it == '\t' { it } else { ' ' }).collect();
         let message = error.message();
         let shown = format!("{position}: {message}\n{left}{right}{}\n{indent}^", cut(after));
-        Error::new(error.kind(), shown)
+        error.clone().with_message(shown).at_position(position)
     }
 }

@@ -1,15 +1,19 @@
 //! Which module of a JIT defines each name, and what each module needs.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod linking;
 
-use super::loader::{Part, Placed, Role, parts_of};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::panic::Location;
+
+use super::loader::{Part, Role, parts_of};
 use super::memory::{Allocation, Memory};
 use super::prepare::{Description, THREAD_LOCAL};
 use super::routines::{self, Routine};
 use super::signature::Signature;
-use super::unwinding::{Frames, Registration, Unwinding};
+use super::tools::{DebuggerEntry, Tools};
+use super::unwinding::{Registration, Unwinding};
 use super::{JitModule, exit, runtime};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, ErrorKind, Result, fail};
 
 type Name = Vec<u8>;
 
@@ -22,6 +26,7 @@ pub(super) struct Symbols {
     /// Dropped before `memory`.
     unwinding: Unwinding,
     memory: Memory,
+    pub tools: Tools,
 }
 
 struct Added {
@@ -43,11 +48,18 @@ enum Binding {
     /// What another module, Rust or the process has under its name.
     Elsewhere,
     Null,
+    /// The start of its own code, by which its exit handlers are known.
+    Handle,
 }
 
 enum Code {
     Object(Vec<u8>),
-    Linked { addresses: Vec<usize>, allocation: Allocation, registration: Option<Registration> },
+    Linked {
+        addresses: Vec<usize>,
+        allocation: Allocation,
+        registration: Option<Registration>,
+        _shown: Option<DebuggerEntry>,
+    },
 }
 
 enum Definition {
@@ -57,17 +69,25 @@ enum Definition {
     Process(usize),
 }
 
-/// A module that is linked, with the address of each of its parts.
-struct Link {
-    id: JitModule,
-    addresses: Vec<usize>,
-    frames: Option<Frames>,
-}
-
 impl Added {
     fn needs(&self) -> impl Iterator<Item = &Name> {
         let needed = self.parts.iter().filter(|(_, binding)| *binding == Binding::Elsewhere);
         needed.map(|(part, _)| &part.name)
+    }
+
+    #[track_caller]
+    fn lacks(&self, missing: &[&[u8]]) -> Error {
+        let caller = Location::caller();
+        let error = |names: &[&[u8]]| {
+            let names = names.iter().map(|name| show(name)).collect::<Vec<_>>().join(", ");
+            let message = format!(
+                "module `{}` needs {names}, which neither the JIT nor the process defines",
+                self.description.name
+            );
+            Error::new(ErrorKind::NotFound, message)
+        };
+        let causes = missing.iter().map(|name| error(&[name]).of_symbol(plain(name)));
+        error(missing).caused_by(causes.collect()).at(caller)
     }
 
     fn has_routines(&self) -> bool {
@@ -96,6 +116,11 @@ impl Added {
         });
         all
     }
+}
+
+/// The name that it has in IR.
+fn plain(name: &[u8]) -> &[u8] {
+    name.strip_prefix(THREAD_LOCAL).unwrap_or(name)
 }
 
 fn show(name: &[u8]) -> String {
@@ -150,7 +175,11 @@ impl Symbols {
             Some(Definition::Host(..)) => "an address that it was given".into(),
             Some(Definition::Process(_)) => "the process, to which earlier code was linked".into(),
         };
-        fail!(DuplicateSymbol, "the JIT already has {} from {owner}", show(name))
+        fail!(
+            DuplicateSymbol.of_symbol(plain(name)),
+            "the JIT already has {} from {owner}",
+            show(name)
+        )
     }
 
     #[track_caller]
@@ -159,7 +188,7 @@ impl Symbols {
             && (1..common.size).contains(&self.modules[id].parts[*index].0.size)
         {
             fail!(
-                DuplicateSymbol,
+                DuplicateSymbol.of_symbol(&common.name),
                 "the JIT already has a smaller {} from module `{}`; add the largest first",
                 show(&common.name),
                 self.modules[id].description.name
@@ -171,6 +200,11 @@ impl Symbols {
     #[track_caller]
     pub fn add(&mut self, id: JitModule, description: Description, object: Vec<u8>) -> Result<()> {
         let listed = parts_of(&object)?;
+        if description.routines.is_empty()
+            && listed.iter().any(|it| it.name == routines::TABLE.as_bytes())
+        {
+            fail!(InvalidArgument, "the object has lost what the JIT wrote behind its end");
+        }
         // Code may be linked to a definition already, so a better one cannot replace it.
         for part in &listed {
             match part.role {
@@ -184,6 +218,7 @@ impl Symbols {
             let binding = match part.role {
                 Role::Routines => Binding::Private,
                 Role::Defines if part.name == routines::TABLE.as_bytes() => Binding::Private,
+                Role::Needs | Role::NeedsWeakly if part.name == b"__dso_handle" => Binding::Handle,
                 Role::NeedsWeakly if !self.can_find(&part.name) => Binding::Null,
                 Role::Needs | Role::NeedsWeakly => Binding::Elsewhere,
                 _ if self.definitions.contains_key(&part.name) => {
@@ -231,7 +266,6 @@ impl Symbols {
             );
         }
         for id in going.iter().rev() {
-            exit::forget(*id);
             self.unstarted.remove(id);
             let Some(module) = self.modules.remove(id) else { continue };
             for (Part { name, .. }, binding) in &module.parts {
@@ -242,6 +276,7 @@ impl Symbols {
                 }
             }
             if let Code::Linked { mut allocation, registration, .. } = module.code {
+                exit::forget(*id, allocation.code());
                 if let Some(registration) = registration {
                     let code = allocation.split_off_code();
                     self.unwinding.remove(registration, code, &mut self.memory);
@@ -263,7 +298,7 @@ impl Symbols {
     fn definition(&self, name: &str) -> Result<&Definition> {
         match self.definitions.get(name.as_bytes()) {
             None | Some(Definition::Process(_)) => fail!(
-                NotFound,
+                NotFound.of_symbol(name),
                 "no module in the JIT defines `{name}` with a linkage that others can see"
             ),
             Some(definition) => Ok(definition),
@@ -282,7 +317,7 @@ impl Symbols {
         match signature {
             Some(signature) => Ok(signature.clone()),
             None => fail!(
-                TypeMismatch,
+                TypeMismatch.of_symbol(name),
                 "`{name}` is not a function of a known type; `Jit::address` finds it"
             ),
         }
@@ -306,132 +341,6 @@ impl Symbols {
         }
     }
 
-    /// Links a module and all that it needs. It changes nothing if it fails, so that what is missing
-    /// can still be added.
-    #[track_caller]
-    fn link_from(&mut self, first: JitModule) -> Result<()> {
-        let (reached, from_process) = self.resolve(first)?;
-        let mut allocations = Vec::new();
-        let links = match self.load(&reached, &from_process, &mut allocations) {
-            Ok(links) => links,
-            Err(error) => {
-                allocations.into_iter().for_each(|allocation| self.memory.free(allocation));
-                return Err(error);
-            }
-        };
-        for (name, address) in from_process {
-            self.definitions.insert(name, Definition::Process(address));
-        }
-        for (Link { id, addresses, frames }, allocation) in links.into_iter().zip(allocations) {
-            for name in self.modules[&id].needs().cloned().collect::<Vec<_>>() {
-                self.change_users(&name, |users| users.insert(id));
-            }
-            // SAFETY: the tables are linked, and `remove` hands their memory over.
-            let registration = frames.map(|frames| unsafe { self.unwinding.register(frames) });
-            let code = Code::Linked { addresses, allocation, registration };
-            self.modules.entry(id).and_modify(|module| module.code = code);
-        }
-        Ok(())
-    }
-
-    /// Places all the modules before it links any, since they may refer to each other.
-    #[track_caller]
-    fn load(
-        &mut self,
-        ids: &BTreeSet<JitModule>,
-        from_process: &BTreeMap<Name, usize>,
-        allocations: &mut Vec<Allocation>,
-    ) -> Result<Vec<Link>> {
-        let blame = |id, error: Error| {
-            let name = &self.modules[id].description.name;
-            error.context(format_args!("the JIT cannot link module `{name}`"))
-        };
-        let mut placed = BTreeMap::new();
-        for id in ids {
-            let Added { parts, code: Code::Object(object), .. } = &self.modules[id] else {
-                continue;
-            };
-            let is_own =
-                parts.iter().map(|(_, it)| matches!(it, Binding::Shared | Binding::Private));
-            // SAFETY: the parts are those of the object.
-            let outcome = unsafe { Placed::new(object, is_own, &mut self.memory) };
-            let (object, allocation) = outcome.map_err(|error| blame(id, error))?;
-            placed.insert(id, object);
-            allocations.push(allocation);
-        }
-        let address_of = |name: &Name| match self.definitions.get(name) {
-            Some(&Definition::Module(id, index)) => {
-                self.linked_address(id, index).unwrap_or_else(|| placed[&id].addresses[index])
-            }
-            Some(&Definition::Host(address, _) | &Definition::Process(address)) => address,
-            None => from_process[name],
-        };
-        let mut all = Vec::new();
-        for (id, object) in &placed {
-            let parts = self.modules[id].parts.iter().zip(&object.addresses);
-            let addresses = parts.map(|((part, binding), &own)| match binding {
-                Binding::Shared | Binding::Private => own,
-                Binding::Elsewhere => address_of(&part.name),
-                Binding::Null => 0,
-            });
-            all.push(addresses.collect::<Vec<_>>());
-        }
-        let mut links = Vec::new();
-        for (((id, object), addresses), allocation) in placed.into_iter().zip(all).zip(allocations)
-        {
-            // SAFETY: there is an address for each part, and the memory is sealed only now.
-            let frames = unsafe { object.link(&addresses) }.map_err(|error| blame(id, error))?;
-            if !self.memory.seal(allocation) {
-                fail!(Backend, "the system does not let the JIT make its code executable");
-            }
-            links.push(Link { id: *id, addresses, frames });
-        }
-        Ok(links)
-    }
-
-    /// Finds the modules that one needs, directly or through others, and that are not linked yet.
-    /// Also gives what they take from the process.
-    #[track_caller]
-    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, BTreeMap<Name, usize>)> {
-        let (mut pending, mut reached) = (vec![first], BTreeSet::new());
-        let mut from_process = BTreeMap::new();
-        while let Some(id) = pending.pop() {
-            let module = &self.modules[&id];
-            if matches!(module.code, Code::Linked { .. }) || !reached.insert(id) {
-                continue;
-            }
-            let mut missing = Vec::new();
-            for name in module.needs() {
-                match (self.definitions.get(name), module.description.signatures.get(name)) {
-                    (Some(Definition::Module(id, _)), declared) => {
-                        let defined = self.modules[id].description.signatures.get(name);
-                        if let Some((declared, defined)) = declared.zip(defined) {
-                            declared.check_can_link(&String::from_utf8_lossy(name), defined)?;
-                        }
-                        pending.push(*id);
-                    }
-                    (Some(Definition::Host(_, Some(rust))), Some(declared)) => {
-                        declared.check_can_call(&String::from_utf8_lossy(name), rust)?;
-                    }
-                    (Some(_), _) => {}
-                    (None, _) => match runtime::find(name) {
-                        Some(address) => _ = from_process.insert(name.clone(), address),
-                        None => missing.push(show(name)),
-                    },
-                }
-            }
-            if !missing.is_empty() {
-                fail!(
-                    NotFound,
-                    "module `{}` needs {}, which neither the JIT nor the process defines",
-                    module.description.name,
-                    missing.join(", ")
-                );
-            }
-        }
-        Ok((reached, from_process))
-    }
-
     /// Links the modules that have not started, registers their destructors, and gives their
     /// constructors in the order to run in.
     #[track_caller]
@@ -450,7 +359,7 @@ impl Symbols {
             all.into_iter().partition(|(routine, ..)| routine.is_destructor);
         for (_, id, address) in destructors {
             // SAFETY: only `Jit::start` comes here, whose caller vouches for the destructors.
-            unsafe { exit::register(id.0, address, 0) };
+            unsafe { exit::add(id, address, 0) };
         }
         Ok(constructors.into_iter().map(|(.., address)| address).collect())
     }
@@ -458,6 +367,10 @@ impl Symbols {
 
 impl Drop for Symbols {
     fn drop(&mut self) {
-        self.modules.keys().copied().for_each(exit::forget);
+        for (&id, module) in &self.modules {
+            if let Code::Linked { allocation, .. } = &module.code {
+                exit::forget(id, allocation.code());
+            }
+        }
     }
 }

@@ -1,7 +1,12 @@
 //! The one error type of both halves of the crate.
 
+mod facts;
+
 use std::fmt;
 use std::panic::Location;
+
+use self::facts::Facts;
+pub use self::facts::Position;
 
 /// The result of every call in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -49,7 +54,8 @@ pub enum ErrorKind {
 }
 
 /// A failure: its [kind](Error::kind), a [message](Error::message) in the user's terms, and the
-/// [place](Error::location) of the call that failed.
+/// [place](Error::location) of the call that failed. What the message names is also
+/// [there as data](Error::construct), so no program has to parse it.
 ///
 /// `Display` and `Debug` both give the message followed by the place, so an error returned from
 /// `main` reads well.
@@ -71,6 +77,7 @@ struct Details {
     message: String,
     location: &'static Location<'static>,
     culprit: Culprit,
+    facts: Facts,
 }
 
 /// The parts of a module that an error of the translator is about, by their ids' indices.
@@ -87,13 +94,17 @@ impl Error {
     #[track_caller]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let (location, culprit) = (Location::caller(), Culprit::default());
-        Self(Box::new(Details { kind, message: message.into(), location, culprit }))
+        let (message, facts) = (message.into(), Facts::default());
+        Self(Box::new(Details { kind, message, location, culprit, facts }))
     }
 
     /// Blames the call at `location`.
     #[cold]
     pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
         self.0.location = location;
+        for cause in &mut self.0.facts.causes {
+            cause.0.location = location;
+        }
         self
     }
 
@@ -101,6 +112,13 @@ impl Error {
     #[cold]
     pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Says it in other words, and keeps its data.
+    #[cold]
+    pub(crate) fn with_message(mut self, message: String) -> Self {
+        self.0.message = message;
         self
     }
 
@@ -153,10 +171,13 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns an [`Error`] of the given kind with a formatted message.
+/// Returns an [`Error`] of the given kind with a formatted message. Calls that add its data may follow
+/// the kind, as in `fail!(TypeMismatch.found(ty), "…")`.
 macro_rules! fail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)+)))
+    ($kind:ident $(.$fact:ident($($value:expr),*))*, $($message:tt)+) => {
+        return Err(
+            $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))$(.$fact($($value),*))*
+        )
     };
 }
 pub(crate) use fail;
