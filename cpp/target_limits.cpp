@@ -2,6 +2,7 @@
 
 #include "target_limits.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/MC/MCSectionMachO.h"
 
@@ -73,9 +74,9 @@ static bool hasOddLanes(const Value *value, const DataLayout &layout) {
          layout.getTypeSizeInBits(lane) != layout.getTypeAllocSizeInBits(lane);
 }
 
-static const char *faultOfInitializer(const Triple &triple, const GlobalVariable &variable) {
-  const DataLayout &layout = variable.getParent()->getDataLayout();
-  SmallVector<const Value *, 8> pending{variable.getInitializer()};
+static const char *faultOfInitializer(const Triple &triple, const DataLayout &layout,
+                                      const Value *initializer) {
+  SmallVector<const Value *, 8> pending{initializer};
   SmallPtrSet<const Value *, 8> seen;
   while (!pending.empty()) {
     const Value *part = pending.pop_back_val();
@@ -87,6 +88,18 @@ static const char *faultOfInitializer(const Triple &triple, const GlobalVariable
       append_range(pending, cast<User>(part)->operand_values());
   }
   return nullptr;
+}
+
+// The back end for AArch64 moves a struct or an array that holds a vector into a variable.
+static bool promotesOddLanes(const Triple &triple, const Function &function) {
+  if (compat::packsOddLanes || !triple.isAArch64())
+    return false;
+  const DataLayout &layout = function.getParent()->getDataLayout();
+  for (const Instruction &instruction : instructions(function))
+    for (const Value *operand : instruction.operand_values())
+      if (isa<ConstantStruct, ConstantArray>(operand) && faultOfInitializer(triple, layout, operand))
+        return true;
+  return false;
 }
 
 static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
@@ -105,9 +118,13 @@ static const char *faultOf(const Triple &triple, const GlobalValue &symbol) {
   if (triple.isOSBinFormatMachO() && object->hasSection() && !isMachOSection(object->getSection()))
     return "a section that is not written as `SEGMENT,section`";
   if (auto *variable = dyn_cast<GlobalVariable>(object))
-    if (const char *fault = faultOfInitializer(triple, *variable))
+    if (const char *fault = faultOfInitializer(triple, variable->getParent()->getDataLayout(),
+                                               variable->getInitializer()))
       return fault;
-  if (auto *function = dyn_cast<Function>(object))
+  auto *function = dyn_cast<Function>(object);
+  if (function && promotesOddLanes(triple, *function))
+    return "a constant that holds a vector of lanes such as `i1` or `i24`, on this LLVM";
+  if (function)
     if (const char *fault = faultOfCode(triple, *function))
       return fault;
   return object->hasComdat() && !triple.isNVPTX() ? faultOfComdat(triple, *object) : nullptr;

@@ -246,3 +246,18 @@ fn a_volatile_vector_is_shuffled_without_avx2() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_constant_that_holds_a_vector_of_bits_is_compiled_or_refused_for_aarch64() -> Result<()> {
+    let text = "define <4 x i1> @g() {
+        %v = extractvalue { i8, <4 x i1> } { i8 1, <4 x i1> <i1 0, i1 1, i1 1, i1 0> }, 1
+        ret <4 x i1> %v }";
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        let emitted = module.emit_object(&Target::new("aarch64")?);
+        match llvm_compat::version().major() {
+            14 => _ = refusal(emitted, ErrorKind::Unsupported, &["`i1`", "`g`"]),
+            _ => assert!(emitted?.len() < 4096),
+        }
+    }
+    Ok(())
+}
