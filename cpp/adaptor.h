@@ -794,6 +794,7 @@ typedef struct LcSurvey {
   bool has_wide_conversions;  // between floats and integers of more than 128 bits
   bool has_half;
   bool has_bfloat;
+  bool has_fp128_maths;       // which may become a call of the C library
   bool rounds_wide_to_bfloat; // from more than 64 bits
   bool rounds_int_to_bfloat;  // of more bits than a `float` keeps
 } LcSurvey;

@@ -38,6 +38,9 @@ struct Surveyor {
     if (instruction.isIntDivRem())
       found.has_wide_divisions |= result->getScalarSizeInBits() > widestDivision;
     auto *call = dyn_cast<CallInst>(&instruction);
+    if (instruction.getOpcode() == Instruction::FRem ||
+        (call && call->getIntrinsicID() != Intrinsic::not_intrinsic))
+      found.has_fp128_maths |= instruction.getOperand(0)->getType()->getScalarType()->isFP128Ty();
     bool saturates = call && (call->getIntrinsicID() == Intrinsic::fptosi_sat ||
                               call->getIntrinsicID() == Intrinsic::fptoui_sat);
     if (!saturates && !isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst, FPTruncInst>(instruction))

@@ -42,7 +42,11 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     };
     let is_too_wide = (survey.has_wide_divisions || survey.has_wide_conversions)
         && !sys::compat::DIVIDES_ANY_WIDTH;
+    let is_miscalled = survey.has_fp128_maths
+        && !sys::compat::X86_CALLS_FP128_MATHS
+        && module.architecture() == "x86_64";
     let is_needed = is_too_wide
+        || is_miscalled
         || bfloats != BFloats::Computed
         || survey.has_half && !sys::compat::HALF_HELPERS_ARE_STANDARD
         || module.functions().any(|function| needs_expansion(function, target));
@@ -51,7 +55,7 @@ pub(super) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     }
     match module.twin_through(for_host(module.pointers())?.for_back_end(bfloats)) {
         Ok(lowered) => module.replace_by(lowered),
-        Err(error) if is_too_wide => return Err(error),
+        Err(error) if is_too_wide || is_miscalled => return Err(error),
         // The back end may cope with this use after all, and says so if it does not.
         Err(_) => {}
     }

@@ -336,6 +336,7 @@ pub struct LcSurvey {
     pub has_wide_conversions: bool,
     pub has_half: bool,
     pub has_bfloat: bool,
+    pub has_fp128_maths: bool,
     pub rounds_wide_to_bfloat: bool,
     pub rounds_int_to_bfloat: bool,
 }

@@ -60,6 +60,9 @@ pub(crate) const DIVIDES_ANY_WIDTH: bool = cfg!(llvm_at_least_16);
 /// Whether every back end calls the helpers for `half` as today's runtime libraries expect.
 pub(crate) const HALF_HELPERS_ARE_STANDARD: bool = cfg!(llvm_at_least_17);
 
+/// Whether the x86-64 back end calls `sqrtf128` and its kin for `fp128`, not those of `long double`.
+pub(crate) const X86_CALLS_FP128_MATHS: bool = cfg!(llvm_at_least_19);
+
 /// Whether every back end can load, store and pass a `bfloat`.
 pub(crate) const ALL_STORE_BFLOAT: bool = cfg!(llvm_at_least_15);
 

@@ -174,6 +174,30 @@ fn wide_integers_are_converted_exactly() {
 }
 
 #[test]
+fn maths_on_fp128_calls_the_functions_of_that_type() {
+    let declarations = "declare fp128 @llvm.sqrt.f128(fp128) declare fp128 @llvm.floor.f128(fp128)
+        declare fp128 @llvm.pow.f128(fp128, fp128) declare fp128 @llvm.minnum.f128(fp128, fp128)";
+    for (operation, expected) in [
+        ("call fp128 @llvm.sqrt.f128(fp128 %x)", 2.5),
+        ("call fp128 @llvm.floor.f128(fp128 %x)", 6.0),
+        ("call fp128 @llvm.pow.f128(fp128 %x, fp128 %y)", 39.0625),
+        ("call fp128 @llvm.minnum.f128(fp128 %x, fp128 %y)", 2.0),
+        ("frem fp128 %x, %y", 0.25),
+    ] {
+        let body = format!(
+            "%x = fpext double %a to fp128  %y = fpext double %b to fp128
+             %z = {operation}  %r = fptrunc fp128 %z to double"
+        );
+        for pointers in modes() {
+            let kernel =
+                Kernel::new(&Kernel::text("double", "double", &body, declarations), pointers);
+            let result = kernel.call([6.25, 2.0, 0.0].map(f64::to_bits));
+            assert_eq!(f64::from_bits(result), expected, "{operation}");
+        }
+    }
+}
+
+#[test]
 fn maximum_and_minimum_keep_nans_and_signed_zeros() {
     for pointers in modes() {
         for (name, of_zeros, of_numbers) in [("maximum", 0.0, 2.0), ("minimum", -0.0, 1.0_f64)] {

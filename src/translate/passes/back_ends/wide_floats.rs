@@ -36,10 +36,7 @@ fn call_directly(
 ) -> Result<()> {
     let is_such =
         |module: &Module, ty| module.types.float_kind(module.types.scalar(ty)) == Some(kind);
-    if !right.contains(target.source)
-        || target.within(right)
-        || !module.types.ids().any(|ty| is_such(module, ty))
-    {
+    if !target.falls_short_of(right) || !module.types.ids().any(|ty| is_such(module, ty)) {
         return Ok(());
     }
     sweep(module, target, |b| {
