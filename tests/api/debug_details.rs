@@ -288,3 +288,27 @@ fn a_unit_of_lines_has_no_variables() {
         Ok(())
     });
 }
+
+#[test]
+fn languages_are_those_that_llvm_names() {
+    let m = Module::new("languages");
+    for (language, name) in [
+        (Language::ADA, "Ada95"),
+        (Language::D, "D"),
+        (Language::FORTRAN, "Fortran95"),
+        (Language::GO, "Go"),
+        (Language::HASKELL, "Haskell"),
+        (Language::JAVA, "Java"),
+        (Language::JULIA, "Julia"),
+        (Language::OBJECTIVE_C, "ObjC"),
+        (Language::OCAML, "OCaml"),
+        (Language::OPENCL, "OpenCL"),
+        (Language::PASCAL, "Pascal83"),
+        (Language::PYTHON, "Python"),
+        (Language::SWIFT, "Swift"),
+    ] {
+        let unit = m.add_debug_unit(name, language).unwrap();
+        assert_has(&unit.as_metadata().to_string(), &[&format!("language: DW_LANG_{name},")]);
+    }
+    m.verify().unwrap();
+}

@@ -24,6 +24,7 @@
 //! # Ok::<(), llvm_compat::Error>(())
 //! ```
 
+mod languages;
 mod locations;
 mod members;
 mod nodes;
@@ -32,6 +33,7 @@ mod types;
 
 use std::path::Path;
 
+pub use languages::Language;
 pub use locations::Location;
 pub use members::{Access, Member};
 pub use nodes::{Node, Tag};
@@ -43,34 +45,6 @@ use crate::Module;
 use crate::error::{Result, fail};
 use crate::sys::{self, LLVMMetadataRef, LcDebugName};
 
-/// The source language, which decides how a debugger shows values and reads expressions.
-/// [`UnitOptions`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Language(u16);
-
-impl Language {
-    /// C99: the usual choice for a language that debuggers do not know.
-    pub const C: Self = Self(0x0c);
-    /// C++.
-    pub const CPP: Self = Self(0x04);
-    /// Rust.
-    pub const RUST: Self = Self(0x1c);
-
-    /// The language with this `DW_LANG_` code of DWARF 5.
-    pub const fn from_number(code: u16) -> Self {
-        Self(code)
-    }
-
-    /// Its `DW_LANG_` code.
-    pub const fn number(self) -> u16 {
-        self.0
-    }
-
-    fn is_known_to_every_host(self) -> bool {
-        (0x01..=0x25).contains(&self.0)
-    }
-}
-
 /// The choices for [`Module::add_debug_unit`].
 ///
 /// ```
@@ -79,6 +53,7 @@ impl Language {
 /// use llvm_compat::debug::{Language, UnitOptions};
 ///
 /// let ada = Language::from_number(0x0d);
+/// assert_eq!(ada, Language::ADA);
 /// module.add_debug_unit("main.adb", UnitOptions::new(ada).producer("mine 1.0").optimized(true))?;
 /// assert!(module.to_string().contains(r#"producer: "mine 1.0", isOptimized: true"#));
 /// module.add_debug_unit("lean.adb", UnitOptions::new(ada).flags("-g1").lines_only(true))?;
