@@ -35,7 +35,7 @@ const OF_FLOATS: &[(&str, Operation)] = operations! { |b, x, y|
     b.fcmp(FloatPredicate::Olt, x, y), b.fcmp(FloatPredicate::Une, x, y), b.copysign(x, y),
     b.fabs(b.fmin(x, y)?), b.fabs(b.fmax(x, y)?), b.sqrt(x), b.fma(x, y, x), b.floor(x), b.ceil(x),
     b.round(x), b.round_to_zero(x), b.fp_to_si(x, b.module().i8()), b.fp_to_ui(x, b.module().i64()),
-    b.fp_ext_or_trunc(x, b.module().f32()), b.fp_ext_or_trunc(x, b.module().f64()),
+    b.fp_ext_or_trunc(x, b.module().f32()), b.fp_ext_or_trunc(x, b.module().f64()), b.round_to_even(x),
 };
 
 /// Each operation is compiled once, and run on every pair of operands that it folds to a number.

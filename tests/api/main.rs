@@ -37,3 +37,4 @@ mod pointees;
 mod random;
 mod reading;
 mod symbols;
+mod transcendental;

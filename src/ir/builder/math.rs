@@ -83,7 +83,7 @@ macro_rules! with_overflow {
 /// }
 /// for float in [
 ///     b.fmin(y, y)?, b.fmax(y, y)?, b.fabs(y)?, b.copysign(y, y)?, b.sqrt(y)?, b.fma(y, y, y)?,
-///     b.floor(y)?, b.ceil(y)?, b.round_to_zero(y)?, b.round(y)?,
+///     b.floor(y)?, b.ceil(y)?, b.round_to_zero(y)?, b.round(y)?, b.round_to_even(y)?,
 /// ] {
 ///     assert_eq!(float.ty(), module.f64());
 /// }
@@ -147,6 +147,8 @@ impl<'m> Builder<'m> {
         round_to_zero(value) = "llvm.trunc", Float;
         /// Rounds to the nearest integer, and halves away from zero.
         round(value) = "llvm.round", Float;
+        /// Rounds to the nearest integer, and halves to the even one.
+        round_to_even(value) = "llvm.roundeven", Float;
     }
 
     with_overflow! {

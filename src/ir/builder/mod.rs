@@ -24,6 +24,7 @@ mod math;
 mod memory;
 mod shorthands;
 mod statepoints;
+mod transcendental;
 
 use std::cell::Cell;
 use std::fmt;

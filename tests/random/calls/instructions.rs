@@ -77,16 +77,39 @@ fn keep_with_fast_math<'m>(s: &Scene<'m>, result: Value<'m>) -> Result<()> {
 
 fn float_arithmetic<'m>(s: &Scene<'m>) -> Result<()> {
     use Builder as B;
-    let all: &[Binary<'m>] =
-        &[B::fadd, B::fsub, B::fmul, B::fdiv, B::frem, B::fmin, B::fmax, B::copysign];
+    let all: &[Binary<'m>] = &[
+        B::fadd,
+        B::fsub,
+        B::fmul,
+        B::fdiv,
+        B::frem,
+        B::fmin,
+        B::fmax,
+        B::copysign,
+        B::pow,
+        B::atan2,
+    ];
     let ty = s.types().floats()?;
     keep_with_fast_math(s, s.dice.pick(all)(&s.b, s.value(ty)?, s.value(ty)?)?)
 }
 
 fn float_functions<'m>(s: &Scene<'m>) -> Result<()> {
     use Builder as B;
-    let all: &[Unary<'m>] =
-        &[B::fneg, B::fabs, B::sqrt, B::floor, B::ceil, B::round, B::round_to_zero];
+    let all: &[Unary<'m>] = &[
+        B::fneg,
+        B::fabs,
+        B::sqrt,
+        B::floor,
+        B::ceil,
+        B::round,
+        B::round_to_zero,
+        B::round_to_even,
+    ];
+    let inexact: [&[Unary<'m>]; 2] = [
+        &[B::sin, B::cos, B::exp, B::exp2, B::log, B::log2, B::log10],
+        &[B::tan, B::asin, B::acos, B::atan, B::sinh, B::cosh, B::tanh],
+    ];
+    let all = s.dice.pick(&[all, all, inexact[0], inexact[1]]);
     let ty = s.types().floats()?;
     let result = match s.dice.percent(15) {
         true => s.b.fma(s.value(ty)?, s.value(ty)?, s.value(ty)?)?,
