@@ -155,12 +155,13 @@ fn wide_integers_are_converted_exactly() {
             vec![([0, 0, 0, 6], [0, 0, 0, -2_i64 as u64])],
         ),
     ];
+    // Valgrind computes this type with the precision of a `double`.
     if cfg!(target_arch = "x86_64") {
         rows.push((
             "i256",
             "i256",
             through("x86_fp80"),
-            vec![([1, 0, u64::MAX, 0], [0, 0, u64::MAX, 0])],
+            vec![([1, 0, (1 << 53) - 1, 0], [0, 0, (1 << 53) - 1, 0])],
         ));
     }
     for pointers in modes() {
