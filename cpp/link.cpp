@@ -81,16 +81,21 @@ public:
       if (theirs.hasLinkOnceLinkage() && theirs.hasComdat())
         optionalMembers[theirs.getComdat()].push_back(&theirs);
     }
-    for (GlobalValue &theirs : source.global_values()) {
+    for (GlobalValue &theirs : source.global_values())
+      keepBothIfAsked(theirs);
+    // Functions arrive in the order that LLVM's linker gives them, which shows in the output.
+    for (GlobalValue &theirs : concat<GlobalValue>(source.globals(), source.functions(),
+                                                   source.aliases(), source.ifuncs())) {
       if (choices.fates.lookup(&theirs) == Fate::Taken)
         heirOf(theirs);
-      keepBothIfAsked(theirs);
+      // Finishing one symbol finds those that it uses.
+      while (!unfinished.empty()) {
+        auto [copy, original] = unfinished.pop_back_val();
+        finish(*copy, *original);
+      }
     }
-    // Finishing one symbol finds those that it uses.
-    for (size_t next = 0; next < unfinished.size(); ++next)
-      finish(*unfinished[next].first, *unfinished[next].second);
     moveNamedMetadata();
-    restoreOrder();
+    restoreOrderOfVariables();
     for (GlobalValue &theirs : source.global_values())
       if (GlobalValue *heir = settled.count(&theirs) ? settled[&theirs] : namesakes.lookup(&theirs))
         tell(theirs, *heir);
@@ -439,17 +444,11 @@ private:
     }
   }
 
-  void restoreOrder() {
-    for (GlobalObject &theirs : source.global_objects()) {
-      GlobalValue *heir = settled.lookup(&theirs);
-      if (!heir || heir == namesakes.lookup(&theirs))
-        continue;
-      if (auto *variable = dyn_cast<GlobalVariable>(heir)) {
-        compat::moveToEnd(*variable);
-      } else if (auto *function = dyn_cast<Function>(heir)) {
-        auto &functions = destination.getFunctionList();
-        functions.splice(functions.end(), functions, function->getIterator());
-      }
+  void restoreOrderOfVariables() {
+    for (GlobalVariable &theirs : source.globals()) {
+      auto *heir = dyn_cast_or_null<GlobalVariable>(settled.lookup(&theirs));
+      if (heir && heir != namesakes.lookup(&theirs))
+        compat::moveToEnd(*heir);
     }
   }
 
@@ -462,7 +461,7 @@ private:
   DenseMap<const GlobalValue *, GlobalValue *> namesakes, settled, privateCopies;
   DenseMap<const Comdat *, SmallVector<GlobalValue *, 2>> optionalMembers;
   // Each copy with its original.
-  std::vector<std::pair<GlobalValue *, GlobalValue *>> unfinished;
+  SmallVector<std::pair<GlobalValue *, GlobalValue *>, 8> unfinished;
   bool isClosed = false;
 
   const RemapFlags inPlace = RF_ReuseAndMutateDistinctMDs | RF_IgnoreMissingLocals;

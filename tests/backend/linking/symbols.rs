@@ -35,8 +35,7 @@ fn facts(module: &Module) -> BTreeSet<String> {
     shared.filter(|it| !it.name().starts_with("llvm.")).map(describe).collect()
 }
 
-#[track_caller]
-fn assert_links_like_llvm(inputs: &[impl AsRef<[u8]>]) -> Result<()> {
+fn linked_by_llvm(inputs: &[impl AsRef<[u8]>]) -> Result<Module> {
     let scratch = tempfile::tempdir().unwrap();
     let mut peer = support::tool(&format!("llvm-{}", llvm_compat::version().major()), "llvm-link");
     for (index, input) in inputs.iter().enumerate() {
@@ -44,7 +43,12 @@ fn assert_links_like_llvm(inputs: &[impl AsRef<[u8]>]) -> Result<()> {
         fs::write(&path, parse(input, Pointers::available()[0]).to_bitcode()?).unwrap();
         peer.arg(path);
     }
-    let expected = facts(&Module::parse(support::succeed(&mut peer).stdout)?);
+    Module::parse(support::succeed(&mut peer).stdout)
+}
+
+#[track_caller]
+fn assert_links_like_llvm(inputs: &[impl AsRef<[u8]>]) -> Result<()> {
+    let expected = facts(&linked_by_llvm(inputs)?);
     assert!(!expected.is_empty());
     for (own, their) in pairs() {
         let mut module = Module::with_pointers("whole", own)?;
@@ -113,6 +117,33 @@ fn each_pair_of_linkages_resolves_as_in_llvm() -> Result<()> {
         }
     }
     assert_links_like_llvm(&texts)
+}
+
+#[test]
+fn functions_arrive_in_the_order_that_llvm_gives() -> Result<()> {
+    let inputs = [
+        "define internal void @leaf() { ret void }
+         define internal void @other_leaf() { call void @far() ret void }
+         define internal void @left() { call void @leaf() ret void }
+         define internal void @right() { call void @other_leaf() call void @last() ret void }
+         define void @first() { call void @left() call void @right() ret void }
+         define void @second() { ret void }
+         define void @last() { ret void }
+         define internal void @listed() { ret void }
+         declare void @far()
+         @list = global void ()* @listed",
+        "define linkonce void @lazy() { ret void }
+         define void @near() { ret void }
+         define void @far() { call void @lazy() ret void }",
+    ];
+    let names = |module: &Module| module.functions().map(|it| it.name()).collect::<Vec<_>>();
+    let expected = names(&linked_by_llvm(&inputs)?);
+    for (own, their) in pairs() {
+        let mut module = Module::with_pointers("whole", own)?;
+        inputs.iter().try_for_each(|input| module.link(&parse(input, their)))?;
+        assert_eq!(names(&module), expected, "{own}, {their}");
+    }
+    Ok(())
 }
 
 #[test]
