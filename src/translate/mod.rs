@@ -54,7 +54,8 @@ use crate::error::Result;
 #[cfg(feature = "archives")]
 pub use archives::{
     ArchiveOptions, ArchiveOutput, Embedded, MemberAction, MemberInfo, MemberReport, ThinFolder,
-    convert_archive, convert_object, inspect_archive, inspect_object, is_archive, is_object,
+    convert_archive, convert_object, embedded_bitcode, inspect_archive, inspect_object, is_archive,
+    is_object,
 };
 pub use bitcode::read::FileInfo;
 #[allow(unused_imports)] // For the LLVM-backed half.

@@ -1,5 +1,8 @@
 //! Bitcode beside machine code.
 
+use llvm_compat::ErrorKind;
+use llvm_compat::translate::embedded_bitcode;
+
 use crate::mentions::assert_mentions;
 use crate::scratch::{Scratch, assert_fails, refusals_of_damaged};
 
@@ -125,5 +128,31 @@ fn in_mach_o_and_coff_it_is_kept_and_reported() {
             &["warning", "is not converted"],
         );
         assert!(scratch.read("old.o") == scratch.read("new.o"));
+    }
+}
+
+#[test]
+fn it_is_taken_out_of_an_object_of_each_format() {
+    let scratch = Scratch::new();
+    let ways = [
+        "-Xclang -fembed-bitcode=all",
+        "-flto -ffat-lto-objects",
+        "-Xclang -fembed-bitcode=all --target=powerpc64-linux-gnu",
+        "-Xclang -fembed-bitcode=all --target=arm64-apple-macos",
+        "-Xclang -fembed-bitcode=all --target=x86_64-pc-windows-msvc",
+        "-emit-llvm",
+    ];
+    for compiling in ways {
+        scratch.compile(22, "new.c", CALLEE, compiling);
+        let object = scratch.read("new.o");
+        scratch.write("inner.bc", embedded_bitcode(&object).unwrap().expect(compiling));
+        assert_mentions(&scratch.as_read_by("llvm-22", "inner.bc"), &["@triple"]);
+    }
+    for compiling in ["-O0", "-Xclang -fembed-bitcode=marker"] {
+        scratch.compile(22, "new.c", CALLEE, compiling);
+        assert_eq!(embedded_bitcode(&scratch.read("new.o")).unwrap(), None, "{compiling}");
+    }
+    for other in [&scratch.read("new.o")[..100], CALLEE.as_bytes(), b""] {
+        assert_eq!(embedded_bitcode(other).unwrap_err().kind(), ErrorKind::Parse);
     }
 }

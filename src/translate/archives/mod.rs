@@ -106,6 +106,29 @@ pub fn inspect_object(object: &[u8]) -> Result<MemberInfo> {
     describe_object(object).map_err(|error| error.at(caller))
 }
 
+/// The bitcode that a compiler put into an object beside its machine code, as clang does for
+/// `-fembed-bitcode` or `-ffat-lto-objects`, and rustc in its libraries. Bitcode itself is given
+/// back whole, so this takes what [`convert_object`] takes.
+///
+/// ```no_run
+/// let object = std::fs::read("main.o")?;
+/// if let Some(bitcode) = llvm_compat::translate::embedded_bitcode(&object)? {
+///     std::fs::write("main.bc", bitcode)?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[track_caller]
+pub fn embedded_bitcode(object: &[u8]) -> Result<Option<&[u8]>> {
+    let caller = Location::caller();
+    find_bitcode(object).map_err(|error| error.at(caller))
+}
+
+fn find_bitcode(object: &[u8]) -> Result<Option<&[u8]>> {
+    describe_object(object)?;
+    let Some(parsed) = Object::parse(object)? else { return Ok(Some(object)) };
+    Ok(parsed.embedded()?.into_iter().map(|it| it.bytes).find(|bytes| is_bitcode(bytes)))
+}
+
 fn check(options: &ArchiveOptions) -> Result<()> {
     let dialect = options.modules.dialect;
     if !dialect.supports_bitcode() {
