@@ -48,6 +48,7 @@ impl fmt::Display for Version {
 /// ```
 /// assert!(llvm_compat::version().major() >= 14);
 /// ```
+#[doc(alias = "get_llvm_version")]
 pub fn version() -> Version {
     let mut numbers = env!("LLVM_COMPAT_HOST_VERSION").split(|c: char| !c.is_ascii_digit());
     let mut next = || numbers.next().and_then(|digits| digits.parse().ok()).unwrap_or(0);

@@ -21,7 +21,7 @@ use crate::{sys, version};
 /// user of its LLVM, and must not break what this crate relies on: some make LLVM read or write files,
 /// skip passes that it needs, or end the process. A [`Target`](crate::Target) or a
 /// [`Jit`](crate::Jit) that exists already may not heed them.
-#[doc(alias("mllvm", "LLVMParseCommandLineOptions"))]
+#[doc(alias("mllvm", "LLVMParseCommandLineOptions", "set_inliner_with_threshold"))]
 #[track_caller]
 pub unsafe fn set_llvm_options(options: &[&str]) -> Result<()> {
     sys::identity::ensure_single_llvm()?;

@@ -84,7 +84,7 @@ impl Module {
     #[doc(alias("add_tail_call_elimination_pass", "add_type_based_alias_analysis_pass"))]
     #[doc(alias("add_verifier_pass", "add_scalar_repl_aggregates_pass_ssa"))]
     #[doc(alias("add_scalar_repl_aggregates_pass_with_threshold"))]
-    #[doc(alias = "populate_lto_pass_manager")]
+    #[doc(alias("populate_lto_pass_manager", "run_in_pass_manager"))]
     #[track_caller]
     pub fn run_passes(&mut self, target: &Target, pipeline: &str) -> Result<()> {
         self.run_passes_with(target, pipeline, &PassOptions::new())
@@ -115,7 +115,7 @@ impl Module {
     /// assert_eq!(module.to_string().matches("sub i32").count(), 1);
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
-    #[doc(alias("run_on", "populate_function_pass_manager"))]
+    #[doc(alias("run_on", "run_passes", "populate_function_pass_manager"))]
     #[track_caller]
     pub fn run_passes_on(
         &mut self,

@@ -128,7 +128,7 @@ impl Target {
     #[doc(alias("initialize_system_z", "initialize_hexagon", "initialize_nvptx"))]
     #[doc(alias("initialize_msp430", "initialize_x_core", "initialize_power_pc"))]
     #[doc(alias("initialize_sparc", "initialize_bpf", "initialize_lanai", "initialize_riscv"))]
-    #[doc(alias("initialize_loongarch", "initialize_webassembly"))]
+    #[doc(alias("initialize_loongarch", "initialize_webassembly", "create"))]
     #[track_caller]
     pub fn new(triple: &str) -> Result<Self> {
         Self::with_options(triple, &TargetOptions::new())
@@ -154,7 +154,7 @@ impl Target {
     }
 
     /// The triple, in its normal form.
-    #[doc(alias = "get_triple")]
+    #[doc(alias("get_triple", "as_str"))]
     pub fn triple(&self) -> &str {
         &self.0.triple
     }

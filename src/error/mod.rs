@@ -68,6 +68,7 @@ pub enum ErrorKind {
 /// assert!(error.message().ends_with("not `fat`"));
 /// assert!(error.to_string().contains(error.location().file()));
 /// ```
+#[doc(alias = "BuilderError")]
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 

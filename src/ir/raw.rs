@@ -31,6 +31,7 @@ use crate::Module;
 /// ```
 impl Module {
     /// The `LLVMModuleRef`.
+    #[doc(alias = "as_mut_ptr")]
     pub fn as_raw(&self) -> *mut c_void {
         self.complete_lists();
         self.state().unverified.add_all();
@@ -38,7 +39,7 @@ impl Module {
     }
 
     /// The `LLVMContextRef`, which belongs to this module alone.
-    #[doc(alias = "raw")]
+    #[doc(alias("raw", "as_ctx_ref"))]
     pub fn raw_context(&self) -> *mut c_void {
         self.context().cast()
     }
@@ -58,6 +59,7 @@ impl Module {
     ///
     /// # Safety
     /// It is a type of this module's context.
+    #[doc(alias = "new")]
     pub unsafe fn type_from_raw(&self, ty: *mut c_void) -> Type<'_> {
         self.undeclared_type(ty.cast())
     }

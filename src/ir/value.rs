@@ -28,7 +28,10 @@ use crate::sys::{self, LLVMValueRef, LcOperands};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[doc(alias("IntValue", "FloatValue", "PointerValue", "BasicValueEnum", "AnyValueEnum"))]
+#[doc(alias("ArrayValue", "StructValue", "VectorValue", "ScalableVectorValue"))]
+#[doc(alias("AggregateValueEnum", "BasicMetadataValueEnum"))]
 #[doc(alias("print_to_string", "print_to_stderr"))]
+#[doc(alias("as_basic_value_enum", "as_any_value_enum", "as_aggregate_value_enum"))]
 #[derive(Clone, Copy)]
 #[repr(C)] // The adaptor's `LcOperand`.
 pub struct Value<'m> {

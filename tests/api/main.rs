@@ -26,6 +26,7 @@ mod funclets;
 mod harness;
 mod imports;
 mod journeys;
+mod kinds;
 mod large;
 mod memory;
 mod metadata;

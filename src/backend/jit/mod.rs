@@ -127,7 +127,7 @@ impl<F: JitSignature> JitFunction<'_, F> {
 
 impl Jit {
     /// A JIT that uses all that this machine's CPU has.
-    #[doc(alias("create_execution_engine", "create_jit_execution_engine"))]
+    #[doc(alias("create_execution_engine", "create_jit_execution_engine", "create"))]
     #[track_caller]
     pub fn new() -> Result<Self> {
         Self::with_options(&TargetOptions::native())
@@ -165,7 +165,7 @@ impl Jit {
     /// and among the defined symbols, then in the process. A weak declaration is null unless it
     /// can be found now. Of several weak definitions the first counts, and a strong one must
     /// come before them.
-    #[doc(alias = "add_module")]
+    #[doc(alias("add_module", "add_compiled_ir"))]
     #[track_caller]
     pub fn add(&self, module: Module) -> Result<JitModule> {
         let (description, object) = self.generate(module, WeakDeclarations::Settled)?;

@@ -39,7 +39,7 @@ macro_rules! attributes {
             StructReturn(Type<'a>),
             /// A key and a value, such as `"target-cpu"` and `"znver3"`. The value may be empty.
             #[doc(alias = "create_string_attribute", alias = "get_string_kind_id")]
-            #[doc(alias = "get_string_value")]
+            #[doc(alias("get_string_value", "is_string"))]
             String(&'a str, &'a str),
             $($(#[$doc])* $plain,)*
         }

@@ -51,6 +51,7 @@ impl<'m> NamedAttribute<'m> {
 
     /// Its value, if that is a type, as for `byval`.
     #[doc(alias = "get_type_value")]
+    #[doc(alias = "is_type")]
     pub fn ty(&self) -> Option<Type<'m>> {
         self.ty
     }

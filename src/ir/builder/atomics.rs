@@ -11,6 +11,7 @@ use crate::{AtomicOrdering, Value, sys};
 coded_enum! {
     /// What [`Builder::atomic_rmw`] stores, given the old value and its operand.
     /// [`Builder::atomic_rmw`] has an example.
+    #[doc(alias = "AtomicRMWBinOp")]
     AtomicOp {
         /// The operand: an integer, a float or a pointer.
         Exchange = 0,

@@ -30,6 +30,7 @@ use crate::{Builder, Function, Instruction};
 /// assert_eq!(end.location(), None);
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "DILocation")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location<'m> {
     pub(super) node: Metadata<'m>,

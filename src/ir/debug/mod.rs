@@ -126,6 +126,7 @@ impl From<&UnitOptions> for UnitOptions {
 /// assert!(module.to_string().contains(r#"!DIGlobalVariable(name: "limit""#));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("DebugInfoBuilder", "DICompileUnit"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Unit<'m> {
     node: Metadata<'m>,
@@ -133,6 +134,7 @@ pub struct Unit<'m> {
 }
 
 /// A source file. [`Unit`] has an example.
+#[doc(alias = "DIFile")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct File<'m>(Metadata<'m>);
 
@@ -175,6 +177,7 @@ pub struct SourceName<'a, 'm> {
 /// assert!(module.to_string().contains(r#"!DINamespace(name: "io""#));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "DINamespace")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Namespace<'m>(Metadata<'m>);
 

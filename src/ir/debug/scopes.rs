@@ -32,6 +32,7 @@ use crate::{Block, Builder, Function, TypeKind, Value};
 /// assert_eq!((slot.source_position(), end.source_position()), (Some((3, 9)), None));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("DIScope", "DISubprogram", "DILexicalBlock"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scope<'m> {
     pub(super) node: Metadata<'m>,
@@ -42,6 +43,7 @@ pub struct Scope<'m> {
 }
 
 /// A local variable or parameter of the source. [`Scope`] has an example.
+#[doc(alias = "DILocalVariable")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable<'m> {
     pub(super) node: Metadata<'m>,

@@ -72,6 +72,7 @@ coded_enum! {
 /// assert!(node.set_members(&[]).is_err());
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("DIType", "DIBasicType", "DICompositeType", "DIDerivedType", "DISubroutineType"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceType<'m> {
     pub(super) node: Metadata<'m>,

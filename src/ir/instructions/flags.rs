@@ -23,6 +23,7 @@ use crate::sys;
 /// assert!(Instruction::try_from(sum)?.fast_math_flags().contains(FastMath::CONTRACT));
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias = "FastMathFlags")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FastMath(u8);
 

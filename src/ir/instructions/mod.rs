@@ -49,6 +49,7 @@ view!(Instruction, value: Value, as_instruction, "an instruction");
 macro_rules! opcodes {
     ($($variant:ident = $keyword:literal,)*) => {
         /// What an instruction does. It prints as its keyword. [`Instruction`] has an example.
+        #[doc(alias = "InstructionOpcode")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Opcode {
@@ -100,6 +101,7 @@ impl<'m> Value<'m> {
     /// The view of an instruction.
     #[doc(alias = "as_instruction_value")]
     #[doc(alias("is_instruction_value", "into_instruction_value"))]
+    #[doc(alias("instruction", "is_instruction", "unwrap_instruction", "expect_instruction"))]
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         let value = self.unconverted();
         matches!(value.class(), sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_PHI)

@@ -41,6 +41,7 @@ impl Module {
 
     /// The data layout, or an empty string.
     #[doc(alias = "get_data_layout")]
+    #[doc(alias = "as_str")]
     pub fn data_layout(&self) -> String {
         // SAFETY: the module is live.
         unsafe { sys::borrowed_string(sys::LLVMGetDataLayoutStr(self.raw())) }
@@ -50,6 +51,7 @@ impl Module {
     /// alignment from it. Accesses that were built earlier keep theirs, or get a lower one.
     ///
     /// Replacing one layout by another is refused if it would move anything in the module's memory.
+    #[doc(alias = "create")]
     #[track_caller]
     pub fn set_data_layout(&self, layout: &str) -> Result<()> {
         let current = self.data_layout();

@@ -56,6 +56,7 @@ use crate::{Pointers, version};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[doc(alias("Context", "print_to_string", "print_to_stderr"))]
+#[doc(alias("ContextRef", "get_context", "to_string"))]
 pub struct Module {
     state: NonNull<State>,
 }
@@ -113,7 +114,7 @@ impl Module {
     /// # Panics
     /// If the process holds another LLVM than the one this crate was built against.
     /// [`with_pointers`](Self::with_pointers) returns that as an error.
-    #[doc(alias = "create_module")]
+    #[doc(alias("create", "create_module"))]
     #[track_caller]
     pub fn new(name: &str) -> Self {
         match Self::with_pointers(name, Pointers::default()) {

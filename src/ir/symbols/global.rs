@@ -20,6 +20,7 @@ use crate::{Module, sys};
 /// assert_eq!(limit.to_string(), "@limit = internal constant i32 10");
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
+#[doc(alias("GlobalValue", "as_pointer_value"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Global<'m> {
     symbol: Symbol<'m>,
@@ -38,6 +39,7 @@ coded_enum! {
     /// assert_eq!(errno.thread_local(), Some(ThreadLocal::InitialExec));
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
+    #[doc(alias = "ThreadLocalMode")]
     ThreadLocal {
         /// Works wherever the variable and its users end up.
         GeneralDynamic = 1,

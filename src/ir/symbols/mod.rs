@@ -92,6 +92,7 @@ impl Linkage {
 
 coded_enum! {
     /// How a symbol is seen from outside its shared library. [`Symbol`] has an example.
+    #[doc(alias = "GlobalVisibility")]
     Visibility {
         /// Exported, and open to being overridden.
         Default = 0,
@@ -104,6 +105,7 @@ coded_enum! {
 
 coded_enum! {
     /// How a symbol crosses the boundary of a Windows DLL. [`Symbol`] has an example.
+    #[doc(alias = "DLLStorageClass")]
     DllStorage {
         /// It does not.
         Default = 0,
@@ -116,6 +118,7 @@ coded_enum! {
 
 coded_enum! {
     /// Which of several comdats of one name the linker keeps. [`Symbol`] has an example.
+    #[doc(alias = "ComdatSelectionKind")]
     ComdatKind {
         /// Any one.
         Any = 0,

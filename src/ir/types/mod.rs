@@ -3,6 +3,7 @@
 mod declarations;
 mod display;
 mod ids;
+mod kinds;
 mod make;
 mod nesting;
 mod table;
@@ -33,7 +34,8 @@ use crate::sys::{self, LLVMTypeRef};
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 #[doc(alias("IntType", "StructType", "FunctionType", "BasicTypeEnum", "AnyTypeEnum"))]
-#[doc(alias = "print_to_string")]
+#[doc(alias("FloatType", "PointerType", "ArrayType", "VectorType", "ScalableVectorType"))]
+#[doc(alias("VoidType", "BasicMetadataTypeEnum", "print_to_string"))]
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Type<'m> {

@@ -1,6 +1,8 @@
 //! Constants: folding, text, and reading them back.
 
-use llvm_compat::{Builder, FloatPredicate, IntPredicate, Reduction, Result, Type, Value};
+use llvm_compat::{
+    Builder, FloatPredicate, IntPredicate, Reduction, Result, Type, TypeKind, Value,
+};
 
 use super::Call;
 use crate::scene::{Scene, members_of, with_lanes_of};
@@ -37,6 +39,7 @@ fn fold<'m>(
 /// Reads it in every way, and makes it an initialiser or an operand.
 fn store<'m>(s: &Scene<'m>, constant: Value<'m>) -> Result<()> {
     _ = (constant.to_words(), constant.to_i128(), constant.to_address(), constant.is_poison());
+    _ = constant.require_kind(s.dice.pick(&[TypeKind::Int, TypeKind::Pointer, TypeKind::Other]));
     _ = constant.element(s.dice.number() as u32);
     if s.dice.flip() {
         s.m.add_global(&s.fresh_name(), constant.ty())?.set_initializer(constant)?;
