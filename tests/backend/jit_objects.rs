@@ -124,6 +124,21 @@ fn an_object_that_does_not_fit_is_refused() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn an_object_from_another_release_of_llvm_is_refused() -> Result<()> {
+    let jit = Jit::new()?;
+    let mut file = jit.compile(Module::new("empty"))?;
+    // The file ends in the object's length, a checksum and a mark. The release follows the object.
+    let sum_at = file.len() - 24;
+    let len = u64::from_le_bytes(file[sum_at - 8..sum_at].try_into().unwrap());
+    file[len as usize] = 13;
+    let step = |sum: u64, &byte| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let sum = file[..sum_at].iter().fold(0xcbf2_9ce4_8422_2325, step);
+    file[sum_at..sum_at + 8].copy_from_slice(&sum.to_le_bytes());
+    refusal(add(&jit, &file), ErrorKind::Unsupported, &["LLVM 13", "compile it again"]);
+    Ok(())
+}
+
 #[cfg(target_arch = "x86_64")]
 fn compile_foreign(part: u32, options: &[&str], output: &std::path::Path) {
     let mut compiler = machine::linker();

@@ -37,10 +37,11 @@ impl Jit {
 
     /// Adds an object file, which is then linked, run and removed like any module.
     ///
-    /// One from [`compile`](Self::compile) is refused if it has changed since, or if it may use
-    /// instructions that this JIT's CPU lacks. Any other must be position-independent code for this
-    /// machine, without native thread-locals or ifuncs; on AArch64 it needs the large code model
-    /// instead. It has no signatures, so its functions are found by [`address`](Self::address).
+    /// One from [`compile`](Self::compile) is refused if it has changed since, if another major
+    /// release of LLVM made it, or if it may use instructions that this JIT's CPU lacks. Any other
+    /// must be position-independent code for this machine, without native thread-locals or ifuncs;
+    /// on AArch64 it needs the large code model instead. It has no signatures, so its functions are
+    /// found by [`address`](Self::address).
     ///
     /// # Safety
     /// The file is as a compiler wrote it. LLVM's linker trusts it, so one that is damaged, unless the

@@ -6,8 +6,8 @@
 use super::prepare::Description;
 use super::routines::Routine;
 use super::signature::Signature;
-use crate::Target;
 use crate::error::{Result, fail};
+use crate::{Target, version};
 
 const MARK: &[u8] = b"llvm-compat JIT";
 /// It follows the mark. Objects of another version are refused.
@@ -61,6 +61,7 @@ fn checksum(bytes: &[u8]) -> u64 {
 pub(super) fn append(object: &mut Vec<u8>, description: &Description, target: &Target) {
     let len = object.len();
     let mut out = Writer(object);
+    out.number(version().major().into());
     for text in [target.cpu(), target.features(), &description.name] {
         out.bytes(text.as_bytes());
     }
@@ -90,8 +91,8 @@ pub(super) fn split<'a>(
     target: &Target,
 ) -> Result<(&'a [u8], Option<Description>)> {
     let marked = file.split_last().and_then(|(&last, rest)| Some((rest.strip_suffix(MARK)?, last)));
-    let Some((contents, version)) = marked else { return Ok((file, None)) };
-    if version != VERSION {
+    let Some((contents, format)) = marked else { return Ok((file, None)) };
+    if format != VERSION {
         fail!(Unsupported, "the object is from another version of llvm-compat; compile it again");
     }
     let read = || {
@@ -100,11 +101,16 @@ pub(super) fn split<'a>(
         let (rest, len) = checked.split_last_chunk()?;
         let (object, fields) = rest.split_at_checked(u64::from_le_bytes(*len).try_into().ok()?)?;
         let mut fields = Reader(fields);
-        Some((object, fields.text()?, fields.text()?, read_description(&mut fields)?))
+        let host = fields.number()?;
+        Some((object, host, fields.text()?, fields.text()?, read_description(&mut fields)?))
     };
-    let Some((object, cpu, features, description)) = read() else {
+    let Some((object, host, cpu, features, description)) = read() else {
         fail!(InvalidArgument, "the object is damaged: it has changed since the JIT compiled it");
     };
+    // Releases differ in how they pass and align types such as `half` and `i128`.
+    if host != u64::from(version().major()) {
+        fail!(Unsupported, "the object is from LLVM {host}, not {}; compile it again", version());
+    }
     if let Some(lack) = first_lack(cpu, features, target) {
         let name = &description.name;
         fail!(
