@@ -163,6 +163,19 @@ fn constants_and_declarations_arrive_whole() {
 }
 
 #[test]
+fn a_function_with_a_jump_table_has_a_valid_declaration() {
+    each_mode(|m| {
+        let source = Module::parse("define void @f() unnamed_addr jumptable cold { ret void }")?;
+        let own = m.import_function(source.find_function("f").unwrap())?;
+        assert_eq!(
+            own.attributes().named().iter().map(|it| it.name()).collect::<Vec<_>>(),
+            ["cold"]
+        );
+        m.verify()
+    });
+}
+
+#[test]
 fn parsed_modules_are_sources_too() {
     let text = "%big = type { i64, i64, i64 }  %0 = type { i8 }
         declare void @make(%big* sret(%big))  @anonymous = external global %0

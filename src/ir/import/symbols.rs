@@ -101,6 +101,10 @@ pub(super) fn declare<'m>(symbol: Symbol<'_>, types: &Made<'m>) -> Result<Symbol
         true => declare_function(symbol, &name, types),
         false => declare_variable(symbol, &name, ty),
     };
+    // It concerns the definition, and is not valid without that one's unnamed address.
+    if let Some(function) = own.as_function().filter(|it| it.attributes().has_named("jumptable")) {
+        function.attributes().remove_named("jumptable")?;
+    }
     if symbol.linkage() == Linkage::ExternalWeak {
         own.set(sys::LC_SYMBOL_LINKAGE, Linkage::ExternalWeak.code());
     }
