@@ -20,8 +20,6 @@ LLVMTypeRef lc_instruction_stated_type(LLVMValueRef instruction) {
 
 bool lc_operand_is_fixed(LLVMValueRef raw, uint32_t index) {
   const Instruction *instruction = unwrap<Instruction>(raw);
-  if (instruction->getOperand(index)->getType()->isTokenTy())
-    return true;
   if (auto *call = dyn_cast<CallBase>(instruction)) {
     if (index < call->arg_size())
       return call->paramHasAttr(index, Attribute::ImmArg) ||
@@ -34,7 +32,7 @@ bool lc_operand_is_fixed(LLVMValueRef raw, uint32_t index) {
   }
   if (isa<GetElementPtrInst>(instruction))
     return index > 0 && std::next(gep_type_begin(instruction), index - 1).isStruct();
-  return isa<LandingPadInst, CatchPadInst>(instruction);
+  return isa<LandingPadInst>(instruction);
 }
 
 // Calls `action` with the instruction as the first of the classes that it belongs to.

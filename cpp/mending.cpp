@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 // LLVM would ignore these too, but say so only on standard error.
 static void dropUnknownFeatures(const TargetMachine &machine, Module &module) {
@@ -56,8 +57,39 @@ static void freezeVolatileVectors(Module &module) {
     }
 }
 
+// A tag of the call that only passes can have a use for, or else an empty one.
+static StringRef findIdleBundle(const CallBase &call) {
+  static constexpr StringLiteral lowered[] = {
+      "cfguardtarget", "clang.arc.attachedcall", "convergencectrl", "deactivation-symbol", "deopt",
+      "funclet",       "kcfi",                   "preallocated",    "ptrauth"};
+  bool isStatepoint = call.getIntrinsicID() == Intrinsic::experimental_gc_statepoint;
+  for (unsigned i = 0; i < call.getNumOperandBundles(); ++i) {
+    StringRef tag = call.getOperandBundleAt(i).getTagName();
+    if (!is_contained(lowered, tag) && !(isStatepoint && tag.take_front(3) == "gc-"))
+      return tag;
+  }
+  return {};
+}
+
+// Older hosts ignore such a bundle, and newer ones give up on it. None looks at those of a plain
+// call of an intrinsic.
+static void dropIdleBundles(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if (!call || !call->hasOperandBundles() || isa<IntrinsicInst>(call))
+        continue;
+      for (StringRef tag = findIdleBundle(*call); !tag.empty(); tag = findIdleBundle(*call)) {
+        auto *bare = unwrap<CallBase>(lc_call_without_bundles(wrap(call), borrow(tag)));
+        call->eraseFromParent();
+        call = bare;
+      }
+    }
+}
+
 void mendForCodeGeneration(const TargetMachine &machine, Module &module) {
   dropUnknownFeatures(machine, module);
+  dropIdleBundles(module);
   if (compat::x86LoopsOnVolatileVectors && machine.getTargetTriple().isX86())
     freezeVolatileVectors(module);
 }

@@ -75,6 +75,9 @@ impl Module {
         if !assembly && target.triple().starts_with("nvptx") {
             fail!(Unsupported, "{} has no object files; use `emit_assembly`", target.triple());
         }
+        for function in self.functions().filter(|function| !function.is_declaration()) {
+            function.check_funclets()?;
+        }
         // SAFETY: the module is live.
         sys::attempt(ErrorKind::Unsupported, |error| unsafe {
             let triple = sys::lend(target.triple());

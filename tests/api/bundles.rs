@@ -1,7 +1,9 @@
 //! Tokens and operand bundles.
 
 use llvm_compat::ErrorKind::{InvalidArgument, TypeMismatch, Unsupported};
-use llvm_compat::{Attribute, Call, CallingConvention, Clause, Module, OptLevel, TailCall, Target};
+use llvm_compat::{
+    Attribute, Builder, Call, CallingConvention, Clause, Module, OptLevel, TailCall, Target,
+};
 
 use crate::harness::{assert_has, define, each_mode, probe};
 use crate::journeys::{copies, refuses};
@@ -29,7 +31,11 @@ fn a_token_is_no_ordinary_value() {
         let user =
             Call::try_from(b.intrinsic("llvm.call.preallocated.teardown", m.void(), &[setup])?)?;
         refuses(&m, InvalidArgument, "cannot be replaced", || setup.replace_uses_with(none));
-        refuses(&m, InvalidArgument, "part of its meaning", || user.set_operand(0, none));
+        refuses(&m, InvalidArgument, "cannot be replaced", || user.set_operand(0, none));
+        let other = b.insert(Call::try_from(setup)?.duplicate()?)?;
+        user.set_operand(0, other)?;
+        other.replace_uses_with(setup)?;
+        assert_eq!(user.args()?, [setup]);
         b.move_to(f.add_block("next"))?;
         refuses(&m, TypeMismatch, "token", || b.phi(token));
         Ok(())
@@ -68,6 +74,31 @@ fn a_call_with_a_bundle_is_otherwise_the_same() {
         assert_has(&call.to_string(), &["%result = notail call fastcc nonnull", "!mine"]);
         assert!(call.bundles()?.is_empty());
         p.sees(p.load(m.i32(), call)?, 5);
+        Ok(())
+    });
+}
+
+#[test]
+fn code_generation_ignores_a_tag_of_the_users_own() {
+    probe(|m, p| {
+        let (twice, b, [x]) = define("twice", m.i32(), [m.i32()])?;
+        b.ret(b.add(x, x)?)?;
+        twice.attributes().add(Attribute::NoInline)?;
+        let slot = p.local(m.constant(5))?;
+        let call = p.call(twice, &[m.constant(4)])?.with_bundle("mine", &[slot])?;
+        p.sees(call.with_bundle("other", &[])?.with_bundle("gc-transition", &[])?, 8);
+
+        let personality = m.variadic_fn_type(m.i32(), &[])?;
+        let routine = m.add_function("personality", personality)?;
+        Builder::at_end(routine.add_block("")).unreachable()?;
+        p.function()?.set_personality(routine)?;
+        let [done, pad] = p.blocks(["done", "pad"]);
+        let result = p.invoke(twice, &[m.constant(3)], done, pad)?.with_bundle("mine", &[slot])?;
+        p.move_to(pad)?;
+        p.landing_pad(m.struct_type(&[m.ptr(), m.i32()])?, &[Clause::Cleanup])?;
+        p.unreachable()?;
+        p.move_to(done)?;
+        p.sees(result, 6);
         Ok(())
     });
 }

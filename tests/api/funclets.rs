@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use llvm_compat::ErrorKind::{InvalidArgument, InvalidPosition, Unsupported, Verify};
-use llvm_compat::{Builder, Dialect, Function, Module, OptLevel, Pointers, Result, Target};
+use llvm_compat::{Builder, Dialect, Function, Module, Opcode, OptLevel, Pointers, Result, Target};
 
 use crate::harness::{assert_has, define, each_mode};
 use crate::journeys::{copies, refuses};
@@ -106,6 +106,54 @@ fn pads_compile_for_windows() {
         refuses(&m, Unsupported, "`token`", || m.export("3.7".parse::<Dialect>()?));
         Ok(())
     });
+}
+
+#[test]
+fn pads_can_be_edited() {
+    each_mode(|m| {
+        let (m, windows) = (Module::with_pointers("", m.pointers())?, Target::new(WINDOWS)?);
+        build_catcher(&m)?;
+        let f = m.find_function("catcher").unwrap();
+        let find = |opcode| {
+            f.blocks().flat_map(|block| block.instructions()).find(|it| it.opcode() == opcode)
+        };
+        let (cleanup, catch) = (find(Opcode::CleanupPad).unwrap(), find(Opcode::CatchPad).unwrap());
+        refuses(&m, InvalidArgument, "same sort", || cleanup.replace_uses_with(catch));
+        let heir = cleanup.duplicate()?;
+        cleanup.replace_uses_with(heir)?;
+        let next = cleanup.next().unwrap();
+        cleanup.erase()?;
+        Builder::before(next)?.insert(heir)?;
+
+        catch.set_operand(0, m.add_global("??_R0M@8", m.f32())?)?;
+        catch.set_operand(2, Builder::at_end(f.entry().unwrap()).entry_alloca(m.f32())?)?;
+        assert_has(&m.emit_assembly(&windows)?, &["??_R0M@8", "?dtor$"]);
+        catch.set_operand(1, f.param(0)?)?;
+        refuses(&m, Verify, "constant `i32` flags", || m.emit_object(&windows));
+        Ok(())
+    });
+}
+
+#[test]
+fn passes_may_inline_a_call_that_does_not_name_its_pad() -> Result<()> {
+    let mut m = Module::parse(
+        "@count = global i32 0  declare void @work()  declare i32 @__CxxFrameHandler3(...)
+        define internal void @destroy() { store volatile i32 7, i32* @count  ret void }
+        define void @f() personality i32 (...)* @__CxxFrameHandler3 {
+          invoke void @work() to label %done unwind label %cleanup
+        cleanup:
+          %pad = cleanuppad within none []
+          call void @destroy()
+          cleanupret from %pad unwind to caller
+        done:
+          ret void
+        }",
+    )?;
+    let windows = Target::new(WINDOWS)?;
+    refuses(&m, Verify, "call void @destroy()", || m.emit_object(&windows));
+    m.optimize(&windows, OptLevel::O2)?;
+    assert_has(&m.emit_assembly(&windows)?, &["$7, count"]);
+    Ok(())
 }
 
 #[test]

@@ -64,8 +64,8 @@ fn is_fixed_slot(value: Value<'_>) -> bool {
 ///
 /// An [`invoke`](Self::invoke) unwinds to a block that starts with a
 /// [`catch_switch`](Self::catch_switch) or a [`cleanup_pad`](Self::cleanup_pad). Each call within a
-/// pad says so with [`in_funclet`](Value::in_funclet). Passes and code generation refuse one that
-/// does not, since LLVM would drop it.
+/// pad says so with [`in_funclet`](Value::in_funclet). Code generation refuses one that does not,
+/// since LLVM would drop it.
 ///
 /// ```
 /// # use llvm_compat::*;
@@ -244,7 +244,7 @@ fn check_pad<'m>(value: Value<'m>, wanted: &[Opcode], role: &str) -> Result<Inst
 impl Function<'_> {
     /// Checks a valid definition for what code generation would drop from a funclet, or misread.
     #[track_caller]
-    pub(in crate::ir) fn check_funclets(self) -> Result<()> {
+    pub(crate) fn check_funclets(self) -> Result<()> {
         let Some(personality) = self.personality().map(|it| it.name()) else { return Ok(()) };
         let Some(&(name, fits, wanted)) = PERSONALITIES.iter().find(|it| it.0 == personality)
         else {

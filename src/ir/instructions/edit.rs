@@ -92,13 +92,7 @@ impl<'m> Value<'m> {
         if old == new {
             return Ok(());
         }
-        if old.ty().is_token() {
-            fail!(
-                InvalidArgument,
-                "{} stands for its instruction, and cannot be replaced",
-                old.describe()
-            );
-        }
+        old.check_token_heir(new)?;
         let mut users = old.users()?;
         if users.iter().any(|user| **user == new && user.as_phi().is_none()) {
             fail!(
@@ -122,6 +116,32 @@ impl<'m> Value<'m> {
         }
         if let Some(new) = new.shared_conversion(old.ty()) {
             old.hand_over_uses(new);
+        }
+        Ok(())
+    }
+
+    /// LLVM takes on trust what sort of instruction a token comes from, and that the indices of a
+    /// relocation fit its statepoint.
+    #[track_caller]
+    fn check_token_heir(self, new: Value<'m>) -> Result<()> {
+        if !self.ty().is_token() || self == new {
+            return Ok(());
+        }
+        let sort = |token: Value<'m>| {
+            let source = token.as_instruction()?;
+            let callee = source.as_call().and_then(Call::called_function);
+            let is_of_statepoint =
+                source.opcode() == Opcode::LandingPad || token.calls_intrinsic(STATEPOINT);
+            (!is_of_statepoint).then_some((source.opcode(), callee))
+        };
+        if sort(self).is_none() || sort(self) != sort(new) {
+            fail!(
+                InvalidArgument,
+                "{} cannot be replaced by {}: a token gives way only to one from the same sort of \
+                 pad or the same intrinsic, and never if it is a statepoint's",
+                self.describe(),
+                new.describe()
+            );
         }
         Ok(())
     }
@@ -171,6 +191,7 @@ impl<'m> Instruction<'m> {
         if self.operand_is_fixed(slot) {
             fail!(InvalidArgument, "{role} is part of its meaning; build a new instruction");
         }
+        self.operand_at(slot).check_token_heir(value)?;
         if self.is_lifetime_marker() && !value.is_alloca() {
             fail!(InvalidArgument, "{role} must be an `alloca`, and {} is not", value.describe());
         }

@@ -315,7 +315,6 @@ impl Module {
         self.check_intrinsics()?;
         for function in self.functions().filter(|function| !function.is_declaration()) {
             function.attributes().check_meanings()?;
-            function.check_funclets()?;
             function.prepare_coroutine()?;
         }
         Ok(())
