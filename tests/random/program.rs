@@ -56,6 +56,7 @@ pub fn run(seed: u64, settings: Settings) -> Result<()> {
 
     if dice.percent(2) {
         let found = BackEnd::find(target.back_end().name())?.expect("its back end is listed");
+        assert!(BackEnd::all()?.contains(&found));
         black_box((found.description(), found.writes_objects(), found.has_jit()));
         black_box(Target::normalize_triple(&triple[dice.below(triple.len())..]));
     }

@@ -91,7 +91,17 @@ fn locations(s: &Scene<'_>) -> Result<()> {
     let known = instruction.location().or(s.b.location()).unwrap_or(outermost.location(1, 1));
     let scope = known.call_site().unwrap_or(known).scope();
     let scope = scope.parent().unwrap_or(scope).in_file(unit(s)?.add_file("included.h")?)?;
-    _ = scope.file().path();
+    let (file, unit, ty) = (scope.file(), unit(s)?, source_type(s, 0)?);
+    _ = (file.path(), scope.node().as_raw(), ty.node());
+    _ = (file.as_raw(), unit.as_raw(), ty.as_raw(), scope.as_raw(), known.as_raw());
+    let parts = [
+        file.as_metadata(),
+        unit.as_metadata(),
+        ty.as_metadata(),
+        scope.as_metadata(),
+        known.as_metadata(),
+    ];
+    _ = s.dice.pick(&parts).as_debug_node();
     s.b.set_location(scope.location(known.line(), known.column()))?;
     match s.dice.flip() {
         true => instruction.set_location(known.scope().location(line(s), 1)),

@@ -62,6 +62,8 @@ fn duplicate(s: &Scene<'_>) -> Result<()> {
     let copy = instruction.duplicate()?;
     if Builder::before(instruction)?.insert(copy).is_err() {
         copy.erase()?;
+    } else if s.dice.percent(30) {
+        instruction.replace_uses_with(copy)?;
     }
     Ok(())
 }

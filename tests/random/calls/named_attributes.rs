@@ -64,7 +64,7 @@ fn bundle(s: &Scene<'_>) -> Result<()> {
         0 => vec![s.m.constant(1)],
         1 => vec![s.m.constant(0), s.value(s.m.i64())?],
         2 => vec![s.pointer()?],
-        3 => vec![s.m.token_none()],
+        3 => vec![s.m.token().zero().unwrap_or(s.m.token_none())],
         _ => s.dice.several::<_, Result<_>>(2, || s.any_value())?,
     };
     let mut call =
