@@ -215,6 +215,9 @@ fn a_failed_import_changes_nothing() {
             ["fine", "taken", "local"].map(|it| s.add_global(it, s.i32()).unwrap());
         local.set_linkage(Linkage::Internal)?;
         let (fast, _, []) = define("fast", s.void(), [])?;
+        let (narrow, _, [_]) = define("narrow", s.void(), [s.i8()])?;
+        narrow.param_attributes(0)?.add(Attribute::SignExtend)?;
+        m.add_function("narrow", m.fn_type(m.void(), &[m.i8()])?)?;
         let (_, _, [parameter]) = define("f", s.void(), [s.i8()])?;
 
         let before = m.to_string();
@@ -226,6 +229,7 @@ fn a_failed_import_changes_nothing() {
         assert_refused(m.import_type(ring), TypeMismatch, &["%ring", "itself"]);
         assert_refused(m.import_global(taken), DuplicateSymbol, &["taken", "i8*", "i32*"]);
         assert_refused(m.import_function(fast), DuplicateSymbol, &["conventions"]);
+        assert_refused(m.import_function(narrow), DuplicateSymbol, &["narrow", "signext"]);
         let both = s.const_struct(&[s.add_string("text"), fine.into(), Value::from(local)])?;
         assert_refused(m.import_constant(both), InvalidArgument, &["local", "source"]);
         assert_refused(m.import_constant(parameter), InvalidArgument, &["constant"]);

@@ -66,12 +66,42 @@ fn difference<'a>(own: Symbol<'a>, theirs: Symbol<'a>) -> Option<String> {
         "only one is thread-local".into()
     } else if matches!(conventions, [Some(own), Some(theirs)] if own != theirs) {
         "their calling conventions differ".into()
+    } else if let Some(name) =
+        function_of(own).zip(function_of(theirs)).and_then(passing_difference)
+    {
+        format!("they differ in `{name}`")
     } else if own.class() != theirs.class()
         && matches!(theirs.class(), sys::LC_VALUE_FUNCTION | sys::LC_VALUE_VARIABLE)
     {
         "it is an alias here".into()
     } else {
         return None;
+    })
+}
+
+/// An attribute by which two functions of one type take a parameter or give their result in
+/// different ways.
+fn passing_difference<'a>((own, theirs): (Function<'a>, Function<'a>)) -> Option<&'static str> {
+    const PASSING: [&str; 12] = [
+        "byref",
+        "byval",
+        "inalloca",
+        "inreg",
+        "nest",
+        "preallocated",
+        "signext",
+        "sret",
+        "swiftasync",
+        "swifterror",
+        "swiftself",
+        "zeroext",
+    ];
+    let places = |function: Function<'a>| {
+        let params = (0..function.params().len()).flat_map(move |at| function.param_attributes(at));
+        params.chain([function.result_attributes()])
+    };
+    places(own).zip(places(theirs)).find_map(|(own, theirs)| {
+        PASSING.into_iter().find(|name| own.has_named(name) != theirs.has_named(name))
     })
 }
 
