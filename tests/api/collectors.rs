@@ -219,6 +219,10 @@ fn a_statepoint_follows_its_callee_and_mistakes_are_refused() {
         refuses(&m, InvalidArgument, "multiple", || b.statepoint(plain.patch_bytes(3), work, &[]));
         let variadic = m.variadic_fn_type(m.void(), &[])?;
         refuses(&m, Unsupported, "variadic", || b.statepoint_indirect(plain, variadic, raw, &[]));
+        for result in [m.struct_type(&[m.i64(); 3])?, m.i64().array(9)?, m.f64().vector(16)?] {
+            let ty = m.fn_type(result, &[])?;
+            refuses(&m, Unsupported, "in memory", || b.statepoint_indirect(plain, ty, raw, &[]));
+        }
 
         let point = b.statepoint(plain.transition(&[raw]), work, &[])?;
         refuses(&m, TypeMismatch, "no result", || b.gc_result(point));

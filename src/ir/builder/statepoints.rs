@@ -316,6 +316,12 @@ fn check_target(
     if ty.is_variadic() {
         fail!(Unsupported, "a statepoint cannot call a variadic function, such as a `{ty}`");
     }
+    if let Some((result, ..)) = ty.signature().filter(|it| !is_returned_in_registers(it.0)) {
+        fail!(
+            Unsupported,
+            "a statepoint cannot give a `{result}`, which some targets return in memory"
+        );
+    }
     let Some(function) = function else {
         let convention = point.convention.unwrap_or(CallingConvention::C);
         return convention.check(ty).map(|()| convention);
@@ -336,6 +342,16 @@ fn check_target(
         }
     }
     Ok(function.calling_convention())
+}
+
+/// On every target that has statepoints.
+fn is_returned_in_registers(ty: Type<'_>) -> bool {
+    let is_word = |ty: &Type<'_>| match ty.kind() {
+        TypeKind::Int | TypeKind::Float => ty.bits().is_some_and(|bits| bits <= u64::BITS),
+        kind => matches!(kind, TypeKind::Pointer | TypeKind::Void),
+    };
+    ty.fields()
+        .map_or_else(|| is_word(&ty), |fields| fields.len() <= 2 && fields.iter().all(is_word))
 }
 
 /// The oldest back ends cannot record what they would have to widen or split.
