@@ -528,6 +528,15 @@ std::unique_ptr<Standard> makeInstrumentation([[maybe_unused]] LLVMContext &cont
 #endif
 }
 
+// `Os` or `Oz`. A host that lacks them is never asked.
+template <typename Level> Level sizeLevel([[maybe_unused]] bool isSmallest) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Level::O2;
+#else
+  return isSmallest ? Level::Oz : Level::Os;
+#endif
+}
+
 inline void emulateThreadLocals(TargetOptions &options) {
   options.EmulatedTLS = true;
 #if LLVM_VERSION_MAJOR <= 16

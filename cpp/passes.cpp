@@ -25,11 +25,43 @@ PipelineTuningOptions tuningOf(const LcPassOptions &options) {
   return tuning;
 }
 
+OptimizationLevel levelOf(StringRef name) {
+  if (name == "Os" || name == "Oz")
+    return compat::sizeLevel<OptimizationLevel>(name == "Oz");
+  if (name == "O1")
+    return OptimizationLevel::O1;
+  return name == "O2" ? OptimizationLevel::O2 : OptimizationLevel::O3;
+}
+
+// `tuned-default<O2>` and its like. Under their own names, LLVM's parser sets both vectorisers by
+// the level, whatever the options say.
+bool addTunedPipeline(PassBuilder &builder, StringRef text, ModulePassManager &passes) {
+  if (!text.consume_front("tuned-") || !text.consume_back(">"))
+    return false;
+  StringRef name = text.split('<').first;
+  OptimizationLevel level = levelOf(text.split('<').second);
+  if (name == "default")
+    passes.addPass(builder.buildPerModuleDefaultPipeline(level));
+  else if (name == "thinlto-pre-link")
+    passes.addPass(builder.buildThinLTOPreLinkDefaultPipeline(level));
+  else if (name == "thinlto")
+    passes.addPass(builder.buildThinLTODefaultPipeline(level, nullptr));
+  else if (name == "lto-pre-link")
+    passes.addPass(builder.buildLTOPreLinkDefaultPipeline(level));
+  else
+    passes.addPass(builder.buildLTODefaultPipeline(level, nullptr));
+  return true;
+}
+
 // Gives the reason if LLVM refuses the text.
 std::string runPipeline(TargetMachine *machine, Module &module, const LcPipeline &pipeline) {
   const LcPassOptions &options = pipeline.options;
   PassInstrumentationCallbacks callbacks;
   PassBuilder builder(machine, tuningOf(options), {}, &callbacks);
+  builder.registerPipelineParsingCallback(
+      [&](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        return addTunedPipeline(builder, name, passes);
+      });
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;

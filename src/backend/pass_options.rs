@@ -102,12 +102,17 @@ impl PassOptions {
         Self { licm_promotion_limit: Some(limit), ..self }
     }
 
+    pub(super) fn chooses_a_vectorizer(&self) -> bool {
+        self.loop_vectorization.is_some() || self.slp_vectorization.is_some()
+    }
+
     /// `vectorizes` is what the level of the pipeline asks for.
     pub(super) fn to_raw(&self, vectorizes: bool) -> sys::LcPassOptions {
+        let by_level = self.chooses_a_vectorizer().then_some(vectorizes);
         sys::LcPassOptions {
             verify_each: self.verify_each,
             log_passes: self.log_passes,
-            loop_vectorization: self.loop_vectorization.map_or(-1, i64::from),
+            loop_vectorization: self.loop_vectorization.or(by_level).map_or(-1, i64::from),
             loop_interleaving: self.loop_interleaving.map_or(-1, i64::from),
             loop_unrolling: self.loop_unrolling.map_or(-1, i64::from),
             slp_vectorization: self.slp_vectorization.unwrap_or(vectorizes).into(),

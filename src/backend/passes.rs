@@ -196,8 +196,9 @@ impl Module {
         }
         let chosen: Vec<_> = chosen.iter().map(|function| function.raw()).collect();
         let (mut conversions, stack) = (self.hidden_conversions(), self.stack_for_thread());
+        let tuned = options.chooses_a_vectorizer().then(|| pipeline::tuned(&spelled.text));
         let raw = sys::LcPipeline {
-            text: sys::lend(&spelled.text),
+            text: sys::lend(tuned.as_ref().unwrap_or(&spelled.text)),
             options: options.to_raw(pipeline::vectorizes(pipeline)),
             functions: if functions.is_some() { chosen.as_ptr() } else { null() },
             function_count: chosen.len(),

@@ -88,6 +88,20 @@ pub(super) fn vectorizes(pipeline: &str) -> bool {
     !["O0", "O1", "Oz"].iter().any(|level| has_level(pipeline, level))
 }
 
+/// A checked pipeline with the adaptor's names for the standard ones, which leave the vectorisers
+/// to the options.
+pub(super) fn tuned(pipeline: &str) -> String {
+    let rename = |part: &str| match part.split_once('<') {
+        Some((name, level))
+            if STANDARD.split(' ').any(|it| it == name) && !level.starts_with("O0") =>
+        {
+            format!("tuned-{part}")
+        }
+        _ => part.to_owned(),
+    };
+    pipeline.split_inclusive([',', '(']).map(rename).collect()
+}
+
 fn has_level(pipeline: &str, level: &str) -> bool {
     pipeline.split(['<', '>']).any(|params| params.trim() == level)
 }

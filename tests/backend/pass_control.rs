@@ -138,6 +138,50 @@ fn options_tune_a_standard_pipeline() -> Result<()> {
 }
 
 #[test]
+fn each_vectoriser_can_be_turned_on_and_off() -> Result<()> {
+    let in_a_loop = "define void @f(i32* noalias %p, i64 %n) {
+        entry: br label %loop
+        loop:
+          %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+          %at = getelementptr inbounds i32, i32* %p, i64 %i
+          %old = load i32, i32* %at  %new = add i32 %old, 7  store i32 %new, i32* %at
+          %next = add nuw i64 %i, 1  %more = icmp ult i64 %next, %n
+          br i1 %more, label %loop, label %end
+        end: ret void
+        }";
+    let step = |at| {
+        format!(
+            "%at{at} = getelementptr inbounds i32, i32* %p, i64 {at}  %old{at} = load i32, i32* %at{at}
+             %new{at} = add i32 %old{at}, 7  store i32 %new{at}, i32* %at{at}\n"
+        )
+    };
+    let steps: String = (0..4).map(step).collect();
+    let in_a_row = format!("define void @f(i32* %p) {{\n{steps}ret void\n}}");
+    let target = Target::new("x86_64-unknown-linux-gnu")?;
+    let stores = |text: &str, options: PassOptions| -> Result<usize> {
+        let mut module = parse(text, Pointers::default());
+        module.run_passes_with(&target, "default<O2>", &options.loop_unrolling(false))?;
+        Ok(module.to_string().matches("store <4 x i32>").count())
+    };
+    let singly = || PassOptions::new().loop_interleaving(false);
+    assert_eq!(stores(in_a_loop, singly().loop_vectorization(true))?, 1);
+    assert_eq!(stores(in_a_loop, singly().loop_vectorization(false))?, 0);
+    assert!(stores(in_a_loop, PassOptions::new().loop_interleaving(true))? > 1);
+    assert_eq!(stores(&in_a_row, PassOptions::new().slp_vectorization(true))?, 1);
+    assert_eq!(stores(&in_a_row, PassOptions::new().slp_vectorization(false))?, 0);
+
+    for pipeline in ["default<O1>", "globaldce,default<Oz>", "module(thinlto<O2>),lto<O3>"] {
+        for enabled in [false, true] {
+            let mut module = parse(&in_a_row, Pointers::default());
+            let options = PassOptions::new().slp_vectorization(enabled);
+            module.run_passes_with(&target, pipeline, &options)?;
+            assert_eq!(module.to_string().contains("<4 x i32>"), enabled, "{pipeline}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn llvms_own_options_hold_for_the_process() -> Result<()> {
     if !runs_alone("pass_control::llvms_own_options_hold_for_the_process") {
         return Ok(());
