@@ -130,7 +130,8 @@ impl<'m> Builder<'m> {
 
     /// Reads a value of this type.
     #[doc(alias = "build_load")]
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn load(&self, ty: Type<'m>, pointer: impl Into<Value<'m>>) -> Result<Value<'m>> {
         let pointer = pointer.into();

@@ -128,7 +128,8 @@ impl<'m> Builder<'m> {
 
     /// Goes on at the end of a block. The debug location stays unless the function changes.
     #[doc(alias = "position_at_end")]
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn move_to(&self, block: Block<'m>) -> Result<()> {
         if !std::ptr::eq(block.module(), self.module) {
