@@ -506,6 +506,7 @@ inline MCSubtargetInfo *createSubtarget(const Target &target, const Triple &trip
 constexpr bool aarch64PreservesAll = LLVM_VERSION_MAJOR >= 17;
 constexpr bool hasAddressConstraints = LLVM_VERSION_MAJOR >= 15;
 constexpr bool packsOddLanes = LLVM_VERSION_MAJOR >= 15;
+constexpr bool nvptxPacksBits = LLVM_VERSION_MAJOR >= 23;
 constexpr bool writesPcSections = LLVM_VERSION_MAJOR >= 16;
 constexpr bool moreHaveStackMaps = LLVM_VERSION_MAJOR >= 20; // RISC-V and LoongArch
 constexpr bool x86LoopsOnVolatileVectors = LLVM_VERSION_MAJOR >= 21;

@@ -82,6 +82,10 @@ static const char *faultOfInitializer(const Triple &triple, const DataLayout &la
     const Value *part = pending.pop_back_val();
     if (isWideAddress(part, triple, layout))
       return "an initialiser with an address in an integer that is wider than a pointer";
+    // Its back end writes whole bytes for each lane, past the end of its buffer.
+    if (triple.isNVPTX() && !compat::nvptxPacksBits && hasOddLanes(part, layout) &&
+        part->getType()->getScalarSizeInBits() % 8 != 0)
+      return "an initialiser with a vector of lanes such as `i1`, on this LLVM";
     if (!compat::packsOddLanes && hasOddLanes(part, layout))
       return "an initialiser with a vector of lanes such as `i1` or `i24`, on this LLVM";
     if (isa<ConstantAggregate>(part) && seen.insert(part).second)

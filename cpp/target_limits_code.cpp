@@ -70,6 +70,19 @@ static bool climbsTooManyFrames(const CallBase &call) {
          cast<ConstantInt>(call.getArgOperand(0))->getZExtValue() > mostFrames;
 }
 
+// Other back ends cannot select these, and NVPTX's tries for ever.
+static bool lacksHardwareLoop(const Triple &triple, const CallBase &call) {
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::set_loop_iterations:
+  case Intrinsic::start_loop_iterations:
+  case Intrinsic::test_set_loop_iterations:
+  case Intrinsic::test_start_loop_iterations:
+  case Intrinsic::loop_decrement:
+  case Intrinsic::loop_decrement_reg: return !triple.isARM() && !triple.isThumb() && !triple.isPPC();
+  default: return false;
+  }
+}
+
 // These personalities work with `catchpad` and `cleanuppad`.
 static bool mixesExceptionStyles(const Triple &triple, const Function &function) {
   const StringRef scoped[] = {"__CxxFrameHandler3", "__C_specific_handler", "_except_handler3",
@@ -177,6 +190,8 @@ const char *faultOfCode(const Triple &triple, const Function &function) {
       return convention;
     if (call && miscallsVariadic(triple, *call))
       return "a call of a variadic function with another type of result";
+    if (call && lacksHardwareLoop(triple, *call))
+      return "a hardware loop";
     if (call && climbsTooManyFrames(*call))
       return "an address from more than 1,024 frames up the stack";
     auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;

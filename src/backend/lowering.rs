@@ -95,9 +95,14 @@ fn keep_soft_floats_from_neon(module: &Module, target: &Target) -> Result<()> {
 
 fn soft_float_functions<'m>(module: &'m Module, target: &Target) -> Vec<Function<'m>> {
     const SOFT: &str = "+soft-float";
+    // The first Thumb has no instructions for floats, whatever features are asked for.
+    let lacks_floats = ["thumbv4", "thumbv5", "thumbv6m", "thumbv8m.base"]
+        .iter()
+        .any(|name| target.triple().starts_with(name));
     let is_soft = |function: &Function<'_>| {
         let attributes = function.attributes();
-        target.features().contains(SOFT)
+        lacks_floats
+            || target.features().contains(SOFT)
             || attributes.string("use-soft-float").is_some_and(|value| value == "true")
             || attributes.string("target-features").is_some_and(|list| list.contains(SOFT))
     };

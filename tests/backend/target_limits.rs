@@ -90,6 +90,41 @@ fn what_one_target_cannot_express_another_can() -> Result<()> {
 }
 
 #[test]
+fn nvptx_lacks_hardware_loops_and_vectors_of_bits_in_variables() -> Result<()> {
+    let target = Target::new("nvptx64-nvidia-cuda")?;
+    let count = "declare i1 @llvm.test.set.loop.iterations.i8(i8)
+        define i1 @g(i8 %n) { %any = call i1 @llvm.test.set.loop.iterations.i8(i8 %n) ret i1 %any }";
+    let bits = format!("@g = global <64 x i1> <{}i1 true>", "i1 false, ".repeat(63));
+    for pointers in modes() {
+        let ptx = parse(count, pointers).emit_assembly(&target);
+        refusal(ptx, ErrorKind::Unsupported, &["hardware loop", "`g`"]);
+        let ptx = parse(&bits, pointers).emit_assembly(&target);
+        match llvm_compat::version().major() {
+            23.. => assert!(ptx?.contains("{0, 0, 0, 0, 0, 0, 0, 128}")),
+            _ => _ = refusal(ptx, ErrorKind::Unsupported, &["`i1`", "`g`"]),
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_first_thumb_computes_vectors_of_floats_without_neon() -> Result<()> {
+    let text = "declare <4 x float> @llvm.fma.v4f32(<4 x float>, <4 x float>, <4 x float>)
+        define void @g(<4 x float>* %p) {
+          %x = load <4 x float>, <4 x float>* %p
+          %y = call <4 x float> @llvm.fma.v4f32(<4 x float> %x, <4 x float> %x, <4 x float> %x)
+          store <4 x float> %y, <4 x float>* %p
+          ret void
+        }";
+    let options = TargetOptions::new().features("+i8mm").opt_level(OptLevel::O0);
+    let target = Target::with_options("thumbv6m-none-eabi", &options)?;
+    for module in modes().map(|pointers| parse(text, pointers)) {
+        assert_eq!(module.emit_assembly(&target)?.matches("bl\tfmaf").count(), 4);
+    }
+    Ok(())
+}
+
+#[test]
 fn powerpc_lacks_two_constraints() -> Result<()> {
     let text =
         r#"define void @g(i8* %p) { call void asm "", "*X"(i8* elementtype(i8) %p) ret void }"#;
