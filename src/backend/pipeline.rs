@@ -92,9 +92,7 @@ pub(super) fn vectorizes(pipeline: &str) -> bool {
 /// to the options.
 pub(super) fn tuned(pipeline: &str) -> String {
     let rename = |part: &str| match part.split_once('<') {
-        Some((name, level))
-            if STANDARD.split(' ').any(|it| it == name) && !level.starts_with("O0") =>
-        {
+        Some((name, level)) if among(STANDARD, name) && !level.starts_with("O0") => {
             format!("tuned-{part}")
         }
         _ => part.to_owned(),

@@ -1,23 +1,12 @@
 //! Objects out of the JIT and into it.
 
-use std::cell::RefCell;
 use std::fs;
 
 use llvm_compat::{ErrorKind, Jit, JitModule, Module, Result, Target, TargetOptions};
 
+use crate::recording::{EVENTS, recording_jit};
 use crate::support::succeed;
 use crate::{alone, is_alone, machine, modes, parse, refusal, runs_alone};
-
-thread_local!(static EVENTS: RefCell<Vec<i32>> = const { RefCell::new(Vec::new()) });
-
-fn recording_jit() -> Result<Jit> {
-    extern "C" fn record(event: i32) {
-        EVENTS.with_borrow_mut(|events| events.push(event));
-    }
-    let jit = Jit::new()?;
-    jit.define_function("record", record as extern "C" fn(i32))?;
-    Ok(jit)
-}
 
 #[track_caller]
 fn add(jit: &Jit, object: &[u8]) -> Result<JitModule> {

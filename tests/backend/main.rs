@@ -20,6 +20,7 @@ mod pass_control;
 mod passes;
 mod process;
 mod programs;
+mod recording;
 mod remarks;
 mod routines;
 mod target_limits;

@@ -1,21 +1,9 @@
 //! Constructors, destructors, exit handlers and ifunc resolvers run only through `unsafe` calls.
 
-use std::cell::RefCell;
-
 use llvm_compat::{ErrorKind, Jit, Module, Result};
 
+use crate::recording::{EVENTS, recording_jit};
 use crate::{modes, parse, refusal};
-
-thread_local!(static EVENTS: RefCell<Vec<i32>> = const { RefCell::new(Vec::new()) });
-
-fn recording_jit() -> Result<Jit> {
-    extern "C" fn record(event: i32) {
-        EVENTS.with_borrow_mut(|events| events.push(event));
-    }
-    let jit = Jit::new()?;
-    jit.define_function("record", record as extern "C" fn(i32))?;
-    Ok(jit)
-}
 
 fn program() -> String {
     let routine =
