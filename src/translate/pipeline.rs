@@ -191,7 +191,7 @@ pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Re
         outcome => return outcome,
     };
     output.report.warn(format!(
-        "{}: the text can be from LLVM {} to {}, and which may matter to `{subject}`; it is read as {release}'s, unless you name the release (`--from`, or `Options::source`)",
+        "{}: the text can be from LLVM {} to {}, and the release may matter to `{subject}`; it is read as {release}'s, unless you name the release (`--from`, or `Options::source`)",
         name.unwrap_or(text::read::UNNAMED),
         releases.first,
         releases.last,

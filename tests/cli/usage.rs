@@ -10,7 +10,7 @@ use crate::support::{stdout, succeed};
 fn each_command_has_help_with_examples() {
     let scratch = Scratch::new();
     assert_mentions(&stdout(&mut scratch.command("--help")), &["Examples:", "convert", "status"]);
-    for command in ["info", "run", "convert", "completions"] {
+    for command in ["info", "run", "convert", "link", "shim", "completions"] {
         let help = stdout(scratch.command(command).arg("--help"));
         assert_mentions(&help, &[&format!("Examples:\n  llvm-compat {command}")]);
     }
@@ -35,7 +35,7 @@ fn bash_completes_the_dialects() {
 #[test]
 fn wrong_usage_has_status_2() {
     let scratch = Scratch::with_answer();
-    let mistakes: [(_, &[_]); 9] = [
+    let mistakes: [(_, &[_]); 15] = [
         ("", &["Usage:"]),
         ("convrt in.bc", &["'convert'"]),
         ("convert in.bc", &["--to <DIALECT>"]),
@@ -44,7 +44,13 @@ fn wrong_usage_has_status_2() {
         ("convert in.bc --to 7 --emit asm", &["bc, ll"]),
         ("convert in.bc --to 7 --pointers raw", &["typed, opaque"]),
         ("convert - --to 7 --signatures -", &["standard input cannot hold both"]),
+        ("convert in.bc --to llvm-7", &["write `7`"]),
+        ("convert in.bc --to LLVM14.0.6", &["write `14`"]),
+        ("convert in.bc out.bc --to 7", &["`--out-dir DIR`", "`-o`"]),
         ("run", &["<FILE>"]),
+        ("run in.bc notes.txt", &["put `--` before the program's arguments"]),
+        ("shim 18 cargo build", &["put `--` before the command"]),
+        ("link clang-14 main.o", &["put `--` before the command"]),
     ];
     for (arguments, parts) in mistakes {
         assert_fails(&mut scratch.command(arguments), 2, parts);

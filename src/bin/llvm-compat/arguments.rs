@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use llvm_compat::Pointers;
@@ -17,7 +17,7 @@ pub const PROGRAM: &str = "llvm-compat";
 /// Names the linker to run, where this program is called in a linker's place.
 const LINKER_VARIABLE: &str = "LLVM_COMPAT_LINKER";
 
-/// Builds pinned crates on any LLVM. Converts LLVM IR for older readers, describes it, and runs it.
+/// Runs programs that are pinned to one LLVM on another, and converts LLVM IR between releases.
 #[derive(Parser)]
 #[command(name = PROGRAM, version, after_help = "\
 Examples:
@@ -27,7 +27,8 @@ Examples:
   llvm-compat info app.bc
   llvm-compat run app.bc -- input.txt
 
-The exit status is 1 for a refusal and 2 for wrong usage.")]
+`llvm-compat COMMAND --help` describes each command. The exit status is 0 for success, 1 for an
+error and 2 for wrong usage.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -45,13 +46,31 @@ impl Arguments {
         if let Some(linker) = linker.filter(|_| !words.get(1).is_none_or(is_ours)) {
             words.splice(1..1, ["link".into(), "--".into(), linker]);
         }
-        Self::parse_from(words)
+        Self::try_parse_from(&words).unwrap_or_else(|error| with_tip(error, &words).exit())
     }
+}
+
+/// Adds a tip where the likely mistake is a forgotten `--`.
+fn with_tip(mut error: clap::Error, words: &[OsString]) -> clap::Error {
+    let tip = match words.get(1).and_then(|command| command.to_str()) {
+        Some("shim") => "put `--` before the command, as in `llvm-compat shim 18 -- cargo build`",
+        Some("link") => "put `--` before the command, as in `llvm-compat link -- clang-14 main.o`",
+        Some("run") => "put `--` before the program's arguments",
+        _ => return error,
+    };
+    let is_option = matches!(
+        error.get(ContextKind::InvalidArg),
+        Some(ContextValue::String(word)) if word.starts_with('-')
+    );
+    if error.kind() == ErrorKind::UnknownArgument && !is_option {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Describe the host LLVM, or a file's producer and pointer mode
+    /// Show which LLVM wrote a file, or which one this program was built with
     #[command(after_help = "\
 Examples:
   llvm-compat info
@@ -68,7 +87,7 @@ Examples:
 The exit status is the program's.")]
     Run(Run),
 
-    /// Write a module, an object or an archive for another release of LLVM, or for a tool built on one
+    /// Convert a module, an object or an archive for another release of LLVM
     #[command(after_help = "\
 Examples:
   llvm-compat convert app.bc --to 7 -o app-7.bc
@@ -79,21 +98,24 @@ Examples:
   llvm-compat convert old.bc --to 15 --pointers opaque --emit ll
   clang -c -emit-llvm app.c -o - | llvm-compat convert - --to 11 | llc-11
 
-What is dropped is reported on standard error. What the dialect cannot express is refused by name,
-with exit status 1, and the output file is then left as it was.")]
+A dialect is the IR that one release of LLVM, or one GPU toolchain, accepts. Whatever has to be dropped,
+such as an optimisation hint, is reported on standard error. If the dialect cannot express a construct
+that affects behaviour, the error names it and the output file is left as it was.")]
     Convert(Convert),
 
-    /// Run a link, after converting the inputs that are too new for its linker
+    /// Run a link command, after converting the inputs that are too new for its linker
     #[command(after_help = "\
 Examples:
   llvm-compat link -- clang-14 -flto=thin -fuse-ld=lld main.o -L. -lnew
+  make CC='llvm-compat link -- clang-14'
   LLVM_COMPAT_LINKER=clang-14 RUSTFLAGS='-Clinker-plugin-lto -Clinker=llvm-compat \\
     -Clink-self-contained=-linker -Clink-arg=-fuse-ld=lld' cargo build
 
-The inputs stay as they are; what is converted goes into a cache. The exit status is the linker's.")]
+Your files are not changed: the linker gets converted copies from a cache. The exit status is the
+linker's.")]
     Link(Link),
 
-    /// Make the installed LLVM answer as the release that a crate pins
+    /// Build or run a crate that is pinned to one LLVM on the LLVM that is installed
     #[command(after_help = "\
 Examples:
   llvm-compat shim -- cargo test
@@ -101,8 +123,12 @@ Examples:
   export LLVM_SYS_181_PREFIX=\"$(llvm-compat shim 18)\"
   llvm-compat shim 18 --report
 
-Without a command it prints the prefix. With one, the exit status is the command's.
-LLVM_COMPAT_VERSION or LLVM_COMPAT_PREFIX chooses the host.")]
+The guest is the release that the crate pins, and the host is the installed LLVM that stands in for
+it. LLVM_COMPAT_VERSION or LLVM_COMPAT_PREFIX chooses the host. The first use of a host compiles the
+shim, which needs the host's headers and a C++ compiler.
+
+The exit status is the command's. With no command, this prints the path of a folder that llvm-sys
+takes for an installation of the guest.")]
     Shim(Shim),
 
     /// Print a script that completes these commands in a shell
@@ -145,12 +171,13 @@ pub struct Convert {
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
 
-    /// The reader: 3.2 to 3.9, 4 to 23, a version such as 14.0.6, nvvm-legacy, nvvm-1, nvvm-2 or spir;
-    /// or a tool to ask, such as clang-14 or /usr/bin/ld.lld
+    /// What to write: an LLVM release (3.2 to 3.9, 4 to 23, or a version such as 14.0.6), nvvm-legacy,
+    /// nvvm-1, nvvm-2 or spir; or the tool that is to read it, such as clang-14 or /usr/bin/ld.lld
     #[arg(long, value_name = "DIALECT", value_parser = DialectParser, hide_possible_values = true)]
     pub to: Dialect,
 
-    /// The release that text was written for [default: the newest that it can be from]
+    /// The release that textual input comes from [default: the newest that fits, or 14 if its
+    /// pointers are typed]
     #[arg(long, value_name = "RELEASE", value_parser = DialectParser, hide_possible_values = true)]
     pub from: Option<Dialect>,
 
@@ -170,15 +197,17 @@ pub struct Convert {
     #[arg(long, value_name = "MODE", value_parser = one_of(POINTERS))]
     pub pointers: Option<Pointers>,
 
-    /// Give functions and globals the types of their namesakes in this typed module
+    /// Take the types of functions and globals, by name, from this module with typed pointers
     #[arg(long, value_name = "TYPED", value_hint = ValueHint::FilePath)]
     pub signatures: Option<PathBuf>,
 
-    /// What becomes of bitcode in an ELF object; `auto` removes it where no linker would use it
+    /// What to do with bitcode inside an ELF object; `auto` converts it if the dialect's linker
+    /// would use it, and removes it otherwise
     #[arg(long, value_name = "WHAT", default_value = "auto", value_parser = one_of(EMBEDDED))]
     pub embedded: Embedded,
 
-    /// The folder within which a thin archive's members must lie [default: this one, if the archive does]
+    /// The folder within which a thin archive's members must lie [default: the current folder, or the
+    /// archive's own if that is outside it]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub thin_root: Option<PathBuf>,
 
@@ -203,7 +232,7 @@ pub struct Link {
     #[command(flatten)]
     pub common: Common,
 
-    /// clang or lld, with its arguments
+    /// The linker or compiler driver, such as ld.lld or clang, with its arguments
     #[arg(last = true, required = true, value_name = "COMMAND", value_hint = ValueHint::CommandWithArguments)]
     pub command: Vec<OsString>,
 }
@@ -215,7 +244,7 @@ pub struct Common {
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
 
-    /// Let the intrinsics whose names start so through, for a fork of LLVM that has them
+    /// Keep unknown intrinsics whose names start with PREFIX, for a fork of LLVM that has them
     #[arg(long, value_name = "PREFIX")]
     pub vendor_intrinsics: Vec<String>,
 
@@ -223,19 +252,19 @@ pub struct Common {
     #[arg(long)]
     pub strip_debug: bool,
 
-    /// Refuse rather than drop anything
+    /// Fail rather than drop anything
     #[arg(long)]
     pub deny_loss: bool,
 
-    /// Refuse rather than drop something of these classes
+    /// Fail rather than drop something of these classes
     #[arg(long, value_name = "CLASS", value_delimiter = ',', value_parser = loss_class())]
     pub deny: Vec<LossClass>,
 
-    /// List each kind of dropped hint
+    /// List each kind of optimisation hint that is dropped
     #[arg(short, long, conflicts_with = "quiet")]
     pub verbose: bool,
 
-    /// Say nothing of what is dropped
+    /// Do not report what is dropped
     #[arg(short, long)]
     pub quiet: bool,
 }
@@ -254,7 +283,7 @@ impl Common {
 
 #[derive(Args)]
 pub struct Shim {
-    /// The major version that the crate pins [default: that of the Cargo project here]
+    /// The LLVM release that the crate pins, such as 18 [default: that of the Cargo project here]
     pub guest: Option<String>,
 
     /// List the functions that the host cannot carry out, and the known differences

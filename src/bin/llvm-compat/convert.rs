@@ -167,7 +167,9 @@ fn outputs_of(arguments: &Convert, format: Format) -> Result<Vec<PathBuf>> {
     let misuse = |message: String| Err(Failure::Usage(message));
     let Some(folder) = &arguments.out_dir else {
         if arguments.files.len() > 1 {
-            return misuse("several files need `--out-dir DIR`".to_owned());
+            return misuse(
+                "several inputs need `--out-dir DIR`; `-o` names the output of one".to_owned(),
+            );
         }
         if arguments.json && is_standard_stream(&arguments.output) {
             return misuse("`--json` takes standard output, so give `-o FILE`".to_owned());

@@ -7,7 +7,7 @@ use crate::failure::{Failure, Result};
 use crate::input::{Input, ReadByHost};
 
 const NO_HOST: &str =
-    "this llvm-compat was built without LLVM; install one with the feature `llvm`";
+    "this llvm-compat was built without LLVM; install it again without `--no-default-features`";
 
 pub fn facts() -> Vec<(&'static str, Value)> {
     vec![("llvm", Value::Null)]

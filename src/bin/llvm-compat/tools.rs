@@ -18,6 +18,12 @@ const BEFORE_VERSION: [&str; 5] =
 pub fn dialect_named(name: &OsStr) -> Result<Dialect, String> {
     let text = name.to_string_lossy();
     let is_tool_word = |word| TOOL_WORDS.split(' ').any(|known| known == word);
+    // `llvm-7` looks like a tool's name, but is a likelier slip for `7`.
+    if let Some(number) = text.to_ascii_lowercase().strip_prefix("llvm")
+        && let Ok(meant) = number.trim_start_matches(['-', ' ']).parse::<Dialect>()
+    {
+        return Err(format!("there is no dialect `{text}`; write `{meant}`"));
+    }
     match text.parse::<Dialect>() {
         Ok(dialect) if text.starts_with("xcode") || text.starts_with("apple") => {
             Ok(untested(dialect))
@@ -55,8 +61,8 @@ pub fn dialect_of(tool: &OsStr) -> Result<Dialect, String> {
         )
     } else {
         format!(
-            "`{name}` tells no version of LLVM; name lld, clang, llc or rustc, or a dialect, as in \
-             `--to 14`"
+            "`{name} --version` shows no version of LLVM; give the release, as in `--to 14`, or a \
+             tool such as lld, clang, llc or rustc"
         )
     })
 }
