@@ -1,8 +1,9 @@
-//! One safe API for LLVM 14 to 23 with typed or opaque pointers, and an IR translator for
-//! readers that stay on older releases.
+//! One safe API for LLVM 14 to 23 with typed or opaque pointers, and a translator that converts IR
+//! for other releases of LLVM, libNVVM and SPIR-V.
 //!
-//! The build script finds the installed LLVM, the *host*. The same source then builds and behaves
-//! alike on every host and in both [pointer modes](Pointers).
+//! The build script finds an installed LLVM, called the *host*, which needs its headers and a C++17
+//! compiler. The same source builds and behaves alike on every host, and with either
+//! [typed or opaque pointers](Pointers).
 //!
 //! | To | Start at |
 //! |---|---|
@@ -10,8 +11,11 @@
 //! | Optimise, or write objects | `Target`, `Module::optimize`, `Module::emit_object` |
 //! | Run it | `Jit` |
 //! | Write it for an older LLVM, libNVVM or SPIR-V | `Module::export`, or [`translate`] with no host |
+//! | Convert a static library for an older linker | [`translate`], with the feature `archives` |
+//! | Run your inkwell or llvm-sys code on another LLVM | The feature `shim-NN`, for the release that it pins |
 //!
-//! Without the default feature `llvm`, only [`translate`] is built.
+//! Without the default feature `llvm`, only [`translate`] is built, and neither LLVM nor C++ is
+//! needed. The manual is in the package's `docs` folder.
 //!
 //! ```
 //! # #[cfg(feature = "llvm")] {
@@ -65,6 +69,7 @@ pub use {
 #[doc = include_str!("../docs/editing.md")]
 #[doc = include_str!("../docs/runtimes.md")]
 #[doc = include_str!("../docs/constants.md")]
+#[doc = include_str!("../docs/converting.md")]
 #[doc = include_str!("../docs/debug-info.md")]
 #[doc = include_str!("../docs/failures.md")]
 #[doc = include_str!("../docs/modules.md")]

@@ -1,9 +1,9 @@
 //! Rewrites IR from one LLVM release for another, with no call into LLVM.
 //!
 //! [`convert`] takes the bitcode of LLVM 5 to 23 or the text of 3.2 to 23, with typed or opaque
-//! pointers, and writes it for any [`Dialect`]. It is safe Rust throughout, and safe on untrusted
-//! input. With the feature `archives`, `convert_archive` and `convert_object` do the same for what
-//! linkers take.
+//! pointers, and writes it in a [`Dialect`], which is the IR that one release or GPU toolchain
+//! accepts. It is safe Rust throughout, and safe on untrusted input. With the feature `archives`,
+//! `convert_archive` and `convert_object` do the same for static libraries and object files.
 //!
 //! ```no_run
 //! use llvm_compat::translate::{Dialect, convert};
