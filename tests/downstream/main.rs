@@ -8,6 +8,9 @@ mod support;
 
 mod dependents;
 mod embedding;
+mod jobs;
+mod manual;
+mod origins;
 mod packaging;
 mod project;
 mod scripts;
