@@ -111,8 +111,8 @@ impl Options {
         Self { pointers, ..self }
     }
 
-    /// Gives each function and global variable the type that its namesake has in this module,
-    /// as bitcode or text, which must have typed pointers. For readers that need the true pointees.
+    /// Gives each function and global variable the type that it has, by name, in this module. That is
+    /// bitcode or text with typed pointers. Use it for readers that need the true pointee types.
     ///
     /// ```
     /// # #[cfg(feature = "llvm")] {

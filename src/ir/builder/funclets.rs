@@ -87,7 +87,7 @@ fn is_fixed_slot(value: Value<'_>) -> bool {
 /// # Ok::<(), llvm_compat::Error>(())
 /// ```
 impl<'m> Builder<'m> {
-    /// Offers an exception to each handler in turn, and is all that its block holds but for phis.
+    /// Offers an exception to each handler in turn, and only phis may share its block.
     /// Each handler starts with a [`catch_pad`](Self::catch_pad). If none takes the exception, it goes
     /// on to `unwind`, or else to the caller. `parent` is the pad that all this lies within.
     #[track_caller]
