@@ -1,4 +1,4 @@
-//! A small program on inkwell alone, for `ci/build-times`.
+//! The program of `ci/build-times`, on inkwell.
 
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
