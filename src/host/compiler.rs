@@ -9,8 +9,8 @@ use super::platform::{Family, Platform};
 use super::problem::{Problem, Result};
 use super::{Environment, advice};
 
-/// Builder calls spend their time in LLVM's inline functions, so these are optimised in every
-/// profile, as LLVM itself is.
+/// Builder calls spend their time in LLVM's inline functions, so these are optimised as LLVM
+/// itself is.
 pub const OPT_LEVEL: u32 = 2;
 /// How much of a failing compiler's output to show.
 const MAX_OUTPUT_LINES: usize = 30;
