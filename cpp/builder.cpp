@@ -18,7 +18,7 @@ static constexpr Instruction::CastOps castOps[] = {
     Instruction::SIToFP,   Instruction::PtrToInt, Instruction::IntToPtr, Instruction::BitCast,
     Instruction::AddrSpaceCast};
 
-static inline uint32_t stateOf(const LcCursor *at) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE static uint32_t stateOf(const LcCursor *at) {
   const BasicBlock *block = unwrap(at->block);
   if (!block->getParent())
     return LC_CURSOR_ERASED;
@@ -44,9 +44,13 @@ bool lc_value_usable(LLVMValueRef value, LLVMValueRef function) {
   return usableIn(unwrap(value), unwrap(function));
 }
 
-bool lc_cursor_admits(const LcCursor *at, LLVMValueRef first, LLVMValueRef second) {
-  return stateOf(at) == LC_CURSOR_OK && (!first || usableIn(unwrap(first), unwrap(at->function))) &&
-         (!second || usableIn(unwrap(second), unwrap(at->function)));
+bool lc_cursor_admits(const LcCursor *at, LLVMValueRef operand) {
+  return usableIn(unwrap(operand), unwrap(at->function)) && stateOf(at) == LC_CURSOR_OK;
+}
+
+bool lc_cursor_admits_both(const LcCursor *at, LLVMValueRef first, LLVMValueRef second) {
+  return usableIn(unwrap(first), unwrap(at->function)) &&
+         usableIn(unwrap(second), unwrap(at->function)) && stateOf(at) == LC_CURSOR_OK;
 }
 
 bool lc_block_is_target(LLVMBasicBlockRef block, LLVMValueRef function) {
@@ -70,9 +74,15 @@ static inline LLVMValueRef located(const LcCursor *at, Instruction *instruction)
   return wrap(instruction);
 }
 
-static inline LLVMValueRef place(const LcCursor *at, Instruction *instruction) {
+// For the common instructions, where a call would show.
+LLVM_ATTRIBUTE_ALWAYS_INLINE static LLVMValueRef placeInline(const LcCursor *at,
+                                                             Instruction *instruction) {
   compat::insert(instruction, unwrap(at->block), positionOf(at));
   return located(at, instruction);
+}
+
+static LLVMValueRef place(const LcCursor *at, Instruction *instruction) {
+  return placeInline(at, instruction);
 }
 
 // For what must come before everything else in its block, debug records included.
@@ -92,7 +102,7 @@ LLVMValueRef lc_constant_cast(uint32_t cast, LLVMValueRef value, LLVMTypeRef to)
 }
 
 LLVMValueRef lc_build_binary(const LcCursor *at, uint32_t op, LLVMValueRef a, LLVMValueRef b) {
-  return place(at, BinaryOperator::Create(binaryOps[op], unwrap(a), unwrap(b)));
+  return placeInline(at, BinaryOperator::Create(binaryOps[op], unwrap(a), unwrap(b)));
 }
 
 LLVMValueRef lc_build_fneg(const LcCursor *at, LLVMValueRef value) {
@@ -131,22 +141,28 @@ LLVMValueRef lc_build_alloca(const LcCursor *at, LLVMTypeRef type, LLVMValueRef 
 
 LLVMValueRef lc_build_load(const LcCursor *at, LLVMTypeRef type, LLVMValueRef pointer,
                            uint32_t align) {
-  return place(at, new LoadInst(unwrap(type), unwrap(pointer), "", /*isVolatile=*/false,
-                                Align(align), AtomicOrdering::NotAtomic));
+  return placeInline(at, new LoadInst(unwrap(type), unwrap(pointer), "", /*isVolatile=*/false,
+                                      Align(align), AtomicOrdering::NotAtomic));
 }
 
 LLVMValueRef lc_build_store(const LcCursor *at, LLVMValueRef value, LLVMValueRef pointer,
                             uint32_t align) {
-  return place(at, new StoreInst(unwrap(value), unwrap(pointer), /*isVolatile=*/false, Align(align),
-                                 AtomicOrdering::NotAtomic));
+  return placeInline(at, new StoreInst(unwrap(value), unwrap(pointer), /*isVolatile=*/false,
+                                       Align(align), AtomicOrdering::NotAtomic));
 }
 
 LLVMValueRef lc_build_gep(const LcCursor *at, LLVMTypeRef type, LLVMValueRef pointer,
                           LcOperands indices, bool in_bounds) {
-  auto *gep = GetElementPtrInst::Create(unwrap(type), unwrap(pointer), unwrapAll(indices));
+  GetElementPtrInst *gep;
+  if (indices.len == 1 || indices.len == 2) {
+    Value *few[] = {unwrap(indices.data[0].value), unwrap(indices.data[indices.len - 1].value)};
+    gep = GetElementPtrInst::Create(unwrap(type), unwrap(pointer), {few, indices.len});
+  } else {
+    gep = GetElementPtrInst::Create(unwrap(type), unwrap(pointer), unwrapAll(indices));
+  }
   if (in_bounds)
     gep->setIsInBounds(true);
-  return place(at, gep);
+  return placeInline(at, gep);
 }
 
 LLVMValueRef lc_build_atomic_rmw(const LcCursor *at, uint32_t op, LLVMValueRef pointer,
@@ -216,7 +232,7 @@ LLVMValueRef lc_build_call(const LcCursor *at, LLVMTypeRef type, LLVMValueRef ca
   if (LLVM_UNLIKELY(caller->hasMetadata()) && !at->location)
     if (DISubprogram *scope = caller->getSubprogram())
       call->setDebugLoc(DILocation::get(caller->getContext(), 0, 0, scope));
-  return place(at, call);
+  return placeInline(at, call);
 }
 
 LLVMValueRef lc_build_landing_pad(const LcCursor *at, LLVMTypeRef type, bool cleanup,

@@ -3,7 +3,7 @@
 #ifndef LLVM_COMPAT_COMPAT_H
 #define LLVM_COMPAT_COMPAT_H
 
-#include "adaptor.h"
+#include "interface/attributes.h"
 
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"

@@ -22,9 +22,15 @@ pub fn build(
     // Cargo runs build scripts in the package's folder.
     let source_dir = Path::new("cpp");
     let mut files = Vec::new();
-    for path in places::entries(source_dir, "").iter().filter(|path| path.is_file()) {
-        let text = fs::read_to_string(path).map_err(|error| Problem::file("read", path, &error))?;
-        files.push((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), text));
+    for folder in ["", "interface/"] {
+        for path in places::entries(&source_dir.join(folder), "") {
+            if path.is_file() {
+                let text = fs::read_to_string(&path)
+                    .map_err(|error| Problem::file("read", &path, &error))?;
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                files.push((format!("{folder}{name}"), text));
+            }
+        }
     }
     let unit = Unit { name: "adaptor", files };
     let (object, warnings) = Cache::of_build(env)?.provide(&unit, install, compiler)?;

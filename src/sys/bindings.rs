@@ -543,7 +543,8 @@ unsafe extern "C" {
     pub fn lc_weak_dispose(weak: *mut LcWeak);
     pub fn lc_cursor_state(at: *const LcCursor) -> u32;
     pub fn lc_value_usable(value: LLVMValueRef, function: LLVMValueRef) -> bool;
-    pub fn lc_cursor_admits(at: *const LcCursor, first: LLVMValueRef, second: LLVMValueRef)
+    pub fn lc_cursor_admits(at: *const LcCursor, operand: LLVMValueRef) -> bool;
+    pub fn lc_cursor_admits_both(at: *const LcCursor, first: LLVMValueRef, second: LLVMValueRef)
     -> bool;
     pub fn lc_block_is_target(block: LLVMBasicBlockRef, function: LLVMValueRef) -> bool;
     pub fn lc_phi_try_add(phi: LLVMValueRef, value: LLVMValueRef, from: LLVMBasicBlockRef) -> bool;

@@ -12,7 +12,8 @@ macro_rules! embed {
 
 /// In the order of compilation.
 pub const FILES: &[(&str, &str)] = embed![
-    "adaptor.h",
+    "interface/base.h",
+    "interface/attributes.h",
     "compat.h",
     "shim/shim.h",
     "shim/attribute_names.h",

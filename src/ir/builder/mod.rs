@@ -206,10 +206,18 @@ impl<'m> Builder<'m> {
     /// For operands of this module.
     #[inline(always)]
     fn admits_own(&self, operands: &[Value<'m>]) -> bool {
-        let raw = |index: usize| operands.get(index).map_or(null_mut(), |operand| operand.raw());
+        let at = self.cursor();
         // SAFETY: what the cursor points to is live, and so are the operands.
-        let admits_first = unsafe { sys::lc_cursor_admits(self.cursor(), raw(0), raw(1)) };
-        admits_first && operands.iter().skip(2).all(|operand| self.is_usable(*operand))
+        unsafe {
+            match operands {
+                [] => sys::lc_cursor_state(at) == sys::LC_CURSOR_OK,
+                [only] => sys::lc_cursor_admits(at, only.raw()),
+                [first, second, rest @ ..] => {
+                    sys::lc_cursor_admits_both(at, first.raw(), second.raw())
+                        && rest.iter().all(|operand| self.is_usable(*operand))
+                }
+            }
+        }
     }
 
     /// Checks further operands, after [`admit`](Self::admit).
