@@ -8,6 +8,7 @@ use crate::translate::catalog::names::{assumption_releases, bundle_releases};
 use crate::translate::catalog::{ALLOCATION_KINDS, LossClass, Release};
 pub(crate) use crate::translate::catalog::{
     AttrForm, AttrKind, AttrPlaces, AttrTypes, EXCLUSIVE_ATTRIBUTES, ON_ONE_PARAMETER,
+    PASSING_ATTRIBUTES, Passing,
 };
 use crate::translate::dialect::{Dialect, Target};
 use crate::translate::model::{AttrSlot, Attribute, Module};

@@ -30,6 +30,18 @@ fn calling(name: &str, callee: &str) -> Module {
 }
 
 #[test]
+fn rust_cannot_call_with_a_parameter_that_is_passed_in_a_special_way() -> Result<()> {
+    for attribute in ["byref(i32)", "byval(i32)", "nest", "swiftasync", "swiftself"] {
+        let jit = Jit::new()?;
+        jit.add(module(&format!("define void @f(i32* {attribute} %x) {{ ret void }}")))?;
+        let refusal = jit.function::<extern "C" fn(*mut i32)>("f").err().map(|error| error.kind());
+        let expected = (attribute != "byref(i32)").then_some(ErrorKind::TypeMismatch);
+        assert_eq!(refusal, expected, "{attribute}");
+    }
+    Ok(())
+}
+
+#[test]
 fn lookup_checks_the_rust_type() -> Result<()> {
     let jit = Jit::new()?;
     jit.add(module(

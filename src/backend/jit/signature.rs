@@ -7,6 +7,7 @@ use super::JitFunction;
 use super::trailer::{Reader, Writer};
 use crate::error::{Result, fail};
 use crate::ir::Form;
+use crate::translate::named_attributes::Passing;
 use crate::{Attribute, Attributes, CallingConvention, Symbol, Type, sys};
 
 pub(super) use sealed::Scalar;
@@ -320,11 +321,9 @@ impl Signature {
 
 fn scalar(ty: Type<'_>, attributes: Option<Attributes<'_>>) -> Scalar {
     let has = |attribute| attributes.is_some_and(|all| all.has(attribute));
-    let special = ["byval", "sret", "inalloca", "inreg", "nest", "swiftself", "swifterror"];
+    let special = [Passing::InMemory, Passing::InRegister, Passing::Swift];
     match *ty.form() {
-        _ if attributes.is_some_and(|all| special.iter().any(|name| all.has_named(name))) => {
-            Scalar::Other
-        }
+        _ if attributes.is_some_and(|all| all.passed_as(&special).is_some()) => Scalar::Other,
         Form::Void => Scalar::Void,
         Form::Int(bits @ (1 | 8 | 16)) if has(Attribute::SignExtend) => {
             Scalar::Int { bits, signed: Some(true) }

@@ -15,7 +15,7 @@ use self::places::Place;
 use crate::error::{Result, fail};
 use crate::ir::{Type, Value};
 use crate::sys::{self, LcAttribute};
-use crate::translate::named_attributes::AttrKind;
+use crate::translate::named_attributes::{AttrKind, PASSING_ATTRIBUTES, Passing};
 
 /// The attributes at one place: a function or call as a whole, its result, or a parameter.
 ///
@@ -192,6 +192,12 @@ impl<'m> Attributes<'m> {
     /// Whether it has the attribute of this name on the oldest host, with any value.
     pub(crate) fn has_named(self, name: &str) -> bool {
         self.get(by_name(name)).is_some()
+    }
+
+    /// The name of an attribute that has the value passed in one of these ways.
+    pub(crate) fn passed_as(self, ways: &[Passing]) -> Option<&'static str> {
+        let has = |(kind, way): &&(AttrKind, _)| ways.contains(way) && self.has_named(kind.name());
+        PASSING_ATTRIBUTES.iter().find(has).map(|(kind, _)| kind.name())
     }
 
     /// Says what an argument of inline assembly points to. The argument does point to that.

@@ -5,6 +5,7 @@ use crate::error::{Result, fail};
 use crate::ir::instructions::call::{STATEPOINT, STATEPOINT_TARGET};
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
+use crate::translate::named_attributes::Passing;
 use crate::{Call, CallingConvention, Function, Instruction, Opcode, Type, TypeKind, Value, sys};
 
 /// The collectors that work with statepoints, and where their heap is.
@@ -335,9 +336,7 @@ fn check_target(
     }
     for index in 0..function.params().len() {
         let attributes = function.param_attributes(index)?;
-        let special =
-            ["byval", "sret", "inalloca", "preallocated", "swiftself", "swifterror", "swiftasync"];
-        if let Some(found) = special.into_iter().find(|special| attributes.has_named(special)) {
+        if let Some(found) = attributes.passed_as(&[Passing::InMemory, Passing::Swift]) {
             fail!(Unsupported, "a statepoint cannot pass the `{found}` parameter of `{name}`");
         }
     }

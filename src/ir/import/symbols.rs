@@ -7,6 +7,7 @@ use crate::ir::types::Form;
 use crate::ir::value::name_bytes;
 use crate::ir::{DllStorage, Function, Linkage, Symbol, Type};
 use crate::sys;
+use crate::translate::named_attributes::PASSING_ATTRIBUTES;
 
 /// Checks that the symbol can be declared, and adds the types that this needs.
 #[track_caller]
@@ -82,26 +83,13 @@ fn difference<'a>(own: Symbol<'a>, theirs: Symbol<'a>) -> Option<String> {
 /// An attribute by which two functions of one type take a parameter or give their result in
 /// different ways.
 fn passing_difference<'a>((own, theirs): (Function<'a>, Function<'a>)) -> Option<&'static str> {
-    const PASSING: [&str; 12] = [
-        "byref",
-        "byval",
-        "inalloca",
-        "inreg",
-        "nest",
-        "preallocated",
-        "signext",
-        "sret",
-        "swiftasync",
-        "swifterror",
-        "swiftself",
-        "zeroext",
-    ];
     let places = |function: Function<'a>| {
         let params = (0..function.params().len()).flat_map(move |at| function.param_attributes(at));
         params.chain([function.result_attributes()])
     };
     places(own).zip(places(theirs)).find_map(|(own, theirs)| {
-        PASSING.into_iter().find(|name| own.has_named(name) != theirs.has_named(name))
+        let mut names = PASSING_ATTRIBUTES.iter().map(|(kind, _)| kind.name());
+        names.find(|name| own.has_named(name) != theirs.has_named(name))
     })
 }
 

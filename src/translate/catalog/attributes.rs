@@ -262,6 +262,37 @@ impl AttrKind {
     }
 }
 
+/// How an attribute changes the way in which a parameter or a result is passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    /// A narrow integer fills its register.
+    Extended,
+    /// It takes another register than its place would give it.
+    InRegister,
+    /// It takes a register that Swift reserves.
+    Swift,
+    /// The pointer stands for memory that belongs to the call.
+    InMemory,
+    /// As a plain pointer, except to a kernel.
+    ByReference,
+}
+
+/// The attributes on which a caller and its callee must agree.
+pub(crate) const PASSING_ATTRIBUTES: &[(AttrKind, Passing)] = &[
+    (AttrKind::ByRef, Passing::ByReference),
+    (AttrKind::ByVal, Passing::InMemory),
+    (AttrKind::InAlloca, Passing::InMemory),
+    (AttrKind::InReg, Passing::InRegister),
+    (AttrKind::Nest, Passing::InRegister),
+    (AttrKind::Preallocated, Passing::InMemory),
+    (AttrKind::SignExt, Passing::Extended),
+    (AttrKind::SRet, Passing::InMemory),
+    (AttrKind::SwiftAsync, Passing::Swift),
+    (AttrKind::SwiftError, Passing::Swift),
+    (AttrKind::SwiftSelf, Passing::Swift),
+    (AttrKind::ZeroExt, Passing::Extended),
+];
+
 /// Groups of attributes of which one place can have only one.
 pub(crate) const EXCLUSIVE_ATTRIBUTES: &[&[AttrKind]] = {
     use AttrKind::*;
