@@ -46,6 +46,7 @@ mod error;
 mod installation;
 #[cfg(feature = "llvm")]
 mod ir;
+mod lean;
 mod pointers;
 #[cfg(feature = "llvm")]
 mod sys;

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use crate::error::{Result, fail};
+use crate::lean::{Append, Collect};
 use crate::{Builder, Function, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, sys};
 
 /// Values of up to so many scalars are left to the back end.
@@ -64,7 +65,7 @@ impl<'m> Lowering<'m> {
 
     #[track_caller]
     fn lower_function(&mut self, function: Function<'m>) -> Result<()> {
-        let all: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collect();
+        let all: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collected();
         let mut moved = Vec::new();
         for instruction in all {
             if self.lower_instruction(instruction)? {
@@ -177,7 +178,7 @@ impl<'m> Lowering<'m> {
         whole: Value<'m>,
     ) -> Result<Value<'m>> {
         let path = [0].into_iter().chain(access.member_indices().unwrap_or_default());
-        let indices: Vec<_> = path.map(|index| self.module.constant(index)).collect();
+        let indices: Vec<_> = path.map(|index| self.module.constant(index)).collected();
         b.gep(ty, whole, &indices)
     }
 
@@ -225,7 +226,7 @@ impl<'m> Lowering<'m> {
                 None => operand,
             });
         }
-        args.extend([module.constant(ty.size()?), module.constant(is_volatile)]);
+        args.push_all([module.constant(ty.size()?), module.constant(is_volatile)]);
         b.intrinsic(intrinsic, module.void(), &args).map(drop)
     }
 }

@@ -43,6 +43,7 @@ pub use types::{Encoding, Qualifier, SourceType};
 use super::{FlagBehavior, Global, Metadata, check_alignment, check_name, check_text};
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, LcDebugName};
 
 /// The choices for [`Module::add_debug_unit`].
@@ -331,7 +332,7 @@ impl Module {
         let nodes =
             self.named_metadata("llvm.dbg.cu").into_iter().filter_map(Metadata::as_debug_node);
         let units = nodes.filter(|node| node.tag() == Tag::UNIT);
-        units.filter_map(|unit| Some(Unit { node: unit.0, file: unit.file()? })).collect()
+        units.filter_map(|unit| Some(Unit { node: unit.0, file: unit.file()? })).collected()
     }
 
     #[track_caller]
@@ -354,7 +355,7 @@ impl Module {
     pub(super) fn list_debug_globals(&self) {
         let unlisted = self.state().unlisted_debug_globals.take();
         for run in unlisted.chunk_by(|a, b| a.0 == b.0) {
-            let globals: Vec<LLVMMetadataRef> = run.iter().map(|&(_, global)| global).collect();
+            let globals: Vec<LLVMMetadataRef> = run.iter().map(|&(_, global)| global).collected();
             // SAFETY: they are a unit and descriptions of variables, which are never freed early.
             unsafe { sys::lc_debug_unit_add_globals(run[0].0, globals.as_ptr(), globals.len()) }
         }

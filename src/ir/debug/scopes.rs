@@ -5,6 +5,7 @@ use std::ptr::null_mut;
 use super::{File, Location, Node, SourceName, SourceType, Unit};
 use crate::error::{Result, fail};
 use crate::ir::Metadata;
+use crate::lean::Collect;
 use crate::sys::{self, debuginfo};
 use crate::{Block, Builder, Function, TypeKind, Value};
 
@@ -303,7 +304,7 @@ impl<'m> Builder<'m> {
                 address.ty()
             );
         }
-        let operations: Vec<_> = steps.iter().flat_map(|step| step.operations()).collect();
+        let operations: Vec<_> = steps.iter().flat_map(|step| step.operations()).collected();
         self.place_variable(variable, address, true, &operations)
     }
 

@@ -8,6 +8,7 @@ use crate::error::{Result, fail};
 use crate::ir::constants::read::Expression;
 use crate::ir::types::Scalar;
 use crate::ir::{Global, Linkage, Symbol, Type, Value};
+use crate::lean::{Append, Collect};
 use crate::sys::{self, LLVMValueRef};
 
 /// How a constant is made again.
@@ -55,12 +56,12 @@ impl<'s> Constants<'s> {
                 Recipe::Declaration(symbol) => symbols::gather(symbol, types)?,
                 Recipe::Copy(global) => {
                     types.add(global.value_type())?;
-                    initializers.extend(global.initializer().map(|contents| (contents, None)));
+                    initializers.push_all(global.initializer().map(|contents| (contents, None)));
                 }
                 _ => {}
             }
             pending.push((constant, Some((recipe, operands.clone()))));
-            pending.extend(operands.into_iter().rev().map(|operand| (operand, None)));
+            pending.push_all(operands.into_iter().rev().map(|operand| (operand, None)));
         }
         types.add(root.ty())?;
         Ok(Self { root, ordered })
@@ -78,7 +79,7 @@ impl<'s> Constants<'s> {
         }
         for (constant, recipe, operands) in &self.ordered {
             let ty = types.of(constant.ty());
-            let operands: Vec<_> = operands.iter().map(|operand| made[&operand.raw()]).collect();
+            let operands: Vec<_> = operands.iter().map(|operand| made[&operand.raw()]).collected();
             let own = match *recipe {
                 Recipe::Zero if ty.is_token() => module.token_none(),
                 Recipe::Zero => ty.zero()?,

@@ -6,6 +6,7 @@ use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::Type;
 use crate::ir::types::{Form, Kept};
+use crate::lean::{Append, Collect};
 
 /// What earlier imports from one module gave, so that the next need not walk those types again.
 #[derive(Default)]
@@ -52,9 +53,9 @@ impl<'s, 'm> Types<'s, 'm> {
             } else if !known.contains_key(&ty.identity()) && self.seen.insert(ty.identity()) {
                 check_alone(ty, self.module)?;
                 pending.push((ty, true));
-                pending.extend(ty.form().parts().into_iter().map(|part| (part, false)));
+                pending.push_all(ty.form().parts().into_iter().map(|part| (part, false)));
                 if ty.name().is_some() {
-                    fields.extend(ty.fields().into_iter().flatten().map(|&field| (field, false)));
+                    fields.push_all(ty.fields().into_iter().flatten().map(|&field| (field, false)));
                 }
             }
         }
@@ -86,7 +87,7 @@ impl<'s, 'm> Types<'s, 'm> {
             }
         }
         for (own, ty, fields) in bodies {
-            let fields: Vec<_> = fields.iter().map(|&field| made.of(field)).collect();
+            let fields: Vec<_> = fields.iter().map(|&field| made.of(field)).collected();
             own.set_checked_body(&fields, ty.is_packed());
         }
         Ok(made)

@@ -24,6 +24,7 @@ use std::fmt;
 use crate::error::{Result, fail};
 use crate::ir::value::{class_of, view};
 use crate::ir::{Block, FloatPredicate, IntPredicate, Type, Value};
+use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef};
 
 /// An instruction. As a [`Value`] it is its result.
@@ -202,7 +203,7 @@ impl<'m> Instruction<'m> {
             .operand_slots()
             .into_iter()
             .map(|slot| self.operand_at(slot).unconverted())
-            .collect())
+            .collected())
     }
 
     /// The type that it states beside its operands: what an `alloca` makes room for, a GEP steps
@@ -266,7 +267,7 @@ impl<'m> Instruction<'m> {
                 .filter(|&slot| {
                     !matches!(class(slot), sys::LC_VALUE_BLOCK | sys::LC_VALUE_METADATA)
                 })
-                .collect()
+                .collected()
         }
     }
 

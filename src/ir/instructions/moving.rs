@@ -6,6 +6,7 @@ use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::ir::value::class_of;
 use crate::ir::{Block, Instruction, Opcode, Value};
+use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
 impl Instruction<'_> {
@@ -53,7 +54,7 @@ impl Instruction<'_> {
         // SAFETY: the instruction is live and in a block, whose list is read at once.
         let later = unsafe { sys::list(self.raw(), sys::LLVMGetNextInstruction) }.skip(1);
         let converts_it = |&raw: &LLVMValueRef| module.value_from(raw) == *self;
-        later.take_while(is_passed).filter(converts_it).collect()
+        later.take_while(is_passed).filter(converts_it).collected()
     }
 }
 
@@ -131,7 +132,7 @@ impl<'m> Block<'m> {
             Value::unconverted(module.value_from(raw)).class() == sys::LC_VALUE_ARGUMENT
         };
         let hidden = old.raw_instructions().take_while(|&raw| !module.shows(raw));
-        let conversions: Vec<_> = hidden.filter(converts_param).collect();
+        let conversions: Vec<_> = hidden.filter(converts_param).collected();
         let before = self.raw_instructions().next().unwrap_or(null_mut());
         move_conversions(&conversions, LcCursor { before, ..self.cursor_at_end() });
         module.state().indexes.borrow_mut().entry_allocas.remove(&self.raw_function());

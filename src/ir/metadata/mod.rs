@@ -13,6 +13,7 @@ use std::hash::{Hash, Hasher};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Instruction, Symbol, Value, check_name, coded_enum};
+use crate::lean::{Collect, Sort};
 use crate::sys::{self, LLVMMetadataRef};
 
 /// A string, a constant or a node of metadata.
@@ -98,7 +99,7 @@ impl<'m> Metadata<'m> {
         (self.class() == sys::LC_METADATA_TUPLE).then(|| unsafe {
             (0..sys::lc_tuple_len(self.raw))
                 .map(|index| self.module.metadata_from(sys::lc_tuple_get(self.raw, index)))
-                .collect()
+                .collected()
         })
     }
 
@@ -173,7 +174,7 @@ impl Module {
         for element in elements {
             element.check_of(self)?;
         }
-        Ok(elements.iter().map(|element| element.raw).collect())
+        Ok(elements.iter().map(|element| element.raw).collected())
     }
 
     /// Each element is null, or live and of this module.
@@ -214,7 +215,7 @@ impl Module {
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'_>> {
         // SAFETY: the module is live.
         let get = |index| unsafe { sys::lc_named_metadata_get(self.raw(), sys::lend(name), index) };
-        (0..).map_while(|index| self.metadata_from(get(index))).collect()
+        (0..).map_while(|index| self.metadata_from(get(index))).collected()
     }
 
     /// Adds a module flag, such as `"PIC Level"`, that the module does not have yet.
@@ -262,7 +263,7 @@ impl Module {
             let [_, key, value] = Metadata::elements(flag)?.try_into().ok()?;
             Some((key?.as_string()?, value?))
         };
-        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(named).collect()
+        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(named).collected()
     }
 
     /// The value of a module flag.
@@ -338,7 +339,7 @@ impl<'m> Value<'m> {
                 all.push((kind, Metadata::known(node, self.module())));
             }
         }
-        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.order_by(|a, b| a.0.cmp(&b.0));
         all
     }
 

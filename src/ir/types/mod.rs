@@ -17,6 +17,7 @@ pub(crate) use table::{Form, Kept, Scalar, TypeTable};
 
 use crate::Module;
 use crate::error::{Result, fail};
+use crate::lean::Collect;
 use crate::sys::{self, LLVMTypeRef};
 
 /// A type of one [`Module`].
@@ -187,7 +188,7 @@ impl<'m> Type<'m> {
             return None;
         }
         let fields = self.module().read_fields(self.raw());
-        Some(self.data.body.get_or_init(|| fields.iter().map(|field| field.keep()).collect()))
+        Some(self.data.body.get_or_init(|| fields.iter().map(|field| field.keep()).collected()))
     }
 
     /// For a named struct.

@@ -1,6 +1,6 @@
 //! Linking a module together with all that it needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Added, Binding, Code, Definition, Name, Symbols};
 use crate::backend::jit::loader::Placed;
@@ -9,6 +9,7 @@ use crate::backend::jit::tools::DebuggerEntry;
 use crate::backend::jit::unwinding::Frames;
 use crate::backend::jit::{JitModule, exit, runtime};
 use crate::error::{Error, Result, fail};
+use crate::lean::Collect;
 
 /// A module that is linked, with the address of each of its parts.
 struct Link {
@@ -38,7 +39,7 @@ impl Symbols {
         for (Link { id, addresses, frames, shown }, allocation) in
             links.into_iter().zip(allocations)
         {
-            for name in self.modules[&id].needs().cloned().collect::<Vec<_>>() {
+            for name in self.modules[&id].needs().cloned().collected::<Vec<_>>() {
                 self.change_users(&name, |users| users.insert(id));
             }
             // SAFETY: the tables are linked, and `remove` hands their memory over.
@@ -55,14 +56,15 @@ impl Symbols {
     fn load(
         &mut self,
         ids: &BTreeSet<JitModule>,
-        from_process: &BTreeMap<Name, usize>,
+        from_process: &HashMap<Name, usize>,
         allocations: &mut Vec<Allocation>,
     ) -> Result<Vec<Link>> {
         let blame = |id, error: Error| {
             let name = &self.modules[id].description.name;
             error.context(format_args!("the JIT cannot link module `{name}`"))
         };
-        let mut placed = BTreeMap::new();
+        // In the order of their ids.
+        let mut placed = Vec::new();
         for id in ids {
             let Added { parts, code: Code::Object(object), .. } = &self.modules[id] else {
                 continue;
@@ -72,12 +74,14 @@ impl Symbols {
             // SAFETY: the parts are those of the object.
             let outcome = unsafe { Placed::new(object, is_own, &mut self.memory) };
             let (object, allocation) = outcome.map_err(|error| blame(id, error))?;
-            placed.insert(id, object);
+            placed.push((id, object));
             allocations.push(allocation);
         }
         let address_of = |name: &Name| match self.definitions.get(name) {
             Some(&Definition::Module(id, index)) => {
-                self.linked_address(id, index).unwrap_or_else(|| placed[&id].addresses[index])
+                self.linked_address(id, index).unwrap_or_else(|| {
+                    placed[placed.partition_point(|(other, _)| **other < id)].1.addresses[index]
+                })
             }
             Some(&Definition::Host(address, _) | &Definition::Process(address)) => address,
             None => from_process[name],
@@ -91,7 +95,7 @@ impl Symbols {
                 Binding::Null => 0,
                 Binding::Handle => allocation.code().start,
             });
-            all.push(addresses.collect::<Vec<_>>());
+            all.push(addresses.collected::<Vec<_>>());
         }
         let mut links = Vec::new();
         for (((id, object), addresses), allocation) in placed.into_iter().zip(all).zip(allocations)
@@ -112,9 +116,9 @@ impl Symbols {
     /// Finds the modules that one needs, directly or through others, and that are not linked yet.
     /// Also gives what they take from the process.
     #[track_caller]
-    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, BTreeMap<Name, usize>)> {
+    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, HashMap<Name, usize>)> {
         let (mut pending, mut reached) = (vec![first], BTreeSet::new());
-        let mut from_process = BTreeMap::new();
+        let mut from_process = HashMap::new();
         while let Some(id) = pending.pop() {
             let module = &self.modules[&id];
             if matches!(module.code, Code::Linked { .. }) || !reached.insert(id) {

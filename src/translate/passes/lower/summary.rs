@@ -1,6 +1,7 @@
 //! Makes a module fit to be summarised for link-time optimisation, or drops its summary.
 
 use crate::error::Result;
+use crate::lean::Collect;
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{FastMap, GlobalId, GlobalKind, Module, Value};
 use crate::translate::options::Format;
@@ -49,7 +50,7 @@ fn put_ifuncs_last(module: &mut Module) -> Result<()> {
     if all.iter().skip_while(|id| !is_ifunc(id)).all(is_ifunc) {
         return Ok(());
     }
-    let ifuncs: Vec<_> = all.into_iter().filter(is_ifunc).collect();
+    let ifuncs: Vec<_> = all.into_iter().filter(is_ifunc).collected();
     let mut moved: FastMap<Value, Value> = FastMap::default();
     for old in ifuncs {
         let copy = module.globals[old].clone();

@@ -6,6 +6,7 @@
 
 use super::kernels::{has_grid_constant, is_kernel};
 use crate::error::Result;
+use crate::lean::Collect;
 use crate::translate::catalog::AttrKind;
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
@@ -45,7 +46,7 @@ pub(crate) fn pass_as_values(module: &mut Module, target: &Target, format: Forma
 
 fn find(module: &mut Module, target: &Target, list: AttrListId) -> Vec<ByValue> {
     let mut found = Vec::new();
-    for (slot, _) in module.attributes.slots(list).collect::<Vec<_>>() {
+    for (slot, _) in module.attributes.slots(list).collected::<Vec<_>>() {
         let (AttrSlot::Param(index), Some(&Attribute::Type(_, pointee))) =
             (slot, module.attributes.find(list, slot, AttrKind::ByVal))
         else {

@@ -3,6 +3,7 @@
 
 use super::space;
 use crate::error::{Result, fail};
+use crate::lean::{Append, Collect};
 use crate::translate::catalog::{AttrKind, AttrPlaces};
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, Call, CastOp, Op, Predicate, TypeId, Value,
@@ -101,7 +102,7 @@ fn emit(
         constraints.push(if is_immediate { 'n' } else { constraint }.to_string());
         inputs.push(b.reinterpret(argument, ty));
     }
-    constraints.extend(manner.is_ordered.then(|| "~{memory}".to_owned()));
+    constraints.push_all(manner.is_ordered.then(|| "~{memory}".to_owned()));
 
     let returned = match held[..] {
         [] => TypeId::VOID,
@@ -116,7 +117,7 @@ fn emit(
         let part = if held.len() == 1 { value } else { b.extract_value(value, &[at]) };
         b.reinterpret(part, ty)
     };
-    let parts: Vec<_> = (0..).zip(&outputs).map(part).collect();
+    let parts: Vec<_> = (0..).zip(&outputs).map(part).collected();
     Ok(if outputs == [result] { parts[0] } else { b.record(result, &parts) })
 }
 
@@ -127,7 +128,7 @@ fn call(
     arguments: &[Value],
     is_ordered: bool,
 ) -> Value {
-    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collect();
+    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collected();
     let function_type = b.module.types.function(result, &params, false);
     let callee =
         b.module.inline_asm(function_type, text.as_bytes(), constraints.as_bytes(), is_ordered);
@@ -137,7 +138,7 @@ fn call(
         false => Some(AttrKind::ReadNone),
     };
     let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, |set| {
-        set.extend([AttrKind::NoUnwind].into_iter().chain(effect).map(Attribute::Flag));
+        set.push_all([AttrKind::NoUnwind].into_iter().chain(effect).map(Attribute::Flag));
     });
     let call = Call { attributes, ..Call::new(function_type) };
     b.emit_call(call, result, &[&[callee], arguments].concat())

@@ -3,6 +3,7 @@
 use super::kernels::is_kernel;
 use super::{space, spaces};
 use crate::error::Result;
+use crate::lean::Collect;
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     BinaryOp, CastOp, ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op,
@@ -89,7 +90,7 @@ pub(crate) fn keep_described_whole(module: &mut Module) {
             && global.attachments.iter().any(|attachment| Some(attachment.kind) == debug)
     };
     let mut used: Vec<Value> =
-        module.live_globals().filter(|it| may_split(it.1)).map(|(id, _)| id.into()).collect();
+        module.live_globals().filter(|it| may_split(it.1)).map(|(id, _)| id.into()).collected();
     if used.is_empty() {
         return;
     }
@@ -113,7 +114,7 @@ pub(crate) fn keep_described_whole(module: &mut Module) {
 
 /// Whether each global, by its index, is defined or used.
 pub(super) fn needed_globals(module: &Module) -> Vec<bool> {
-    let mut needed: Vec<_> = module.globals.iter().map(|(_, it)| !it.is_declaration()).collect();
+    let mut needed: Vec<_> = module.globals.iter().map(|(_, it)| !it.is_declaration()).collected();
     let mut note =
         |value: Value| value.as_global().into_iter().for_each(|id| needed[id.index()] = true);
     module

@@ -4,6 +4,7 @@
 use super::widths::odd_width;
 use super::{refusal, space};
 use crate::error::Result;
+use crate::lean::Append;
 use crate::translate::catalog::ids;
 use crate::translate::model::{
     Body, CastOp, ConstKind, FastSet, FloatKind, Global, GlobalKind, InstId, Module, Op, Ordering,
@@ -140,7 +141,7 @@ impl Subset<'_> {
             if is_lacking {
                 return Err(refusal(&format!("the type `{}`", types.display(ty))));
             }
-            waiting.extend(types[ty].parts());
+            waiting.push_all(types[ty].parts());
         }
         Ok(())
     }

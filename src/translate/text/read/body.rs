@@ -4,6 +4,7 @@ use super::Parser;
 use super::lexer::Token;
 use super::symbols::{Name, SymbolId, Symbols};
 use crate::error::{Result, fail};
+use crate::lean::Collect;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
     Arg, Attachment, Block, BlockId, Body, Call, CallId, ConstKind, FastMap, Flags, Function,
@@ -79,7 +80,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One without a name takes the next number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn define_local(
         &mut self,
         name: Option<Name<'a>>,
@@ -115,7 +116,7 @@ impl<'a> Parser<'a> {
         Ok(hint)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn value(&mut self, ty: TypeId) -> Result<Value> {
         match self.token() {
             Token::Local | Token::LocalNumber if ty != TypeId::LABEL => self.local(ty),
@@ -147,7 +148,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an instruction, which starts at `at`, of the operands from `start` on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn create(
         &mut self,
         at: usize,
@@ -194,8 +195,8 @@ impl<'a> Parser<'a> {
             }
         }
         let mut body = std::mem::take(&mut open.body);
-        body.layout = body.blocks.ids().collect();
-        body.order_pool = (0..count).map(InstId::new).collect();
+        body.layout = body.blocks.ids().collected();
+        body.order_pool = (0..count).map(InstId::new).collected();
         // Room for the casts that retyping adds.
         let spare = count / 6;
         *body.insts.items_mut() = take_items(&mut open.insts, spare);

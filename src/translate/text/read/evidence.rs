@@ -4,6 +4,7 @@
 //! releases would have printed the text so. People and generators mix those, so each counts only
 //! if some release remains.
 
+use crate::lean::Collect;
 use crate::translate::catalog::{Field, NodeKind, Release, Releases, Triple, data_layouts};
 use crate::translate::dialect::{Capability, Row};
 use crate::translate::model::{FastSet, Module, TypeId, fitting_signatures};
@@ -30,7 +31,7 @@ impl Evidence {
         self.newest_construct
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has(&mut self, row: impl Row) {
         self.is_within(row.releases(), row.description());
     }
@@ -41,7 +42,7 @@ impl Evidence {
         self.ends_before(row.releases().first);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_within(&mut self, releases: Releases, construct: &'static str) {
         if releases.first > self.oldest {
             (self.oldest, self.newest_construct) = (releases.first, construct);
@@ -49,7 +50,7 @@ impl Evidence {
         self.is_printed_by(releases);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_printed_by(&mut self, releases: Releases) {
         if releases.last < Release::NEWEST_READ
             && let Some(next) = releases.last.next()
@@ -80,7 +81,7 @@ impl Evidence {
             metadata.ids().filter(|&id| metadata.kind_of(id) == Some(NodeKind::Subprogram));
         let lists: FastSet<_> = subprograms
             .filter_map(|id| metadata.field(id, Field::RetainedNodes).reference())
-            .collect();
+            .collected();
         for kind in lists
             .into_iter()
             .flat_map(|list| metadata.references(list))
@@ -110,9 +111,9 @@ impl Evidence {
     }
 
     pub fn releases(&self, module: &Module) -> Releases {
-        let mut left: Vec<_> = Release::all().filter(|&release| release >= self.oldest).collect();
+        let mut left: Vec<_> = Release::all().filter(|&release| release >= self.oldest).collected();
         let mut narrow = |fits: &dyn Fn(Release) -> bool| {
-            let fitting: Vec<_> = left.iter().copied().filter(|&release| fits(release)).collect();
+            let fitting: Vec<_> = left.iter().copied().filter(|&release| fits(release)).collected();
             if !fitting.is_empty() {
                 left = fitting;
             }

@@ -4,6 +4,7 @@
 use super::Parser;
 use super::lexer::Token;
 use crate::error::Result;
+use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, LossClass, Triple};
 use crate::translate::dialect::{Capability, Syntax, expression_releases};
 use crate::translate::model::{
@@ -194,7 +195,7 @@ impl Parser<'_> {
             for index in 0..count {
                 let member =
                     if index == changed.into() { Some(new) } else { self.member(whole, index) };
-                self.operands.extend(member);
+                self.operands.push_all(member);
             }
             new = self.aggregate_of_stack(at, ty, start)?;
         }
@@ -202,7 +203,7 @@ impl Parser<'_> {
     }
 
     fn operation(&mut self, open: &Open, mut op: Op, operands: &[Value]) -> Result<Value> {
-        let types: Vec<_> = operands.iter().map(|&it| self.module.type_of_constant(it)).collect();
+        let types: Vec<_> = operands.iter().map(|&it| self.module.type_of_constant(it)).collected();
         let ty = match op {
             Op::Cast(_) => open.ty.unwrap_or(TypeId::VOID),
             Op::Gep { source } => {
