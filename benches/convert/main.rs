@@ -1,5 +1,5 @@
-//! Measures `llvm-compat convert` as a whole process, and the library, beside `opt` reading and writing the same
-//! bitcode, and then how its cost grows with the input.
+//! Measures conversion through the library beside `opt` reading and writing the same bitcode, then on
+//! two threads and on a small kernel, and then how its cost grows with the input.
 //!
 //! ```sh
 //! cargo bench --no-default-features --features cli --bench convert
@@ -12,19 +12,20 @@
 mod support;
 
 mod cost;
+mod kernel;
 mod library;
 mod shapes;
 mod text;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use self::corpus::{CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G, RUSTC_LTO, Source};
+use self::corpus::{CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G, Program, RUSTC_LTO, Source};
 use self::cost::{Cost, least_costs};
 use self::support::{corpus, succeed, tool};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 fn main() {
     let peer: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -37,13 +38,15 @@ fn main() {
     }
     if peer != ["--growth"] {
         compare(&peer, scratch.path());
+        share(scratch.path());
+        kernel::measure(scratch.path());
     }
     scale(scratch.path());
 }
 
 fn convert(input: &Path, output: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-compat"));
-    command.arg("convert").arg(input).args(["--to", "7", "--quiet", "-o"]).arg(output);
+    let mut command = library::command(input, output, "7", 1);
+    command.stdout(Stdio::null());
     command
 }
 
@@ -72,32 +75,52 @@ fn file_size(path: &Path) -> f64 {
     fs::metadata(path).unwrap().len() as f64
 }
 
+fn programs() -> Vec<Program> {
+    let mut programs =
+        [CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G].map(|by| Source::Sqlite.by(by)).to_vec();
+    programs.extend([Source::Threads.by(RUSTC_LTO), Source::Templates.by(CLANG_22_O0)]);
+    programs
+}
+
 fn compare(peer: &[String], scratch: &Path) {
-    let sqlite = [CLANG_22_O0, CLANG_22_O2, CLANG_22_O2_G].map(|by| Source::Sqlite.by(by));
     let (ours, theirs) = (scratch.join("ours.bc"), scratch.join("theirs.bc"));
-    println!(
-        "| Input | convert | opt | Time | Memory | opt, no use lists | Time | Size | Library | Time | Other |"
-    );
-    println!("|---|---|---|---|---|---|---|---|---|---|---|");
-    for program in sqlite.into_iter().chain([Source::Threads.by(RUSTC_LTO)]) {
+    println!("| Input | convert | opt | Time | Memory | opt, no use lists | Time | Size | Other |");
+    println!("|---|---|---|---|---|---|---|---|---|");
+    for program in programs() {
         let input = program.path();
         let newest = || opt("llvm-22", &input, &theirs);
         let mut commands = vec![convert(&input, &ours), newest(), without_use_lists(newest())];
-        commands.push(library::command(&input, &theirs));
         commands.extend(other(peer, &input, &theirs));
         let costs = least_costs(&mut commands, ROUNDS);
-        let [convert, plain, lean, library] = [0, 1, 2, 3].map(|index| costs[index]);
+        let [convert, plain, lean] = [0, 1, 2].map(|index| costs[index]);
         succeed(&mut without_use_lists(opt("llvm-7", &ours, &theirs)));
         println!(
-            "| {program}, {:.1} MB | {convert} | {plain} | {:.2} | {:.2} | {lean} | {:.2} | {:.2} | {library} | {:.2} | {} |",
+            "| {program}, {:.1} MB | {convert} | {plain} | {:.2} | {:.2} | {lean} | {:.2} | {:.2} | {} |",
             file_size(&input) / 1e6,
             convert.seconds / plain.seconds,
             convert.bytes / plain.bytes,
             convert.seconds / lean.seconds,
             file_size(&ours) / file_size(&theirs),
-            library.seconds / plain.seconds,
-            costs.get(4).map(Cost::to_string).unwrap_or_default(),
+            costs.get(3).map(Cost::to_string).unwrap_or_default(),
         );
+    }
+}
+
+/// This needs two idle cores.
+fn share(scratch: &Path) {
+    let outputs = ["one.bc", "two.bc"].map(|name| scratch.join(name));
+    println!("\n| Input | One thread | Two threads | Speed-up |\n|---|---|---|---|");
+    for program in programs() {
+        let (input, mut least) = (program.path(), [f64::MAX; 2]);
+        for _ in 0..ROUNDS {
+            for (index, least) in least.iter_mut().enumerate() {
+                let mut command = library::command(&input, &outputs[index], "7", 1 + index);
+                *least = least.min(library::elapsed(&mut command));
+            }
+        }
+        assert!(fs::read(&outputs[0]).unwrap() == fs::read(&outputs[1]).unwrap());
+        let [one, two] = least.map(|seconds| seconds * 1e3);
+        println!("| {program} | {one:.1} ms | {two:.1} ms | {:.2} |", one / two);
     }
 }
 

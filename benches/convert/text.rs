@@ -10,7 +10,11 @@ use crate::{ROUNDS, file_size, shapes};
 
 fn convert(input: &Path, output: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_llvm-compat"));
-    command.arg("convert").arg(input).args(["--to", "22", "--quiet", "-o"]).arg(output);
+    command
+        .arg("convert")
+        .arg(input)
+        .args(["--to", "22", "--quiet", "--jobs", "1", "-o"])
+        .arg(output);
     command
 }
 

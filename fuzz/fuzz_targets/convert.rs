@@ -23,6 +23,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if switch(4) && switch(5) {
         options = options.signatures(bytes);
     }
+    if switch(6) && switch(7) {
+        options = internals::on_threads(options, 2);
+    }
     let output = match internals::convert_checked(bytes, &options) {
         Ok(output) => output,
         Err(error) => {

@@ -6,9 +6,10 @@ use crate::translate::bitcode::read::{FileInfo, check_kind, is_bitcode, read as 
 use crate::translate::catalog::{Release, Releases, conventions};
 use crate::translate::declared::Declarations;
 use crate::translate::model::{ConstKind, FloatKind, Module, Type};
-use crate::translate::report::{LossClass, Report};
+use crate::translate::report::LossClass;
 use crate::translate::rewrite::{Losses, drop_misfit_attributes, strip_debug_info};
 use crate::translate::text::read::{Parsed, UNNAMED, decode, pointees_of, read as read_text};
+use crate::translate::threads::Threads;
 use crate::translate::verify::{self, Findings};
 
 /// What the user says of text. Bitcode needs neither.
@@ -36,12 +37,15 @@ pub(crate) struct Doubt {
 
 /// What LLVM would mend is mended.
 pub(crate) fn load(bytes: &[u8], origin: Origin) -> Result<Input> {
+    load_on(Threads::default(), bytes, origin)
+}
+
+pub(crate) fn load_on(threads: Threads, bytes: &[u8], origin: Origin) -> Result<Input> {
     if !is_bitcode(bytes) {
-        return load_text(bytes, origin);
+        return load_text(bytes, origin, threads);
     }
-    let mut report = Report::default();
-    let module = read_bitcode(bytes, &mut report)?;
-    let findings = check(&module)?;
+    let (module, report) = read_bitcode(bytes, threads)?;
+    let findings = check(&module, threads)?;
     mend(module, report.into(), findings)
 }
 
@@ -83,7 +87,7 @@ fn parse(bytes: &[u8], origin: Origin) -> Result<Parsed> {
     parsed
 }
 
-fn load_text(bytes: &[u8], origin: Origin) -> Result<Input> {
+fn load_text(bytes: &[u8], origin: Origin, threads: Threads) -> Result<Input> {
     let Parsed {
         mut module,
         report,
@@ -99,7 +103,7 @@ fn load_text(bytes: &[u8], origin: Origin) -> Result<Input> {
         strip_debug_info(&mut module);
         losses.add_named_as(LossClass::DebugInfo, "debug info in a form from before LLVM 4", 1);
     }
-    let mut checked = check(&module);
+    let mut checked = check(&module, threads);
     let is_clean = checked.as_ref().is_ok_and(|findings| findings.broken_debug_info.is_none());
     if origin.release.is_none() && !is_clean {
         match check_as_older(&mut module, releases.until(release)) {
@@ -119,8 +123,8 @@ fn load_text(bytes: &[u8], origin: Origin) -> Result<Input> {
     Ok(Input { declarations, doubt, ..mend(module, losses, findings)? })
 }
 
-fn check(module: &Module) -> Result<Findings> {
-    verify::check_input(module).map_err(|error| match error.kind() {
+fn check(module: &Module, threads: Threads) -> Result<Findings> {
+    verify::check_input(module, threads).map_err(|error| match error.kind() {
         ErrorKind::LimitExceeded => error,
         _ => error.context("the input is not valid IR").with_kind(ErrorKind::Parse),
     })
@@ -132,8 +136,9 @@ fn check_as_older(module: &mut Module, releases: Releases) -> Option<(Release, F
         Release::all().filter(|&it| releases.contains(it) && it < releases.last).collect();
     let mut check_as = |&release: &Release| {
         module.set_source(release);
-        let findings =
-            check(module).ok().filter(|findings| findings.broken_debug_info.is_none())?;
+        let findings = check(module, Threads::default())
+            .ok()
+            .filter(|findings| findings.broken_debug_info.is_none())?;
         Some((release, findings))
     };
     // Most such text is wrong in every release, which the oldest shows at once.

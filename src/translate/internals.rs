@@ -12,6 +12,7 @@ use crate::translate::catalog::Release;
 use crate::translate::dialect::{Dialect, Syntax, Target};
 use crate::translate::report::Report;
 use crate::translate::rewrite::Losses;
+use crate::translate::threads::Threads;
 
 /// Reads and checks a module.
 pub fn read(bitcode: &[u8]) -> Result<()> {
@@ -53,6 +54,17 @@ pub fn convert_checked(bitcode: &[u8], options: impl Into<Options>) -> Result<Ou
             .and_then(Findings::deny)
             .map_err(|error| pipeline::our_fault(error, &format!("`{pass}`")))
     })
+}
+
+/// Has so many threads work on a module, however small it is.
+pub fn on_threads(mut options: Options, count: usize) -> Options {
+    options.threads = Threads::exactly(count);
+    options
+}
+
+/// Whether so many threads read the bitcode without leaving it to one.
+pub fn is_read_on_threads(bitcode: &[u8], count: usize) -> bool {
+    super::bitcode::read::can_be_shared(bitcode, Threads::exactly(count))
 }
 
 /// The module after a pass, as the text of the newest release.

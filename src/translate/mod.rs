@@ -44,6 +44,7 @@ mod readers;
 mod report;
 mod rewrite;
 mod text;
+mod threads;
 mod verify;
 
 use std::panic::Location;

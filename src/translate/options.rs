@@ -10,6 +10,7 @@ use crate::translate::declared::Declarations;
 use crate::translate::dialect::BFloats;
 use crate::translate::dialect::Dialect;
 use crate::translate::report::{Loss, LossClass, Report};
+use crate::translate::threads::Threads;
 
 /// The encoding of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +50,7 @@ pub struct Options {
     pub(crate) strip_debug: bool,
     /// Set if the output goes straight to the code generator of the release that wrote the input.
     pub(crate) back_end: Option<BFloats>,
+    pub(crate) threads: Threads,
     deny_loss: bool,
     denied: Vec<LossClass>,
 }
@@ -74,6 +76,7 @@ impl Options {
             vendor_prefixes: Vec::new(),
             strip_debug: false,
             back_end: None,
+            threads: Threads::default(),
             deny_loss: false,
             denied: Vec::new(),
         }
@@ -170,6 +173,20 @@ impl Options {
         self
     }
 
+    /// Lets up to this many threads, the caller's among them, work on one large module. The output
+    /// is the same for any number. By default no thread is started.
+    ///
+    /// ```
+    /// use llvm_compat::translate::{Dialect, Options};
+    ///
+    /// let cores = std::thread::available_parallelism()?.get();
+    /// let options = Options::new(Dialect::llvm(7)?).threads(cores);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Threads::at_most(threads), ..self }
+    }
+
     /// Hands over the pointees that a front end declared.
     #[allow(dead_code)] // For the LLVM-backed half.
     pub(crate) fn declarations(mut self, declarations: Declarations) -> Self {
@@ -235,6 +252,7 @@ impl fmt::Debug for Options {
             .field("pointers", &self.pointers)
             .field("vendor_intrinsics", &self.vendor_prefixes)
             .field("strip_debug", &self.strip_debug)
+            .field("threads", &self.threads.count())
             .field("deny_loss", &self.deny_loss)
             .field("denied", &self.denied)
             .finish_non_exhaustive()

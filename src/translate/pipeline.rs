@@ -2,7 +2,7 @@
 
 use super::bitcode::write::Uses;
 use super::declared::Declarations;
-use super::input::{Doubt, Input, Origin, load};
+use super::input::{Doubt, Input, Origin, load, load_on};
 use super::passes::back_ends::{
     amdgpu, argument_copies, bit_vectors, function_signatures, half, hooks, ifuncs, interrupts,
     nvptx, nvptx_atomics, passing, riscv, stack_alignment, strict_floats, vector_arguments,
@@ -16,13 +16,15 @@ use super::report::{LossClass, Output};
 use super::{bitcode, text, verify, *};
 use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{BFloats, Capability, Target};
-use crate::translate::model::{DataLayout, Global, InstId};
+use crate::translate::model::DataLayout;
 use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
-use crate::translate::verify::{Findings, check_nesting};
+use crate::translate::threads::Threads;
+use crate::translate::verify::{Findings, Visitor, check_nesting};
 
 /// What the passes work on, and hand on to each other.
 struct Conversion<'a> {
     options: &'a Options,
+    threads: Threads,
     module: Module,
     target: Target,
     /// The layout that the module had before `layout`.
@@ -168,13 +170,16 @@ pub(super) type Observer<'a> = dyn FnMut(&'static str, &Module) -> Result<()> + 
 pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Result<Output> {
     options.check().map_err(|error| blame_dialect(error, options))?;
     let name = options.input_name.as_deref();
-    let mut input = load(bytes, Origin { name, release: options.source.map(Dialect::release) })?;
+    let threads = options.threads.for_input(bytes.len());
+    let release = options.source.map(Dialect::release);
+    let mut input = load_on(threads, bytes, Origin { name, release })?;
     let doubt = input.doubt.take();
-    let outcome = convert(input, options, observe).map_err(|error| blame_dialect(error, options));
+    let outcome =
+        convert(input, options, threads, observe).map_err(|error| blame_dialect(error, options));
     let Some(Doubt { releases, read_as, subject }) = doubt else { return outcome };
     let convert_as = |release| {
-        let input = load(bytes, Origin { name, release: Some(release) })?;
-        convert(input, options, &mut |_, _| Ok(()))
+        let input = load_on(threads, bytes, Origin { name, release: Some(release) })?;
+        convert(input, options, threads, &mut |_, _| Ok(()))
     };
     let changes = |output: &Output, release| {
         release != read_as && !convert_as(release).is_ok_and(|other| other.bytes == output.bytes)
@@ -206,13 +211,19 @@ fn blame_dialect(error: Error, options: &Options) -> Error {
     }
 }
 
-fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Output> {
+fn convert(
+    input: Input,
+    options: &Options,
+    threads: Threads,
+    observe: &mut Observer,
+) -> Result<Output> {
     let Input { module, losses, declarations, .. } = input;
     observe(INPUT, &module)?;
     let mut target = Target::new(&module, options.dialect)?;
     target.back_end = options.back_end;
     let mut conversion = Conversion {
         options,
+        threads,
         target,
         module,
         source_layout: DataLayout::default(),
@@ -293,17 +304,20 @@ impl Conversion<'_> {
     /// whole module.
     fn finish(&mut self) -> Result<Vec<u8>> {
         let (module, options) = (&self.module, self.options);
-        let mut uses =
-            (options.format == Format::Bitcode).then(|| Uses::new(module, options.dialect));
-        let mut note_uses = |global: &Global, samples: &[InstId]| {
-            uses.as_mut().map_or(Ok(()), |uses| uses.global(global, samples.iter().copied()))
+        let mut uses = None;
+        let visitor: &mut dyn Visitor = match options.format {
+            Format::Bitcode => match self.check_on_threads() {
+                Some(uses) => return bitcode::write::write_used(uses, self.threads),
+                None => uses.insert(Uses::new(module, options.dialect)),
+            },
+            Format::Text => &mut (),
         };
-        let checked = verify::check_output(module, options.dialect, &mut note_uses);
+        let checked = verify::check_output(module, options.dialect, visitor);
         let mut findings = checked.map_err(|error| self.explain(error, |_| true))?;
         let broken_debug_info = findings.broken_debug_info.take();
         findings.deny().map_err(|error| our_fault(error, "conversion"))?;
         match (broken_debug_info, uses) {
-            (None, Some(uses)) => return bitcode::write::write_used(uses),
+            (None, Some(uses)) => return bitcode::write::write_used(uses, self.threads),
             (None, None) => {}
             (Some(fault), _) => {
                 let fault = self.explain(fault, |findings| findings.broken_debug_info.is_none());
@@ -313,6 +327,24 @@ impl Conversion<'_> {
             }
         }
         write(&self.module, options)
+    }
+
+    /// Gives what the result uses, if there are several threads and they find no fault.
+    fn check_on_threads(&self) -> Option<Uses<'_>> {
+        let (module, dialect, threads) = (&self.module, self.options.dialect, self.threads);
+        if threads.count() == 1 {
+            return None;
+        }
+        let mut shares: Vec<_> = (0..threads.count()).map(|_| Uses::new(module, dialect)).collect();
+        let visitors = shares.iter_mut().map(|uses| uses as &mut dyn Visitor).collect();
+        if !verify::is_valid_output(module, dialect, threads, visitors) {
+            return None;
+        }
+        let mut all = shares.pop()?;
+        for share in &shares {
+            all.merge(share);
+        }
+        Some(all)
     }
 
     /// Tells a rule that the input's own release lacks from a fault of ours.

@@ -15,6 +15,7 @@ use crate::mutation::mutate;
 use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
 use crate::samples::{SAMPLES, every_output, llvm};
 use crate::support::{project_path, succeed};
+use crate::threads::agrees_with_one_thread;
 
 /// The samples, the fuzzer's own seeds and a compiler's output, and each again for NVPTX.
 static INPUTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -45,6 +46,7 @@ fn check_damaged(count: u64, damage: impl Fn(&[u8], &mut Rng) -> Vec<u8> + Sync)
 
 fn ends_well(damaged: &[u8], options: &Options) -> Verdict {
     _ = inspect(damaged);
+    agrees_with_one_thread(damaged, options, 2)?;
     if let Err(error) = internals::read(damaged) {
         let says_where = ["at byte ", "the input "].iter().any(|s| error.message().contains(s));
         return match error.kind() {

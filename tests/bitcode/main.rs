@@ -13,5 +13,6 @@ mod mutation;
 mod newest;
 mod round_trips;
 mod samples;
+mod threads;
 
 use self::support::{corpus, readers};

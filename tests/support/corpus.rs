@@ -27,6 +27,8 @@ pub enum Source {
     Extensions,
     /// Classes, templates and exceptions, without headers.
     Classes,
+    /// Much of the C++ library, instantiated for several types.
+    Templates,
     Csmith(u32),
     /// Rust with threads, formatting and a caught panic. Its producer is [`RUSTC_LTO`].
     Threads,
@@ -86,6 +88,7 @@ impl Source {
             Self::Records => "records.c",
             Self::Extensions => "extensions.c",
             Self::Classes => "classes.cpp",
+            Self::Templates => "templates.cpp",
             Self::Threads => "threads.rs",
             Self::Csmith(seed) => return csmith_source(seed),
         };
@@ -153,7 +156,7 @@ impl Program {
     /// The compiler driver that links with the libraries this program was compiled against.
     pub fn linker(self) -> Command {
         let mut linker = match self.source {
-            Source::Containers | Source::Classes => self.driver(),
+            Source::Containers | Source::Classes | Source::Templates => self.driver(),
             _ => Command::new("cc"),
         };
         linker.arg("-Wl,--no-as-needed").args(LIBRARIES);
@@ -167,7 +170,9 @@ impl Program {
     fn driver(self) -> Command {
         match self.source {
             Source::Threads => Command::new("rustc"),
-            Source::Containers | Source::Classes => tool(self.producer.compiler, "clang++"),
+            Source::Containers | Source::Classes | Source::Templates => {
+                tool(self.producer.compiler, "clang++")
+            }
             _ => tool(self.producer.compiler, "clang"),
         }
     }

@@ -240,7 +240,7 @@ pub struct Link {
 // What `convert` and `link` share. A doc comment would replace their help.
 #[derive(Args)]
 pub struct Common {
-    /// How many files or members to convert at once [default: the number of cores]
+    /// How many threads to convert with [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
 

@@ -86,24 +86,26 @@ fn convert_file(
             "bitcode is not written to a terminal; give `-o FILE`, or `--emit ll` for text";
         return Err(Failure::Usage(message.to_owned()));
     }
-    let for_members = ArchiveOptions::new(options.clone()).embedded(arguments.embedded);
+    let for_members = |options: &Options| ArchiveOptions::new(options).embedded(arguments.embedded);
+    let alone = options.clone().threads(arguments.common.jobs() / arguments.files.len());
     let opened = Opened::open(from, arguments.thin_root.as_deref())?;
     let name = opened.name().to_owned();
     let mut done = Done::default();
     match opened {
         Opened::Archive(archive) => {
-            let mut output = archive.convert(for_members, arguments.common.jobs(), progress)?;
+            let mut output =
+                archive.convert(for_members(options), arguments.common.jobs(), progress)?;
             destination.write_with(&mut |file| output.write_to(file))?;
             (done.report, done.members) = (output.report().clone(), output.members().to_vec());
         }
         Opened::Whole(input) if translate::is_object(&input.bytes) => {
-            let converted = translate::convert_object(&input.bytes, for_members);
+            let converted = translate::convert_object(&input.bytes, for_members(&alone));
             let (output, member) = converted.map_err(|error| input.blame(&error))?;
             destination.write(&output)?;
             (done.report, done.members) = (output.report().clone(), vec![member]);
         }
         Opened::Whole(input) => {
-            let (output, dropped_by_host) = translate(&input, &options.clone().input_name(&name))?;
+            let (output, dropped_by_host) = translate(&input, &alone.input_name(&name))?;
             if !dropped_by_host.is_empty() {
                 if arguments.common.deny_loss {
                     let refusal = list("reading it would drop these hints", &dropped_by_host);

@@ -268,6 +268,11 @@ impl<I: Id, T: Copy> Lists<I, T> {
     }
 
     /// Of all lists together.
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
+    /// Of all lists together.
     pub fn item_count(&self) -> usize {
         self.items.len()
     }

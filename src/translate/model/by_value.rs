@@ -3,7 +3,7 @@
 use super::{BlockId, Body, ConstId, GlobalId, InstId, MdId, Module, Value};
 
 /// What belongs to the present function comes last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ByValue<T> {
     starts: [usize; Value::SORTS],
     items: Vec<T>,
@@ -61,19 +61,14 @@ impl<T: Copy> ByValue<T> {
     }
 
     #[inline(always)]
+    pub fn get_mut(&mut self, value: impl Into<Value>) -> &mut T {
+        let place = self.place(value.into());
+        &mut self.items[place]
+    }
+
+    #[inline(always)]
     pub fn find(&self, value: Value) -> Option<&T> {
         self.items.get(self.place(value))
-    }
-
-    /// Adds the item that [`Self::get_or_blank`] gives for the sorts that have no place.
-    pub fn close(&mut self, blank: T) {
-        self.items.push(blank);
-    }
-
-    /// Unlike [`Self::find`], it has no branch that depends on the value's sort.
-    #[inline(always)]
-    pub fn get_or_blank(&self, value: Value) -> T {
-        self.items[self.place(value).min(self.items.len() - 1)]
     }
 
     /// Gives what was there.

@@ -1,7 +1,7 @@
 //! Sizes, alignments and field offsets under a data layout string.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Align, StructType, Type, TypeId, Types};
 use crate::error::{Result, fail};
@@ -28,7 +28,7 @@ pub(crate) struct DataLayout {
     /// As before LLVM 14: a vector with no entry is aligned as if no two lanes shared a byte.
     pub lanes_take_bytes: bool,
     /// By the index of the type.
-    structs: RefCell<Vec<Option<Rc<StructLayout>>>>,
+    structs: RefCell<Vec<Option<Arc<StructLayout>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,7 +213,7 @@ impl DataLayout {
     }
 
     /// It is empty for any other type than a struct.
-    pub fn struct_layout(&self, types: &Types, ty: TypeId) -> Rc<StructLayout> {
+    pub fn struct_layout(&self, types: &Types, ty: TypeId) -> Arc<StructLayout> {
         if let Some(Some(known)) = self.structs.borrow().get(ty.index()) {
             return known.clone();
         }
@@ -228,7 +228,7 @@ impl DataLayout {
             }
         }
         layout.size = layout.align.round_up(layout.size);
-        let layout = Rc::new(layout);
+        let layout = Arc::new(layout);
         let mut known = self.structs.borrow_mut();
         known.resize(types.len(), None);
         known[ty.index()].insert(layout).clone()

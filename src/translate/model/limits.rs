@@ -28,6 +28,7 @@ pub(crate) const ALIGN_LOG2: u64 = 32;
 
 /// Some records stand for much more than they hold: a splat, a name in the string table, the
 /// arguments of a function. Together they may only grow in step with the file.
+#[derive(Clone, Copy)]
 pub(crate) struct Allowance(usize);
 
 impl Allowance {
@@ -36,6 +37,10 @@ impl Allowance {
 
     pub fn for_file(bytes: usize) -> Self {
         Self(Self::BASE.saturating_add(bytes.saturating_mul(Self::FOR_EACH_BYTE)))
+    }
+
+    pub fn spent_since(self, earlier: Self) -> usize {
+        earlier.0 - self.0
     }
 
     pub fn spend(&mut self, items: usize) -> Result<()> {

@@ -4,7 +4,9 @@
 use std::ops::Index;
 
 use super::slots::{SlotPool, SlotSpan};
-use super::{Arena, InternedLists, Lists, Slot, Slots, Span, Value, id_type};
+use super::{
+    Arena, BranchPoint, InternedLists, Lists, Renumbering, Slot, Slots, Span, Value, id_type,
+};
 use crate::translate::catalog::dwarf::{Operator, operator};
 use crate::translate::catalog::{Field, NodeKind};
 
@@ -309,6 +311,35 @@ impl MetadataTable {
             if let Metadata::Value(value) = item {
                 *value = map(*value);
             }
+        }
+    }
+}
+
+/// Merging a copy of the table.
+impl MetadataTable {
+    pub fn added_since(&self, start: BranchPoint) -> usize {
+        self.len() - start.metadata
+    }
+
+    /// Adds what `copy` has gained.
+    pub fn append(&mut self, copy: &Self, new: &Renumbering) {
+        let mut slots = Vec::new();
+        for &item in &copy.items.items()[new.start.metadata..] {
+            let item = match item {
+                Metadata::String(text) => self.make_string(&copy.strings[text]),
+                Metadata::Value(value) => Metadata::Value(new.value(value)),
+                Metadata::Node(node) => {
+                    slots.clear();
+                    slots.extend(copy.slots_of(node).iter());
+                    for (position, slot) in slots.iter_mut().enumerate() {
+                        if node.kind.sort_at(position).is_reference() {
+                            *slot = slot.reference().map(|id| new.metadata(id)).into();
+                        }
+                    }
+                    self.make_node(node.kind, node.distinct, &slots)
+                }
+            };
+            self.add(item);
         }
     }
 }

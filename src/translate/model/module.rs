@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{
-    Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, ByValue, Comdat, ComdatId, Constants,
-    Function, Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary,
-    SyncScope, TypeId, Types, Value, ValueKind, touch,
+    Arena, AttrSlot, Attribute, Attributes, Body, BundleTag, Comdat, ComdatId, Constants, Function,
+    Global, GlobalId, GlobalKind, InputMap, InternedLists, MdId, MetadataTable, Summary, SyncScope,
+    TypeId, Types, Value, ValueKind, ValueSet,
 };
 use crate::Pointers;
 use crate::error::{Error, Result, fail};
@@ -358,24 +358,29 @@ impl Module {
     /// Takes the new value of each global and constant. Few differ, so the test for those is all
     /// that most operands cost.
     fn replace_uses(&mut self, globals: &[Value], constants: &[Value]) {
-        let mut replacements = ByValue::without_metadata(self, None);
+        let mut replaced = ValueSet::default();
         let pairs = self.globals.ids().map(Value::from).zip(globals);
         for (old, &new) in pairs.chain(self.constants.ids().map(Value::from).zip(constants)) {
-            replacements.set(old, (new != old).then_some(new));
+            if new != old {
+                replaced.insert(old);
+            }
         }
-        replacements.close(None);
         let replace = |value: &mut Value| {
-            if let Some(new) = replacements.get_or_blank(*value) {
-                *value = new;
+            if replaced.contains(*value) {
+                let (_, index) = value.sort_and_index();
+                *value =
+                    if value.as_global().is_some() { globals[index] } else { constants[index] };
             }
         };
         for global in self.globals.items_mut() {
             global.operands_mut().for_each(replace);
             if let Some(body) = global.body_mut() {
-                touch(&body.operand_pool);
                 body.operand_pool.iter_mut().for_each(replace);
             }
         }
-        self.metadata.map_values(|value| replacements.get_or_blank(value).unwrap_or(value));
+        self.metadata.map_values(|mut value| {
+            replace(&mut value);
+            value
+        });
     }
 }

@@ -259,6 +259,7 @@ impl Types {
     }
 
     /// `scalar` if `shape` is not a vector, else a vector of it with as many lanes.
+    #[inline]
     pub fn with_scalar(&mut self, shape: TypeId, scalar: TypeId) -> TypeId {
         match self[shape] {
             Type::Vector { len, scalable, .. } => {

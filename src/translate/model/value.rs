@@ -124,3 +124,21 @@ impl fmt::Debug for Value {
         self.kind().fmt(f)
     }
 }
+
+/// A set in which a look-up needs no branch on the sort of value.
+#[derive(Default)]
+pub(crate) struct ValueSet(Vec<bool>);
+
+impl ValueSet {
+    pub fn insert(&mut self, value: Value) {
+        let place = value.0.get() as usize;
+        // The last stands for all that lie beyond.
+        self.0.resize(self.0.len().max(place + 2), false);
+        self.0[place] = true;
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, value: Value) -> bool {
+        !self.0.is_empty() && self.0[(value.0.get() as usize).min(self.0.len() - 1)]
+    }
+}

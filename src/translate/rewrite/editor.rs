@@ -77,12 +77,31 @@ impl<'a> Editor<'a> {
     /// last it completes the body and gives `None`.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<InstId> {
+        self.advance_past(|_, _, _| false)
+    }
+
+    /// The same, but it first keeps the instructions that `finishes` says it has dealt with. Their
+    /// operands may not show the replacements yet.
+    #[inline(always)]
+    pub fn advance_past(
+        &mut self,
+        mut finishes: impl FnMut(&Module, &mut Body, InstId) -> bool,
+    ) -> Option<InstId> {
         self.keep();
-        while self.unvisited.is_empty() {
-            self.enter_next_block()?;
-        }
-        self.current = self.body.order_pool[self.unvisited.start];
-        self.unvisited.start += 1;
+        let (mut at, mut end) = (self.unvisited.start, self.unvisited.end);
+        self.current = loop {
+            while at >= end {
+                self.unvisited.start = at;
+                self.enter_next_block()?;
+                (at, end) = (self.unvisited.start, self.unvisited.end);
+            }
+            let inst = self.body.order_pool[at];
+            at += 1;
+            if !finishes(self.module, self.body, inst) {
+                break inst;
+            }
+        };
+        self.unvisited.start = at;
         self.pending = true;
         self.location = self.body.inst_locations.get(self.current);
         if !self.replacements.is_empty() {

@@ -69,7 +69,6 @@ impl<'m> Verifier<'m> {
             } else {
                 require!(!matches!(body[id].op, Op::CallBr(_)), "it needs inline assembly");
             }
-            self.call_location(body, id);
         }
         self.attributes(call.attributes, call.function_type, &types[..count], user)?;
         if call.bundles.is_some() {

@@ -1,6 +1,7 @@
 //! Debug info against the code that it describes: attachments, locations and records.
 
 use super::debug_nodes::{Class, is_definition};
+use super::function::Scratch;
 use super::metadata::is_alias_scope;
 use super::places::at_instruction;
 use super::{Verifier, require};
@@ -9,7 +10,7 @@ use crate::translate::catalog::{Field, NodeKind, releases};
 use crate::translate::dialect::Capability;
 use crate::translate::model::{
     Body, DebugKind, DebugRecord, FastMap, FastSet, Global, GlobalId, InstId, Linkage, Location,
-    MdId, MdKindId, Metadata, MetadataTable, Module, Node, Slot,
+    MdId, MdKindId, Metadata, MetadataTable, Module, Node, Op, Slot,
 };
 
 const USUAL_PARAMETERS: usize = 16;
@@ -49,6 +50,7 @@ impl Detail {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct DebugState {
     /// By the [`Slot`] that refers to the metadata, so the first is for `null`. It is far smaller
     /// than the nodes, and stays in the cache.
@@ -66,8 +68,6 @@ pub(super) struct DebugState {
     function: GlobalId,
     /// That of the present function.
     subprogram: Option<MdId>,
-    /// The scope and `inlinedAt` of the last location that passed.
-    last: Option<(MdId, Option<MdId>)>,
     /// The present function's parameter variables, by their number.
     parameters: FastMap<u64, MdId>,
 }
@@ -102,7 +102,6 @@ impl DebugState {
             described: FastSet::default(),
             function: GlobalId::new(0),
             subprogram: None,
-            last: None,
             parameters: FastMap::default(),
         }
     }
@@ -110,6 +109,11 @@ impl DebugState {
     #[inline(always)]
     pub fn mark(&self, node: MdId) -> Mark {
         self.marks[1 + node.index()]
+    }
+
+    /// By the index of the metadata.
+    pub fn reached(&self) -> Vec<bool> {
+        self.marks[1..].iter().map(|mark| mark.is_reached).collect()
     }
 
     /// Gives the class of what `slot` refers to. Its only branch is seldom taken.
@@ -207,26 +211,48 @@ impl Verifier<'_> {
             .map(|attachment| attachment.node)
     }
 
-    pub(super) fn enter_debug_scope(&mut self, function: GlobalId) {
+    /// Runs when every instruction of the function has been defined.
+    pub(super) fn debug_info(
+        &mut self,
+        function: GlobalId,
+        body: &Body,
+        scratch: &Scratch,
+    ) -> Result<()> {
         self.debug.function = function;
         self.debug.subprogram = self.subprogram_of_function(function);
-        self.debug.last = None;
-        self.debug.parameters.clear();
-        self.debug.parameters.shrink_to(USUAL_PARAMETERS);
-    }
-
-    #[inline(always)]
-    pub(super) fn location(&mut self, body: &Body, inst: InstId, location: &Location) {
-        let key = Some((location.scope, location.inlined_at));
-        if self.debug.last != key {
-            self.debug.last = key;
-            if let Err(error) = self.new_location(location) {
-                self.note_broken_at(error, body, inst);
+        let mut last = None;
+        for (inst, &location) in body.insts.ids().zip(body.inst_locations.items()) {
+            let Some(location) = location.map(|id| &body.locations[id]) else { continue };
+            let key = Some((location.scope, location.inlined_at));
+            if last != key && scratch.is_defined(inst) {
+                last = key;
+                if let Err(error) = self.new_location(location) {
+                    self.note_broken_at(error, body, inst);
+                }
             }
         }
+        if self.debug.subprogram.is_some() {
+            for &(_, inst) in body.calls.items() {
+                if body.inst_locations.get(inst).is_none()
+                    && body[inst].op.is_call()
+                    && scratch.is_defined(inst)
+                {
+                    self.call_without_location(body, inst);
+                }
+            }
+        }
+        self.debug.parameters.clear();
+        self.debug.parameters.shrink_to(USUAL_PARAMETERS);
+        for &inst in &scratch.records {
+            if let Op::Debug(record) = body[inst].op {
+                self.debug_record(body, inst, &body.debug_records[record])
+                    .map_err(|error| at_instruction(error, body, inst))?;
+            }
+        }
+        Ok(())
     }
 
-    #[inline(never)]
+    #[inline]
     fn new_location(&mut self, location: &Location) -> Result<()> {
         self.reach(location.scope);
         let mut outermost = self.subprogram_of(location.scope);
@@ -284,13 +310,6 @@ impl Verifier<'_> {
         found
     }
 
-    #[inline]
-    pub(super) fn call_location(&mut self, body: &Body, inst: InstId) {
-        if self.debug.subprogram.is_some() && body.location_of(inst).is_none() {
-            self.call_without_location(body, inst);
-        }
-    }
-
     /// Inlining it would leave the callee's locations with nothing to point back to.
     fn call_without_location(&mut self, body: &Body, inst: InstId) {
         let Some(callee) = body.operands(inst)[0].as_global() else { return };
@@ -306,12 +325,7 @@ impl Verifier<'_> {
         }
     }
 
-    pub(super) fn debug_record(
-        &mut self,
-        body: &Body,
-        inst: InstId,
-        record: &DebugRecord,
-    ) -> Result<()> {
+    fn debug_record(&mut self, body: &Body, inst: InstId, record: &DebugRecord) -> Result<()> {
         self.legal_record(record)?;
         if let Err(error) = self.check_record(body, inst, record) {
             self.note_broken_at(error, body, inst);

@@ -3,7 +3,7 @@
 
 use super::function::Definition;
 use crate::translate::model::{
-    Access, Body, ByValue, Call, Inst, Module, Op, Ordering, Tail, TypeId, Types,
+    Access, Align, Body, ByValue, Call, Inst, Module, Op, Ordering, Tail, TypeId, Types,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -27,26 +27,39 @@ enum Tag {
     CondBr,
     Phi,
     Call,
+    Alloca,
+    Ret,
+    Unreachable,
+}
+
+/// What the rules need to know of where an instruction stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    /// The position of its block in the dominator tree.
+    pub block: u32,
+    pub is_among_phis: bool,
+    pub is_last: bool,
+    /// The type that its function gives.
+    pub result: TypeId,
 }
 
 impl Form {
-    /// `None` for an operation whose rules look further, and unless each operand is known to be
-    /// usable at `position` in the dominator tree. The operands of a phi are no part of its form.
+    /// `None` for an operation whose rules look further, and unless it is in its place and each
+    /// operand is known to be usable there. The operands of a phi are no part of its form.
     #[inline(always)]
     pub fn of(
         types: &Types,
         values: &ByValue<Definition>,
         body: &Body,
         inst: &Inst,
-        position: u32,
+        site: Site,
     ) -> Option<Self> {
         let operands = &body.operand_pool[inst.operands.range()];
-        let type_of = |value| values.find(value)?.type_at(position);
+        let type_of = |value| values.find(value)?.type_at(site.block);
         let word = |value| type_of(value).map(number);
         let access = |access: Access| {
             let Access { align, volatile, ordering, scope: _ } = access;
-            let align = align.map_or(0, |align| u64::from(align.log2()) + 1);
-            (ordering == Ordering::NotAtomic).then_some(align << 1 | u64::from(volatile))
+            (ordering == Ordering::NotAtomic).then_some(alignment(align) << 1 | u64::from(volatile))
         };
         let (tag, detail, words) = match (inst.op, operands) {
             (Op::Load(it), &[pointer]) => (Tag::Load, access(it)?, [word(pointer)?, 0, 0]),
@@ -75,9 +88,19 @@ impl Form {
             (Op::Select, &[condition, left, right]) => {
                 (Tag::Select, 0, [word(condition)?, word(left)?, word(right)?])
             }
-            (Op::Br, [_]) => (Tag::Br, 0, [0; 3]),
-            (Op::CondBr, &[condition, _, _]) => (Tag::CondBr, 0, [word(condition)?, 0, 0]),
-            (Op::Phi, _) => (Tag::Phi, 0, [0; 3]),
+            (Op::Br, [_]) if site.is_last => (Tag::Br, 0, [0; 3]),
+            (Op::CondBr, &[condition, _, _]) if site.is_last => {
+                (Tag::CondBr, 0, [word(condition)?, 0, 0])
+            }
+            (Op::Ret, []) if site.is_last => (Tag::Ret, number(site.result), [0; 3]),
+            (Op::Ret, &[value]) if site.is_last => {
+                (Tag::Ret, number(site.result), [word(value)?, 0, 0])
+            }
+            (Op::Unreachable, []) if site.is_last => (Tag::Unreachable, 0, [0; 3]),
+            (Op::Phi, _) if site.is_among_phis => (Tag::Phi, 0, [0; 3]),
+            (Op::Alloca { allocated, align, inalloca: false, swifterror: false }, &[count]) => {
+                (Tag::Alloca, number(allocated), [word(count)?, alignment(align), 0])
+            }
             (Op::Call(call), [callee, arguments @ ..]) => {
                 let Call { function_type, attributes, bundles, convention, tail } = body[call];
                 // An intrinsic or inline assembly is never known as a value.
@@ -106,6 +129,11 @@ impl Form {
 #[inline(always)]
 fn number(ty: TypeId) -> u64 {
     ty.index() as u64 + 1
+}
+
+#[inline(always)]
+fn alignment(align: Option<Align>) -> u64 {
+    align.map_or(0, |align| u64::from(align.log2()) + 1)
 }
 
 /// Each form has one slot, and pushes out what was there.

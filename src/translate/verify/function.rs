@@ -3,7 +3,7 @@
 //! Blocks are visited after their dominators, and each instruction notes the subtree of the
 //! dominator tree in which its result can be used. So a use costs one look-up.
 
-use super::forms::{Form, Passed};
+use super::forms::{Form, Passed, Site};
 use super::phis::Edges;
 use super::places::{at_instruction, local_name};
 use super::symbols::intrinsic_under_bitcasts;
@@ -11,7 +11,7 @@ use super::{Verifier, require, typing};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::translate::model::{
     BlockId, Body, ByValue, Cfg, ConstKind, DebugRecordId, Dominators, GlobalId, InstId, MdId,
-    Module, Op, Subtree, TypeId, Value, ValueKind,
+    Module, Op, Subtree, TypeId, Types, Value, ValueKind,
 };
 
 /// The buffers that serve one function after another.
@@ -27,6 +27,8 @@ pub(super) struct Scratch {
     /// Apart from phis, the instructions whose operands need not have been visited before them.
     deferred: Vec<InstId>,
     blocks_with_phis: Vec<BlockId>,
+    /// The debug records.
+    pub records: Vec<InstId>,
     /// See [`Visitor`](super::Visitor).
     pub checked_in_full: Vec<InstId>,
 }
@@ -47,7 +49,7 @@ impl Definition {
     /// Its type, if it can be used in the block at `position` in the dominator tree.
     #[inline(always)]
     pub fn type_at(&self, position: u32) -> Option<TypeId> {
-        self.ty.filter(|_| self.scope.contains(position))
+        if self.scope.contains(position) { self.ty } else { None }
     }
 }
 
@@ -76,7 +78,6 @@ impl<'m> Verifier<'m> {
         );
         body.prefetch_all();
         scratch.prepare(body)?;
-        self.enter_debug_scope(id);
         let current = Current { id, body, result: signature.result };
         let dominators = std::mem::take(&mut scratch.dominators);
         let mut has_exceptions = false;
@@ -96,13 +97,17 @@ impl<'m> Verifier<'m> {
                 return Err(at_instruction(error, body, inst));
             }
         }
+        if !scratch.blocks_with_phis.is_empty() {
+            scratch.edges.reset(body);
+        }
         for position in 0..scratch.blocks_with_phis.len() {
             self.phis(body, scratch.blocks_with_phis[position], scratch)?;
         }
         if has_exceptions {
             self.exception_handling(current, scratch)?;
         }
-        Ok(())
+        self.attachments(body, scratch)?;
+        self.debug_info(id, body, scratch)
     }
 
     /// Says whether the block has a part in exception handling.
@@ -116,48 +121,24 @@ impl<'m> Verifier<'m> {
         let body = current.body;
         let insts = body.insts_of(block);
         let scope = dominators.subtree(block);
-        let mut phi_count = 0;
+        let phi_count = insts.iter().take_while(|&&id| matches!(body[id].op, Op::Phi)).count();
+        let mut place = Place { block, position: 0, phi_count, scope };
         let mut has_exceptions = false;
-        for (position, &id) in insts.iter().enumerate() {
-            let inst = &body[id];
-            let is_in_place = match inst.op {
-                Op::Phi if phi_count == position => {
-                    phi_count += 1;
-                    true
-                }
-                Op::Phi => false,
-                Op::Br | Op::CondBr => position + 1 == insts.len(),
-                Op::Debug(record) if is_plain_record(body, id, record, scratch) => {
-                    self.debug_record(body, id, &body.debug_records[record])
-                        .and_then(|()| {
-                            self.define(body, id, Definition::everywhere(inst.ty), scratch)
-                        })
-                        .map_err(|error| at_instruction(error, body, id))?;
-                    continue;
-                }
-                _ => true,
+        loop {
+            let form = match scope.len {
+                0 => None,
+                _ => scratch.pass_repeats(&self.module.types, &current, &mut place),
             };
-            let form = Form::of(&self.module.types, &scratch.definitions, body, inst, scope.start)
-                .filter(|_| is_in_place && scope.len > 0);
-            if form.is_some_and(|form| scratch.passed.contains(form)) {
-                if let Op::Call(_) = inst.op {
-                    self.call_location(body, id);
-                }
-            } else {
-                let place = Place { block, position, phi_count, scope };
-                self.visit(current, id, &place, scratch)
-                    .map_err(|error| at_instruction(error, body, id))?;
-                if let Some(form) = form {
-                    scratch.passed.insert(form);
-                }
-                has_exceptions |= inst.op.is_pad()
-                    || matches!(
-                        inst.op,
-                        Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet
-                    );
-            }
-            self.define(body, id, Definition { ty: Some(inst.ty), scope }, scratch)
+            let Some(&id) = insts.get(place.position) else { break };
+            self.visit(current, id, &place, scratch)
                 .map_err(|error| at_instruction(error, body, id))?;
+            if let Some(form) = form {
+                scratch.passed.insert(form);
+            }
+            let op = body[id].op;
+            has_exceptions |= op.is_pad()
+                || matches!(op, Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet);
+            place.position += 1;
         }
         if phi_count > 0 {
             scratch.blocks_with_phis.push(block);
@@ -170,25 +151,6 @@ impl<'m> Verifier<'m> {
             scratch.definitions.set(last, Definition { ty: Some(body[last].ty), scope });
         }
         Ok(has_exceptions)
-    }
-
-    /// What is left to do for an instruction whose form has passed.
-    #[inline(always)]
-    fn define(
-        &mut self,
-        body: &Body,
-        id: InstId,
-        definition: Definition,
-        scratch: &mut Scratch,
-    ) -> Result<()> {
-        require!(scratch.definitions.set(id, definition).ty.is_none(), "it stands in two places");
-        if body.inst_attachments.get(id).is_some() {
-            self.attachments(body, id)?;
-        }
-        if let Some(location) = body.location_of(id) {
-            self.location(body, id, location);
-        }
-        Ok(())
     }
 
     #[inline(never)]
@@ -226,6 +188,11 @@ impl<'m> Verifier<'m> {
         if !inst.flags.is_empty() {
             self.legal_flags(inst.op, inst.ty, inst.flags)?;
         }
+        if let Op::Debug(_) = inst.op {
+            scratch.records.push(id);
+        }
+        let definition = Definition { ty: Some(inst.ty), scope: place.scope };
+        require!(scratch.definitions.set(id, definition).ty.is_none(), "it stands in two places");
         Ok(())
     }
 
@@ -336,7 +303,7 @@ impl<'m> Verifier<'m> {
 pub(super) struct Place {
     pub block: BlockId,
     pub position: usize,
-    /// How many phis the block starts with, as far as this instruction.
+    /// How many phis the block starts with.
     pub phi_count: usize,
     scope: Subtree,
 }
@@ -348,6 +315,52 @@ impl Scratch {
             passed: Passed::new(module),
             ..Self::default()
         }
+    }
+
+    /// Whether an instruction is in the function, once all have been visited.
+    #[inline]
+    pub fn is_defined(&self, inst: InstId) -> bool {
+        self.definitions.get(inst).ty.is_some()
+    }
+
+    /// Defines instructions from `place` on for as long as they need no check of their own. Gives the
+    /// form of the one at which it stops.
+    #[inline(never)]
+    fn pass_repeats(
+        &mut self,
+        types: &Types,
+        current: &Current,
+        place: &mut Place,
+    ) -> Option<Form> {
+        let Self { definitions, passed, records, .. } = self;
+        let body = current.body;
+        let insts = body.insts_of(place.block);
+        for (position, &id) in insts.iter().enumerate().skip(place.position) {
+            let inst = &body[id];
+            let site = Site {
+                block: place.scope.start,
+                is_among_phis: position < place.phi_count,
+                is_last: position + 1 == insts.len(),
+                result: current.result,
+            };
+            let form = Form::of(types, definitions, body, inst, site);
+            let is_repeat = match (form, inst.op) {
+                (Some(form), _) => passed.contains(form),
+                (None, Op::Debug(record)) if is_plain_record(body, id, record, definitions) => {
+                    records.push(id);
+                    true
+                }
+                _ => false,
+            };
+            let definition = definitions.get_mut(id);
+            if !is_repeat || definition.ty.is_some() {
+                place.position = position;
+                return form;
+            }
+            *definition = Definition { ty: Some(inst.ty), scope: place.scope };
+        }
+        place.position = insts.len();
+        None
     }
 
     /// Checks the shape of the blocks, which the analyses rely on, and runs those.
@@ -387,16 +400,21 @@ impl Scratch {
         }
         self.deferred.clear();
         self.blocks_with_phis.clear();
-        self.edges.reset(body);
+        self.records.clear();
         Ok(())
     }
 }
 
 /// Whether a debug record has only values that have been checked, which need not dominate it.
 #[inline]
-fn is_plain_record(body: &Body, id: InstId, record: DebugRecordId, scratch: &Scratch) -> bool {
+fn is_plain_record(
+    body: &Body,
+    id: InstId,
+    record: DebugRecordId,
+    definitions: &ByValue<Definition>,
+) -> bool {
     let is_known = |&operand: &Value| {
-        let ty = scratch.definitions.find(operand).and_then(|definition| definition.ty);
+        let ty = definitions.find(operand).and_then(|definition| definition.ty);
         ty.is_some_and(|ty| ty != TypeId::VOID && ty != TypeId::METADATA)
     };
     !body.debug_records[record].arg_list

@@ -33,7 +33,7 @@ impl<'m> Verifier<'m> {
             Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
                 self.call(current, id, &body[call], place, &types[1..])
             }
-            Op::Br | Op::CondBr | Op::Cmp(_) | Op::Binary(_) | Op::Ret => Ok(()),
+            Op::Br | Op::CondBr | Op::Cmp(_) | Op::Binary(_) | Op::Ret | Op::Debug(_) => Ok(()),
             Op::Phi => {
                 require!(
                     place.position < place.phi_count,
@@ -42,7 +42,6 @@ impl<'m> Verifier<'m> {
                 require!(inst.ty != TypeId::TOKEN, "a `phi` cannot give a `token`");
                 Ok(())
             }
-            Op::Debug(record) => self.debug_record(body, id, &body.debug_records[record]),
             _ => self.rare_instruction(body, id, place, types),
         }
     }

@@ -1,6 +1,8 @@
 //! Module flags, and the attachments whose form LLVM prescribes.
 
 use super::debug_locations::Detail;
+use super::function::Scratch;
+use super::places::at_instruction;
 use super::{Verifier, require};
 use crate::error::{Result, fail};
 use crate::translate::catalog::module_flags::{
@@ -41,10 +43,21 @@ pub(super) fn rules(metadata: &MetadataTable) -> Vec<Rule> {
 }
 
 impl Verifier<'_> {
+    /// Runs when every instruction of the function has been defined.
+    pub(super) fn attachments(&mut self, body: &Body, scratch: &Scratch) -> Result<()> {
+        for (id, list) in body.insts.ids().zip(body.inst_attachments.items()) {
+            if list.is_some() && scratch.is_defined(id) {
+                self.attachments_of(body, id).map_err(|error| at_instruction(error, body, id))?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
-    pub(super) fn attachments(&mut self, body: &Body, id: InstId) -> Result<()> {
+    fn attachments_of(&mut self, body: &Body, id: InstId) -> Result<()> {
         for attachment in body.attachments_of(id) {
             self.reach(attachment.node);
+            self.attached_kinds[attachment.kind.index()] = true;
             let rule = self.attachment_rules[attachment.kind.index()];
             if rule != Rule::None && !self.follows(rule, &body[id], attachment.node) {
                 fail!(

@@ -31,6 +31,7 @@ mod legality;
 mod metadata;
 mod phis;
 mod places;
+mod shares;
 mod symbols;
 mod types;
 pub(crate) mod typing;
@@ -50,9 +51,10 @@ use crate::translate::dialect::Dialect;
 use crate::translate::model::{
     AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, MdId, Module, TypeId,
 };
+use crate::translate::threads::Threads;
 
 /// The faults that LLVM mends as it reads bitcode, where it refuses all others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Findings {
     /// The first fault in the debug info. LLVM discards all of that.
     pub broken_debug_info: Option<Error>,
@@ -68,35 +70,60 @@ impl Findings {
 }
 
 /// Checks a module by its producer's rules.
-pub(crate) fn check_input(module: &Module) -> Result<Findings> {
-    Verifier::new(module, module.source(), None).run(&mut |_, _| Ok(()))
+pub(crate) fn check_input(module: &Module, threads: Threads) -> Result<Findings> {
+    let verifier = || Verifier::new(module, module.source(), None);
+    let mut nobody = vec![(); threads.count()];
+    let visitors = nobody.iter_mut().map(|it| it as &mut dyn Visitor).collect();
+    if threads.count() > 1 && verifier().finds_nothing(threads, visitors) {
+        return Ok(Findings::default());
+    }
+    verifier().run(&mut ())
 }
 
 /// Checks a module that is on its way to `dialect`, by the rules that both releases have.
 pub(crate) fn check_in_progress(module: &Module, dialect: Dialect) -> Result<Findings> {
-    Verifier::new(module, dialect.release(), None).run(&mut |_, _| Ok(()))
+    Verifier::new(module, dialect.release(), None).run(&mut ())
 }
 
-/// Is shown each live global in turn, while its body is in the cache, with the instructions of the
-/// body that were checked in full. The others use only types, lists of attributes, constants and
-/// globals that such an instruction has used.
-pub(crate) type Visitor<'a> = dyn FnMut(&Global, &[InstId]) -> Result<()> + 'a;
+/// Is told what the module uses, which spares it a walk of its own.
+pub(crate) trait Visitor: Send {
+    /// Gets a live global while its body is in the cache, with the instructions of the body that were
+    /// checked in full. The others use only types, lists of attributes, constants and globals that
+    /// such an instruction has used.
+    fn global(&mut self, _global: &Global, _samples: &[InstId]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Gets, by index, the metadata that the instructions of those globals refer to, and the kinds
+    /// that they have attached. It may get what globals and named metadata refer to as well.
+    fn metadata(&mut self, _items: &dyn Fn() -> Vec<bool>, _kinds: &[bool]) {}
+}
+
+impl Visitor for () {}
 
 /// Checks what the passes answer for: the rules that both releases have, and that the dialect has
 /// all that the module holds.
 pub(crate) fn check_converted(module: &Module, dialect: Dialect) -> Result<Findings> {
-    Verifier::new(module, dialect.release(), Some(dialect)).run(&mut |_, _| Ok(()))
+    Verifier::new(module, dialect.release(), Some(dialect)).run(&mut ())
 }
 
 /// Checks the same, and the rules that only the dialect's release has.
 pub(crate) fn check_output(
     module: &Module,
     dialect: Dialect,
-    passed: &mut Visitor,
+    visitor: &mut dyn Visitor,
 ) -> Result<Findings> {
-    let release = dialect.release();
-    let judges = Releases::since(release).until(release);
-    Verifier { judges, ..Verifier::new(module, release, Some(dialect)) }.run(passed)
+    Verifier::for_output(module, dialect).run(visitor)
+}
+
+/// Whether [`check_output`] would find nothing. Each thread has a visitor, for its own functions.
+pub(crate) fn is_valid_output(
+    module: &Module,
+    dialect: Dialect,
+    threads: Threads,
+    visitors: Vec<&mut dyn Visitor>,
+) -> bool {
+    Verifier::for_output(module, dialect).finds_nothing(threads, visitors)
 }
 
 /// Fails with the message unless the condition holds.
@@ -115,6 +142,7 @@ fn violation(message: std::fmt::Arguments) -> Error {
     Error::new(ErrorKind::Parse, message.to_string())
 }
 
+#[derive(Clone)]
 struct Verifier<'m> {
     module: &'m Module,
     /// From the older to the newer of the producer and the release that the module is for.
@@ -136,6 +164,8 @@ struct Verifier<'m> {
     /// The intrinsics whose signatures have passed, with the parameters that must be constants.
     intrinsics: FastMap<GlobalId, Vec<usize>>,
     attachment_rules: Vec<metadata::Rule>,
+    /// Whether an instruction has each kind of attachment.
+    attached_kinds: Vec<bool>,
     /// The long lists of alias scopes that have passed.
     scope_lists: FastSet<MdId>,
     debug: DebugState,
@@ -159,25 +189,52 @@ impl<'m> Verifier<'m> {
             attribute_sets: FastMap::with_capacity_and_hasher(sets, Default::default()),
             intrinsics: FastMap::default(),
             attachment_rules: metadata::rules(&module.metadata),
+            attached_kinds: vec![false; module.metadata.kinds.len()],
             scope_lists: FastSet::default(),
             debug: DebugState::new(module),
         }
     }
 
-    fn run(mut self, passed: &mut Visitor) -> Result<Findings> {
+    fn for_output(module: &'m Module, dialect: Dialect) -> Self {
+        let release = dialect.release();
+        let judges = Releases::since(release).until(release);
+        Self { judges, ..Self::new(module, release, Some(dialect)) }
+    }
+
+    fn run(mut self, visitor: &mut dyn Visitor) -> Result<Findings> {
+        self.symbols()?;
+        let mut scratch = Scratch::new(self.module);
+        for (id, _) in self.module.live_globals() {
+            self.definition(id, &mut scratch, visitor)?;
+        }
+        self.named_metadata()?;
+        self.finish(visitor)
+    }
+
+    fn symbols(&mut self) -> Result<()> {
         let module = self.module;
-        let mut scratch = Scratch::new(module);
         for (id, global) in module.live_globals() {
             self.symbol(id, global).map_err(|error| module.blame(error, id))?;
         }
-        for (id, global) in module.live_globals() {
-            scratch.checked_in_full.clear();
-            if let Some(body) = global.body() {
-                self.function(id, body, &mut scratch).map_err(|error| module.blame(error, id))?;
-            }
-            passed(global, &scratch.checked_in_full)?;
+        Ok(())
+    }
+
+    fn definition(
+        &mut self,
+        id: GlobalId,
+        scratch: &mut Scratch,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        let module = self.module;
+        scratch.checked_in_full.clear();
+        if let Some(body) = module.globals[id].body() {
+            self.function(id, body, scratch).map_err(|error| module.blame(error, id))?;
         }
-        self.named_metadata()?;
+        visitor.global(&module.globals[id], &scratch.checked_in_full)
+    }
+
+    fn finish(mut self, visitor: &mut dyn Visitor) -> Result<Findings> {
+        visitor.metadata(&|| self.debug.reached(), &self.attached_kinds);
         self.check_reached_nodes()?;
         Ok(self.findings)
     }

@@ -107,6 +107,7 @@ pub(crate) fn check_constant_nesting(module: &Module) -> Result<()> {
 }
 
 /// What is known of each type, by its index.
+#[derive(Clone)]
 pub(super) struct TypeFacts {
     seen: Vec<bool>,
     sized: Vec<Option<bool>>,

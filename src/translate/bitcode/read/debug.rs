@@ -40,7 +40,7 @@ fn column(number: u64) -> u16 {
 }
 
 impl FunctionReader<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn read_location(&mut self, mut fields: Fields) -> Result<()> {
         let (line, column) = (fields.next()? as u32, column(fields.next()?));
         let node =
@@ -125,6 +125,11 @@ impl FunctionReader<'_, '_> {
         } else {
             let described = std::mem::replace(place, inst);
             self.scratch.order.push(described);
+            if self.body[described].op.is_terminator()
+                && let Some(end) = self.scratch.block_ends.last_mut()
+            {
+                *end += 1;
+            }
         }
 
         fields.finish()

@@ -99,11 +99,13 @@ impl<'r> Fields<'r> {
         Ok(self.next()? != 0)
     }
 
+    #[inline]
     pub fn u32(&mut self, what: &str) -> Result<u32> {
         let number = self.next()?;
         u32::try_from(number).map_err(|_| invalid(what, number))
     }
 
+    #[inline]
     pub fn take(&mut self, count: u64) -> Result<&'r [u64]> {
         self.0.split_off(..usize::try_from(count).unwrap_or(usize::MAX)).ok_or_else(too_short)
     }
@@ -114,6 +116,7 @@ impl<'r> Fields<'r> {
         self.take(count)
     }
 
+    #[inline]
     pub fn rest(&mut self) -> &'r [u64] {
         std::mem::take(&mut self.0)
     }

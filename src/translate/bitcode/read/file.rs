@@ -42,6 +42,8 @@ pub(super) struct Container<'a> {
     /// Has just announced the module's block.
     pub module: BitReader<'a>,
     pub string_table: Option<&'a [u8]>,
+    /// That of the file.
+    pub len: usize,
 }
 
 /// Where bitcode comes from and where it stands in its file, as messages need it.
@@ -124,7 +126,8 @@ impl<'a> Container<'a> {
         let scan = Scan::of(bytes, offset)?;
         match scan.module {
             Some(module) if scan.places.len() == 1 => {
-                Ok(Self { origin: scan.origin, module, string_table: scan.string_table })
+                let Scan { origin, string_table, .. } = scan;
+                Ok(Self { origin, module, string_table, len: file.len() })
             }
             Some(_) => fail!(
                 Parse,

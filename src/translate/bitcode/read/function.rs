@@ -28,6 +28,8 @@ pub(super) struct Scratch {
 
     /// The instructions in order, debug records among them.
     pub order: Vec<InstId>,
+    /// Where each block ends in that order.
+    pub block_ends: Vec<u32>,
     /// The instructions as attachments number them.
     pub numbered: Vec<InstId>,
     /// The places in the operand pool of values that come later, with their numbers.
@@ -108,6 +110,7 @@ impl FunctionReader<'_, '_> {
         self.scratch.numbered.clear();
         let mut record = std::mem::take(&mut self.scratch.record);
         loop {
+            self.read_common_records()?;
             match self.reader.stream.next(&mut record)? {
                 Entry::Record(code) => self.read_record(code, Fields(&record))?,
                 Entry::Block(block::CONSTANTS) => self.reader.read_constants()?,
@@ -184,39 +187,45 @@ impl FunctionReader<'_, '_> {
 
     /// Makes blocks of the instructions so far, which must end with the last terminator.
     fn fill_blocks(&mut self) -> Result<()> {
-        let Body { insts, blocks, debug_records, layout, order_pool, inst_locations, .. } =
-            &mut self.body;
-        let order = &mut self.scratch.order;
-        if !debug_records.is_empty() && !self.reader.tables.debug_intrinsics.is_empty() {
-            // LLVM too discards a debug intrinsic that has no location. A record without one is invalid.
-            let before = order.len();
-            order.retain(|&id| {
-                inst_locations.get(id).is_some() || !matches!(insts[id].op, Op::Debug(_))
-            });
-            self.reader.report.add(
-                LossClass::DebugInfo,
-                "debug record with no location",
-                (before - order.len()) as u64,
-            );
-        }
-        let is_terminator = |inst: &InstId| insts[*inst].op.is_terminator();
-        blocks.items_mut().reserve_exact(order.len().min(self.block_count as usize));
-        let mut start = order_pool.len() as u32;
-        for run in order.split_inclusive(is_terminator) {
-            let insts = Span { start, len: run.len() as u32 };
-            blocks.push(Block { insts, name: None });
-            start += insts.len;
-        }
-        order_pool.extend_from_slice(order);
-        if blocks.len() as u64 != self.block_count
-            || blocks.is_empty()
-            || !order.last().is_none_or(is_terminator)
+        let Scratch { order, block_ends, .. } = &mut *self.scratch;
+        let Body { blocks, layout, order_pool, .. } = &mut self.body;
+        if (blocks.len() + block_ends.len()) as u64 != self.block_count
+            || self.block_count == 0
+            || block_ends.last().map_or(0, |&end| end as usize) != order.len()
         {
             return Err(damaged("the terminators are not as many as the blocks"));
         }
-        layout.extend((layout.len()..blocks.len()).map(BlockId::new));
+        if order.is_empty() {
+            return Ok(());
+        }
+        let mut start = 0;
+        blocks.items_mut().reserve_exact(block_ends.len());
+        for end in block_ends.drain(..) {
+            blocks.push(Block { insts: Span { start, len: end - start }, name: None });
+            start = end;
+        }
+        layout.extend(blocks.ids());
+        order_pool.extend_from_slice(order);
         order.clear();
+        if !self.body.debug_records.is_empty() && !self.reader.tables.debug_intrinsics.is_empty() {
+            self.drop_unlocated_intrinsics();
+        }
         Ok(())
+    }
+
+    /// LLVM too discards a debug intrinsic that has no location. A record without one is invalid.
+    fn drop_unlocated_intrinsics(&mut self) {
+        let locations = std::mem::take(&mut self.body.inst_locations);
+        let mut dropped = 0;
+        for block in self.body.blocks.ids() {
+            self.body.retain_insts(block, |id, inst| {
+                let stays = locations.get(id).is_some() || !matches!(inst.op, Op::Debug(_));
+                dropped += u64::from(!stays);
+                stays
+            });
+        }
+        self.body.inst_locations = locations;
+        self.reader.report.add(LossClass::DebugInfo, "debug record with no location", dropped);
     }
 
     fn read_annotations(&mut self, id: u32, record: &mut Operands) -> Result<()> {
@@ -303,7 +312,6 @@ impl FunctionReader<'_, '_> {
             return None;
         };
         self.body.operand_pool.push(value);
-
         Some(ty)
     }
 
@@ -335,6 +343,7 @@ impl FunctionReader<'_, '_> {
     }
 
     /// Adds a value by its number, with no distance.
+    #[inline(always)]
     pub fn push_absolute(&mut self, fields: &mut Fields) -> Result<()> {
         self.push_numbered(fields.u32("value number")?);
         Ok(())
@@ -348,7 +357,7 @@ impl FunctionReader<'_, '_> {
         Ok(BlockId::new(number as usize).into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_blocks(&mut self, numbers: &[u64]) -> Result<()> {
         for &number in numbers {
             let block = self.block(number)?;

@@ -23,6 +23,7 @@ const SHORT_PHI: usize = 32;
 /// An operation, its result type, and its flags as the record has them.
 pub(super) type Decoded = (Op, TypeId, u64);
 
+#[inline]
 pub(super) fn binary_op(types: &Types, ty: TypeId, code: u64) -> Result<BinaryOp> {
     let offset =
         if types.float_kind(types.scalar(ty)).is_some() { BinaryOp::FLOAT_OFFSET } else { 0 };
@@ -32,15 +33,27 @@ pub(super) fn binary_op(types: &Types, ty: TypeId, code: u64) -> Result<BinaryOp
 
 impl FunctionReader<'_, '_> {
     #[inline]
-    pub fn read_instruction(&mut self, code: u32, mut fields: Fields) -> Result<()> {
+    pub fn read_instruction(&mut self, code: u32, fields: Fields) -> Result<()> {
+        self.add_instruction(fields, |reader, fields| reader.decode(code, fields))
+    }
+
+    #[inline(always)]
+    pub fn add_instruction(
+        &mut self,
+        mut fields: Fields,
+        decode: impl FnOnce(&mut Self, &mut Fields) -> Result<Decoded>,
+    ) -> Result<()> {
         let start = self.body.operand_pool.len();
-        let (op, ty, bits) = self.decode(code, &mut fields)?;
+        let (op, ty, bits) = decode(self, &mut fields)?;
         fields.finish()?;
         let flags = if bits == 0 { Flags::NONE } else { FlagBits::of(&op).decode(bits) };
 
         let inst = self.create(op, flags, ty, start);
         self.scratch.order.push(inst);
         self.scratch.numbered.push(inst);
+        if op.is_terminator() {
+            self.scratch.block_ends.push(self.scratch.order.len() as u32);
+        }
         if ty != TypeId::VOID {
             self.reader.tables.values.push(Known { value: inst.into(), ty });
         }
@@ -57,41 +70,17 @@ impl FunctionReader<'_, '_> {
             code::PHI => self.read_phi(fields)?,
             code::ATOMIC_RMW | code::UNTYPED_ATOMIC_RMW => self.read_atomic_rmw(code, fields)?,
             code::ALLOCA => self.read_alloca(fields)?,
-            code::LOAD | code::ATOMIC_LOAD => {
-                self.push_typed(fields)?;
-                let ty = self.reader.ty(fields)?;
-                (Op::Load(self.read_access(fields, code == code::ATOMIC_LOAD)?), ty, 0)
+            code::LOAD => self.read_load(fields)?,
+            code::STORE => self.read_store(fields)?,
+            code::ATOMIC_LOAD | code::ATOMIC_STORE => {
+                self.read_atomic_load_or_store(code, fields)?
             }
-            code::STORE | code::ATOMIC_STORE => {
-                self.push_typed(fields)?;
-                self.push_typed(fields)?;
-                (Op::Store(self.read_access(fields, code == code::ATOMIC_STORE)?), TypeId::VOID, 0)
-            }
-            code::BINARY => {
-                let ty = self.push_pair(fields)?;
-                (
-                    Op::Binary(binary_op(&self.reader.module.types, ty, fields.next()?)?),
-                    ty,
-                    fields.or_zero(),
-                )
-            }
-            code::CMP | code::SCALAR_CMP => {
-                let compared = self.push_pair(fields)?;
-                let predicate = decode(Predicate::from_code, fields.next()?, "predicate")?;
-                (
-                    Op::Cmp(predicate),
-                    self.reader.module.types.with_scalar(compared, TypeId::I1),
-                    fields.or_zero(),
-                )
-            }
-            code::CAST => {
-                self.push_typed(fields)?;
-                let ty = self.reader.ty(fields)?;
-                (Op::Cast(decode(CastOp::from_code, fields.next()?, "cast")?), ty, fields.or_zero())
-            }
+            code::BINARY => self.read_binary(fields)?,
+            code::CMP | code::SCALAR_CMP => self.read_cmp(fields)?,
+            code::CAST => self.read_cast(fields)?,
             code::SELECT | code::SCALAR_SELECT => self.read_select(code, fields)?,
+            code::BR => self.read_branch(fields)?,
             code::RET
-            | code::BR
             | code::SWITCH
             | code::INDIRECT_BR
             | code::UNREACHABLE
@@ -161,7 +150,7 @@ impl FunctionReader<'_, '_> {
     }
 
     /// Adds two values, of which the record gives the type of only the first.
-    #[inline]
+    #[inline(always)]
     fn push_pair(&mut self, fields: &mut Fields) -> Result<TypeId> {
         let ty = self.push_typed(fields)?;
         self.push_value(fields).map(|()| ty)
@@ -209,8 +198,8 @@ impl FunctionReader<'_, '_> {
         Ok((Op::Select, self.push_pair(&mut choices)?, fields.or_zero()))
     }
 
-    #[inline]
-    fn read_gep(&mut self, fields: &mut Fields) -> Result<Decoded> {
+    #[inline(always)]
+    pub fn read_gep(&mut self, fields: &mut Fields) -> Result<Decoded> {
         let (bits, source) = (fields.next()?, self.reader.ty(fields)?);
         let first_index = self.body.operand_pool.len() + 1;
         let base = self.push_typed(fields)?;
@@ -254,7 +243,8 @@ impl FunctionReader<'_, '_> {
         Ok((Op::Phi, ty, Fields(flags).or_zero()))
     }
 
-    fn read_alloca(&mut self, fields: &mut Fields) -> Result<Decoded> {
+    #[inline(always)]
+    pub fn read_alloca(&mut self, fields: &mut Fields) -> Result<Decoded> {
         let (allocated, _) = (self.reader.ty(fields)?, self.reader.ty(fields)?);
         self.push_absolute(fields)?;
         let bits = fields.next()?;
@@ -274,14 +264,65 @@ impl FunctionReader<'_, '_> {
         Ok((op, self.reader.module.pointer_type(allocated, space), 0))
     }
 
-    #[inline]
-    fn read_access(&self, fields: &mut Fields, atomic: bool) -> Result<Access> {
-        let mut access = Access::plain(decode_align(fields.next()?)?);
-        access.volatile = fields.flag()?;
-        if atomic {
+    #[inline(always)]
+    pub fn read_load(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        self.push_typed(fields)?;
+        let ty = self.reader.ty(fields)?;
+        Ok((Op::Load(plain_access(fields)?), ty, 0))
+    }
+
+    #[inline(always)]
+    pub fn read_store(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        self.push_typed(fields)?;
+        self.push_typed(fields)?;
+        Ok((Op::Store(plain_access(fields)?), TypeId::VOID, 0))
+    }
+
+    #[inline(never)]
+    fn read_atomic_load_or_store(&mut self, code: u32, fields: &mut Fields) -> Result<Decoded> {
+        let mut decoded = match code {
+            code::ATOMIC_LOAD => self.read_load(fields)?,
+            _ => self.read_store(fields)?,
+        };
+        if let Some(access) = decoded.0.access_mut() {
             (access.ordering, access.scope) = (ordering(fields)?, self.sync_scope(fields)?);
         }
-        Ok(access)
+        Ok(decoded)
+    }
+
+    #[inline(always)]
+    pub fn read_binary(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let ty = self.push_pair(fields)?;
+        let op = binary_op(&self.reader.module.types, ty, fields.next()?)?;
+        Ok((Op::Binary(op), ty, fields.or_zero()))
+    }
+
+    #[inline(always)]
+    pub fn read_cmp(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        let compared = self.push_pair(fields)?;
+        let predicate = decode(Predicate::from_code, fields.next()?, "predicate")?;
+        let ty = self.reader.module.types.with_scalar(compared, TypeId::I1);
+        Ok((Op::Cmp(predicate), ty, fields.or_zero()))
+    }
+
+    #[inline(always)]
+    pub fn read_cast(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        self.push_typed(fields)?;
+        let ty = self.reader.ty(fields)?;
+        let op = decode(CastOp::from_code, fields.next()?, "cast")?;
+        Ok((Op::Cast(op), ty, fields.or_zero()))
+    }
+
+    #[inline(always)]
+    pub fn read_branch(&mut self, fields: &mut Fields) -> Result<Decoded> {
+        if fields.0.len() == 1 {
+            self.push_blocks(fields.rest())?;
+            return Ok((Op::Br, TypeId::VOID, 0));
+        }
+        let targets = fields.take(2)?;
+        self.push_value(fields)?;
+        self.push_blocks(targets)?;
+        Ok((Op::CondBr, TypeId::VOID, 0))
     }
 
     /// The `volatile`, ordering and scope of `cmpxchg` and `atomicrmw`, whose alignment is later.
@@ -336,12 +377,6 @@ impl FunctionReader<'_, '_> {
     #[inline]
     fn read_terminator(&mut self, code: u32, fields: &mut Fields) -> Result<Op> {
         Ok(match code {
-            code::BR if fields.0.len() == 1 => self.push_blocks(fields.rest()).map(|()| Op::Br)?,
-            code::BR => {
-                let targets = fields.take(2)?;
-                self.push_value(fields)?;
-                self.push_blocks(targets).map(|()| Op::CondBr)?
-            }
             code::RET if fields.is_empty() => Op::Ret,
             code::RET => self.push_typed(fields).map(|_| Op::Ret)?,
             code::RESUME => self.push_typed(fields).map(|_| Op::Resume)?,
@@ -395,6 +430,12 @@ impl FunctionReader<'_, '_> {
         }
         Ok(if code == code::CATCH_PAD { Op::CatchPad } else { Op::CleanupPad })
     }
+}
+
+#[inline(always)]
+fn plain_access(fields: &mut Fields) -> Result<Access> {
+    let align = decode_align(fields.next()?)?;
+    Ok(Access { volatile: fields.flag()?, ..Access::plain(align) })
 }
 
 fn ordering(fields: &mut Fields) -> Result<Ordering> {

@@ -75,6 +75,11 @@ impl Reader<'_> {
         in_function: bool,
         slots: &mut Vec<Slot>,
     ) -> Result<()> {
+        if in_function
+            && matches!(code, code::NAME | code::NAMED | code::KIND | code::GLOBAL_ATTACHMENT)
+        {
+            self.require_whole_module()?;
+        }
         match code {
             code::STRINGS => self.read_strings(fields)?,
             code::STRING => self.define_string(&bytes_of(fields.rest()))?,

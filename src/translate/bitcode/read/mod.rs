@@ -5,18 +5,18 @@
 
 mod attributes;
 mod calls;
+mod common;
 mod constants;
 mod debug;
 mod fields;
 mod file;
-
 mod function;
 mod globals;
 mod info;
 mod instructions;
-
 mod metadata;
 mod nodes;
+mod shares;
 mod summary;
 #[cfg(feature = "archives")]
 mod symbols;
@@ -37,6 +37,7 @@ use crate::translate::model::{
     GlobalId, InputMap, MdKindId, Module, SyncScope, TypeId, Value, limits,
 };
 use crate::translate::report::Report;
+use crate::translate::threads::Threads;
 pub(crate) use file::{Modules, check_kind, is_bitcode};
 pub use info::FileInfo;
 #[cfg(feature = "archives")]
@@ -47,38 +48,42 @@ const LAST_TYPED_BY_DEFAULT: u32 = 14;
 const FIRST_ONLY_OPAQUE: u32 = 17;
 
 /// Also reports the few hints that the model has no place for.
-pub(crate) fn read(bytes: &[u8], report: &mut Report) -> Result<Module> {
-    let Container { origin, module: stream, string_table } = Container::open(bytes)?;
-    let release = origin.release();
-    let mut reader = Reader {
-        stream,
-        string_table,
-        report,
-        allowance: Allowance::for_file(bytes.len()),
-        module: Module::new(release.unwrap_or(FIRST_ONLY_OPAQUE), Pointers::Opaque),
-        layout: DataLayout::default(),
-        tables: Tables::default(),
-        operands: Operands::default(),
+pub(crate) fn read(bytes: &[u8], threads: Threads) -> Result<(Module, Report)> {
+    let file = Container::open(bytes)?;
+    let shared = (threads.count() > 1).then(|| shares::read(&file, threads)).flatten();
+    let Reader { mut module, report, .. } = match shared {
+        Some(reader) => reader,
+        None => {
+            let mut reader = Reader::new(&file);
+            reader.read_module().map_err(|error| file.origin.locate(error, &reader.stream))?;
+            reader
+        }
     };
-    reader.read_module().map_err(|error| origin.locate(error, &reader.stream))?;
-    let mut module = reader.module;
     module.work_limit = limits::work_for_file(bytes.len());
-    if release.is_none() && module.pointers == Pointers::Typed {
+    if file.origin.release().is_none() && module.pointers == Pointers::Typed {
         module.source_release = LAST_TYPED_BY_DEFAULT;
     }
-    Ok(module)
+    Ok((module, report))
+}
+
+/// Whether several threads can read the file, and need not leave it to one.
+#[cfg(feature = "unstable-internals")]
+pub(crate) fn can_be_shared(bytes: &[u8], threads: Threads) -> bool {
+    Container::open(bytes).is_ok_and(|file| shares::read(&file, threads).is_some())
 }
 
 struct Reader<'a> {
     stream: BitReader<'a>,
     string_table: Option<&'a [u8]>,
-    report: &'a mut Report,
+    report: Report,
     allowance: Allowance,
     module: Module,
     layout: DataLayout,
     tables: Tables,
     /// Lent to one block after another.
     operands: Operands,
+    /// Whether other readers have some of the functions.
+    is_shared: bool,
 }
 
 /// A value that has been read.
@@ -114,20 +119,53 @@ struct Tables {
     constant_extents: Vec<Extent>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(file: &Container<'a>) -> Self {
+        let release = file.origin.release().unwrap_or(FIRST_ONLY_OPAQUE);
+        Self {
+            stream: file.module.clone(),
+            string_table: file.string_table,
+            report: Report::default(),
+            allowance: Allowance::for_file(file.len),
+            module: Module::new(release, Pointers::Opaque),
+            layout: DataLayout::default(),
+            tables: Tables::default(),
+            operands: Operands::default(),
+            is_shared: false,
+        }
+    }
+
     fn read_module(&mut self) -> Result<()> {
+        let mut record = Operands::default();
+        let next = self.read_up_to_functions(&mut record)?;
+        self.read_from(next, &mut record)
+    }
+
+    /// Gives the block of the first function, or the end of a module that has none.
+    fn read_up_to_functions(&mut self, record: &mut Operands) -> Result<Entry> {
         self.stream.enter()?;
-        let mut operands = Operands::default();
-        let first = self.stream.next(&mut operands)?;
-        self.check_version(first, &operands)?;
+        let first = self.stream.next(record)?;
+        self.check_version(first, record)?;
+        loop {
+            match self.stream.next(record)? {
+                next @ (Entry::Block(block::FUNCTION) | Entry::End) => return Ok(next),
+                Entry::Record(code) => self.read_module_record(code, record)?,
+                Entry::Block(id) => self.read_module_block(id)?,
+            }
+        }
+    }
+
+    /// Reads the rest of the module, of which the stream has just given `next`.
+    fn read_from(&mut self, mut next: Entry, record: &mut Operands) -> Result<()> {
         let mut scratch = function::Scratch::default();
         loop {
-            match self.stream.next(&mut operands)? {
-                Entry::Record(code) => self.read_module_record(code, &operands)?,
+            match next {
+                Entry::Record(code) => self.read_module_record(code, record)?,
                 Entry::Block(block::FUNCTION) => self.read_function(&mut scratch)?,
                 Entry::Block(id) => self.read_module_block(id)?,
                 Entry::End => break,
             }
+            next = self.stream.next(record)?;
         }
         self.complete_globals()?;
         self.complete_metadata()

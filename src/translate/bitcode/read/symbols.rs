@@ -6,7 +6,7 @@ use crate::translate::catalog::{AttrKind, conventions};
 use crate::translate::model::{
     AssemblySymbols, AttrSlot, Attribute, DataLayout, Global, Linkage, Module, little_endian,
 };
-use crate::translate::report::Report;
+use crate::translate::threads::Threads;
 
 /// The producer's table is made of 32-bit words. These are the places in its header.
 const VERSION: usize = 0;
@@ -29,7 +29,7 @@ pub(crate) fn defined_symbols(file: &[u8]) -> Result<Vec<Vec<u8>>> {
     }
     let mut symbols = Vec::new();
     for module in modules.each_as_a_file()? {
-        let module = read(&module, &mut Report::default())?;
+        let (module, _) = read(&module, Threads::default())?;
         let layout = DataLayout::parse(&module.data_layout)?;
         let globals = module.live_globals().map(|(_, global)| global);
         let exported = globals.filter(|global| is_exported(global));

@@ -1,9 +1,11 @@
 //! LLVM's bitstream container: nested blocks of records, which abbreviations make short. It knows
 //! nothing of IR.
 
+mod field;
 mod operands;
 mod reader;
 mod run;
+mod short;
 #[cfg(test)]
 mod tests;
 mod writer;

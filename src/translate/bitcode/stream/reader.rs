@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::field::{Field, PEEKED};
+use super::short::{RecordEnd, ShortRecord, Window};
 use super::{
     BLOCK_INFO, CHAR6_ALPHABET, Encoding, Operands, SET_BLOCK_ID, builtin, encoding_code, width,
 };
@@ -16,48 +18,6 @@ const MAX_LITERALS: usize = 32;
 
 /// A record is held as 64-bit numbers, so this is 2 GiB.
 const MAX_OPERANDS: u64 = 1 << 28;
-
-/// The least number of bits that [`Bits::peek`] gives.
-const PEEKED: u32 = 57;
-
-/// A scalar [`Encoding`] in a form that one run of code reads, whichever it is.
-#[derive(Clone, Copy)]
-struct Field {
-    literal: u64,
-    mask: u32,
-    /// A first chunk from this value up is not the number itself.
-    plain_below: u64,
-    width: u32,
-    /// For a number in narrow chunks, the highest bit of each of the first four.
-    more_bits: u64,
-    /// The other bits of the first and the third chunk.
-    even_payloads: u64,
-    /// The bits that the payloads of two chunks fill.
-    pair: u64,
-}
-
-impl Field {
-    fn of(encoding: Encoding) -> Self {
-        let (literal, width, plain_below) = match encoding {
-            Encoding::Literal(value) => (value, 0, u64::MAX),
-            Encoding::Fixed(width) => (0, width, u64::MAX),
-            Encoding::Vbr(width) => (0, width, 1 << (width - 1)),
-            _ => (0, width::CHAR6, 0),
-        };
-        let mask = ((1_u64 << width) - 1) as u32;
-        let field =
-            Self { literal, mask, plain_below, width, more_bits: 0, even_payloads: 0, pair: 0 };
-        if !matches!(encoding, Encoding::Vbr(_)) || width > PEEKED / 4 {
-            return field;
-        }
-        Self {
-            more_bits: (0..4).fold(0, |all, chunk| all | plain_below << (chunk * width)),
-            even_payloads: (plain_below - 1) * (1 + (1 << (2 * width))),
-            pair: plain_below * plain_below - 1,
-            ..field
-        }
-    }
-}
 
 /// A position in bytes that are read as bits, the lowest first. Past the end it reads zeros, so
 /// that the caller can check once for a whole record.
@@ -133,7 +93,7 @@ impl<'a> Bits<'a> {
                 let mut word = self.peek();
                 self.position += AT_ONCE * element.width as usize;
                 for operand in run {
-                    *operand = word & u64::from(element.mask);
+                    *operand = word & element.mask;
                     word >>= element.width;
                 }
             }
@@ -165,26 +125,20 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     fn field(&mut self, field: &Field) -> u64 {
         let word = self.peek();
-        let chunk = word & u64::from(field.mask);
+        let chunk = word & field.mask;
         if chunk < field.plain_below {
             self.position += field.width as usize;
             return chunk | field.literal;
         }
-        let ends = !word & field.more_bits;
-        if ends == 0 {
-            self.position += field.width as usize;
-            return match field.plain_below {
-                0 => CHAR6_ALPHABET[chunk as usize % CHAR6_ALPHABET.len()].into(),
-                _ => self.later_chunks(chunk, field.width),
-            };
+        if let Some((value, len)) = field.joined(word) {
+            self.position += len as usize;
+            return value;
         }
-        self.position += ends.trailing_zeros() as usize + 1;
-        // As in `short_operand`.
-        let payloads = word & (ends ^ (ends - 1)) & !field.more_bits;
-        let even = payloads & field.even_payloads;
-        let pairs = even | (payloads ^ even) >> 1;
-        let first_pair = pairs & field.pair;
-        first_pair | (pairs ^ first_pair) >> 2
+        self.position += field.width as usize;
+        match field.plain_below {
+            0 => CHAR6_ALPHABET[chunk as usize % CHAR6_ALPHABET.len()].into(),
+            _ => self.later_chunks(chunk, field.width),
+        }
     }
 
     #[inline(always)]
@@ -243,6 +197,8 @@ pub(crate) enum Entry {
 struct Abbrev {
     scalars: Range<usize>,
     tail: Tail,
+    /// That of its records, if it is a literal and they have no blob.
+    short_code: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -334,6 +290,30 @@ impl<'a> BitReader<'a> {
                 id => return self.read_record(id, operands).map(Entry::Record),
             }
         }
+    }
+
+    /// Looks at the next record without moving on.
+    #[inline(always)]
+    pub fn short_record(&self) -> Option<ShortRecord<'_>> {
+        let mut window = Window::at(self.bits.bytes, self.bits.position, self.scope.end)?;
+        let id = window.fixed(self.scope.id_width);
+        let Some(own) = id.checked_sub(builtin::COUNT) else {
+            return (id == builtin::UNABBREVIATED).then(|| ShortRecord::unabbreviated(window))?;
+        };
+        let Abbrev { scalars, tail, short_code } =
+            self.abbrevs.get(self.scope.first_abbrev + own as usize)?;
+        let element = match tail {
+            Tail::Array => self.fields.get(scalars.end),
+            _ => None,
+        };
+        let scalars = self.fields.get(scalars.start + 1..scalars.end)?;
+        Some(ShortRecord::abbreviated(window, (*short_code)?, scalars, element))
+    }
+
+    /// Moves on past a short record.
+    #[inline(always)]
+    pub fn pass(&mut self, RecordEnd(position): RecordEnd) {
+        self.bits.position = position;
     }
 
     /// The next record of the current block, skipping blocks within it; `None` at its end.
@@ -473,7 +453,12 @@ impl<'a> BitReader<'a> {
         let is_sound = scalars.iter().all(is_scalar)
             && scalars.iter().filter(is_literal).count() <= MAX_LITERALS;
         // A malformed one gets no fields and fails only if it is used: Zig defines one, as a spare.
-        Ok(Abbrev { scalars: start..start + if is_sound { scalars.len() } else { 0 }, tail })
+        let count = if is_sound { scalars.len() } else { 0 };
+        let short_code = match (&scalars[..count], tail) {
+            (&[Encoding::Literal(code), ..], Tail::None | Tail::Array) => code.try_into().ok(),
+            _ => None,
+        };
+        Ok(Abbrev { scalars: start..start + count, tail, short_code })
     }
 
     fn read_encoding(&mut self) -> Result<Encoding> {

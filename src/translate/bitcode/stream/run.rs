@@ -22,10 +22,22 @@ impl Run {
         self.join(value, if value >> width == 0 { width } else { u64::BITS })
     }
 
+    /// The start of a record with no abbreviation, whose operands are each an [`Self::operand`].
+    #[inline(always)]
+    pub fn unabbreviated(id_width: u32, code: u32, operands: usize) -> Self {
+        let id = Self::default().fixed(super::builtin::UNABBREVIATED, id_width);
+        id.operand(code.into()).count(operands)
+    }
+
+    #[inline(always)]
+    pub fn operand(self, value: u64) -> Self {
+        self.vbr::<{ super::width::OPERAND }>(value)
+    }
+
     /// The length of an array.
     #[inline(always)]
     pub fn count(self, len: usize) -> Self {
-        self.vbr::<{ super::width::OPERAND }>(len as u64)
+        self.operand(len as u64)
     }
 
     /// In chunks of `WIDTH` bits.

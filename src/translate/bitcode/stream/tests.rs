@@ -67,6 +67,7 @@ fn write_block(
 
 #[test]
 fn random_streams_round_trip() {
+    let mut short_records = 0;
     for seed in 0..300 {
         let (mut rng, mut writer, mut events) = (Rng::with_seed(seed), BitWriter::new(&[]), vec![]);
         writer.enter_block_info();
@@ -80,7 +81,19 @@ fn random_streams_round_trip() {
         let mut reader = BitReader::new(&bytes, 0);
         let mut buffer = Operands::default();
         for event in events {
+            let mut room = [0; 4];
+            let short = reader.short_record();
+            let short = short.and_then(|it| Some((it.code, it.into_slice(&mut room)?)));
+            let pair = reader.short_record().and_then(|it| it.exactly::<2>());
             let entry = reader.next(&mut buffer).unwrap();
+            if let Some((code, (operands, end))) = short {
+                let read = (entry, &buffer[..], reader.position());
+                assert_eq!((Entry::Record(code), operands, end.0), read, "seed {seed}");
+                short_records += 1;
+            }
+            if let Some((operands, end)) = pair {
+                assert_eq!((&operands[..], end.0), (&buffer[..], reader.position()), "seed {seed}");
+            }
             let is_record = matches!(entry, Entry::Record(_));
             let operands = if is_record { buffer.to_vec() } else { Vec::new() };
             if let Entry::Block(_) = entry {
@@ -90,6 +103,7 @@ fn random_streams_round_trip() {
         }
         assert_eq!(reader.remaining(), 0);
     }
+    assert!(short_records > 1000, "{short_records}");
 }
 
 #[test]

@@ -182,6 +182,18 @@ impl BitWriter {
         }
     }
 
+    /// A stream for blocks that are to stand within the present one; see [`Self::append_blocks`].
+    pub fn for_later_blocks(&self) -> Self {
+        Self { scope: self.scope, inherited: self.inherited.clone(), ..Self::new(&[]) }
+    }
+
+    /// Adds whole blocks, where another has just ended.
+    pub fn append_blocks(&mut self, blocks: &[u8]) {
+        self.bytes.truncate(self.cursor.at);
+        self.bytes.extend_from_slice(blocks);
+        self.cursor.at = self.bytes.len();
+    }
+
     pub fn reserve(&mut self, bytes: usize) {
         self.bytes.reserve(bytes);
     }

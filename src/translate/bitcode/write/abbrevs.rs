@@ -14,7 +14,7 @@ pub(super) const FAR: u32 = 8;
 pub(super) const LABEL: u32 = 8;
 
 /// How the records of the commonest instructions start, for `common`, which knows their fields.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Starts {
     pub load: Run,
     pub store: Run,
@@ -34,7 +34,7 @@ pub(super) struct Starts {
     pub distinct_tuple: Run,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Abbrevs {
     /// By block and record code, in the order in which they are tried.
     ids: Vec<Vec<Vec<AbbrevId>>>,

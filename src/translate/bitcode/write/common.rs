@@ -3,11 +3,11 @@
 
 use std::iter::empty;
 
-use super::Writer;
 use super::abbrevs::{CALL_BITS, FAR, LABEL, NEAR};
 use super::function::FunctionWriter;
-use super::instructions::call_marks;
-use crate::translate::bitcode::records::codes::call as bit;
+use super::instructions::{alloca_alignment, call_marks};
+use super::{ID_WIDTH, Writer};
+use crate::translate::bitcode::records::codes::{call as bit, function as code};
 use crate::translate::bitcode::records::{encode_align, encode_signed};
 use crate::translate::bitcode::stream::Run;
 use crate::translate::model::{
@@ -16,9 +16,12 @@ use crate::translate::model::{
 
 impl FunctionWriter<'_, '_> {
     #[inline(always)]
-    pub fn write_common(&mut self, inst: &Inst, operands: &[Value], flags: u64) -> Option<()> {
+    pub fn write_common(&mut self, inst: &Inst, operands: &[Value]) -> Option<()> {
         let next = self.next_value;
-        let Writer { module, stream, numbers, abbrevs, .. } = &mut *self.writer;
+        let flags =
+            if inst.flags.is_empty() { 0 } else { self.writer.flag_bits(&inst.op, inst.flags) };
+        let Writer { module, stream, numbers, abbrevs, alloca_address_space, .. } =
+            &mut *self.writer;
         let starts = &abbrevs.starts;
         let absolute = |value: Value| u64::from(numbers.values.get(value));
         let relative = |value: Value| u64::from(next.wrapping_sub(numbers.values.get(value)));
@@ -62,6 +65,24 @@ impl FunctionWriter<'_, '_> {
                 .vbr::<LABEL>(absolute(if_true))
                 .vbr::<LABEL>(absolute(if_false))
                 .vbr::<3>(relative(condition)),
+            (Op::Ret, []) => Run::unabbreviated(ID_WIDTH, code::RET, 0),
+            (Op::Ret, &[value]) => {
+                Run::unabbreviated(ID_WIDTH, code::RET, 1).operand(earlier(value)?)
+            }
+            (Op::Alloca { allocated, align, inalloca: false, swifterror: false }, &[count])
+                if module.types.address_space(inst.ty) == Some(*alloca_address_space) =>
+            {
+                let count_type = module.type_of(self.body, count);
+                let head = [
+                    Run::unabbreviated(ID_WIDTH, code::ALLOCA, 4)
+                        .operand(numbers.ty(allocated).into()),
+                    blank
+                        .operand(numbers.ty(count_type).into())
+                        .operand(absolute(count))
+                        .operand(alloca_alignment(encode_align(align))),
+                ];
+                return stream.runs(head, empty());
+            }
             (Op::Gep { source }, [base, indices @ ..]) => {
                 let head =
                     with_type(starts.gep.fixed(flags, 3), source).vbr::<NEAR>(earlier(*base)?);
@@ -155,15 +176,24 @@ impl Writer<'_> {
         self.stream.runs([head.count(2 * attachments.len())], rest)
     }
 
-    /// Takes the fields of a call with no attributes from its function type on.
+    /// The call of a debug intrinsic with three arguments.
     #[inline(always)]
-    pub(super) fn write_common_debug_call(&mut self, fields: &[u64]) -> Option<()> {
-        let &[ty, callee, ref arguments @ ..] = fields else { return None };
+    pub(super) fn write_common_debug_call(
+        &mut self,
+        ty: TypeId,
+        callee: u64,
+        arguments: [u64; 3],
+    ) -> Option<()> {
         let blank = Run::default();
+        let [location, variable, expression] = arguments;
+        let start = self.abbrevs.starts.call.vbr::<NEAR>(0).fixed(bit::EXPLICIT_TYPE, CALL_BITS);
         let head = [
-            self.abbrevs.starts.call.vbr::<NEAR>(0).fixed(bit::EXPLICIT_TYPE, CALL_BITS),
-            blank.fixed(ty, self.abbrevs.type_width).vbr::<FAR>(callee).count(arguments.len()),
+            start.fixed(self.numbers.ty(ty).into(), self.abbrevs.type_width),
+            blank.vbr::<FAR>(callee).count(arguments.len()),
+            blank.vbr::<NEAR>(location),
+            blank.vbr::<NEAR>(variable),
+            blank.vbr::<NEAR>(expression),
         ];
-        self.stream.runs(head, arguments.iter().map(|&argument| Some(blank.vbr::<NEAR>(argument))))
+        self.stream.runs(head, empty())
     }
 }

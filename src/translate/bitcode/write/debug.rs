@@ -78,7 +78,9 @@ impl<'m> FunctionWriter<'_, 'm> {
         for id in body.inst_ids() {
             match body[id].op {
                 Op::Debug(record) => self.prepare_record(id, &body.debug_records[record])?,
-                Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
+                Op::Call(call) | Op::Invoke(call) | Op::CallBr(call)
+                    if self.scratch.takes_metadata[body[call].function_type] =>
+                {
                     self.wrapped_arguments(id).for_each(|value| _ = self.wrap(value));
                 }
                 _ => {}
@@ -206,15 +208,27 @@ impl<'m> FunctionWriter<'_, 'm> {
         let record = &self.body.debug_records[record];
         let (values, address) = split_operands(self.body, id, record.kind);
         let intrinsic = self.intrinsic(record.kind)?;
+        let ty = self.writer.module.globals[intrinsic].value_type;
+        let location = self.variable_location(values, record);
+        let offset = self.writer.debug_value_offset.filter(|_| record.kind == DebugKind::Value);
+        if let (Some(location), Some(expression), None, []) =
+            (location, record.expression, offset, address)
+        {
+            let relative = |number| u64::from(self.next_value.wrapping_sub(number));
+            let of = |value: Value| relative(self.number(value));
+            let arguments = [relative(location), of(record.variable.into()), of(expression.into())];
+            let callee = of(intrinsic.into());
+            if self.writer.write_common_debug_call(ty, callee, arguments).is_some() {
+                return Ok(());
+            }
+        }
         self.writer.record.extend([0, call::EXPLICIT_TYPE]);
-        self.writer.push_type(self.writer.module.globals[intrinsic].value_type);
+        self.writer.push_type(ty);
         self.push_value(intrinsic.into());
-        if let Some(location) = self.variable_location(values, record) {
+        if let Some(location) = location {
             self.push_relative(location);
         }
-        if let Some(offset) =
-            self.writer.debug_value_offset.filter(|_| record.kind == DebugKind::Value)
-        {
+        if let Some(offset) = offset {
             self.push_value(offset);
         }
         self.push_value(record.variable.into());
@@ -226,12 +240,7 @@ impl<'m> FunctionWriter<'_, 'm> {
                 .into_iter()
                 .for_each(|value| self.push_metadata_argument(value));
         }
-        let record = std::mem::take(&mut self.writer.record);
-        if self.writer.write_common_debug_call(&record[2..]).is_none() {
-            self.writer.stream.record(code::CALL, &record);
-        }
-        self.writer.record = record;
-        self.writer.record.clear();
+        self.writer.emit_in(block::FUNCTION, code::CALL);
         Ok(())
     }
 

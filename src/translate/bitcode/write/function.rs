@@ -8,15 +8,15 @@ use super::{ID_WIDTH, Writer};
 use crate::error::Result;
 use crate::translate::bitcode::records::codes::{block, function as code, metadata, single};
 use crate::translate::model::{
-    Attachment, Body, ByValue, DebugKind, FastMap, GlobalId, InstId, Location, NameId, Op, TypeId,
-    Value,
+    Arena, Attachment, Body, ByValue, Call, DebugKind, FastMap, GlobalId, InstId, Location, NameId,
+    Op, TypeId, Value,
 };
 
 /// The buffers that serve one function after another.
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Whether a call could have metadata of the function's own as an operand.
-    any_takes_metadata: bool,
+    /// Whether a call with each type could have metadata of the function's own as an operand.
+    pub takes_metadata: Arena<TypeId, bool>,
     /// The instructions that have attachments, with their numbers.
     attached: Vec<(u32, InstId)>,
     /// The numbers of the function's own metadata, in the order in which instructions need them.
@@ -46,20 +46,34 @@ pub(super) fn block_numbers(body: &Body) -> Vec<u32> {
     numbers
 }
 
+impl Scratch {
+    pub fn new(writer: &Writer) -> Self {
+        let types = &writer.module.types;
+        let mut takes_metadata = Arena::filled(types.len(), false);
+        for &ty in &writer.numbers.type_order {
+            let params = types.as_function(ty).map_or(&[][..], |function| &function.params);
+            takes_metadata[ty] = params.contains(&TypeId::METADATA);
+        }
+        let wrapped_values = ByValue::without_metadata(writer.module, None);
+        Self { takes_metadata, wrapped_values, ..Self::default() }
+    }
+}
+
 impl Writer<'_> {
-    pub(super) fn write_functions(&mut self) -> Result<()> {
-        let types = &self.module.types;
-        let mut signatures = self.numbers.type_order.iter().filter_map(|&ty| types.as_function(ty));
-        let any_takes_metadata = signatures.any(|ty| ty.params.contains(&TypeId::METADATA));
-        let wrapped_values = ByValue::without_metadata(self.module, None);
-        let mut scratch = Scratch { any_takes_metadata, wrapped_values, ..Scratch::default() };
-        for (_, global) in self.module.live_globals() {
+    /// Passes over the globals that have no body.
+    pub(super) fn write_functions(
+        &mut self,
+        ids: &[GlobalId],
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        for &id in ids {
+            let global = &self.module.globals[id];
             let Some(body) = global.body() else { continue };
             let mut function = FunctionWriter {
                 next_value: self.numbers.value_count + body.args.len() as u32,
                 next_metadata: self.numbers.metadata_order.len() as u32,
                 writer: self,
-                scratch: &mut scratch,
+                scratch,
                 body,
                 last_location: None,
             };
@@ -79,7 +93,10 @@ impl FunctionWriter<'_, '_> {
         self.number_values();
         self.writer.stream.enter(block::FUNCTION, ID_WIDTH);
         self.writer.stream.record(code::BLOCK_COUNT, &[self.body.layout.len() as u64]);
-        if self.scratch.any_takes_metadata || !self.body.debug_records.is_empty() {
+        let takes_metadata = |call: &Call| self.scratch.takes_metadata[call.function_type];
+        if !self.body.debug_records.is_empty()
+            || self.body.find_calls(takes_metadata).next().is_some()
+        {
             self.write_local_metadata()?;
         }
         self.write_instructions()?;
@@ -105,7 +122,9 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn write_instructions(&mut self) -> Result<()> {
-        let (body, as_records, mut count) = (self.body, self.has_debug_records(), 0);
+        let (body, mut count) = (self.body, 0);
+        let as_records = self.has_debug_records() && !body.debug_records.is_empty();
+        let has_metadata = body.has_metadata();
         self.scratch.attached.clear();
         for &block in &body.layout {
             let insts = body.insts_of(block);
@@ -115,8 +134,11 @@ impl FunctionWriter<'_, '_> {
                 if as_records && matches!(inst.op, Op::Debug(_)) {
                     continue;
                 }
-                self.write_instruction(id)?;
+                self.write_instruction(id, inst)?;
                 self.next_value += u32::from(inst.ty != TypeId::VOID);
+                if !has_metadata {
+                    continue;
+                }
                 if let Some(&location) = body.location_of(id) {
                     self.write_location(location);
                 }

@@ -28,20 +28,29 @@ pub(super) fn call_marks(call: &Call) -> u64 {
     u64::from(call.convention) << bit::CONVENTION_SHIFT | bit::EXPLICIT_TYPE | tail
 }
 
+/// The field of an `alloca` that holds its alignment, without its marks.
+#[inline]
+pub(super) fn alloca_alignment(encoded: u64) -> u64 {
+    let low = encoded & ((1 << alloca::LOW_ALIGN_BITS) - 1);
+    low | alloca::EXPLICIT_TYPE | encoded >> alloca::LOW_ALIGN_BITS << alloca::HIGH_ALIGN_SHIFT
+}
+
 impl FunctionWriter<'_, '_> {
     #[inline(always)]
-    pub fn write_instruction(&mut self, id: InstId) -> Result<()> {
-        let inst = &self.body[id];
-        let flags = self.writer.flag_bits(&inst.op, inst.flags);
-        match self.write_common(inst, self.body.operands(id), flags) {
+    pub fn write_instruction(&mut self, id: InstId, inst: &Inst) -> Result<()> {
+        match self.write_common(inst, &self.body.operand_pool[inst.operands.range()]) {
             Some(()) => Ok(()),
-            None => self.write_any(id, flags),
+            None => self.write_any(id),
         }
     }
 
     #[inline(never)]
-    fn write_any(&mut self, id: InstId, flags: u64) -> Result<()> {
+    fn write_any(&mut self, id: InstId) -> Result<()> {
         let inst = &self.body[id];
+        if let Op::Debug(record) = inst.op {
+            return self.write_debug_call(id, record);
+        }
+        let flags = self.writer.flag_bits(&inst.op, inst.flags);
         let code = match (&inst.op, self.body.operands(id)) {
             (&Op::Gep { source }, operands) => {
                 self.writer.push(flags);
@@ -71,7 +80,6 @@ impl FunctionWriter<'_, '_> {
             }
             // Its flag is a bit of the operation.
             (Op::AtomicRmw { .. }, operands) => self.describe_with_flags(inst, operands)?,
-            (&Op::Debug(record), _) => return self.write_debug_call(id, record),
             (_, operands) => {
                 let code = self.describe_with_flags(inst, operands)?;
                 self.writer.record.extend((flags != 0).then_some(flags));
@@ -263,9 +271,7 @@ impl FunctionWriter<'_, '_> {
         self.writer.push_type(allocated);
         self.writer.push_type(self.type_of(count));
         self.push_absolute(&[count]);
-        let (low, high) =
-            (align & ((1 << alloca::LOW_ALIGN_BITS) - 1), align >> alloca::LOW_ALIGN_BITS);
-        self.writer.push(low | marks | alloca::EXPLICIT_TYPE | high << alloca::HIGH_ALIGN_SHIFT);
+        self.writer.push(alloca_alignment(align) | marks);
         let space = self.writer.module.types.address_space(pointer);
         let space = space.filter(|&space| {
             space != self.writer.alloca_address_space

@@ -15,6 +15,7 @@ mod instructions;
 mod metadata;
 mod metadata_order;
 mod numbering;
+mod shares;
 mod summary;
 mod types;
 mod uses;
@@ -28,21 +29,18 @@ use crate::translate::bitcode::records::{MAGIC, MODULE_VERSION, NodeLayout};
 use crate::translate::bitcode::stream::BitWriter;
 use crate::translate::dialect::{Capability, Dialect};
 use crate::translate::model::{ConstKind, DataLayout, Id, InternedLists, Module, TypeId, Value};
+use crate::translate::threads::Threads;
 
 /// The width of abbreviation ids, in every block.
 const ID_WIDTH: u32 = 4;
 const AMPLE_BYTES_PER_INSTRUCTION: usize = 24;
 
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
-    let mut uses = Uses::new(module, dialect);
-    for (_, global) in module.live_globals() {
-        uses.global(global, global.body().into_iter().flat_map(|body| body.inst_ids()))?;
-    }
-    write_used(uses)
+    write_used(Uses::of(module, dialect)?, Threads::default())
 }
 
-/// Writes a module, each of whose live globals `uses` has been shown in turn.
-pub(crate) fn write_used(uses: Uses) -> Result<Vec<u8>> {
+/// Writes a module, each of whose live globals `uses` has been shown.
+pub(crate) fn write_used(uses: Uses, threads: Threads) -> Result<Vec<u8>> {
     let Uses { module, dialect, .. } = uses;
     let zero = module.constants.find(TypeId::I64, ConstKind::Int(0));
     let debug_value_offset = zero.filter(|_| dialect.has(Capability::DebugValueOffset));
@@ -62,7 +60,7 @@ pub(crate) fn write_used(uses: Uses) -> Result<Vec<u8>> {
     let ample = module.instruction_count() * AMPLE_BYTES_PER_INSTRUCTION + module.metadata.bytes();
     writer.stream.reserve(ample);
     writer.write_identification();
-    writer.write_module()?;
+    writer.write_module(threads)?;
     writer.stream.enter(block::STRING_TABLE, ID_WIDTH);
     writer.stream.blob(single::STRING_TABLE, &[], &writer.string_table);
     writer.stream.leave();
@@ -95,11 +93,21 @@ impl Writer<'_> {
         self.stream.leave();
     }
 
-    fn write_module(&mut self) -> Result<()> {
-        let module = self.module;
+    fn write_module(&mut self, threads: Threads) -> Result<()> {
         self.stream.enter(block::MODULE, ID_WIDTH);
         self.stream.record(code::VERSION, &[MODULE_VERSION]);
         self.abbrevs = Abbrevs::define(&mut self.stream, self.numbers.type_order.len());
+        self.write_tables_and_functions(threads)?;
+        if let Some(summary) = &self.module.summary {
+            self.write_summary(summary)?;
+        }
+        self.stream.leave();
+        Ok(())
+    }
+
+    /// All that comes before the functions. It ends with a block.
+    fn write_tables(&mut self) -> Result<()> {
+        let module = self.module;
         self.write_types();
         self.write_attributes();
         let texts = [
@@ -121,11 +129,6 @@ impl Writer<'_> {
         self.write_metadata()?;
         self.write_names(block::BUNDLE_TAGS, single::BUNDLE_TAG, &module.bundle_tags);
         self.write_names(block::SYNC_SCOPES, single::SYNC_SCOPE, &module.sync_scopes);
-        self.write_functions()?;
-        if let Some(summary) = &module.summary {
-            self.write_summary(summary)?;
-        }
-        self.stream.leave();
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Gives what is used the numbers of the file.
 
+use std::sync::Arc;
+
 use super::Uses;
 use crate::Pointers;
 use crate::translate::model::{AttrListId, ByValue, ConstId, Id, MdId, Module, TypeId, Value};
@@ -8,13 +10,13 @@ use crate::translate::model::{AttrListId, ByValue, ConstId, Id, MdId, Module, Ty
 pub(super) const UNUSED: u32 = u32::MAX;
 
 /// Each `_order` lists things as the file has them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Numbering {
     pub type_order: Vec<TypeId>,
     pub constant_order: Vec<ConstId>,
     /// Strings, constants, distinct nodes, and then the other nodes, each after its operands
     /// where it can be: the order that LLVM reads fastest.
-    pub metadata_order: Vec<MdId>,
+    pub metadata_order: Arc<Vec<MdId>>,
     pub attribute_list_order: Vec<AttrListId>,
     pub used_kinds: Vec<bool>,
     /// How many globals and constants there are.
@@ -30,7 +32,8 @@ impl Numbering {
         let module = uses.module;
         uses.close(extra);
 
-        let mut numbers = Self { used_kinds: uses.kinds, ..Self::default() };
+        let attribute_list_order = uses.attribute_lists();
+        let mut numbers = Self { attribute_list_order, used_kinds: uses.kinds, ..Self::default() };
         numbers.type_order = type_order(module, uses.types);
         numbers.constant_order =
             module.constants.ids().filter(|&id| uses.seen_values.get(id)).collect();
@@ -38,8 +41,7 @@ impl Numbering {
             [] => (false, Some(module.constants[id].ty)),
             _ => (true, None),
         });
-        numbers.metadata_order = uses.metadata_order;
-        numbers.attribute_list_order = uses.list_order;
+        numbers.metadata_order = Arc::new(uses.metadata_order);
 
         let globals = module.global_ids();
         numbers.types = positions(&numbers.type_order, module.types.len());
@@ -49,7 +51,7 @@ impl Numbering {
         for (number, value) in (0..).zip(values) {
             numbers.values.set(value, number);
         }
-        for (number, &id) in (0..).zip(&numbers.metadata_order) {
+        for (number, &id) in (0..).zip(&*numbers.metadata_order) {
             numbers.values.set(id, number);
         }
         numbers.attribute_lists =

@@ -7,6 +7,7 @@ use crate::translate::model::{
     Attachment, AttrListId, Attribute, Body, ByValue, ConstId, ConstKind, DebugKind, DebugRecord,
     Global, InstId, Location, MdId, Metadata, Module, Op, TypeId, Value, ValueKind,
 };
+use crate::translate::verify::Visitor;
 
 /// What is used, by index.
 pub(crate) struct Uses<'m> {
@@ -17,7 +18,6 @@ pub(crate) struct Uses<'m> {
     pub(super) seen_values: ByValue<bool>,
     pub(super) kinds: Vec<bool>,
     lists: Vec<bool>,
-    pub(super) list_order: Vec<AttrListId>,
     /// What code and globals refer to directly.
     metadata_roots: Vec<bool>,
     pub(super) metadata_order: Vec<MdId>,
@@ -35,18 +35,47 @@ impl<'m> Uses<'m> {
             seen_values: ByValue::new(module, false),
             kinds: vec![false; module.metadata.kinds.len()],
             lists: vec![false; module.attributes.list_count()],
-            list_order: Vec::new(),
             metadata_roots: vec![false; module.metadata.len()],
             metadata_order: Vec::new(),
             dangling: Vec::with_capacity(module.constants.len()),
             uses_removed: false,
         };
-        uses.lists[AttrListId::EMPTY.index()] = true;
         for id in module.constants.ids() {
             uses.dangling
                 .push(module.constants.operands(id).iter().any(|&value| uses.dangles(value)));
         }
         uses
+    }
+
+    /// Looks at every instruction, where no verifier has.
+    pub(super) fn of(module: &'m Module, dialect: Dialect) -> Result<Self> {
+        let mut uses = Self::new(module, dialect);
+        for (_, global) in module.live_globals() {
+            let mut insts = Vec::new();
+            if let Some(body) = global.body() {
+                insts.extend(body.inst_ids());
+                for &inst in &insts {
+                    uses.instruction_metadata(body, inst);
+                }
+            }
+            uses.global(global, &insts)?;
+        }
+        Ok(uses)
+    }
+
+    /// Adds what another has found in other globals.
+    pub fn merge(&mut self, other: &Self) {
+        for (own, others) in [
+            (&mut self.types, &other.types),
+            (&mut self.kinds, &other.kinds),
+            (&mut self.lists, &other.lists),
+            (&mut self.metadata_roots, &other.metadata_roots),
+        ] {
+            add_all(own, others);
+        }
+        for id in self.module.constants.ids() {
+            *self.seen_values.get_mut(id) |= other.seen_values.get(id);
+        }
     }
 
     #[inline]
@@ -59,36 +88,6 @@ impl<'m> Uses<'m> {
             }
             _ => false,
         }
-    }
-
-    /// `samples` are instructions of its body that, with those of earlier bodies, use every type,
-    /// list of attributes and value of the module that the body does.
-    pub fn global(&mut self, global: &Global, samples: impl Iterator<Item = InstId>) -> Result<()> {
-        self.ty(global.ty);
-        self.ty(global.value_type);
-        self.attachments(&global.attachments);
-        self.values(global.operands());
-        if let Some(function) = global.as_function() {
-            self.attribute_list(function.attributes);
-        }
-        if let Some(body) = global.body() {
-            self.seen_values.enter(body, true);
-            for inst in samples {
-                self.instruction(body, inst);
-            }
-            if body.has_metadata() {
-                body.inst_ids().for_each(|inst| self.instruction_metadata(body, inst));
-            }
-        }
-        if self.uses_removed {
-            fail!(
-                Unsupported,
-                "{} uses a global that dialect {} cannot have",
-                global.display_name(),
-                self.dialect
-            );
-        }
-        Ok(())
     }
 
     #[inline]
@@ -112,18 +111,18 @@ impl<'m> Uses<'m> {
             self.debug_record(&body.debug_records[record]);
         }
         if let Some(&Location { scope, inlined_at, .. }) = body.location_of(id) {
-            self.metadata(scope);
-            inlined_at.into_iter().for_each(|node| self.metadata(node));
+            self.root(scope);
+            inlined_at.into_iter().for_each(|node| self.root(node));
         }
         self.attachments(body.attachments_of(id));
     }
 
     fn debug_record(&mut self, record: &DebugRecord) {
-        self.metadata(record.variable);
-        record.expression.into_iter().for_each(|node| self.metadata(node));
+        self.root(record.variable);
+        record.expression.into_iter().for_each(|node| self.root(node));
         if let DebugKind::Assign { id, address_expression } = record.kind {
-            self.metadata(id);
-            self.metadata(address_expression);
+            self.root(id);
+            self.root(address_expression);
         }
     }
 
@@ -140,7 +139,7 @@ impl<'m> Uses<'m> {
     fn first_use(&mut self, value: Value) {
         self.seen_values.set(value, true);
         self.uses_removed |= self.dangles(value);
-        value.as_metadata().into_iter().for_each(|id| self.metadata(id));
+        value.as_metadata().into_iter().for_each(|id| self.root(id));
     }
 
     #[inline]
@@ -152,19 +151,17 @@ impl<'m> Uses<'m> {
     fn attachments(&mut self, attachments: &[Attachment]) {
         for attachment in attachments {
             self.kinds[attachment.kind.index()] = true;
-            self.metadata(attachment.node);
+            self.root(attachment.node);
         }
     }
 
     #[inline]
     fn attribute_list(&mut self, list: AttrListId) {
-        if !std::mem::replace(&mut self.lists[list.index()], true) {
-            self.list_order.push(list);
-        }
+        self.lists[list.index()] = true;
     }
 
     #[inline]
-    fn metadata(&mut self, id: MdId) {
+    fn root(&mut self, id: MdId) {
         self.metadata_roots[id.index()] = true;
     }
 
@@ -173,7 +170,7 @@ impl<'m> Uses<'m> {
         let module = self.module;
         self.values(extra.into_iter());
         for &node in module.metadata.named.iter().flat_map(|named| &named.nodes) {
-            self.metadata(node);
+            self.root(node);
         }
         let roots = std::mem::take(&mut self.metadata_roots);
         let is_written = |value| !self.dangles(value);
@@ -185,7 +182,8 @@ impl<'m> Uses<'m> {
                 self.constant_parts(id);
             }
         }
-        let sets = self.list_order.iter().flat_map(|&list| module.attributes.slots(list));
+        let lists = self.attribute_lists();
+        let sets = lists.iter().flat_map(|&list| module.attributes.slots(list));
         for attribute in sets.flat_map(|(_, set)| module.attributes.set(set)) {
             if let Attribute::Type(_, ty) = attribute {
                 self.types[ty.index()] = true;
@@ -201,6 +199,12 @@ impl<'m> Uses<'m> {
         }
     }
 
+    /// Apart from the empty one.
+    pub(super) fn attribute_lists(&self) -> Vec<AttrListId> {
+        let all = (0..self.lists.len()).map(AttrListId::new);
+        all.filter(|&list| self.lists[list.index()] && list != AttrListId::EMPTY).collect()
+    }
+
     fn constant_parts(&mut self, id: ConstId) {
         let constants = &self.module.constants;
         self.ty(constants[id].ty);
@@ -210,5 +214,43 @@ impl<'m> Uses<'m> {
             ConstKind::InlineAsm(asm) => self.ty(asm.function_type),
             _ => {}
         }
+    }
+}
+
+impl Visitor for Uses<'_> {
+    fn global(&mut self, global: &Global, samples: &[InstId]) -> Result<()> {
+        self.ty(global.ty);
+        self.ty(global.value_type);
+        self.attachments(&global.attachments);
+        self.values(global.operands());
+        if let Some(function) = global.as_function() {
+            self.attribute_list(function.attributes);
+        }
+        if let Some(body) = global.body() {
+            self.seen_values.enter(body, true);
+            for &inst in samples {
+                self.instruction(body, inst);
+            }
+        }
+        if self.uses_removed {
+            fail!(
+                Unsupported,
+                "{} uses a global that dialect {} cannot have",
+                global.display_name(),
+                self.dialect
+            );
+        }
+        Ok(())
+    }
+
+    fn metadata(&mut self, items: &dyn Fn() -> Vec<bool>, kinds: &[bool]) {
+        add_all(&mut self.metadata_roots, &items());
+        add_all(&mut self.kinds, kinds);
+    }
+}
+
+fn add_all(set: &mut [bool], others: &[bool]) {
+    for (own, other) in set.iter_mut().zip(others) {
+        *own |= other;
     }
 }

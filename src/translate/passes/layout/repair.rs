@@ -8,7 +8,7 @@ use crate::translate::catalog::{Architecture, AttrKind};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     Access, Align, AttrListId, Attribute, Body, ConstKind, Constant, FastMap, GlobalId, Inst,
-    InstId, Module, Op, Type, TypeId, Value, touch_by,
+    InstId, Module, Op, Type, TypeId, Value,
 };
 use crate::translate::rewrite::{Builder, Editor};
 
@@ -217,13 +217,8 @@ impl<'a> Repair<'a> {
     /// It has no branch, since the sorts of instruction follow each other at random.
     #[inline]
     fn may_change(&self, inst: &Inst) -> bool {
-        let is_unaligned = matches!(
-            inst.op,
-            Op::Load(Access { align: None, .. }) | Op::Store(Access { align: None, .. })
-        );
-        let is_other = matches!(inst.op, Op::Alloca { .. } | Op::VaArg);
-        let source = if let Op::Gep { source } = inst.op { source } else { TypeId::VOID };
-        is_unaligned | is_other | self.substitutes.get(source).is_some()
+        let named = inst.op.explicit_type().unwrap_or(TypeId::VOID);
+        relies_on_layout(inst) | self.substitutes.get(named).is_some()
     }
 
     pub fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
@@ -231,7 +226,10 @@ impl<'a> Repair<'a> {
         for call in body.calls.ids().take_while(|_| changes_attributes) {
             body[call].attributes = self.attributes(module, body[call].attributes);
         }
-        touch_by(body.insts.items(), |inst| inst.ty);
+        // Usually one scalar has another alignment, and each access states its own.
+        if !self.substitutes.replaces_any && !body.insts.items().iter().any(relies_on_layout) {
+            return Ok(());
+        }
         for inst in body.insts.ids() {
             if !(self.substitutes.moves_any_member || self.may_change(&body[inst])) {
                 continue;
@@ -332,6 +330,15 @@ impl<'a> Repair<'a> {
         }
         whole
     }
+}
+
+/// Whether a type's alignment has a say in what it does.
+#[inline]
+fn relies_on_layout(inst: &Inst) -> bool {
+    let is_unaligned = |align: &Option<Align>| align.is_none();
+    matches!(&inst.op, Op::Load(access) | Op::Store(access) if is_unaligned(&access.align))
+        | matches!(&inst.op, Op::Alloca { align, .. } if is_unaligned(align))
+        | matches!(inst.op, Op::VaArg)
 }
 
 fn accessed_type(module: &Module, body: &Body, inst: InstId) -> TypeId {

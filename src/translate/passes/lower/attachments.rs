@@ -8,7 +8,7 @@ use crate::translate::catalog::names::{METADATA_KINDS, metadata_class};
 use crate::translate::catalog::{LossClass, NodeKind, Releases, ids, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
-    Attachment, GlobalId, InstId, MdId, MdKindId, MetadataTable, Module, Op,
+    Attachment, Body, GlobalId, InstId, MdId, MdKindId, MetadataTable, Module, Op,
 };
 use crate::translate::rewrite::{Builder, Losses};
 
@@ -78,18 +78,17 @@ impl Attachments {
         }
     }
 
+    /// Whether the instruction has no attachment that [`Self::lower`] could drop.
     #[inline]
-    pub fn lower(&self, b: &mut Builder, inst: InstId) {
+    pub fn all_stay(&self, body: &Body, inst: InstId) -> bool {
         let stays = |attachment: &Attachment| {
             matches!(self.rules.get(attachment.kind.index()), None | Some(Rule::Keep))
         };
-        if !b.body.attachments_of(inst).iter().all(stays) {
-            self.apply_rules(b, inst);
-        }
+        body.attachments_of(inst).iter().all(stays)
     }
 
     #[inline(never)]
-    fn apply_rules(&self, b: &mut Builder, inst: InstId) {
+    pub fn lower(&self, b: &mut Builder, inst: InstId) {
         let target = b.target;
         let editor = &mut **b;
         let (op, is_vector) =

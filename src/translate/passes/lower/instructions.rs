@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::translate::catalog::releases;
 use crate::translate::dialect::{Capability, Construct, Target};
 use crate::translate::model::BinaryOp::{SDiv, SRem, UDiv, URem};
-use crate::translate::model::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
-use crate::translate::model::{Align, Body, GlobalId, Inst, InstId, Module, Op};
+use crate::translate::model::CastOp::{FpToSi, FpToUi, PtrToAddr, SiToFp, UiToFp};
+use crate::translate::model::{Align, Body, GlobalId, Inst, InstId, Module, Op, TypeId};
 use crate::translate::rewrite::{Builder, Checkpoint, Editor};
 
 /// What is left of an instruction.
@@ -32,7 +32,9 @@ impl Lowering<'_> {
         let needs_check = !(self.types.all_fine() && self.constants.all_fine());
         let mut editor = Editor::new(module, body);
         let b = &mut Builder::new(&mut editor, self.target);
-        while let Some(inst) = b.advance() {
+        while let Some(inst) = b
+            .advance_past(|module, body, inst| !needs_check && self.lower_plain(module, body, inst))
+        {
             if let Op::Debug(record) = b.body[inst].op {
                 let spellable = !needs_check || self.check_values(b, inst).is_ok();
                 self.debug.lower_record(b, record, spellable, self.losses);
@@ -58,11 +60,33 @@ impl Lowering<'_> {
             if !flags.is_empty() {
                 b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, self.losses);
             }
-            if b.body.inst_attachments.get(inst).is_some() {
+            if !self.attachments.all_stay(b.body, inst) {
                 self.attachments.lower(b, inst);
             }
         }
         Ok(())
+    }
+
+    /// Deals with an instruction that at most loses flags, and says whether it is one.
+    #[inline(always)]
+    fn lower_plain(&mut self, module: &Module, body: &mut Body, inst: InstId) -> bool {
+        let Inst { op, ty, flags, .. } = body[inst];
+        let is_plain = match op {
+            Op::Debug(record) => return self.debug.stays(&body.debug_records[record]),
+            Op::Alloca { align, inalloca: false, swifterror: false, .. } => {
+                align <= Some(OLD_GREATEST)
+                    && ty == TypeId::PTR
+                    && self.target.layout.alloca_address_space == 0
+            }
+            _ => is_in_every_dialect(&op),
+        };
+        if !is_plain || !self.attachments.all_stay(body, inst) {
+            return false;
+        }
+        if !flags.is_empty() {
+            body[inst].flags = self.flags.filter(module, op, ty, flags, self.losses);
+        }
+        true
     }
 
     /// Refuses a type or a constant that the dialect lacks.
@@ -174,7 +198,21 @@ fn is_in_every_dialect(op: &Op) -> bool {
         Op::Load(access) | Op::Store(access) => {
             !access.is_atomic() && access.align <= Some(OLD_GREATEST)
         }
-        _ => matches!(op, Op::Gep { .. } | Op::Br | Op::CondBr | Op::Cmp(_) | Op::Phi),
+        Op::Binary(op) => !matches!(op, UDiv | SDiv | URem | SRem),
+        Op::Cast(op) => !matches!(op, FpToSi | FpToUi | SiToFp | UiToFp | PtrToAddr),
+        _ => matches!(
+            op,
+            Op::Gep { .. }
+                | Op::Br
+                | Op::CondBr
+                | Op::Cmp(_)
+                | Op::Phi
+                | Op::Select
+                | Op::Ret
+                | Op::Unreachable
+                | Op::ExtractValue(_)
+                | Op::InsertValue(_)
+        ),
     }
 }
 

@@ -26,7 +26,8 @@ impl DebugRecords {
     /// Prepares for the records of a function.
     pub fn enter(&mut self, module: &Module, body: &Body) {
         self.slot_assignments.clear();
-        if self.untracks_assignments && !body.debug_records.is_empty() {
+        let is_assignment = |record: &DebugRecord| matches!(record.kind, DebugKind::Assign { .. });
+        if self.untracks_assignments && body.debug_records.items().iter().any(is_assignment) {
             let slots = body.inst_ids().filter(|&inst| matches!(body[inst].op, Op::Alloca { .. }));
             let nodes =
                 slots.flat_map(|slot| body.attachments_of(slot)).map(|attachment| attachment.node);
@@ -34,6 +35,14 @@ impl DebugRecords {
                 nodes.filter(|&node| module.metadata.kind_of(node) == Some(NodeKind::AssignId)),
             );
         }
+    }
+
+    /// Whether [`Self::lower_record`] would leave a record as it is, if its operands can be spelt.
+    #[inline]
+    pub fn stays(&self, record: &DebugRecord) -> bool {
+        matches!(record.kind, DebugKind::Value | DebugKind::Declare)
+            && !record.arg_list
+            && !record.expression.is_some_and(|it| self.lost_expressions.contains(&it))
     }
 
     /// Lowers the current instruction. It is not `spellable` if the dialect lacks an operand.
