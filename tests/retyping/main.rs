@@ -4,7 +4,9 @@
 mod support;
 
 mod casts;
+mod count;
 mod declared;
+mod libraries;
 mod programs;
 mod random;
 mod scale;
