@@ -5,13 +5,10 @@ use std::collections::HashMap;
 use std::fs;
 
 use crate::corpus::{CLANG_22_O0, CLANG_22_O2, Producer, Source};
+use crate::count::Casts;
 use crate::readers::Subject;
 use crate::support::{succeed, tool};
 use crate::{assert_has, typed_text};
-
-fn bitcasts(text: &str) -> usize {
-    text.lines().filter(|line| line.starts_with("  %") && line.contains(" = bitcast ")).count()
-}
 
 /// The pointer types among the result and parameters of each defined function, by their places.
 fn signature_pointers(text: &str) -> HashMap<(&str, usize), &str> {
@@ -39,22 +36,22 @@ fn real_programs_read_like_those_of_clang_14() {
         let typed = source.by(Producer { compiler: "clang-14", options: &["-O0"] }).bitcode();
         let theirs = Subject::new(14, &typed).disassemble().unwrap();
         let ours = typed_text(&source.by(CLANG_22_O0).bitcode());
-        let (our_casts, their_casts) = (bitcasts(&ours), bitcasts(&theirs));
+        let (our_casts, their_casts) = (Casts::of(&ours), Casts::of(&theirs));
         let (found, stated) = (signature_pointers(&ours), signature_pointers(&theirs));
         let same = stated.iter().filter(|&(place, ty)| found.get(place) == Some(ty)).count();
         let all = stated.len();
-        println!("{source:?} at -O0: {our_casts} bitcasts; clang 14 writes {their_casts}");
+        println!("{source:?} at -O0: {our_casts}; clang 14 writes {their_casts}");
         println!("{source:?} at -O0: {same} of {all} pointers in signatures are as in clang 14");
-        assert!(our_casts <= their_casts && same * 100 >= all * 85);
+        assert!(our_casts.total() <= their_casts.total() && same * 100 >= all * 90);
     }
 }
 
 #[test]
 fn optimised_programs_have_few_casts() {
-    for (source, limit) in [(Source::Sqlite, 20_000), (Source::Lua, 10_000)] {
-        let ours = bitcasts(&typed_text(&source.by(CLANG_22_O2).bitcode()));
-        println!("{source:?} at -O2: {ours} bitcasts");
-        assert!(ours <= limit);
+    for (source, limit) in [(Source::Sqlite, 23_000), (Source::Lua, 9_500)] {
+        let ours = Casts::of(&typed_text(&source.by(CLANG_22_O2).bitcode()));
+        println!("{source:?} at -O2: {ours}");
+        assert!(ours.total() <= limit);
     }
 }
 
@@ -90,5 +87,5 @@ fn a_linked_list_has_pointers_to_its_nodes() {
             "@sum(%struct.node* noundef %list)",
         ],
     );
-    assert_eq!(bitcasts(&text), 1, "only `malloc` needs a cast:\n{text}");
+    assert_eq!(Casts::of(&text).bitcasts, 1, "only `malloc` needs a cast:\n{text}");
 }

@@ -25,6 +25,7 @@ impl Casts {
             }
             for (at, keyword) in line.match_indices(" getelementptr ") {
                 let operands = line[at + keyword.len()..].trim_start_matches("inbounds ");
+                let operands = operands.trim_start_matches("nuw ");
                 match operands.strip_prefix('(') {
                     Some(operands) => casts.constant_zero_geps += usize::from(stays_put(operands)),
                     None => casts.zero_geps += usize::from(stays_put(operands)),

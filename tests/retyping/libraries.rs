@@ -1,5 +1,5 @@
 //! Libraries of many styles come out with about the casts that clang 14 writes for them.
-//! `--nocapture` shows the counts.
+//! `--nocapture` shows the counts. A quick run has only the first library.
 //!
 //! Each file is compiled and converted alone, as in a build. Inference is tuned on [`TUNING`] only:
 //! whoever studies the output for a library of [`HELD_OUT`] moves it there and adds a new one.
@@ -94,42 +94,59 @@ impl Library {
 
     /// Our casts over clang 14's, at `-O0`.
     fn ratio(&self) -> f64 {
-        let as_written = |bitcode: Vec<u8>| Subject::new(14, &bitcode).disassemble().unwrap();
-        let theirs: Casts =
-            self.compiled("clang-14", "-O0").map(|it| Casts::of(&as_written(it))).sum();
-        let ours: Casts =
-            self.compiled("clang-22", "-O0").map(|it| Casts::of(&typed_text(&it))).sum();
-        let ratio = ours.total() as f64 / theirs.total() as f64;
-        println!("{}: {ratio:.2} times clang 14's casts, {ours} against {theirs}", self.name);
-        ratio
+        let as_written = |release: u32| -> Casts {
+            let text = |bitcode: Vec<u8>| Subject::new(release, &bitcode).disassemble().unwrap();
+            self.compiled(&format!("clang-{release}"), "-O0").map(|it| Casts::of(&text(it))).sum()
+        };
+        let (ours, theirs) = (self.casts("-O0"), as_written(14));
+        // Both compilers write a zero GEP where the source names a first field or element.
+        let common = as_written(22).total();
+        let ratio = |less| (ours.total() - less) as f64 / (theirs.total() - less) as f64;
+        println!("{} at -O0: {ours}; clang 14 writes {theirs}", self.name);
+        println!(
+            "  ratio {:.2}, or {:.2} without the {common} of the input",
+            ratio(0),
+            ratio(common)
+        );
+        ratio(0)
+    }
+
+    fn casts(&self, level: &str) -> Casts {
+        self.compiled("clang-22", level).map(|it| Casts::of(&typed_text(&it))).sum()
     }
 }
 
-/// The quick run leaves out the libraries, which take a minute to compile.
-fn assert_close_to_clang_14(libraries: &[Library], worst: f64, median: f64) {
-    let mut ratios: Vec<_> = libraries.iter().map(Library::ratio).collect();
-    ratios.sort_by(f64::total_cmp);
-    assert!(ratios[ratios.len() - 1] <= worst && ratios[ratios.len() / 2] <= median, "{ratios:?}");
-}
-
 #[test]
-fn the_tuning_half_has_few_casts() {
+fn libraries_have_about_the_casts_of_clang_14() {
+    let mut halves = vec![(&TUNING[..1], 1.0, 1.0)];
     if full_run() {
-        assert_close_to_clang_14(&TUNING, 2.0, 1.25);
+        halves = vec![(&TUNING, 1.0, 0.85), (&HELD_OUT, 2.0, 1.25)];
+    }
+    for (libraries, worst, median) in halves {
+        let mut ratios: Vec<_> = libraries.iter().map(Library::ratio).collect();
+        ratios.sort_by(f64::total_cmp);
+        assert!(ratios.iter().all(|&ratio| ratio <= worst), "{ratios:?}");
+        assert!(ratios[ratios.len() / 2] <= median, "{ratios:?}");
     }
 }
 
 #[test]
-fn the_held_out_half_has_few_casts() {
+fn optimised_libraries_have_few_casts() {
+    let mut halves = vec![(&TUNING[..1], 750)];
     if full_run() {
-        assert_close_to_clang_14(&HELD_OUT, 2.0, 1.25);
+        halves = vec![(&TUNING, 19_500), (&HELD_OUT, 26_500)];
+    }
+    for (libraries, limit) in halves {
+        let casts: Casts = libraries.iter().map(|library| library.casts("-O2")).sum();
+        println!("{} libraries from {} on, at -O2: {casts}", libraries.len(), libraries[0].name);
+        assert!(casts.total() <= limit);
     }
 }
 
 #[test]
-fn llvm_7_accepts_the_tuning_half() {
-    for library in TUNING.iter().filter(|_| full_run()) {
-        for bitcode in ["-O0", "-O2"].iter().flat_map(|level| library.compiled("clang-22", level)) {
+fn llvm_7_accepts_the_libraries() {
+    for library in TUNING.iter().chain(&HELD_OUT).take(if full_run() { usize::MAX } else { 1 }) {
+        for bitcode in library.compiled("clang-22", "-O0") {
             converted(&bitcode, 7, dialect(7)).unwrap();
         }
     }

@@ -50,7 +50,7 @@ impl Generator {
         let (ty, record) = (self.ty(STRUCTS), self.random.usize(..STRUCTS));
         let (offset, field) = (self.random.i32(-4..24) << self.random.u8(..3), self.random.u8(..3));
         let stride = 1 << self.random.u8(..5);
-        let line = match self.random.u8(..10) {
+        let line = match self.random.u8(..12) {
             0 => format!("%p{n} = getelementptr %s{record}, ptr {from}, i32 0, i32 {field}"),
             1 => format!("%p{n} = getelementptr {ty}, ptr {from}, i64 %one"),
             2 => format!("%p{n} = getelementptr [{stride} x i8], ptr {from}, i64 %one"),
@@ -60,6 +60,9 @@ impl Generator {
                 "store ptr {from}, ptr {other}, align 1\n%p{n} = load ptr, ptr {other}, align 1\n\
                  store i64 {n}, ptr {other}, align 1"
             ),
+            6 | 7 => {
+                format!("store ptr {from}, ptr %slot{field}\n%p{n} = load ptr, ptr %slot{field}")
+            }
             _ => format!("%p{n} = getelementptr i8, ptr {from}, i64 {offset}"),
         };
         writeln!(self.text, "{line}\n%a{n} = ptrtoint ptr %p{n} to i64").unwrap();
@@ -94,14 +97,24 @@ fn program(seed: u64) -> String {
     }
     (0..STEPS).for_each(|_| generator.step());
     let (last, steps, half) = (STRUCTS - 1, generator.text, ROOM / 2);
+    // Unoptimised code has its own rules of evidence.
+    let attributes = if generator.random.bool() { "noinline optnone" } else { "" };
     text + &format!(
         r#"@all = global [{ROOM} x i8] zeroinitializer, align 16
         @memory = alias %s{last}, getelementptr (i8, ptr @all, i64 {half})
         @format = constant [5 x i8] c"%ld\0A\00"
         declare i32 @printf(ptr, ...)
         define ptr @pass0(ptr %p) {{ ret ptr %p }}
-        define ptr @pass1(ptr %p) {{ ret ptr %p }}
-        define i32 @main(i32 %argc) {{
+        define ptr @pass1(ptr %p) {{
+          %slot = alloca ptr
+          store ptr %p, ptr %slot
+          %same = load ptr, ptr %slot
+          ret ptr %same
+        }}
+        define i32 @main(i32 %argc) {attributes} {{
+        %slot0 = alloca ptr
+        %slot1 = alloca ptr
+        %slot2 = alloca ptr
         %one = zext i32 %argc to i64
         %yes = icmp eq i32 %argc, 1
         %p0 = getelementptr %s{last}, ptr @memory, i64 %one

@@ -65,6 +65,26 @@ fn a_chain_of_loads_makes_no_deep_type() {
     assert!(text.contains("i8**") && !text.contains(&"*".repeat(12)));
 }
 
+/// The parameter hears of another type from each caller, and must not vote again for each.
+#[test]
+fn a_parameter_of_all_sorts_is_disputed_in_linear_time() {
+    let text = typed(20_000, |size| {
+        let mut text = "declare void @release(ptr)\n".to_owned();
+        repeat(&mut text, size, |i, _| {
+            format!(
+                "%s{i} = type {{ i32, i64 }}
+                define void @f{i}(ptr %p) noinline optnone {{
+                  %field = getelementptr %s{i}, ptr %p, i32 0, i32 1
+                  call void @release(ptr %p)
+                  ret void
+                }}"
+            )
+        });
+        text
+    });
+    assert_has(&text, &["declare void @release(i8*)", "@f0(%s0* %p)", "@f19999(%s19999* %p)"]);
+}
+
 /// A variable for each pointer of each value would take gigabytes.
 #[test]
 fn wide_values_are_inferred_only_so_far() {
@@ -73,7 +93,8 @@ fn wide_values_are_inferred_only_so_far() {
         let mut text = format!("%wide = type {{ {wide} }}\ndefine double @f(%wide %all) {{\n");
         repeat(&mut text, size, |i, _| format!("%v{i} = extractvalue %wide %all, 0"));
         text + &format!(
-            "%p = extractvalue {wide} %v0, 7\n%x = load double, ptr %p\nret double %x }}"
+            "%p = extractvalue {wide} %v{}, 7\n%x = load double, ptr %p\nret double %x }}",
+            size - 1
         )
     };
     assert!(typed(10, generate).contains("i8*, double*, i8*"));

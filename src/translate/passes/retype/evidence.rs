@@ -1,11 +1,16 @@
 //! Gives every pointer of the module its variable, and records what each use says about it.
+//!
+//! Optimised code has values, and one cast serves all uses of a value, so each takes the type that
+//! its first `getelementptr` needs. Unoptimised code has variables, which are loaded and cast anew
+//! for each use. There a loaded value shares the variable of its place, and each use is one vote.
 
 use super::geometry::Step;
-use super::graph::{Graph, Origin, Term, Var};
+use super::graph::{Graph, Node, Origin, Term, Var};
 use super::pointee_attributes::PointeeAttributes;
+use super::unoptimised::is_unoptimised;
 use crate::translate::model::{
-    Arena, Body, Call, CastOp, ConstId, ConstKind, GlobalId, GlobalKind, InstId, Module, Op, Type,
-    TypeId, Value, ValueKind,
+    Arena, Body, Call, CastOp, ConstId, ConstKind, FastSet, GlobalId, GlobalKind, InstId, Module,
+    Op, Type, TypeId, Value, ValueKind,
 };
 
 /// The first variable of each value's term.
@@ -13,6 +18,8 @@ pub(super) struct Variables {
     /// The variable of a global's address, and the term of what is there.
     pub globals: Arena<GlobalId, (Var, Term)>,
     pub constants: Arena<ConstId, Var>,
+    /// Whether each function is as its front end wrote it.
+    pub is_unoptimised: Arena<GlobalId, bool>,
     /// Where each function's instructions start in `insts`.
     inst_starts: Arena<GlobalId, usize>,
     insts: Vec<Var>,
@@ -31,7 +38,14 @@ impl Variables {
             globals.push((address, content));
         }
         let inst_starts = Arena::filled(globals.len(), 0);
-        Self { globals, constants: Arena::default(), inst_starts, insts: Vec::new() }
+        let is_unoptimised = Arena::filled(globals.len(), false);
+        Self {
+            globals,
+            is_unoptimised,
+            constants: Arena::default(),
+            inst_starts,
+            insts: Vec::new(),
+        }
     }
 
     #[inline]
@@ -59,6 +73,9 @@ pub(super) fn gather(
         variables,
         function: GlobalId::new(0),
         body: &no_body,
+        first_inst: 0,
+        is_unoptimised: false,
+        vtable_loads: None,
     };
     module.constants.ids().for_each(|id| gatherer.constant(id));
     for (id, global) in module.live_globals() {
@@ -71,30 +88,56 @@ pub(super) fn gather(
                 gatherer.flow(*aliasee, Term { ty: global.ty, first: address })
             }
             GlobalKind::Function(function) => {
-                function.body.iter().for_each(|body| gatherer.function(id, body))
+                if let Some(body) = &function.body {
+                    gatherer.is_unoptimised = is_unoptimised(module, function.attributes, body);
+                    gatherer.variables.is_unoptimised[id] = gatherer.is_unoptimised;
+                    gatherer.function(id, body, function.personality.is_some());
+                }
             }
             GlobalKind::IFunc { .. } => {}
         }
     }
 }
 
-struct Gatherer<'a> {
-    module: &'a Module,
+pub(super) struct Gatherer<'a> {
+    pub module: &'a Module,
     pointee_attributes: &'a PointeeAttributes,
-    graph: &'a mut Graph,
+    pub graph: &'a mut Graph,
     variables: &'a mut Variables,
     function: GlobalId,
-    body: &'a Body,
+    pub body: &'a Body,
+    /// Where the function's instructions start in the variables.
+    first_inst: usize,
+    pub is_unoptimised: bool,
+    /// Those of the function, once they have been asked for.
+    pub vtable_loads: Option<FastSet<InstId>>,
 }
 
 impl<'a> Gatherer<'a> {
     #[inline(always)]
-    fn term(&self, value: Value) -> Term {
+    pub fn term(&mut self, value: Value) -> Term {
         match value.as_inst() {
-            Some(inst) => {
-                Term { ty: self.body[inst].ty, first: self.variables.of_inst(self.function, inst) }
-            }
+            Some(inst) => self.result(inst),
             None => self.other_term(value),
+        }
+    }
+
+    #[inline(always)]
+    pub fn result(&mut self, inst: InstId) -> Term {
+        let (ty, var) =
+            (self.body[inst].ty, &mut self.variables.insts[self.first_inst + inst.index()]);
+        if *var == Var::PENDING {
+            *var = self.graph.fresh(ty).first;
+        }
+        Term { ty, first: *var }
+    }
+
+    /// Makes the result of an instruction one with `place`, unless a use has come before it.
+    #[inline]
+    pub fn share(&mut self, inst: InstId, place: Term) {
+        match &mut self.variables.insts[self.first_inst + inst.index()] {
+            var @ &mut Var::PENDING => *var = place.first,
+            _ => self.flow(inst.into(), place),
         }
     }
 
@@ -124,17 +167,25 @@ impl<'a> Gatherer<'a> {
     #[inline]
     fn flow(&mut self, value: Value, to: impl Into<Option<Term>>) {
         if let Some(to) = to.into().filter(|to| to.first != Var::RAW) {
-            self.graph.flow(self.term(value), to);
+            let from = self.term(value);
+            self.graph.flow(from, to);
         }
     }
 
     #[inline]
-    fn access(&mut self, pointer: Value, value: Term) {
-        self.graph.access(&self.module.types, self.term(pointer).first, value);
+    pub fn access(&mut self, pointer: Value, value: Value) {
+        let (pointer, value) = (self.term(pointer), self.term(value));
+        self.graph.access(&self.module.types, pointer.first, value);
     }
 
+    #[inline]
     fn require(&mut self, pointer: Value, ty: TypeId) -> Term {
-        self.graph.require(&self.module.types, self.term(pointer).first, ty)
+        let var = self.term(pointer).first;
+        match &self.graph.nodes[var] {
+            node if self.is_unoptimised && node.is_open() => self.graph.suggest(var, ty),
+            Node { shape: Some(shape), .. } if shape.ty == ty => *shape,
+            _ => self.graph.require(&self.module.types, var, ty),
+        }
     }
 
     fn constant(&mut self, id: ConstId) {
@@ -162,23 +213,14 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn function(&mut self, id: GlobalId, body: &'a Body) {
+    fn function(&mut self, id: GlobalId, body: &'a Body, has_personality: bool) {
         body.prefetch();
         (self.function, self.body) = (id, body);
         let start = self.variables.insts.len();
-        self.variables.inst_starts[id] = start;
-        let mut has_catch_switch = false;
-        for inst in body.insts.items() {
-            has_catch_switch |= matches!(inst.op, Op::CatchSwitch { .. });
-            let is_raw = matches!(inst.op, Op::LandingPad { .. });
-            self.variables.insts.push(if is_raw {
-                Var::RAW
-            } else {
-                self.graph.fresh(inst.ty).first
-            });
-        }
+        (self.variables.inst_starts[id], self.first_inst, self.vtable_loads) = (start, start, None);
+        self.variables.insts.resize(start + body.insts.len(), Var::PENDING);
         // No cast can stand between a `catchswitch` and its successors, so their phis must agree.
-        for &block in body.layout.iter().take_while(|_| has_catch_switch) {
+        for &block in body.layout.iter().take_while(|_| has_personality) {
             if body
                 .terminator(block)
                 .is_some_and(|last| matches!(body[last].op, Op::CatchSwitch { .. }))
@@ -192,14 +234,19 @@ impl<'a> Gatherer<'a> {
         }
         for &block in &body.layout {
             for &id in body.insts_of(block) {
-                let inst = &body[id];
-                if matches!(inst.op, Op::Br | Op::CondBr | Op::Binary(_) | Op::Debug(_)) {
-                    continue;
-                }
-                let result = Term { ty: inst.ty, first: self.variables.insts[start + id.index()] };
-                match body.call(id) {
-                    Some(call) => self.call(call, result, body.operands(id)[0], body.arguments(id)),
-                    None => self.operation(inst.op, result, body.operands(id)),
+                match body[id].op {
+                    Op::Br | Op::CondBr | Op::Binary(_) | Op::Debug(_) => {}
+                    Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt) | Op::Switch => {}
+                    Op::LandingPad { .. } => self.variables.insts[start + id.index()] = Var::RAW,
+                    Op::Load(_) => self.load(id, body.operands(id)[0]),
+                    Op::Store(_) => self.store(body.operands(id)[0], body.operands(id)[1]),
+                    Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+                        self.call(id, &body[call])
+                    }
+                    op => {
+                        let result = self.result(id);
+                        self.operation(op, result, body.operands(id));
+                    }
                 }
             }
         }
@@ -217,11 +264,9 @@ impl<'a> Gatherer<'a> {
                 let content = self.graph.fresh(allocated);
                 self.graph.set_shape(result.first, content, Origin::Object);
             }
-            (Op::Load(_), &[pointer]) => self.access(pointer, result),
-            (Op::Store(_), &[pointer, value]) => self.access(pointer, self.term(value)),
             (Op::CmpXchg { .. } | Op::AtomicRmw { .. }, &[pointer, ref values @ ..]) => {
                 for &value in values {
-                    self.access(pointer, self.term(value));
+                    self.access(pointer, value);
                     self.flow(value, result);
                 }
             }
@@ -229,10 +274,14 @@ impl<'a> Gatherer<'a> {
                 self.gep(source, result, base, indices)
             }
             (Op::Ret, &[value]) => self.flow(value, self.signature_part(0)),
-            (Op::Cmp(_), &[left, right]) => self.flow(left, self.term(right)),
+            (Op::Cmp(_), &[left, right]) => {
+                let right = self.term(right);
+                self.flow(left, right);
+            }
             (Op::Phi | Op::Select, _) if result.first == Var::RAW => {}
             (Op::ExtractValue(path), &[whole]) => {
-                if let Some(member) = member_at(self, self.term(whole), path) {
+                let whole = self.term(whole);
+                if let Some(member) = member_at(self, whole, path) {
                     self.graph.flow(member, result);
                 }
             }
@@ -255,8 +304,11 @@ impl<'a> Gatherer<'a> {
     }
 
     fn gep(&mut self, source: TypeId, result: Term, base: Value, indices: &[Value]) {
-        if let Some(step) = Step::of(self.module, source, result.ty, indices) {
-            return self.graph.steps.push((self.term(base).first, step, result.first));
+        // A front end steps over bytes only where the source does.
+        let is_as_written = self.is_unoptimised && source == TypeId::I8;
+        if !is_as_written && let Some(step) = Step::of(self.module, source, result.ty, indices) {
+            let base = self.term(base).first;
+            return self.graph.steps.push((base, step, result.first));
         }
         let whole = self.require(base, source);
         let reached = indices.iter().skip(1).try_fold(whole, |term, &index| {
@@ -271,10 +323,15 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn call(&mut self, call: &Call, result: Term, callee: Value, arguments: &[Value]) {
-        let signature = self.require(callee, call.function_type);
-        if let Some(returned) = self.part(signature, 0) {
-            self.graph.flow(returned, result);
+    fn call(&mut self, inst: InstId, call: &Call) {
+        let arguments = self.body.arguments(inst);
+        let signature = self.require(self.body.operands(inst)[0], call.function_type);
+        match self.part(signature, 0) {
+            Some(returned) if self.is_unoptimised => self.share(inst, returned),
+            returned => {
+                let result = self.result(inst);
+                self.graph.flow(returned.unwrap_or(Term::raw(result.ty)), result);
+            }
         }
         for (index, &argument) in arguments.iter().enumerate() {
             self.flow(argument, self.part(signature, 1 + index));

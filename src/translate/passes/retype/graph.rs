@@ -21,6 +21,8 @@ id_type!(LinkId);
 impl Var {
     /// `i8` for good. It gives no evidence and takes none.
     pub const RAW: Self = Self::new(0);
+    /// Stands in for the variable of an instruction that has not been come across yet.
+    pub const PENDING: Self = Self::new(1);
 
     #[inline]
     fn plus(self, offset: u32) -> Self {
@@ -47,6 +49,8 @@ pub(super) enum Origin {
     Unknown,
     /// Its neighbours disagree, as those of a `void *` do.
     Disputed,
+    /// Chosen by its uses and neighbours, so another vote may change it.
+    Elected,
     Inferred,
     /// Inferred, but contradicted by the byte offsets taken from it, so it is not passed on.
     Doubtful,
@@ -84,7 +88,9 @@ pub(super) struct Node {
     pub queued: bool,
     /// Whether it is a parameter or result, which hears from many places and so votes late.
     pub in_signature: bool,
-    /// The evidence that waits for it to gain a shape.
+    /// How many votes it has had.
+    pub votes: u8,
+    /// Its evidence, which counts in a vote and hears of each new shape.
     pub links: Option<LinkId>,
     /// The typed pointee, once it is settled.
     pub pointee: Option<TypeId>,
@@ -98,22 +104,32 @@ impl Node {
         stepped: false,
         queued: false,
         in_signature: false,
+        votes: 0,
         links: None,
         pointee: None,
     };
 
-    /// Whether it may still gain a shape.
+    /// Whether evidence may still change its shape.
+    #[inline]
     pub fn is_open(&self) -> bool {
+        matches!(self.origin, Origin::Unknown | Origin::Disputed | Origin::Elected)
+    }
+
+    /// Whether it has no shape, and may still gain one.
+    #[inline]
+    pub fn is_vacant(&self) -> bool {
         matches!(self.origin, Origin::Unknown | Origin::Disputed)
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Link {
-    /// A pointer passes from one to the other.
-    Flow(Var),
+    /// A pointer passes between the two, and this says whether it goes to the other.
+    Flow(Var, bool),
     /// A value is loaded or stored through it.
     Access(Term),
+    /// An instruction needs it to point to this, and casts it if it does not.
+    Use(Term),
     /// It is the base of this one of [`Graph::steps`].
     Step(u32),
 }
@@ -152,7 +168,8 @@ impl Graph {
             wide_slots_left: WIDE_SLOTS,
         };
         graph.facts.update(types);
-        graph.nodes.push(Node { origin: Origin::Fixed, pointee: Some(TypeId::I8), ..Node::BLANK });
+        let raw = Node { origin: Origin::Fixed, pointee: Some(TypeId::I8), ..Node::BLANK };
+        graph.nodes.items_mut().resize(Var::PENDING.index() + 1, raw);
         for ty in types.ids() {
             let (start, mut slots) = (graph.part_offsets.len() as u32, 0_u32);
             for part in types[ty].parts() {
@@ -290,13 +307,26 @@ impl Graph {
         let term = self.fresh(ty);
         // A struct is better evidence than its own first field.
         let inner = shape
-            .filter(|_| origin == Origin::Inferred)
+            .filter(|_| matches!(origin, Origin::Inferred | Origin::Elected))
             .and_then(|old| Some((old, self.leading(types, term, old.ty)?)));
         if let Some((old, new)) = inner {
             self.flow(old, new);
         }
         if shape.is_none() || inner.is_some() {
             self.set_shape(var, term, Origin::Inferred);
+        }
+        term
+    }
+
+    /// One vote for the open `var` pointing to a `ty`, whose term it gives. The first use stands
+    /// until the vote is held.
+    #[inline]
+    pub fn suggest(&mut self, var: Var, ty: TypeId) -> Term {
+        let shape = self.nodes[var].shape;
+        let term = shape.filter(|shape| shape.ty == ty).unwrap_or_else(|| self.fresh(ty));
+        self.link(var, Link::Use(term));
+        if shape.is_none() {
+            self.set_shape(var, term, Origin::Elected);
         }
         term
     }
@@ -319,7 +349,7 @@ impl Graph {
         }
     }
 
-    /// A value passes between two terms with as many slots.
+    /// A value passes from one term to another with as many slots.
     #[inline]
     pub fn flow(&mut self, a: Term, b: Term) {
         if a.first == b.first {
@@ -334,20 +364,26 @@ impl Graph {
     }
 
     fn tie(&mut self, a: Var, b: Var) {
-        match (self.nodes[a].shape.is_some(), self.nodes[b].shape.is_some()) {
-            (true, true) => self.meetings.push((a, b)),
-            (a_has_shape, b_has_shape) => {
-                for (var, other, other_has_shape) in [(a, b, b_has_shape), (b, a, a_has_shape)] {
-                    self.link(var, Link::Flow(other));
-                    if other_has_shape && self.nodes[var].origin == Origin::Unknown {
-                        self.enqueue(var);
-                    }
-                }
+        self.link(a, Link::Flow(b, true));
+        self.link(b, Link::Flow(a, false));
+        let (first, second) = (&self.nodes[a], &self.nodes[b]);
+        // It will come across the link by itself.
+        let will_spread = |node: &Node| node.queued && node.votes == 0 && node.is_open();
+        match (first.shape.is_some(), second.shape.is_some()) {
+            (true, true) if !will_spread(first) && !will_spread(second) => {
+                self.meetings.push((a, b))
             }
+            (true, false) if second.origin == Origin::Unknown && !will_spread(first) => {
+                self.enqueue(b)
+            }
+            (false, true) if first.origin == Origin::Unknown && !will_spread(second) => {
+                self.enqueue(a)
+            }
+            _ => {}
         }
     }
 
-    /// Keeps evidence until `var` gains a shape, if it still can.
+    /// Keeps evidence about `var`, if it can still matter.
     #[inline]
     pub fn link(&mut self, var: Var, link: Link) {
         let node = &mut self.nodes[var];

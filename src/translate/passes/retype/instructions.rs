@@ -1,15 +1,17 @@
 //! Retypes the instructions of one function.
 //!
 //! Blocks are visited after their dominators, so an instruction knows the types of its operands
-//! and can follow them. Only phis are typed by the plan alone; their operands come last.
+//! and can follow them. Only phis may not know theirs yet, so their operands are converted last.
 
 use super::geometry::Step;
-use super::graph::Term;
+use super::graph::{Node, Term};
 use super::placement;
 use super::placement::Place;
 use super::rewrite::Rewriter;
+use super::vtables::is_vtable_address;
 use crate::translate::model::{
-    Arena, BlockId, Body, FastMap, FastSet, GlobalId, Inst, InstId, Op, Span, Type, TypeId, Value,
+    Arena, BlockId, Body, CastOp, FastMap, FastSet, GlobalId, Inst, InstId, Op, Span, Type, TypeId,
+    Value,
 };
 
 pub(super) struct BodyRewriter<'r, 'a> {
@@ -86,12 +88,18 @@ impl BodyRewriter<'_, '_> {
             let op = self.body[inst].op;
             match op {
                 Op::Phi => {
-                    self.body[inst].ty = self.planned(inst);
+                    self.body[inst].ty = self.phi_type(inst);
                     phis.push(inst);
                 }
                 Op::Br => {}
-                Op::Debug(_) | Op::CondBr | Op::Binary(_) => self.keep_operands(inst),
+                Op::Debug(_)
+                | Op::CondBr
+                | Op::Switch
+                | Op::Binary(_)
+                | Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt) => self.keep_operands(inst),
                 Op::Load(_) if self.loads_what_is_there(inst) => {}
+                Op::Store(_) if self.stores_what_fits(inst) => {}
+                Op::Gep { source } if self.reaches_into_what_is_there(inst, source) => {}
                 _ => {
                     if matches!(op, Op::CatchSwitch { .. } | Op::CallBr(_)) {
                         self.cramped.extend(placement::cramped(self.body, block));
@@ -150,18 +158,42 @@ impl BodyRewriter<'_, '_> {
         self.convert_operand(inst, index, wanted);
     }
 
+    /// What the first operand points to, if it is the result of an instruction that is typed.
+    #[inline(always)]
+    fn held_by_result(&self, inst: InstId) -> Option<TypeId> {
+        self.rewriter.module.types.pointee(self.body[self.operand(inst, 0).as_inst()?].ty)
+    }
+
     /// Types the commonest load, which needs no cast, and says whether this is one.
     #[inline(always)]
     fn loads_what_is_there(&mut self, load: InstId) -> bool {
-        let Some(address) = self.operand(load, 0).as_inst() else { return false };
-        let Some(held) = self.rewriter.module.types.pointee(self.body[address].ty) else {
-            return false;
-        };
+        let Some(held) = self.held_by_result(load) else { return false };
         let fits = self.rewriter.erased(held) == self.body[load].ty;
         if fits {
             self.body[load].ty = held;
         }
         fits
+    }
+
+    /// The same for a store.
+    #[inline(always)]
+    fn stores_what_fits(&mut self, store: InstId) -> bool {
+        let Some(held) = self.held_by_result(store) else { return false };
+        let value = self.operand(store, 1);
+        self.type_of(value) == held && self.rewriter.natural(value) == value
+    }
+
+    /// The same for a `getelementptr` to a field or an element.
+    #[inline(always)]
+    fn reaches_into_what_is_there(&mut self, gep: InstId, source: TypeId) -> bool {
+        let indices @ [_, _, ..] = &self.body.operands(gep)[1..] else { return false };
+        let held = self.held_by_result(gep).filter(|&held| self.rewriter.erased(held) == source);
+        let Some(held) = held else { return false };
+        let target = self.rewriter.module.gep_target(held, indices).unwrap_or(held);
+        self.keep_operands(gep);
+        self.body[gep].op = Op::Gep { source: held };
+        self.body[gep].ty = self.rewriter.repoint(self.body[gep].ty, target);
+        true
     }
 
     #[inline(always)]
@@ -208,7 +240,8 @@ impl BodyRewriter<'_, '_> {
             Op::Gep { source } => self.gep(inst, source),
             Op::Alloca { allocated, .. } => self.alloca(inst, allocated),
             Op::Load(_) => {
-                let loaded = self.held_at(inst, ty).unwrap_or_else(|| self.planned(inst));
+                let held = self.held_at(inst, ty, self.loads_own_type(inst));
+                let loaded = held.unwrap_or_else(|| self.planned(inst));
                 self.repoint_operand(inst, 0, loaded);
                 loaded
             }
@@ -218,7 +251,10 @@ impl BodyRewriter<'_, '_> {
                 .cast_result(self.operand_type(inst, 0), ty)
                 .unwrap_or_else(|| self.planned(inst)),
             Op::Cmp(_) => {
-                let kept = usize::from(self.operand(inst, 0).is_constant());
+                let (left, right) = (self.operand(inst, 0), self.operand_type(inst, 1));
+                let has_cast =
+                    || self.type_of(left) != right && self.casts.contains_key(&(left, right, None));
+                let kept = usize::from(left.is_constant() || has_cast());
                 self.convert_operand(inst, 1 - kept, self.operand_type(inst, kept));
                 ty
             }
@@ -287,10 +323,26 @@ impl BodyRewriter<'_, '_> {
         signature.map_or(TypeId::VOID, |signature| signature.result)
     }
 
-    /// The typed form of `opaque` that the address of a memory access is known to hold.
+    /// The typed form of `opaque` that the address of a memory access is known to hold. A first
+    /// field takes a cast of the address to reach, which can as well give a value its own type.
     #[inline]
-    fn held_at(&self, inst: InstId, opaque: TypeId) -> Option<TypeId> {
-        self.rewriter.leading(self.rewriter.pointee(self.operand_type(inst, 0)), opaque)
+    fn held_at(&self, inst: InstId, opaque: TypeId, value_has_type: bool) -> Option<TypeId> {
+        let pointee = self.rewriter.pointee(self.operand_type(inst, 0));
+        self.rewriter.leading(pointee, opaque).filter(|&held| held == pointee || !value_has_type)
+    }
+
+    /// Optimised code shares that cast among accesses, so there a value must need its type itself.
+    fn loads_own_type(&self, load: InstId) -> bool {
+        let node = self.node(load);
+        !node.is_vacant() && (self.is_unoptimised() || !node.is_open())
+    }
+
+    fn is_unoptimised(&self) -> bool {
+        self.rewriter.variables.is_unoptimised[self.function]
+    }
+
+    fn node(&self, inst: InstId) -> &Node {
+        &self.rewriter.graph.nodes[self.rewriter.variables.of_inst(self.function, inst)]
     }
 
     fn write(&mut self, inst: InstId) -> TypeId {
@@ -299,7 +351,10 @@ impl BodyRewriter<'_, '_> {
         let opaque = self.rewriter.erased(given);
         // One cast of the address is cheaper than rebuilding an aggregate.
         let is_convertible = value.is_constant() || !self.rewriter.module.types.is_aggregate(given);
-        let stored = self.held_at(inst, opaque).filter(|_| is_convertible).unwrap_or(given);
+        let has_type = self.is_unoptimised() && !value.is_constant()
+            || is_vtable_address(self.rewriter.module, value);
+        let stored =
+            self.held_at(inst, opaque, has_type).filter(|_| is_convertible).unwrap_or(given);
         self.repoint_operand(inst, 0, stored);
         (1..self.body.operands(inst).len())
             .for_each(|index| self.convert_operand(inst, index, stored));
@@ -341,6 +396,18 @@ impl BodyRewriter<'_, '_> {
         self.body.operand_pool.push(base);
         self.rewriter.append_path(source, &mut self.body.operand_pool);
         self.body[inst].operands = Span::since(start, &self.body.operand_pool);
+    }
+
+    /// The planned type or, without evidence, that of all incoming values that have one so far.
+    fn phi_type(&mut self, phi: InstId) -> TypeId {
+        if self.body[phi].ty == TypeId::PTR && self.node(phi).is_vacant() {
+            let values = self.body.incoming(phi).map(|(value, _)| value).filter(|it| it.is_local());
+            let mut types = values.map(|it| self.type_of(it)).filter(|&ty| ty != TypeId::PTR);
+            if let Some(first) = types.next().filter(|&first| types.all(|ty| ty == first)) {
+                return first;
+            }
+        }
+        self.planned(phi)
     }
 
     fn phi_operands(&mut self, phi: InstId) {

@@ -1,7 +1,7 @@
 //! Gives opaque pointers their pointees ([`retype`]), and takes them away again ([`erase`]).
 //!
 //! Retyping has two halves. The first makes a plan: `evidence` ties the unknown pointees together
-//! in a `graph`, `solve` spreads what is known through it, and `plan` reads off types. The second
+//! in a `graph`, `solve` spreads what is known through it by `vote`, and `plan` reads off types. The second
 //! rewrites the module, and casts wherever a value's type is not the one that a use needs. So the
 //! output is right whatever the plan says, and inference only saves casts.
 
@@ -16,6 +16,7 @@ mod graph;
 mod import;
 mod instructions;
 mod intrinsics;
+mod memory;
 mod placement;
 mod plan;
 mod pointee_attributes;
@@ -24,6 +25,9 @@ mod rewrite;
 mod signatures;
 mod solve;
 mod spelling;
+mod unoptimised;
+mod vote;
+mod vtables;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use super::constants::ConstantCache;
 use super::evidence::Variables;
 use super::facts::pointee_of;
 use super::geometry::{Geometry, Step, leading_types};
-use super::graph::{Graph, Var};
+use super::graph::{Graph, Node, Usage, Var};
 use super::instructions;
 use super::pointee_attributes::PointeeAttributes;
 use crate::error::{Error, Result};
@@ -242,6 +242,17 @@ impl Rewriter<'_> {
     fn typed_step(&mut self, step: Step, held: TypeId, result: Var) -> Option<TypedGep> {
         let planned = self.graph.planned_pointee(&mut self.module.types, result);
         let (types, facts, geometry) = (&self.module.types, &self.graph.facts, &mut self.geometry);
+        // Unoptimised C++ steps over bytes to any base class but the first.
+        let is_bare =
+            matches!(self.graph.nodes[result], Node { shape: Some(_), usage: Usage::None, .. });
+        let is_struct = |ty| types.as_struct(ty).is_some();
+        if let Step::Offset(bytes @ 1..) = step
+            && (planned == TypeId::I8 && is_bare && is_struct(held))
+            && let Some(target) = geometry.locate(types, held, bytes, is_struct)
+            && geometry.path[0] == 0
+        {
+            return Some(TypedGep { source: held, target, follows_path: true });
+        }
         [held, planned].into_iter().find_map(|source| match step {
             Step::Offset(bytes) => {
                 let is_wanted = |ty: TypeId| facts[ty].erased == facts[planned].erased;

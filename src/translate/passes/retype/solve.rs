@@ -1,20 +1,31 @@
 //! Spreads shapes through the graph, strong evidence first.
 //!
-//! A variable without a shape takes the one that most of its neighbours have. Each votes once and
-//! spreads its shape once, so the work is linear, and cycles end by themselves.
+//! A variable takes the shape that most of its uses and neighbours have, and votes again if a
+//! neighbour ends up with another. Each votes a few times at most and spreads only a new shape, so
+//! the work is linear, and cycles end by themselves.
 
 use std::collections::VecDeque;
 
 use super::geometry::{Geometry, Step, leading_types};
 use super::graph::{Graph, Link, Node, Origin, Term, Usage, Var};
+use super::vote::{Ballot, Voice};
 use crate::translate::model::{FastSet, Type, TypeId, Types};
 
 /// How many flows between the slots of shapes may be derived for each variable.
 const DERIVED_FLOWS_PER_VARIABLE: usize = 4;
+const MAX_VOTES: u8 = 3;
 
 pub(super) fn solve(graph: &mut Graph, geometry: &mut Geometry, types: &Types) {
     let fuel = graph.nodes.len() * DERIVED_FLOWS_PER_VARIABLE;
-    let mut solver = Solver { graph, geometry, types, met: FastSet::default(), fuel };
+    let mut solver = Solver {
+        graph,
+        geometry,
+        types,
+        met: FastSet::default(),
+        fuel,
+        ballot: Ballot::new(types),
+        challenged: VecDeque::new(),
+    };
     solver.attach_steps();
     solver.propagate();
     solver.spread_mixed_usage();
@@ -29,6 +40,9 @@ struct Solver<'a> {
     /// The pairs of shapes whose slots are tied already.
     met: FastSet<(Var, Var)>,
     fuel: usize,
+    ballot: Ballot,
+    /// Variables that vote again, once all others have had their first vote.
+    challenged: VecDeque<Var>,
 }
 
 impl Solver<'_> {
@@ -54,9 +68,11 @@ impl Solver<'_> {
         }
         for index in 0..self.graph.steps.len() {
             let (base, step, result) = self.graph.steps[index];
-            match self.graph.nodes[base].shape {
-                Some(shape) => self.take_step(shape, step, result),
-                None => self.graph.link(base, Link::Step(index as u32)),
+            match self.graph.nodes[base] {
+                Node { shape: Some(shape), .. } if !self.graph.nodes[base].is_open() => {
+                    self.take_step(shape, step, result)
+                }
+                _ => self.graph.link(base, Link::Step(index as u32)),
             }
         }
     }
@@ -92,12 +108,13 @@ impl Solver<'_> {
     /// goes, it must not be taken for an array of the one field that is used there.
     fn spread_mixed_usage(&mut self) {
         let Graph { nodes, links, .. } = &mut *self.graph;
-        let is_record = |node: &Node| node.is_open() && node.stepped && node.usage == Usage::Mixed;
+        let is_record =
+            |node: &Node| node.is_vacant() && node.stepped && node.usage == Usage::Mixed;
         let mut waiting: Vec<_> = nodes.ids().filter(|&var| is_record(&nodes[var])).collect();
         while let Some(var) = waiting.pop() {
             for id in std::iter::successors(nodes[var].links, |&id| links[id].1) {
-                if let Link::Flow(other) = links[id].0
-                    && nodes[other].is_open()
+                if let Link::Flow(other, _) = links[id].0
+                    && nodes[other].is_vacant()
                     && std::mem::replace(&mut nodes[other].usage, Usage::Mixed) != Usage::Mixed
                 {
                     waiting.push(other);
@@ -110,7 +127,7 @@ impl Solver<'_> {
     fn adopt_usage(&mut self) {
         for var in self.graph.nodes.ids() {
             let node = &self.graph.nodes[var];
-            if let (true, Usage::Only(ty)) = (node.is_open(), node.usage) {
+            if let (true, Usage::Only(ty)) = (node.is_vacant(), node.usage) {
                 let shape = self.graph.fresh(ty);
                 self.graph.set_shape(var, shape, Origin::Inferred);
             }
@@ -123,51 +140,55 @@ impl Solver<'_> {
             while let Some((a, b)) = self.graph.meetings.pop() {
                 self.meet(a, b);
             }
-            let votes_late = |node: &Node| node.in_signature && node.origin == Origin::Unknown;
+            let votes_late = |node: &Node| node.in_signature && node.is_open();
             let next = match self.graph.queue.pop_front() {
                 Some(var) if votes_late(&self.graph.nodes[var]) => {
                     late.push_back(var);
                     continue;
                 }
-                next => next.or_else(|| late.pop_front()),
+                next => next.or_else(|| late.pop_front()).or_else(|| self.challenged.pop_front()),
             };
             let Some(var) = next else { return };
-            if self.graph.nodes[var].origin == Origin::Unknown {
-                self.vote(var);
-            }
-            self.graph.nodes[var].queued = false;
-            if let Some(shape) = self.graph.nodes[var].shape {
-                self.spread(var, shape);
+            let node = &mut self.graph.nodes[var];
+            node.queued = false;
+            if !node.is_open() || self.vote(var) {
+                self.spread(var);
             }
         }
     }
 
-    fn spread(&mut self, var: Var, shape: Term) {
-        let mut next = self.graph.nodes[var].links.take();
+    fn spread(&mut self, var: Var) {
+        let node = &mut self.graph.nodes[var];
+        let Some(shape) = node.shape else { return };
+        let mut next = if node.is_open() { node.links } else { node.links.take() };
         while let Some(id) = next {
             let link;
             (link, next) = self.graph.links[id];
             match link {
-                Link::Access(value) => self.graph.access(self.types, var, value),
+                Link::Access(value) | Link::Use(value) => {
+                    if value.first != Var::RAW
+                        && value != shape
+                        && let Some(place) = self.graph.leading(self.types, shape, value.ty)
+                    {
+                        self.graph.flow(place, value);
+                    }
+                }
                 Link::Step(index) => {
                     let (_, step, result) = self.graph.steps[index as usize];
                     self.take_step(shape, step, result)
                 }
-                Link::Flow(other) if self.graph.nodes[other].origin == Origin::Unknown => {
+                Link::Flow(other, _) if self.graph.nodes[other].origin == Origin::Unknown => {
                     self.graph.enqueue(other)
                 }
-                Link::Flow(other) => self.meet(var, other),
+                Link::Flow(other, _) => self.meet(var, other),
             }
         }
     }
 
-    fn neighbours(&self, var: Var) -> impl Iterator<Item = &Node> {
-        let links = &self.graph.links;
-        let ids = std::iter::successors(self.graph.nodes[var].links, |&id| links[id].1);
-        ids.filter_map(|id| match links[id].0 {
-            Link::Flow(other) => Some(&self.graph.nodes[other]),
-            _ => None,
-        })
+    #[inline]
+    fn links(graph: &Graph, var: Var) -> impl Iterator<Item = Link> {
+        let links = &graph.links;
+        std::iter::successors(graph.nodes[var].links, |&id| links[id].1).map(|id| links[id].0)
     }
 
     /// The shape that a node suggests to its neighbours. An array is passed as its first element.
@@ -192,44 +213,68 @@ impl Solver<'_> {
     }
 
     /// Adopts the shape of a majority of two to one, or else marks the variable as disputed.
-    fn vote(&mut self, var: Var) {
-        let (mut leader, mut lead) = (None::<Term>, 0_usize);
-        for offer in self.neighbours(var).filter_map(|node| self.offer(node)) {
-            match leader {
-                Some(leader) if leader.ty == offer.ty => lead += 1,
-                _ if lead > 0 => lead -= 1,
-                _ => (leader, lead) = (Some(offer), 1),
+    /// Says whether its neighbours have yet to hear of the outcome.
+    fn vote(&mut self, var: Var) -> bool {
+        self.ballot.clear();
+        let mut has_silent_neighbours = false;
+        for link in Self::links(self.graph, var) {
+            match link {
+                Link::Use(term) => self.ballot.add(term, Voice::Use),
+                Link::Flow(other, leaves) => match self.offer(&self.graph.nodes[other]) {
+                    Some(offer) => {
+                        self.ballot.add(offer, if leaves { Voice::Sink } else { Voice::Source })
+                    }
+                    None => has_silent_neighbours |= self.graph.nodes[other].usage != Usage::None,
+                },
+                _ => {}
             }
         }
-        let Some(leader) = leader else {
-            // Its only neighbours with a shape are doubtful. Another vote would cost as much.
-            self.graph.nodes[var].origin = Origin::Disputed;
-            return;
+        let ballot = std::mem::take(&mut self.ballot);
+        let winner = ballot.winner(self.types, |ty, margin| {
+            self.suits(&self.graph.nodes[var], ty)
+                && (!has_silent_neighbours || self.objections(var, ty) <= margin)
+                && !self.steps_contradict(var, ty)
+        });
+        self.ballot = ballot;
+        let node = &mut self.graph.nodes[var];
+        let is_news = node.shape.map(|it| it.ty) != winner.map(|it| it.ty);
+        if is_news {
+            node.shape = winner;
+        }
+        node.origin = if winner.is_some() { Origin::Elected } else { Origin::Disputed };
+        node.votes = node.votes.saturating_add(1);
+        is_news || node.votes == 1
+    }
+
+    /// How many neighbours offer no shape, but are used as no pointer to a `ty` would be.
+    fn objections(&self, var: Var, ty: TypeId) -> u32 {
+        let objects = |link: &Link| match *link {
+            Link::Flow(other, _) => {
+                let node = &self.graph.nodes[other];
+                self.offer(node).is_none() && !self.suits(node, ty)
+            }
+            _ => false,
         };
-        let (mut in_favour, mut against) = (0_usize, 0_usize);
-        for node in self.neighbours(var) {
-            match self.offer(node) {
-                Some(offer) if offer.ty == leader.ty => in_favour += 1,
-                None if self.suits(node, leader.ty) => {}
-                _ => against += 1,
-            }
-        }
-        let is_elected = in_favour >= 2 * against && self.suits(&self.graph.nodes[var], leader.ty);
-        if is_elected && !self.steps_contradict(var, leader.ty) {
-            self.graph.set_shape(var, leader, Origin::Inferred);
-        } else {
-            self.graph.nodes[var].origin = Origin::Disputed;
+        Self::links(self.graph, var).filter(objects).count() as u32
+    }
+
+    /// Has a variable vote again, if it may.
+    fn challenge(&mut self, var: Var) {
+        let node = &mut self.graph.nodes[var];
+        if node.is_open() && node.votes < MAX_VOTES && !std::mem::replace(&mut node.queued, true) {
+            self.challenged.push_back(var);
         }
     }
 
-    /// Ties the slots of two variables' shapes, if these are of one type.
-    fn meet(&mut self, a: Var, b: Var) {
-        let (a, b) = (&self.graph.nodes[a], &self.graph.nodes[b]);
+    /// Ties the slots of two variables' shapes if these are of one type, and else challenges both.
+    fn meet(&mut self, one: Var, other: Var) {
+        let (a, b) = (&self.graph.nodes[one], &self.graph.nodes[other]);
         let agreeing = |(a, b): &(Term, Term)| a.ty == b.ty;
         let pair = a.shape.zip(b.shape).filter(agreeing);
         let Some((a, b)) = pair.or_else(|| self.offer(a).zip(self.offer(b)).filter(agreeing))
         else {
-            return;
+            self.challenge(other);
+            return self.challenge(one);
         };
         let cost = self.graph.facts[a.ty].slots as usize;
         let key = (a.first.min(b.first), a.first.max(b.first));
