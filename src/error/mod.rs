@@ -99,6 +99,13 @@ impl Error {
         Self(Box::new(Details { kind, message, location, culprit, facts }))
     }
 
+    /// Spares each use of `fail!` the code that makes a string.
+    #[cold]
+    #[track_caller]
+    pub(crate) fn formatted(kind: ErrorKind, message: fmt::Arguments) -> Self {
+        Self::new(kind, fmt::format(message))
+    }
+
     /// Blames the call at `location`.
     #[cold]
     pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
@@ -177,7 +184,8 @@ impl std::error::Error for Error {}
 macro_rules! fail {
     ($kind:ident $(.$fact:ident($($value:expr),*))*, $($message:tt)+) => {
         return Err(
-            $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))$(.$fact($($value),*))*
+            $crate::Error::formatted($crate::ErrorKind::$kind, format_args!($($message)+))
+                $(.$fact($($value),*))*
         )
     };
 }
