@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::mentions::assert_mentions;
 use crate::project::{
     Project, TOUR_RESULT, assert_tour_runs, cases, errors_of, full_run, host, needed_llvm,
-    on_checkout, version_of,
+    on_checkout, source, version_of,
 };
 use crate::support::{project_path, stdout, succeed, tool_prefix};
 
@@ -48,6 +48,23 @@ fn runs_on_the_systems_llvm_with_nothing_set() {
 
     let dependencies = stdout(&mut project.cargo("tree"));
     assert!(!dependencies.contains("clang"), "users need no libclang:\n{dependencies}");
+}
+
+#[test]
+fn the_manuals_override_spares_the_build_script_of_llvm_sys() {
+    let project = Project::tour(&on_checkout(&[]));
+    let manual = source("docs/hosts.md");
+    let table = manual.lines().find(|line| line.starts_with("[target.")).unwrap();
+    project.write(".cargo/config.toml", table);
+
+    let mut alone = project.cargo("build");
+    alone.args(["--package", "llvm-sys@90", "--message-format=json"]);
+    let units = stdout(&mut alone);
+    assert_mentions(&units, &[r#""name":"llvm_sys""#]);
+    assert!(!units.contains("regex") && !units.contains("semver"), "{units}");
+    if full_run() {
+        assert_tour_runs(&mut project.program(&mut project.build_on(22)), &version_of(&host(22)));
+    }
 }
 
 #[test]
