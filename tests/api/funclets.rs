@@ -128,7 +128,7 @@ fn pads_can_be_edited() {
         catch.set_operand(0, m.add_global("??_R0M@8", m.f32())?)?;
         catch.set_operand(2, Builder::at_end(f.entry().unwrap()).entry_alloca(m.f32())?)?;
         assert_has(&m.emit_assembly(&windows)?, &["??_R0M@8", "?dtor$"]);
-        catch.set_operand(1, f.param(0)?)?;
+        catch.set_operand(1, m.i32().undef()?)?;
         refuses(&m, Verify, "constant `i32` flags", || m.emit_object(&windows));
         Ok(())
     });
