@@ -45,7 +45,7 @@ pub(crate) fn load_on(threads: Threads, bytes: &[u8], origin: Origin) -> Result<
         return load_text(bytes, origin, threads);
     }
     let (module, report) = read_bitcode(bytes, threads)?;
-    let findings = check(&module, threads)?;
+    let findings = check(&module)?;
     mend(module, report.into(), findings)
 }
 
@@ -103,7 +103,8 @@ fn load_text(bytes: &[u8], origin: Origin, threads: Threads) -> Result<Input> {
         strip_debug_info(&mut module);
         losses.add_named_as(LossClass::DebugInfo, "debug info in a form from before LLVM 4", 1);
     }
-    let mut checked = check(&module, threads);
+    module.threads = threads;
+    let mut checked = check(&module);
     let is_clean = checked.as_ref().is_ok_and(|findings| findings.broken_debug_info.is_none());
     if origin.release.is_none() && !is_clean {
         match check_as_older(&mut module, releases.until(release)) {
@@ -123,8 +124,8 @@ fn load_text(bytes: &[u8], origin: Origin, threads: Threads) -> Result<Input> {
     Ok(Input { declarations, doubt, ..mend(module, losses, findings)? })
 }
 
-fn check(module: &Module, threads: Threads) -> Result<Findings> {
-    verify::check_input(module, threads).map_err(|error| match error.kind() {
+fn check(module: &Module) -> Result<Findings> {
+    verify::check_input(module).map_err(|error| match error.kind() {
         ErrorKind::LimitExceeded => error,
         _ => error.context("the input is not valid IR").with_kind(ErrorKind::Parse),
     })
@@ -136,9 +137,8 @@ fn check_as_older(module: &mut Module, releases: Releases) -> Option<(Release, F
         Release::all().filter(|&it| releases.contains(it) && it < releases.last).collect();
     let mut check_as = |&release: &Release| {
         module.set_source(release);
-        let findings = check(module, Threads::default())
-            .ok()
-            .filter(|findings| findings.broken_debug_info.is_none())?;
+        let findings =
+            check(module).ok().filter(|findings| findings.broken_debug_info.is_none())?;
         Some((release, findings))
     };
     // Most such text is wrong in every release, which the oldest shows at once.

@@ -18,13 +18,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::dialect::{BFloats, Capability, Target};
 use crate::translate::model::DataLayout;
 use crate::translate::rewrite::{Losses, each_body, strip_debug_info, sweep};
-use crate::translate::threads::Threads;
 use crate::translate::verify::{Findings, Visitor, check_nesting};
 
 /// What the passes work on, and hand on to each other.
 struct Conversion<'a> {
     options: &'a Options,
-    threads: Threads,
     module: Module,
     target: Target,
     /// The layout that the module had before `layout`.
@@ -174,12 +172,11 @@ pub(super) fn run(bytes: &[u8], options: &Options, observe: &mut Observer) -> Re
     let release = options.source.map(Dialect::release);
     let mut input = load_on(threads, bytes, Origin { name, release })?;
     let doubt = input.doubt.take();
-    let outcome =
-        convert(input, options, threads, observe).map_err(|error| blame_dialect(error, options));
+    let outcome = convert(input, options, observe).map_err(|error| blame_dialect(error, options));
     let Some(Doubt { releases, read_as, subject }) = doubt else { return outcome };
     let convert_as = |release| {
         let input = load_on(threads, bytes, Origin { name, release: Some(release) })?;
-        convert(input, options, threads, &mut |_, _| Ok(()))
+        convert(input, options, &mut |_, _| Ok(()))
     };
     let changes = |output: &Output, release| {
         release != read_as && !convert_as(release).is_ok_and(|other| other.bytes == output.bytes)
@@ -211,19 +208,13 @@ fn blame_dialect(error: Error, options: &Options) -> Error {
     }
 }
 
-fn convert(
-    input: Input,
-    options: &Options,
-    threads: Threads,
-    observe: &mut Observer,
-) -> Result<Output> {
+fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Output> {
     let Input { module, losses, declarations, .. } = input;
     observe(INPUT, &module)?;
     let mut target = Target::new(&module, options.dialect)?;
     target.back_end = options.back_end;
     let mut conversion = Conversion {
         options,
-        threads,
         target,
         module,
         source_layout: DataLayout::default(),
@@ -307,7 +298,7 @@ impl Conversion<'_> {
         let mut uses = None;
         let visitor: &mut dyn Visitor = match options.format {
             Format::Bitcode => match self.check_on_threads() {
-                Some(uses) => return bitcode::write::write_used(uses, self.threads),
+                Some(uses) => return bitcode::write::write_used(uses),
                 None => uses.insert(Uses::new(module, options.dialect)),
             },
             Format::Text => &mut (),
@@ -317,7 +308,7 @@ impl Conversion<'_> {
         let broken_debug_info = findings.broken_debug_info.take();
         findings.deny().map_err(|error| our_fault(error, "conversion"))?;
         match (broken_debug_info, uses) {
-            (None, Some(uses)) => return bitcode::write::write_used(uses, self.threads),
+            (None, Some(uses)) => return bitcode::write::write_used(uses),
             (None, None) => {}
             (Some(fault), _) => {
                 let fault = self.explain(fault, |findings| findings.broken_debug_info.is_none());
@@ -331,13 +322,13 @@ impl Conversion<'_> {
 
     /// Gives what the result uses, if there are several threads and they find no fault.
     fn check_on_threads(&self) -> Option<Uses<'_>> {
-        let (module, dialect, threads) = (&self.module, self.options.dialect, self.threads);
+        let (module, dialect, threads) = (&self.module, self.options.dialect, self.module.threads);
         if threads.count() == 1 {
             return None;
         }
         let mut shares: Vec<_> = (0..threads.count()).map(|_| Uses::new(module, dialect)).collect();
         let visitors = shares.iter_mut().map(|uses| uses as &mut dyn Visitor).collect();
-        if !verify::is_valid_output(module, dialect, threads, visitors) {
+        if !verify::is_valid_output(module, dialect, visitors) {
             return None;
         }
         let mut all = shares.pop()?;

@@ -44,8 +44,8 @@ impl Threads {
 
     /// How many of so many items a thread takes from a [`Queue`] at once.
     pub fn batch(self, items: usize) -> usize {
-        const BATCHES_FOR_EACH: usize = 128;
-        1 + items / (self.count * BATCHES_FOR_EACH)
+        const BATCHES_FOR_EACH: usize = 64;
+        1 + if self.count == 1 { items } else { items / (self.count * BATCHES_FOR_EACH) }
     }
 
     /// Starts the jobs in order, the first on the caller's thread, and waits for all of them.

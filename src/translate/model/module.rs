@@ -12,6 +12,7 @@ use crate::Pointers;
 use crate::error::{Error, Result, fail};
 use crate::translate::catalog::module_flags::{KEY, MODULE_FLAGS, VALUE};
 use crate::translate::catalog::{Intrinsic, Release};
+use crate::translate::threads::{Job, Threads};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Module {
@@ -40,6 +41,8 @@ pub(crate) struct Module {
     /// of input can ask for millions.
     pub work_limit: usize,
     pub instructions_made: usize,
+    /// Those that may work on it.
+    pub threads: Threads,
     symbols: InputMap<Arc<[u8]>, GlobalId>,
 }
 
@@ -91,6 +94,7 @@ impl Module {
             summary: None,
             work_limit: usize::MAX,
             instructions_made: 0,
+            threads: Threads::default(),
             symbols: InputMap::default(),
         }
     }
@@ -303,6 +307,32 @@ impl Module {
         Ok(())
     }
 
+    /// Whether each global has such a body. The module's threads share the search.
+    pub fn find_bodies(&self, is_such: &(dyn Fn(&Body) -> bool + Sync)) -> Arena<GlobalId, bool> {
+        let mut found = Arena::filled(self.globals.len(), false);
+        let (each, mut jobs) = (self.threads.batch(found.len()), Vec::<Job>::new());
+        for (found, globals) in
+            found.items_mut().chunks_mut(each).zip(self.globals.items().chunks(each))
+        {
+            jobs.push(Box::new(move || {
+                for (found, global) in found.iter_mut().zip(globals) {
+                    *found = global.body().is_some_and(is_such);
+                }
+            }));
+        }
+        self.threads.run(jobs);
+        found
+    }
+
+    /// Calls `edit` for each global, removed ones too. The module's threads share the work.
+    pub fn edit_globals(&mut self, edit: &(dyn Fn(&mut Global) + Sync)) {
+        let (each, mut jobs) = (self.threads.batch(self.globals.len()), Vec::<Job>::new());
+        for globals in self.globals.items_mut().chunks_mut(each) {
+            jobs.push(Box::new(move || globals.iter_mut().for_each(edit)));
+        }
+        self.threads.run(jobs);
+    }
+
     /// Changes each constant and global that an instruction, a global or metadata refers to
     /// directly. Operands of constants are the caller's business.
     pub fn map_constant_uses(&mut self, mut map: impl FnMut(Value) -> Value) {
@@ -372,12 +402,12 @@ impl Module {
                     if value.as_global().is_some() { globals[index] } else { constants[index] };
             }
         };
-        for global in self.globals.items_mut() {
+        self.edit_globals(&|global| {
             global.operands_mut().for_each(replace);
             if let Some(body) = global.body_mut() {
                 body.operand_pool.iter_mut().for_each(replace);
             }
-        }
+        });
         self.metadata.map_values(|mut value| {
             replace(&mut value);
             value

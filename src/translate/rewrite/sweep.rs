@@ -18,11 +18,12 @@ pub(crate) fn sweep(
 pub(crate) fn sweep_where(
     module: &mut Module,
     target: &Target,
-    matters: impl Fn(&Body) -> bool,
+    matters: impl Fn(&Body) -> bool + Sync,
     mut lower: impl FnMut(&mut Builder) -> Result<()>,
 ) -> Result<()> {
+    let found = module.find_bodies(&matters);
     module.for_each_body(|module, id, body| {
-        if !matters(body) {
+        if !found.get(id).copied().unwrap_or_else(|| matters(body)) {
             return Ok(());
         }
         let mut editor = Editor::new(module, body);

@@ -51,7 +51,6 @@ use crate::translate::dialect::Dialect;
 use crate::translate::model::{
     AttrListId, AttrSetId, FastMap, FastSet, Global, GlobalId, InstId, MdId, Module, TypeId,
 };
-use crate::translate::threads::Threads;
 
 /// The faults that LLVM mends as it reads bitcode, where it refuses all others.
 #[derive(Clone, Default)]
@@ -70,11 +69,11 @@ impl Findings {
 }
 
 /// Checks a module by its producer's rules.
-pub(crate) fn check_input(module: &Module, threads: Threads) -> Result<Findings> {
+pub(crate) fn check_input(module: &Module) -> Result<Findings> {
     let verifier = || Verifier::new(module, module.source(), None);
-    let mut nobody = vec![(); threads.count()];
+    let mut nobody = vec![(); module.threads.count()];
     let visitors = nobody.iter_mut().map(|it| it as &mut dyn Visitor).collect();
-    if threads.count() > 1 && verifier().finds_nothing(threads, visitors) {
+    if module.threads.count() > 1 && verifier().finds_nothing(visitors) {
         return Ok(Findings::default());
     }
     verifier().run(&mut ())
@@ -120,10 +119,9 @@ pub(crate) fn check_output(
 pub(crate) fn is_valid_output(
     module: &Module,
     dialect: Dialect,
-    threads: Threads,
     visitors: Vec<&mut dyn Visitor>,
 ) -> bool {
-    Verifier::for_output(module, dialect).finds_nothing(threads, visitors)
+    Verifier::for_output(module, dialect).finds_nothing(visitors)
 }
 
 /// Fails with the message unless the condition holds.

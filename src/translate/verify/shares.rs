@@ -5,16 +5,12 @@ use super::function::Scratch;
 use super::{Verifier, Visitor};
 use crate::error::Result;
 use crate::translate::model::GlobalId;
-use crate::translate::threads::{Queue, Threads};
+use crate::translate::threads::Queue;
 
 impl Verifier<'_> {
     /// Takes a visitor for each thread.
-    pub(super) fn finds_nothing(
-        mut self,
-        threads: Threads,
-        visitors: Vec<&mut dyn Visitor>,
-    ) -> bool {
-        let ids = self.module.global_ids();
+    pub(super) fn finds_nothing(mut self, visitors: Vec<&mut dyn Visitor>) -> bool {
+        let (ids, threads) = (self.module.global_ids(), self.module.threads);
         let mut verifiers: Vec<_> = visitors.iter().skip(1).map(|_| self.clone()).collect();
         let has_symbols = self.symbols().and_then(|()| self.named_metadata()).is_ok();
         if !has_symbols {

@@ -39,6 +39,10 @@ impl FunctionReader<'_, '_> {
                     let operands = take!(record.into_slice(&mut room));
                     self.add_instruction(Fields(operands), Self::read_gep)?
                 }
+                (code::LOCATION, 7) => {
+                    let operands = take!(record.exactly::<7>());
+                    self.read_location(Fields(&operands))?
+                }
                 (code::LOCATION, _) => {
                     let operands = take!(record.into_slice(&mut room));
                     self.read_location(Fields(operands))?

@@ -90,11 +90,13 @@ impl<'a> Reader<'a> {
     }
 
     fn add_global(&mut self, global: Global) -> Result<()> {
-        if self.module.find_global(global.name()).is_some() {
-            fail!(Parse, "there are two globals named {}", global.display_name());
-        }
         let (ty, intrinsic) = (global.ty, debug::Intrinsic::of(&global));
+        let len = global.name().len();
         let id = self.module.add_global(global);
+        // One whose name is taken gets a suffix.
+        if let (name, [_, ..]) = self.module.globals[id].name().split_at(len) {
+            fail!(Parse, "there are two globals named @{}", String::from_utf8_lossy(name));
+        }
         self.tables.values.push(Known { value: id.into(), ty });
         if let Some(intrinsic) = intrinsic {
             self.tables.debug_intrinsics.insert(id, intrinsic);

@@ -59,6 +59,7 @@ pub(crate) fn read(bytes: &[u8], threads: Threads) -> Result<(Module, Report)> {
             reader
         }
     };
+    module.threads = threads;
     module.work_limit = limits::work_for_file(bytes.len());
     if file.origin.release().is_none() && module.pointers == Pointers::Typed {
         module.source_release = LAST_TYPED_BY_DEFAULT;

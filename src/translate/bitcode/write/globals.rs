@@ -35,6 +35,7 @@ impl<'m> Writer<'m> {
         };
         for (_, global) in self.module.live_globals() {
             let collector = global.as_function().and_then(|function| function.gc.as_deref());
+            let name = self.add_string(global.name());
             let entries = Entries {
                 section: self.named_entry(
                     &mut tables.sections,
@@ -42,11 +43,11 @@ impl<'m> Writer<'m> {
                     global.section.as_deref(),
                 ),
                 collector: self.named_entry(&mut tables.collectors, code::GC_NAME, collector),
-                comdat: global
-                    .comdat
-                    .map_or(0, |comdat| self.comdat_entry(&mut tables.comdats, comdat)),
+                comdat: global.comdat.map_or(0, |comdat| {
+                    self.comdat_entry(&mut tables.comdats, comdat, global, name)
+                }),
             };
-            self.push_name(global.name());
+            self.record.extend(name);
             self.push_type(global.value_type);
             match &global.kind {
                 GlobalKind::Variable(variable) => {
@@ -85,20 +86,35 @@ impl<'m> Writer<'m> {
         })
     }
 
-    fn comdat_entry(&mut self, table: &mut FastMap<ComdatId, u64>, id: ComdatId) -> u64 {
+    /// Most are named after their first member, whose name stands at `place`.
+    fn comdat_entry(
+        &mut self,
+        table: &mut FastMap<ComdatId, u64>,
+        id: ComdatId,
+        member: &Global,
+        place: [u64; 2],
+    ) -> u64 {
         let (comdat, next) = (&self.module.comdats[id], table.len() as u64 + 1);
         *table.entry(id).or_insert_with(|| {
-            self.push_name(&comdat.name);
+            let name =
+                if comdat.name == member.name() { place } else { self.add_string(&comdat.name) };
+            self.record.extend(name);
             self.push(comdat.selection.code());
             self.emit(code::COMDAT);
             next
         })
     }
 
-    pub(super) fn push_name(&mut self, name: &[u8]) {
+    /// Gives its offset and its size in the string table.
+    fn add_string(&mut self, name: &[u8]) -> [u64; 2] {
         let offset = if name.is_empty() { 0 } else { self.string_table.len() };
-        self.record.extend([offset as u64, name.len() as u64]);
         self.string_table.extend_from_slice(name);
+        [offset as u64, name.len() as u64]
+    }
+
+    pub(super) fn push_name(&mut self, name: &[u8]) {
+        let place = self.add_string(name);
+        self.record.extend(place);
     }
 
     fn address_space(&self, global: &Global) -> u64 {

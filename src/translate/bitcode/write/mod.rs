@@ -29,18 +29,17 @@ use crate::translate::bitcode::records::{MAGIC, MODULE_VERSION, NodeLayout};
 use crate::translate::bitcode::stream::BitWriter;
 use crate::translate::dialect::{Capability, Dialect};
 use crate::translate::model::{ConstKind, DataLayout, Id, InternedLists, Module, TypeId, Value};
-use crate::translate::threads::Threads;
 
 /// The width of abbreviation ids, in every block.
 const ID_WIDTH: u32 = 4;
 const AMPLE_BYTES_PER_INSTRUCTION: usize = 24;
 
 pub(crate) fn write(module: &Module, dialect: Dialect) -> Result<Vec<u8>> {
-    write_used(Uses::of(module, dialect)?, Threads::default())
+    write_used(Uses::of(module, dialect)?)
 }
 
 /// Writes a module, each of whose live globals `uses` has been shown.
-pub(crate) fn write_used(uses: Uses, threads: Threads) -> Result<Vec<u8>> {
+pub(crate) fn write_used(uses: Uses) -> Result<Vec<u8>> {
     let Uses { module, dialect, .. } = uses;
     let zero = module.constants.find(TypeId::I64, ConstKind::Int(0));
     let debug_value_offset = zero.filter(|_| dialect.has(Capability::DebugValueOffset));
@@ -60,7 +59,7 @@ pub(crate) fn write_used(uses: Uses, threads: Threads) -> Result<Vec<u8>> {
     let ample = module.instruction_count() * AMPLE_BYTES_PER_INSTRUCTION + module.metadata.bytes();
     writer.stream.reserve(ample);
     writer.write_identification();
-    writer.write_module(threads)?;
+    writer.write_module()?;
     writer.stream.enter(block::STRING_TABLE, ID_WIDTH);
     writer.stream.blob(single::STRING_TABLE, &[], &writer.string_table);
     writer.stream.leave();
@@ -93,11 +92,11 @@ impl Writer<'_> {
         self.stream.leave();
     }
 
-    fn write_module(&mut self, threads: Threads) -> Result<()> {
+    fn write_module(&mut self) -> Result<()> {
         self.stream.enter(block::MODULE, ID_WIDTH);
         self.stream.record(code::VERSION, &[MODULE_VERSION]);
         self.abbrevs = Abbrevs::define(&mut self.stream, self.numbers.type_order.len());
-        self.write_tables_and_functions(threads)?;
+        self.write_tables_and_functions()?;
         if let Some(summary) = &self.module.summary {
             self.write_summary(summary)?;
         }

@@ -10,7 +10,7 @@ use super::Writer;
 use super::function::Scratch;
 use crate::error::Result;
 use crate::translate::model::GlobalId;
-use crate::translate::threads::{Job, Queue, Threads};
+use crate::translate::threads::{Job, Queue};
 
 /// The bytes that a batch of functions takes in one of the other streams.
 struct Written {
@@ -19,8 +19,8 @@ struct Written {
 }
 
 impl Writer<'_> {
-    pub(super) fn write_tables_and_functions(&mut self, threads: Threads) -> Result<()> {
-        let ids = self.module.global_ids();
+    pub(super) fn write_tables_and_functions(&mut self) -> Result<()> {
+        let (ids, threads) = (self.module.global_ids(), self.module.threads);
         let batches = Queue::new(ids.chunks(threads.batch(ids.len())).enumerate());
         let mut others: Vec<_> =
             (1..threads.count()).map(|_| (self.helper(), Vec::new())).collect();

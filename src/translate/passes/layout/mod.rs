@@ -43,17 +43,17 @@ pub(crate) fn lower(module: &mut Module, target: &mut Target) -> Result<DataLayo
     Ok(source_layout)
 }
 
-/// Finishes with each function while it is in the cache.
 fn keep_in_place(module: &mut Module, target: &Target, source_layout: &DataLayout) -> Result<()> {
     let substitutes = Substitutes::new(module, source_layout, &target.layout);
     let mut repair = match substitutes.is_empty() {
         true => None,
         false => Some(Repair::start(module, target, &substitutes)?),
     };
+    let changing = repair.as_ref().map(|repair| repair.find_changing(module)).unwrap_or_default();
     let passing = Passing::new(module, target, source_layout);
     for id in module.global_ids() {
         let mut outcome = Ok(());
-        if let Some(repair) = &mut repair {
+        if let Some(repair) = repair.as_mut().filter(|_| changing.get(id) != Some(&false)) {
             outcome =
                 module.with_body(id, |module, body| repair.body(module, body)).unwrap_or(Ok(()));
         }

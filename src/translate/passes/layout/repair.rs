@@ -7,8 +7,8 @@ use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, AttrKind};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
-    Access, Align, AttrListId, Attribute, Body, ConstKind, Constant, FastMap, GlobalId, Inst,
-    InstId, Module, Op, Type, TypeId, Value,
+    Access, Align, Arena, AttrListId, Attribute, Body, ConstKind, Constant, FastMap, GlobalId,
+    Inst, InstId, Module, Op, Type, TypeId, Value, touch_by,
 };
 use crate::translate::rewrite::{Builder, Editor};
 
@@ -214,11 +214,20 @@ impl<'a> Repair<'a> {
         })
     }
 
-    /// It has no branch, since the sorts of instruction follow each other at random.
-    #[inline]
-    fn may_change(&self, inst: &Inst) -> bool {
-        let named = inst.op.explicit_type().unwrap_or(TypeId::VOID);
-        relies_on_layout(inst) | self.substitutes.get(named).is_some()
+    /// Whether [`Self::body`] would change anything, for each function.
+    pub fn find_changing(&self, module: &Module) -> Arena<GlobalId, bool> {
+        if self.changes_attributes || self.substitutes.moves_any_member {
+            return Arena::filled(module.globals.len(), true);
+        }
+        let has_substitute: Vec<_> =
+            module.types.ids().map(|ty| self.substitutes.get(ty).is_some()).collect();
+        module.find_bodies(&|body| {
+            touch_by(body.insts.items(), |inst| inst.ty);
+            body.insts
+                .items()
+                .iter()
+                .fold(false, |any, inst| any | may_change(inst, &has_substitute))
+        })
     }
 
     pub fn body(&mut self, module: &mut Module, body: &mut Body) -> Result<()> {
@@ -226,14 +235,7 @@ impl<'a> Repair<'a> {
         for call in body.calls.ids().take_while(|_| changes_attributes) {
             body[call].attributes = self.attributes(module, body[call].attributes);
         }
-        // Usually one scalar has another alignment, and each access states its own.
-        if !self.substitutes.replaces_any && !body.insts.items().iter().any(relies_on_layout) {
-            return Ok(());
-        }
         for inst in body.insts.ids() {
-            if !(self.substitutes.moves_any_member || self.may_change(&body[inst])) {
-                continue;
-            }
             let mut op = body[inst].op;
             match &mut op {
                 Op::Alloca { allocated, align, .. } => {
@@ -332,13 +334,16 @@ impl<'a> Repair<'a> {
     }
 }
 
-/// Whether a type's alignment has a say in what it does.
+/// It has no branch, since the sorts of instruction follow each other at random.
 #[inline]
-fn relies_on_layout(inst: &Inst) -> bool {
-    let is_unaligned = |align: &Option<Align>| align.is_none();
-    matches!(&inst.op, Op::Load(access) | Op::Store(access) if is_unaligned(&access.align))
-        | matches!(&inst.op, Op::Alloca { align, .. } if is_unaligned(align))
-        | matches!(inst.op, Op::VaArg)
+fn may_change(inst: &Inst, has_substitute: &[bool]) -> bool {
+    let source = if let Op::Gep { source } = inst.op { source } else { TypeId::VOID };
+    let allocated =
+        if let Op::Alloca { allocated, .. } = inst.op { allocated } else { TypeId::VOID };
+    let is_unaligned = matches!(inst.op, Op::Load(Access { align: None, .. }))
+        | matches!(inst.op, Op::Store(Access { align: None, .. }));
+    let is_va_arg = matches!(inst.op, Op::VaArg);
+    is_unaligned | is_va_arg | has_substitute[source.index()] | has_substitute[allocated.index()]
 }
 
 fn accessed_type(module: &Module, body: &Body, inst: InstId) -> TypeId {
