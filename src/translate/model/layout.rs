@@ -212,6 +212,19 @@ impl DataLayout {
         }
     }
 
+    /// The index and the start of the last field of a struct that begins at or before `offset`.
+    pub fn field_over(&self, types: &Types, ty: TypeId, offset: u64) -> Option<(usize, u64)> {
+        let find = |layout: &StructLayout| {
+            let index = layout.offsets.partition_point(|&start| start <= offset).checked_sub(1)?;
+            Some((index, layout.offsets[index]))
+        };
+        // A borrow is cheaper than a clone of the `Arc`.
+        if let Some(Some(known)) = self.structs.borrow().get(ty.index()) {
+            return find(known);
+        }
+        find(&self.struct_layout(types, ty))
+    }
+
     /// It is empty for any other type than a struct.
     pub fn struct_layout(&self, types: &Types, ty: TypeId) -> Arc<StructLayout> {
         if let Some(Some(known)) = self.structs.borrow().get(ty.index()) {

@@ -2,15 +2,7 @@
 //! flags and the types. Most instructions repeat one of a few thousand such forms.
 
 use super::function::Definition;
-use crate::translate::model::{
-    Access, Align, Body, ByValue, Call, Inst, Module, Op, Ordering, Tail, TypeId, Types,
-};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Form {
-    operation: u64,
-    types: [u64; 2],
-}
+use crate::translate::model::{Body, ByValue, Call, Inst, Module, Op, Tail, TypeId, Types};
 
 /// Numbers the operations that have forms.
 enum Tag {
@@ -43,63 +35,76 @@ pub(super) struct Site {
     pub result: TypeId,
 }
 
-impl Form {
-    /// `None` for an operation whose rules look further, and unless it is in its place and each
-    /// operand is known to be usable there. The operands of a phi are no part of its form.
+/// The operation with its flags, and then as many numbers as that operation has.
+type Form = [u32; 6];
+
+/// Each form has one slot, and pushes out what was there.
+#[derive(Default)]
+pub(super) struct Passed(Vec<Form>);
+
+impl Passed {
+    const MOST_SLOTS: usize = 1 << 12;
+
+    pub fn new(module: &Module) -> Self {
+        let slots = (module.instruction_count() / 2).next_power_of_two().min(Self::MOST_SLOTS);
+        Self(vec![Form::default(); slots])
+    }
+
+    /// Whether the instruction's form is in the cache, into which it is first put if `ADDS`. It has
+    /// none if its rules look further, and unless it is in its place and each operand is known to be
+    /// usable there. The operands of a phi are no part of its form.
     #[inline(always)]
-    pub fn of(
+    pub fn look_up<const ADDS: bool>(
+        &mut self,
         types: &Types,
         values: &ByValue<Definition>,
         body: &Body,
         inst: &Inst,
         site: Site,
-    ) -> Option<Self> {
+    ) -> Option<bool> {
         let operands = &body.operand_pool[inst.operands.range()];
         let type_of = |value| values.find(value)?.type_at(site.block);
         let word = |value| type_of(value).map(number);
-        let access = |access: Access| {
-            let Access { align, volatile, ordering, scope: _ } = access;
-            (ordering == Ordering::NotAtomic).then_some(alignment(align) << 1 | u64::from(volatile))
-        };
-        let (tag, detail, words) = match (inst.op, operands) {
-            (Op::Load(it), &[pointer]) => (Tag::Load, access(it)?, [word(pointer)?, 0, 0]),
-            (Op::Store(it), &[pointer, value]) => {
-                (Tag::Store, access(it)?, [word(pointer)?, word(value)?, 0])
+        // Each operation has its own copy of the look-up, for its own length.
+        macro_rules! form {
+            ($tag:ident, $detail:expr $(, $word:expr)*) => {{
+                let head = u32::from(inst.flags.bits()) << 16 | u32::from($detail as u8) << 8;
+                self.has::<ADDS>(&[head | Tag::$tag as u32, number(inst.ty) $(, $word)*])
+            }};
+        }
+        Some(match (inst.op, operands) {
+            (Op::Load(it), &[pointer]) if !it.is_atomic() => form!(Load, 0, word(pointer)?),
+            (Op::Store(it), &[pointer, value]) if !it.is_atomic() => {
+                form!(Store, 0, word(pointer)?, word(value)?)
             }
             (Op::Gep { source }, &[base, index]) => {
-                (Tag::Gep, number(source), [word(base)?, word(index)?, 0])
+                form!(Gep, 1, number(source), word(base)?, word(index)?)
             }
             (Op::Gep { source }, &[base, first, second]) => {
-                let [base, first, last] = [word(base)?, word(first)?, word(second)?];
+                let (base, first, last) = (word(base)?, word(first)?, word(second)?);
                 match second.as_const() {
                     Some(field) => {
-                        (Tag::FieldGep, number(source), [base, first, field.index() as u64])
+                        form!(FieldGep, 2, number(source), base, first, field.index() as u32)
                     }
-                    None => (Tag::Gep, number(source), [base, first, last]),
+                    None => form!(Gep, 2, number(source), base, first, last),
                 }
             }
-            (Op::Binary(op), &[left, right]) => {
-                (Tag::Binary, op as u64, [word(left)?, word(right)?, 0])
-            }
-            (Op::Cast(op), &[value]) => (Tag::Cast, op as u64, [word(value)?, 0, 0]),
+            (Op::Binary(op), &[left, right]) => form!(Binary, op, word(left)?, word(right)?),
+            (Op::Cast(op), &[value]) => form!(Cast, op, word(value)?),
             (Op::Cmp(predicate), &[left, right]) => {
-                (Tag::Cmp, predicate as u64, [word(left)?, word(right)?, 0])
+                form!(Cmp, predicate, word(left)?, word(right)?)
             }
             (Op::Select, &[condition, left, right]) => {
-                (Tag::Select, 0, [word(condition)?, word(left)?, word(right)?])
+                form!(Select, 0, word(condition)?, word(left)?, word(right)?)
             }
-            (Op::Br, [_]) if site.is_last => (Tag::Br, 0, [0; 3]),
-            (Op::CondBr, &[condition, _, _]) if site.is_last => {
-                (Tag::CondBr, 0, [word(condition)?, 0, 0])
-            }
-            (Op::Ret, []) if site.is_last => (Tag::Ret, number(site.result), [0; 3]),
-            (Op::Ret, &[value]) if site.is_last => {
-                (Tag::Ret, number(site.result), [word(value)?, 0, 0])
-            }
-            (Op::Unreachable, []) if site.is_last => (Tag::Unreachable, 0, [0; 3]),
-            (Op::Phi, _) if site.is_among_phis => (Tag::Phi, 0, [0; 3]),
-            (Op::Alloca { allocated, align, inalloca: false, swifterror: false }, &[count]) => {
-                (Tag::Alloca, number(allocated), [word(count)?, alignment(align), 0])
+            (Op::Br, [_]) if site.is_last => form!(Br, 0),
+            (Op::CondBr, &[condition, _, _]) if site.is_last => form!(CondBr, 0, word(condition)?),
+            (Op::Ret, []) if site.is_last => form!(Ret, 0, number(site.result)),
+            (Op::Ret, &[value]) if site.is_last => form!(Ret, 1, number(site.result), word(value)?),
+            (Op::Unreachable, []) if site.is_last => form!(Unreachable, 0),
+            (Op::Phi, _) if site.is_among_phis => form!(Phi, 0),
+            (Op::Alloca { allocated, inalloca: false, swifterror: false, .. }, &[count]) => {
+                form!(Alloca, 0, number(allocated), word(count)?)
             }
             (Op::Call(call), [callee, arguments @ ..]) => {
                 let Call { function_type, attributes, bundles, convention, tail } = body[call];
@@ -114,54 +119,36 @@ impl Form {
                 {
                     return None;
                 }
-                let manner = u64::from(convention) << u8::BITS | tail as u64;
-                (Tag::Call, attributes.index() as u64, [callee, number(function_type), manner])
+                let attributes = attributes.index() as u32;
+                form!(Call, tail, callee, number(function_type), attributes, convention.into())
             }
             _ => return None,
-        };
-        let operation = detail << u32::BITS | u64::from(inst.flags.bits()) << u8::BITS | tag as u64;
-        let types = [number(inst.ty) << u32::BITS | words[0], words[1] << u32::BITS | words[2]];
-        Some(Self { operation, types })
-    }
-}
-
-/// Never zero, which stands for no operand.
-#[inline(always)]
-fn number(ty: TypeId) -> u64 {
-    ty.index() as u64 + 1
-}
-
-#[inline(always)]
-fn alignment(align: Option<Align>) -> u64 {
-    align.map_or(0, |align| u64::from(align.log2()) + 1)
-}
-
-/// Each form has one slot, and pushes out what was there.
-#[derive(Default)]
-pub(super) struct Passed(Vec<Form>);
-
-impl Passed {
-    pub fn new(module: &Module) -> Self {
-        const MOST_SLOTS: usize = 1 << 12;
-        let slots = (module.instruction_count() / 2).next_power_of_two().min(MOST_SLOTS);
-        Self(vec![Form::default(); slots])
+        })
     }
 
     #[inline(always)]
-    fn slot(&self, form: Form) -> usize {
-        const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
-        let mixed = (form.operation.wrapping_mul(ODD[0]) ^ form.types[0]).wrapping_mul(ODD[1])
-            ^ form.types[1];
-        (mixed.wrapping_mul(ODD[0]) >> 48) as usize & self.0.len().wrapping_sub(1)
+    fn has<const ADDS: bool>(&mut self, words: &[u32]) -> bool {
+        const ODD: u32 = 0x9e37_79b9;
+        let mut hash = 0;
+        for &word in words {
+            hash = word.wrapping_add(hash).wrapping_mul(ODD);
+        }
+        let slot = (hash >> (u32::BITS - Self::MOST_SLOTS.ilog2())) as usize;
+        let mask = self.0.len().wrapping_sub(1);
+        let form = &mut self.0[slot & mask][..words.len()];
+        if ADDS {
+            form.copy_from_slice(words);
+        }
+        // Word by word, since wider loads would wait for the stores of `words`.
+        let mut differences = 0;
+        for position in 0..words.len() {
+            differences |= form[position] ^ words[position];
+        }
+        differences == 0
     }
+}
 
-    #[inline(always)]
-    pub fn contains(&self, form: Form) -> bool {
-        self.0.get(self.slot(form)) == Some(&form)
-    }
-
-    pub fn insert(&mut self, form: Form) {
-        let slot = self.slot(form);
-        self.0[slot] = form;
-    }
+#[inline(always)]
+fn number(ty: TypeId) -> u32 {
+    ty.index() as u32 + 1
 }

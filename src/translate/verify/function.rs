@@ -3,7 +3,7 @@
 //! Blocks are visited after their dominators, and each instruction notes the subtree of the
 //! dominator tree in which its result can be used. So a use costs one look-up.
 
-use super::forms::{Form, Passed, Site};
+use super::forms::{Passed, Site};
 use super::phis::Edges;
 use super::places::{at_instruction, local_name};
 use super::symbols::intrinsic_under_bitcasts;
@@ -125,15 +125,16 @@ impl<'m> Verifier<'m> {
         let mut place = Place { block, position: 0, phi_count, scope };
         let mut has_exceptions = false;
         loop {
-            let form = match scope.len {
-                0 => None,
-                _ => scratch.pass_repeats(&self.module.types, &current, &mut place),
-            };
+            if scope.len > 0 {
+                scratch.pass_repeats(&self.module.types, &current, &mut place);
+            }
             let Some(&id) = insts.get(place.position) else { break };
             self.visit(current, id, &place, scratch)
                 .map_err(|error| at_instruction(error, body, id))?;
-            if let Some(form) = form {
-                scratch.passed.insert(form);
+            if scope.len > 0 {
+                let site = place.site(place.position, insts.len(), current.result);
+                let Scratch { passed, definitions, .. } = scratch;
+                passed.look_up::<true>(&self.module.types, definitions, body, &body[id], site);
             }
             let op = body[id].op;
             has_exceptions |= op.is_pad()
@@ -308,6 +309,19 @@ pub(super) struct Place {
     scope: Subtree,
 }
 
+impl Place {
+    /// That of the instruction at `position` of the `len` in this block.
+    #[inline(always)]
+    fn site(&self, position: usize, len: usize, result: TypeId) -> Site {
+        Site {
+            block: self.scope.start,
+            is_among_phis: position < self.phi_count,
+            is_last: position + 1 == len,
+            result,
+        }
+    }
+}
+
 impl Scratch {
     pub fn new(module: &Module) -> Self {
         Self {
@@ -323,44 +337,30 @@ impl Scratch {
         self.definitions.get(inst).ty.is_some()
     }
 
-    /// Defines instructions from `place` on for as long as they need no check of their own. Gives the
-    /// form of the one at which it stops.
+    /// Defines instructions from `place` on for as long as they need no check of their own.
     #[inline(never)]
-    fn pass_repeats(
-        &mut self,
-        types: &Types,
-        current: &Current,
-        place: &mut Place,
-    ) -> Option<Form> {
+    fn pass_repeats(&mut self, types: &Types, current: &Current, place: &mut Place) {
         let Self { definitions, passed, records, .. } = self;
-        let body = current.body;
+        let (body, mut position) = (current.body, place.position);
         let insts = body.insts_of(place.block);
-        for (position, &id) in insts.iter().enumerate().skip(place.position) {
+        while let Some(&id) = insts.get(position) {
             let inst = &body[id];
-            let site = Site {
-                block: place.scope.start,
-                is_among_phis: position < place.phi_count,
-                is_last: position + 1 == insts.len(),
-                result: current.result,
-            };
-            let form = Form::of(types, definitions, body, inst, site);
-            let is_repeat = match (form, inst.op) {
-                (Some(form), _) => passed.contains(form),
+            let site = place.site(position, insts.len(), current.result);
+            match (passed.look_up::<false>(types, definitions, body, inst, site), inst.op) {
+                (Some(true), _) => {}
                 (None, Op::Debug(record)) if is_plain_record(body, id, record, definitions) => {
-                    records.push(id);
-                    true
+                    records.push(id)
                 }
-                _ => false,
-            };
+                _ => break,
+            }
             let definition = definitions.get_mut(id);
-            if !is_repeat || definition.ty.is_some() {
-                place.position = position;
-                return form;
+            if definition.ty.is_some() {
+                break;
             }
             *definition = Definition { ty: Some(inst.ty), scope: place.scope };
+            position += 1;
         }
-        place.position = insts.len();
-        None
+        place.position = position;
     }
 
     /// Checks the shape of the blocks, which the analyses rely on, and runs those.

@@ -19,7 +19,7 @@ pub(crate) fn use_older_forms(
     target: &Target,
     losses: &mut Losses,
 ) -> Result<()> {
-    let flags = FlagFilter::new(target);
+    let mut flags = FlagFilter::new(target);
     module.replace_constants(|module, value| {
         let Some(id) = value.as_const() else { return Ok(value) };
         let Constant { ty, kind, .. } = module.constants[id];
@@ -46,7 +46,7 @@ pub(crate) fn use_older_forms(
             }
             ConstKind::Expr { op, flags: present, in_range } => ConstKind::Expr {
                 op: older_op(op, target),
-                flags: flags.filter(module, op, ty, present, losses),
+                flags: flags.filter(module, op, ty, present),
                 in_range: kept_range(in_range, target, losses),
             },
             _ => kind,
@@ -56,7 +56,9 @@ pub(crate) fn use_older_forms(
         }
         let operands = module.constants.operands(id).to_vec();
         Ok(module.constants.intern(ty, new_kind, &operands))
-    })
+    })?;
+    flags.count_losses(losses);
+    Ok(())
 }
 
 /// `ptrtoint` gives the same bits as `ptrtoaddr`, and promises less.

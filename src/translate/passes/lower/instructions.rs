@@ -58,7 +58,7 @@ impl Lowering<'_> {
             }
             let Inst { op, ty, flags, .. } = b.body[inst];
             if !flags.is_empty() {
-                b.body[inst].flags = self.flags.filter(b.module, op, ty, flags, self.losses);
+                b.body[inst].flags = self.flags.filter(b.module, op, ty, flags);
             }
             if !self.attachments.all_stay(b.body, inst) {
                 self.attachments.lower(b, inst);
@@ -84,7 +84,7 @@ impl Lowering<'_> {
             return false;
         }
         if !flags.is_empty() {
-            body[inst].flags = self.flags.filter(module, op, ty, flags, self.losses);
+            body[inst].flags = self.flags.filter(module, op, ty, flags);
         }
         true
     }

@@ -96,6 +96,7 @@ pub(crate) fn lower(
         let count = module.asm_properties.drain(..).map(|it| it.pairs.len() as u64).sum();
         lowering.losses.add_named(Capability::AssemblyProperties.description(), count);
     }
+    lowering.flags.count_losses(lowering.losses);
     lowering.attributes.count_losses(lowering.losses);
     lowering.attachments.count_losses(lowering.losses);
     self::debug::clear_lacking_nodes(module, target);

@@ -126,10 +126,8 @@ impl Geometry {
     fn member_over(&mut self, types: &Types, ty: TypeId, offset: u64) -> Option<(u64, u64)> {
         match types[ty] {
             Type::Struct(_) => {
-                let layout = self.layout.struct_layout(types, ty);
-                let index =
-                    layout.offsets.partition_point(|&start| start <= offset).checked_sub(1)?;
-                Some((index as u64, layout.offsets[index]))
+                let (index, start) = self.layout.field_over(types, ty, offset)?;
+                Some((index as u64, start))
             }
             Type::Array { element, len } => {
                 let size = self.size(types, element)? as u64;

@@ -37,7 +37,10 @@ pub(super) fn expected_types(module: &mut Module) -> Expected {
 }
 
 fn is_library_function(global: &Global, names: &str) -> bool {
+    // Most names in C++ are those of members or in `std`, and none of the lists is.
     global.as_function().is_some()
+        && !global.name().starts_with(b"_ZN")
+        && !global.name().starts_with(b"_ZS")
         && !global.linkage.is_local()
         && str::from_utf8(global.name()).is_ok_and(|name| is_among(names, name))
 }
