@@ -234,6 +234,7 @@ fn convert(input: Input, options: &Options, observe: &mut Observer) -> Result<Ou
         }
     }
     let bytes = conversion.finish()?;
+    conversion.module.free_bodies();
     let report = conversion.losses.into_report();
     options.check_losses(&report)?;
     Ok(Output { bytes, report })

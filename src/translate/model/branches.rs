@@ -4,14 +4,15 @@
 //! one thread would have given them.
 
 use super::{
-    AttrListId, AttrSetId, Attribute, Body, ConstId, ConstKind, Constant, DebugKind, Global, MdId,
-    Module, TypeId, Value, ValueKind,
+    AttrListId, AttrSetId, Attribute, Body, ConstId, ConstKind, Constant, DebugKind, Global,
+    GlobalId, MdId, Module, TypeId, Value, ValueKind,
 };
 
 /// How large the tables were when they were copied.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct BranchPoint {
     types: usize,
+    globals: usize,
     constants: usize,
     attribute_sets: usize,
     attribute_lists: usize,
@@ -23,6 +24,7 @@ pub(crate) struct BranchPoint {
 pub(crate) struct Renumbering {
     pub(super) start: BranchPoint,
     types: Vec<TypeId>,
+    globals: Vec<Value>,
     constants: Vec<Value>,
     attribute_sets: Vec<AttrSetId>,
     attribute_lists: Vec<AttrListId>,
@@ -34,6 +36,7 @@ impl Module {
     pub fn branch_point(&self) -> BranchPoint {
         BranchPoint {
             types: self.types.len(),
+            globals: self.globals.len(),
             constants: self.constants.len(),
             attribute_sets: self.attributes.set_count(),
             attribute_lists: self.attributes.list_count(),
@@ -42,27 +45,30 @@ impl Module {
         }
     }
 
-    /// Interns the types, constants and attributes that `copy` has gained, among which is no
-    /// identified struct. Its metadata is left for `MetadataTable::append`, which will find a table
-    /// of `metadata_len` items.
-    pub fn merge(&mut self, copy: &Self, start: BranchPoint, metadata_len: usize) -> Renumbering {
+    /// The first step of a merge. Among the types that `copy` has gained is no identified struct.
+    pub fn merge_types(&mut self, copy: &Self, start: BranchPoint) -> Renumbering {
         let mut new = Renumbering {
             start,
             types: Vec::new(),
+            globals: Vec::new(),
             constants: Vec::with_capacity(copy.constants.len() - start.constants),
             attribute_sets: Vec::new(),
             attribute_lists: Vec::new(),
-            metadata_shift: metadata_len - start.metadata,
+            metadata_shift: 0,
         };
         for index in start.types..copy.types.len() {
             let ty = copy.types[TypeId::new(index)].map_parts(|part| new.ty(part));
             new.types.push(self.types.intern(ty));
         }
-        let work = self.constants.work + copy.constants.work - start.work;
-        self.merge_constants(copy, &mut new);
-        self.constants.work = work;
-        self.merge_attributes(copy, &mut new);
         new
+    }
+
+    /// The second step, for constants and attributes. Metadata is left for `MetadataTable::append`.
+    pub fn merge_values(&mut self, copy: &Self, new: &mut Renumbering) {
+        let work = self.constants.work + copy.constants.work - new.start.work;
+        self.merge_constants(copy, new);
+        self.constants.work = work;
+        self.merge_attributes(copy, new);
     }
 
     fn merge_constants(&mut self, copy: &Self, new: &mut Renumbering) {
@@ -116,8 +122,18 @@ fn renumbered<T: Copy>(new: &[T], start: usize, index: usize, old: T) -> T {
 }
 
 impl Renumbering {
+    /// Says what the next of the copy's new globals stands for.
+    pub fn add_global(&mut self, id: GlobalId) {
+        self.globals.push(id.into());
+    }
+
+    /// Says how many items of metadata the module will have when the copy's are appended.
+    pub fn put_metadata_at(&mut self, len: usize) {
+        self.metadata_shift = len - self.start.metadata;
+    }
+
     #[inline]
-    fn ty(&self, ty: TypeId) -> TypeId {
+    pub fn ty(&self, ty: TypeId) -> TypeId {
         renumbered(&self.types, self.start.types, ty.index(), ty)
     }
 
@@ -133,6 +149,9 @@ impl Renumbering {
             ValueKind::Const(id) => {
                 renumbered(&self.constants, self.start.constants, id.index(), value)
             }
+            ValueKind::Global(id) => {
+                renumbered(&self.globals, self.start.globals, id.index(), value)
+            }
             ValueKind::Metadata(id) => self.metadata(id).into(),
             _ => value,
         }
@@ -144,8 +163,26 @@ impl Renumbering {
             attachment.node = self.metadata(attachment.node);
         }
         let Some(body) = function.body_mut() else { return };
-        body.map_operands(|value| self.value(value));
+        body.prefetch();
+        // Most operands stay, and this tells so with no branch on their sort.
+        let mut first_added = [usize::MAX; Value::SORTS];
+        let BranchPoint { globals, constants, metadata, .. } = self.start;
+        for first in [
+            GlobalId::new(globals).into(),
+            ConstId::new(constants).into(),
+            MdId::new(metadata).into(),
+        ] {
+            let (sort, index) = Value::sort_and_index(first);
+            first_added[sort] = index;
+        }
+        body.map_operands(|value| {
+            let (sort, index) = value.sort_and_index();
+            if index < first_added[sort] { value } else { self.value(value) }
+        });
         if !self.types.is_empty() {
+            for arg in &mut body.args {
+                arg.ty = self.ty(arg.ty);
+            }
             for inst in body.insts.items_mut() {
                 inst.ty = self.ty(inst.ty);
                 if let Some(ty) = inst.op.explicit_type_mut() {

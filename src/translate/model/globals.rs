@@ -135,6 +135,24 @@ impl Global {
         Self { name: name.into(), has_reserved_name: is_reserved(name), ..self }
     }
 
+    /// A copy that has no attachments either.
+    pub(super) fn without_body(&self) -> Self {
+        let kind = match &self.kind {
+            GlobalKind::Function(function) => {
+                GlobalKind::Function(Function { gc: function.gc.clone(), body: None, ..*function })
+            }
+            other => other.clone(),
+        };
+        Self {
+            name: self.name.clone(),
+            kind,
+            section: self.section.clone(),
+            partition: self.partition.clone(),
+            attachments: Vec::new(),
+            ..*self
+        }
+    }
+
     /// Empty if the global is only numbered.
     pub fn name(&self) -> &[u8] {
         &self.name

@@ -99,6 +99,22 @@ impl Module {
         }
     }
 
+    /// A copy of the tables and the globals, but with no body, no metadata and no index of the names.
+    pub fn without_bodies(&self) -> Self {
+        let mut globals = Arena::default();
+        *globals.items_mut() = self.globals.items().iter().map(Global::without_body).collect();
+        Self {
+            triple: self.triple.clone(),
+            data_layout: self.data_layout.clone(),
+            types: self.types.clone(),
+            constants: self.constants.clone(),
+            attributes: self.attributes.clone(),
+            globals,
+            threads: self.threads,
+            ..Self::new(self.source_release, self.pointers)
+        }
+    }
+
     /// The release whose rules the input follows.
     pub fn source(&self) -> Release {
         Release::major(self.source_release.try_into().unwrap_or(u16::MAX))
@@ -329,6 +345,16 @@ impl Module {
         let (each, mut jobs) = (self.threads.batch(self.globals.len()), Vec::<Job>::new());
         for globals in self.globals.items_mut().chunks_mut(each) {
             jobs.push(Box::new(move || globals.iter_mut().for_each(edit)));
+        }
+        self.threads.run(jobs);
+    }
+
+    /// Each of the module's threads frees a run of them, such as it has read.
+    pub fn free_bodies(&mut self) {
+        let (each, mut jobs) = (1 + self.globals.len() / self.threads.count(), Vec::<Job>::new());
+        for globals in self.globals.items_mut().chunks_mut(each) {
+            let functions = globals.iter_mut().filter_map(Global::as_function_mut);
+            jobs.push(Box::new(|| functions.for_each(|function| function.body = None)));
         }
         self.threads.run(jobs);
     }

@@ -77,7 +77,10 @@ fn merge(first: &mut Reader, mut others: Vec<Share>, threads: Threads) -> Result
     let mut metadata_len = first.module.metadata.len();
     let mut renumberings = Vec::new();
     for Share { reader, start, allowance_at_start, .. } in &others {
-        renumberings.push(first.module.merge(&reader.module, *start, metadata_len));
+        let mut new = first.module.merge_types(&reader.module, *start);
+        first.module.merge_values(&reader.module, &mut new);
+        new.put_metadata_at(metadata_len);
+        renumberings.push(new);
         metadata_len += reader.module.metadata.added_since(*start);
         first.allowance.spend(reader.allowance.spent_since(*allowance_at_start))?;
         first.report.merge(&reader.report);

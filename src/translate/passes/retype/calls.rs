@@ -85,7 +85,7 @@ impl Rewriter<'_> {
     }
 
     fn signature(&mut self, function: FunctionType) -> TypeId {
-        self.graph.facts.intern(&mut self.module.types, Type::Function(function))
+        self.plan.facts.intern(&mut self.module.types, Type::Function(function))
     }
 
     /// The attributes with the typed pointees of `params`.
@@ -105,7 +105,7 @@ impl Rewriter<'_> {
         if !changes && !preallocates {
             return list;
         }
-        let (types, facts) = (&self.module.types, &self.graph.facts);
+        let (types, facts) = (&self.module.types, &self.plan.facts);
         self.module.attributes.edit_all(list, |slot, attributes| {
             attributes.retain(|attribute| !attribute.kind().is_some_and(is_dropped));
             let pointee = match slot {
@@ -121,15 +121,23 @@ impl Rewriter<'_> {
     }
 
     /// An intrinsic cannot be cast, so each typed signature gets a declaration of its own.
-    fn intrinsic_variant(&mut self, original: GlobalId, signature: TypeId) -> GlobalId {
+    pub fn intrinsic_variant(&mut self, original: GlobalId, signature: TypeId) -> GlobalId {
+        if let Some(variants) = &mut self.variants {
+            variants.push((original, signature));
+            return self.declare_variant(b"", original, signature);
+        }
         let name = self.intrinsic_name(original, signature);
         // A name with a wrong suffix may be taken by another signature. LLVM renames both as it reads.
         let fitting = self.module.find_global(&name);
-        fitting.filter(|&id| self.module.globals[id].value_type == signature).unwrap_or_else(|| {
-            let ty = self.repoint(self.module.globals[original].ty, signature);
-            let kind = self.module.globals[original].kind.clone();
-            self.module.add_global(Global::new(&name, ty, signature, kind))
-        })
+        fitting
+            .filter(|&id| self.module.globals[id].value_type == signature)
+            .unwrap_or_else(|| self.declare_variant(&name, original, signature))
+    }
+
+    fn declare_variant(&mut self, name: &[u8], original: GlobalId, signature: TypeId) -> GlobalId {
+        let ty = self.repoint(self.module.globals[original].ty, signature);
+        let kind = self.module.globals[original].kind.clone();
+        self.module.add_global(Global::new(name, ty, signature, kind))
     }
 }
 

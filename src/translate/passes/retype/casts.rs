@@ -107,7 +107,7 @@ impl BodyRewriter<'_, '_> {
         let layout = &rewriter.geometry.layout;
         let align = Some(layout.align(&rewriter.module.types, allocated));
         let stack = rewriter.module.types.opaque_pointer(layout.alloca_address_space);
-        rewriter.graph.facts.update(&mut rewriter.module.types);
+        rewriter.plan.facts.update(&mut rewriter.module.types);
         let (written, read) = (rewriter.repoint(stack, allocated), rewriter.repoint(stack, wanted));
         let one = rewriter.module.int(TypeId::I32, 1);
         let alloca = Op::Alloca { allocated, align, inalloca: false, swifterror: false };

@@ -27,7 +27,7 @@ pub(super) struct Facts {
     pointer: Option<TypeId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct TypeFacts(Vec<Facts>);
 
 impl Index<TypeId> for TypeFacts {

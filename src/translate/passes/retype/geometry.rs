@@ -30,6 +30,7 @@ impl Step {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Geometry {
     pub layout: DataLayout,
     /// A module that states no layout gets its reader's, so only plain numbers have a sure size.

@@ -92,8 +92,8 @@ pub(super) struct Node {
     pub votes: u8,
     /// Its evidence, which counts in a vote and hears of each new shape.
     pub links: Option<LinkId>,
-    /// The typed pointee, once it is settled.
-    pub pointee: Option<TypeId>,
+    /// The typed pointee, if its origin is [`Origin::Fixed`].
+    pub declared: Option<TypeId>,
 }
 
 impl Node {
@@ -106,7 +106,7 @@ impl Node {
         in_signature: false,
         votes: 0,
         links: None,
-        pointee: None,
+        declared: None,
     };
 
     /// Whether evidence may still change its shape.
@@ -168,7 +168,7 @@ impl Graph {
             wide_slots_left: WIDE_SLOTS,
         };
         graph.facts.update(types);
-        let raw = Node { origin: Origin::Fixed, pointee: Some(TypeId::I8), ..Node::BLANK };
+        let raw = Node { origin: Origin::Fixed, declared: Some(TypeId::I8), ..Node::BLANK };
         graph.nodes.items_mut().resize(Var::PENDING.index() + 1, raw);
         for ty in types.ids() {
             let (start, mut slots) = (graph.part_offsets.len() as u32, 0_u32);
@@ -267,7 +267,7 @@ impl Graph {
                 self.nodes[var] = Node {
                     shape,
                     origin: Origin::Fixed,
-                    pointee: Some(pointee),
+                    declared: Some(pointee),
                     ..self.nodes[var]
                 };
             }

@@ -134,7 +134,7 @@ impl BodyRewriter<'_, '_> {
             ty: self.body[inst].ty,
             first: self.rewriter.variables.of_inst(self.function, inst),
         };
-        self.rewriter.graph.planned_type(&mut self.rewriter.module.types, term)
+        self.rewriter.plan.planned_type(&mut self.rewriter.module.types, term)
     }
 
     /// Makes an operand have the typed type `wanted`.
@@ -207,7 +207,7 @@ impl BodyRewriter<'_, '_> {
     #[inline]
     fn prepare_operands(&mut self, inst: InstId) -> bool {
         let Inst { ty, operands, .. } = self.body[inst];
-        let mut any = self.rewriter.graph.facts[ty].may_hold_pointers;
+        let mut any = self.rewriter.plan.facts[ty].may_hold_pointers;
         for at in operands.range() {
             let mut operand = self.body.operand_pool[at];
             if operand.as_const().is_some() {
@@ -215,7 +215,7 @@ impl BodyRewriter<'_, '_> {
                 self.body.operand_pool[at] = operand;
             }
             let ty = self.type_of(operand);
-            let facts = &self.rewriter.graph.facts[ty];
+            let facts = &self.rewriter.plan.facts[ty];
             any |= facts.may_hold_pointers;
             if facts.filled != ty {
                 self.body.operand_pool[at] = self.not_yet_defined(ty);
@@ -342,7 +342,7 @@ impl BodyRewriter<'_, '_> {
     }
 
     fn node(&self, inst: InstId) -> &Node {
-        &self.rewriter.graph.nodes[self.rewriter.variables.of_inst(self.function, inst)]
+        &self.rewriter.plan.graph.nodes[self.rewriter.variables.of_inst(self.function, inst)]
     }
 
     fn write(&mut self, inst: InstId) -> TypeId {
@@ -362,16 +362,16 @@ impl BodyRewriter<'_, '_> {
             Type::Void => ty,
             pair @ Type::Struct(_) => {
                 let typed = pair.map_parts(|part| if part == opaque { stored } else { part });
-                self.rewriter.graph.facts.intern(&mut self.rewriter.module.types, typed)
+                self.rewriter.plan.facts.intern(&mut self.rewriter.module.types, typed)
             }
             _ => stored,
         }
     }
 
     fn alloca(&mut self, inst: InstId, opaque: TypeId) -> TypeId {
-        let Rewriter { module, graph, variables, .. } = &mut *self.rewriter;
-        let shape = graph.nodes[variables.of_inst(self.function, inst)].shape;
-        let allocated = graph.planned_type(&mut module.types, shape.unwrap_or(Term::raw(opaque)));
+        let Rewriter { module, plan, variables, .. } = &mut *self.rewriter;
+        let shape = plan.graph.nodes[variables.of_inst(self.function, inst)].shape;
+        let allocated = plan.planned_type(&mut module.types, shape.unwrap_or(Term::raw(opaque)));
         self.body[inst].op.explicit_type_mut().into_iter().for_each(|ty| *ty = allocated);
         self.rewriter.repoint(self.body[inst].ty, allocated)
     }

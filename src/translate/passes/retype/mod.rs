@@ -22,6 +22,7 @@ mod plan;
 mod pointee_attributes;
 mod required;
 mod rewrite;
+mod shares;
 mod signatures;
 mod solve;
 mod spelling;
@@ -35,8 +36,7 @@ use self::evidence::Variables;
 use self::geometry::Geometry;
 use self::graph::{Graph, Term};
 use self::pointee_attributes::PointeeAttributes;
-use self::rewrite::Rewriter;
-use crate::Pointers;
+use self::rewrite::Shared;
 use crate::error::Result;
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{GlobalId, Module, TypeId};
@@ -65,13 +65,23 @@ pub(crate) fn retype(module: &mut Module, dialect: Dialect, declared: &Declared)
 
     declare(module, &mut graph, &variables, &declared, &expected);
     require_parameter_pointees(module, &mut graph, &variables, &pointee_attributes);
-    evidence::gather(module, &pointee_attributes, &mut graph, &mut variables);
-    solve::solve(&mut graph, &mut geometry, &module.types);
+    let mut copies = Vec::new();
+    let infer = || {
+        evidence::gather(module, &pointee_attributes, &mut graph, &mut variables);
+        solve::solve(&mut graph, &mut geometry, &module.types);
+    };
+    let copy = || copies.resize_with(module.threads.count() - 1, || module.without_bodies());
+    module.threads.run(vec![Box::new(infer), Box::new(copy)]);
     // The evidence has been used up, and is most of the graph's memory.
     (graph.links, graph.steps) = Default::default();
 
-    module.pointers = Pointers::Typed;
-    Rewriter::new(module, dialect, graph, geometry, &variables, &pointee_attributes).run()
+    let (graph, variables, pointee_attributes) = (&graph, &variables, &pointee_attributes);
+    shares::rewrite(
+        module,
+        copies,
+        geometry,
+        Shared { dialect, graph, variables, pointee_attributes },
+    )
 }
 
 fn declare(

@@ -6,19 +6,32 @@ use super::facts::pointee_of;
 use super::geometry::{Geometry, Step, leading_types};
 use super::graph::{Graph, Node, Usage, Var};
 use super::instructions;
+use super::plan::Plan;
 use super::pointee_attributes::PointeeAttributes;
+use crate::Pointers;
 use crate::error::{Error, Result};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{GlobalId, GlobalKind, Module, TypeId, Value, remangle};
 
+/// What inference has found, and what else the threads share.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub dialect: Dialect,
+    pub graph: &'a Graph,
+    pub variables: &'a Variables,
+    pub pointee_attributes: &'a PointeeAttributes,
+}
+
 pub(super) struct Rewriter<'a> {
     pub module: &'a mut Module,
     pub dialect: Dialect,
-    pub graph: Graph,
+    pub plan: Plan<'a>,
     pub geometry: Geometry,
     pub variables: &'a Variables,
     pub pointee_attributes: &'a PointeeAttributes,
     pub constants: ConstantCache,
+    /// In a copy of the module: the intrinsic and the signature that each new global stands in for.
+    pub variants: Option<Vec<(GlobalId, TypeId)>>,
     /// The first thing that no cast can mend.
     pub refusal: Option<Error>,
 }
@@ -32,39 +45,48 @@ pub(super) struct TypedGep {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(
-        module: &'a mut Module,
-        dialect: Dialect,
-        graph: Graph,
-        geometry: Geometry,
-        variables: &'a Variables,
-        pointee_attributes: &'a PointeeAttributes,
-    ) -> Self {
+    pub fn new(module: &'a mut Module, geometry: Geometry, shared: Shared<'a>) -> Self {
+        let Shared { dialect, graph, variables, pointee_attributes } = shared;
+        module.pointers = Pointers::Typed;
         Self {
             module,
             dialect,
-            graph,
+            plan: Plan::new(graph),
             geometry,
             variables,
             pointee_attributes,
             constants: ConstantCache::default(),
+            variants: None,
             refusal: None,
         }
     }
 
-    pub fn run(mut self) -> Result<()> {
-        let globals: Vec<_> = self.module.globals.ids().collect();
-        globals.iter().for_each(|&id| self.type_symbol(id));
+    /// Does all that comes before the bodies.
+    pub fn prepare(&mut self) {
+        for id in self.module.globals.ids() {
+            self.type_symbol(id);
+        }
         self.type_struct_bodies();
         self.type_constants();
-        for &id in &globals {
-            if !self.module.globals[id].is_removed() {
-                self.type_operands(id);
-                self.type_body(id);
-            }
+        for id in self.module.global_ids() {
+            self.type_operands(id);
         }
+        self.plan.settle_chains(&mut self.module.types);
+    }
+
+    pub fn type_bodies(&mut self, functions: &[GlobalId]) {
+        for &id in functions {
+            self.type_body(id);
+        }
+    }
+
+    /// Does all that comes after the bodies.
+    pub fn finish(mut self) -> Result<()> {
         self.type_metadata();
-        globals.into_iter().for_each(|id| self.rename_intrinsic(id));
+        // The variants of intrinsics have their names already.
+        for id in self.variables.globals.ids() {
+            self.rename_intrinsic(id);
+        }
         self.refusal.map_or(Ok(()), Err)
     }
 
@@ -76,7 +98,7 @@ impl<'a> Rewriter<'a> {
                 types.as_struct(id).filter(|body| body.name.is_some() && !body.opaque)
             {
                 let packed = body.packed;
-                bodies.push((id, self.graph.planned_fields(types, id), packed));
+                bodies.push((id, self.plan.planned_fields(types, id), packed));
             }
         }
         bodies.into_iter().for_each(|(id, fields, packed)| types.set_body(id, &fields, packed));
@@ -84,7 +106,7 @@ impl<'a> Rewriter<'a> {
 
     fn type_symbol(&mut self, id: GlobalId) {
         let mut content =
-            self.graph.planned_type(&mut self.module.types, self.variables.globals[id].1);
+            self.plan.planned_type(&mut self.module.types, self.variables.globals[id].1);
         if let Some(attributes) =
             self.module.globals[id].as_function().map(|function| function.attributes)
         {
@@ -110,7 +132,7 @@ impl<'a> Rewriter<'a> {
             GlobalKind::Alias { .. } => Some(address),
             GlobalKind::IFunc { resolver } => {
                 let function = self.module.types.function(address, &[], false);
-                self.graph.facts.update(&mut self.module.types);
+                self.plan.facts.update(&mut self.module.types);
                 Some(self.repoint(self.module.type_of_constant(resolver), function))
             }
             GlobalKind::Function(_) => None,
@@ -161,12 +183,12 @@ impl<'a> Rewriter<'a> {
 impl Rewriter<'_> {
     #[inline]
     pub fn erased(&self, ty: TypeId) -> TypeId {
-        self.graph.facts[ty].erased
+        self.plan.facts[ty].erased
     }
 
     #[inline]
     pub fn filled(&self, ty: TypeId) -> TypeId {
-        self.graph.facts[ty].filled
+        self.plan.facts[ty].filled
     }
 
     /// The type with `i8*` for every pointer, whatever it pointed to.
@@ -182,7 +204,7 @@ impl Rewriter<'_> {
     /// The pointer, or vector of pointers, that is `like` but for its pointee.
     #[inline]
     pub fn repoint(&mut self, like: TypeId, pointee: TypeId) -> TypeId {
-        self.graph.facts.repoint(&mut self.module.types, like, pointee)
+        self.plan.facts.repoint(&mut self.module.types, like, pointee)
     }
 
     /// The typed type at the start of a `pointee` whose opaque form is `opaque`.
@@ -230,7 +252,7 @@ impl Rewriter<'_> {
             return gep;
         }
         let source = self.leading(held, source).unwrap_or_else(|| {
-            let planned = self.graph.planned_pointee(&mut self.module.types, result);
+            let planned = self.plan.planned_pointee(&mut self.module.types, result);
             if self.erased(planned) == source { planned } else { self.filled(source) }
         });
         let target = self.module.gep_target(source, indices).unwrap_or(source);
@@ -240,11 +262,13 @@ impl Rewriter<'_> {
     /// Spells a step in bytes as a field of what the base holds or, failing that, as an element
     /// of what the result is used as. One cast of the base then serves all such steps.
     fn typed_step(&mut self, step: Step, held: TypeId, result: Var) -> Option<TypedGep> {
-        let planned = self.graph.planned_pointee(&mut self.module.types, result);
-        let (types, facts, geometry) = (&self.module.types, &self.graph.facts, &mut self.geometry);
+        let planned = self.plan.planned_pointee(&mut self.module.types, result);
+        let (types, facts, geometry) = (&self.module.types, &self.plan.facts, &mut self.geometry);
         // Unoptimised C++ steps over bytes to any base class but the first.
-        let is_bare =
-            matches!(self.graph.nodes[result], Node { shape: Some(_), usage: Usage::None, .. });
+        let is_bare = matches!(
+            self.plan.graph.nodes[result],
+            Node { shape: Some(_), usage: Usage::None, .. }
+        );
         let is_struct = |ty| types.as_struct(ty).is_some();
         if let Step::Offset(bytes @ 1..) = step
             && (planned == TypeId::I8 && is_bare && is_struct(held))
