@@ -46,7 +46,6 @@ mod error;
 mod installation;
 #[cfg(feature = "llvm")]
 mod ir;
-mod lean;
 mod pointers;
 #[cfg(feature = "llvm")]
 mod sys;

@@ -1,7 +1,6 @@
 //! The back ends that the host was built with.
 
 use crate::error::Result;
-use crate::lean::{Collect, Sort};
 use crate::sys::{self, target_machine as machines};
 
 /// One of the host's code generators. [`Target::back_end`](crate::Target::back_end) gives that of a
@@ -50,9 +49,9 @@ impl BackEnd {
             sys::list(machines::LLVMGetFirstTarget(), machines::LLVMGetNextTarget)
                 .filter(|&raw| machines::LLVMTargetHasTargetMachine(raw) != 0)
                 .map(|raw| Self::from_raw(raw))
-                .collected()
+                .collect()
         };
-        all.order_by(|first, second| first.name.cmp(&second.name));
+        all.sort_by(|first, second| first.name.cmp(&second.name));
         Ok(all)
     }
 

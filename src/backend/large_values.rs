@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect};
 use crate::{Builder, Function, Instruction, Linkage, Module, Opcode, Type, TypeKind, Value, sys};
 
 /// Values of up to so many scalars are left to the back end.
@@ -65,7 +64,7 @@ impl<'m> Lowering<'m> {
 
     #[track_caller]
     fn lower_function(&mut self, function: Function<'m>) -> Result<()> {
-        let all: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collected();
+        let all: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collect();
         let mut moved = Vec::new();
         for instruction in all {
             if self.lower_instruction(instruction)? {
@@ -178,7 +177,7 @@ impl<'m> Lowering<'m> {
         whole: Value<'m>,
     ) -> Result<Value<'m>> {
         let path = [0].into_iter().chain(access.member_indices().unwrap_or_default());
-        let indices: Vec<_> = path.map(|index| self.module.constant(index)).collected();
+        let indices: Vec<_> = path.map(|index| self.module.constant(index)).collect();
         b.gep(ty, whole, &indices)
     }
 
@@ -226,7 +225,7 @@ impl<'m> Lowering<'m> {
                 None => operand,
             });
         }
-        args.push_all([module.constant(ty.size()?), module.constant(is_volatile)]);
+        args.extend([module.constant(ty.size()?), module.constant(is_volatile)]);
         b.intrinsic(intrinsic, module.void(), &args).map(drop)
     }
 }

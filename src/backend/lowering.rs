@@ -8,7 +8,6 @@ use std::sync::{Mutex, PoisonError};
 use super::{Target, large_values, wide_integers};
 use crate::error::Result;
 use crate::ir::for_host;
-use crate::lean::Collect;
 use crate::translate::{self, BFloats};
 use crate::{Attribute, Function, Module, Type, TypeKind, sys};
 
@@ -107,7 +106,7 @@ fn soft_float_functions<'m>(module: &'m Module, target: &Target) -> Vec<Function
             || attributes.string("use-soft-float").is_some_and(|value| value == "true")
             || attributes.string("target-features").is_some_and(|list| list.contains(SOFT))
     };
-    module.functions().filter(|function| !function.is_declaration()).filter(is_soft).collected()
+    module.functions().filter(|function| !function.is_declaration()).filter(is_soft).collect()
 }
 
 fn bfloats_of(triple: &str) -> BFloats {

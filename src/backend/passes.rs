@@ -4,7 +4,6 @@ use std::ptr::null;
 
 use super::{OptLevel, PassOptions, Target, pipeline};
 use crate::error::{ErrorKind, Result, fail};
-use crate::lean::Collect;
 use crate::{Attribute, Function, Module, Pointers, SymbolId, sys};
 
 #[derive(Clone, Copy)]
@@ -188,14 +187,14 @@ impl Module {
         self.prepare_for(target)?;
         let chosen = match functions {
             Some(ids) => self.definitions_of(ids)?,
-            None => self.functions().filter(|function| function.entry().is_some()).collected(),
+            None => self.functions().filter(|function| function.entry().is_some()).collect(),
         };
         for function in chosen.iter().filter(|it| !it.attributes().has(Attribute::OptimizeNone)) {
             for &attribute in pipeline::size_attributes(pipeline) {
                 function.attributes().add(attribute)?;
             }
         }
-        let chosen: Vec<_> = chosen.iter().map(|function| function.raw()).collected();
+        let chosen: Vec<_> = chosen.iter().map(|function| function.raw()).collect();
         let (mut conversions, stack) = (self.hidden_conversions(), self.stack_for_thread());
         let tuned = options.chooses_a_vectorizer().then(|| pipeline::tuned(&spelled.text));
         let raw = sys::LcPipeline {

@@ -1,7 +1,6 @@
 //! Pairs of a triple, a CPU and features that are each known, and that hosts treat differently.
 
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 
 /// The first version of PTX, times ten, that has each processor. Others need no more than 3.2.
 #[rustfmt::skip]
@@ -23,7 +22,7 @@ pub(super) fn features_for_host(cpu: &str, features: &str) -> String {
     let first = FIRST_PTX.iter().find(|row| row.0 == cpu).map_or(0, |row| row.1);
     let version = |feature: &str| feature.strip_prefix("+ptx")?.parse::<u32>().ok();
     let kept = features.split(',').filter(|feature| version(feature).is_none_or(|it| it >= first));
-    kept.collected::<Vec<_>>().join(",")
+    kept.collect::<Vec<_>>().join(",")
 }
 
 #[track_caller]

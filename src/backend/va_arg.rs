@@ -5,7 +5,6 @@
 
 use super::Target;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 
 /// The fields of a `va_list` that serve one kind of register.
@@ -33,7 +32,7 @@ pub(super) fn expand(module: &Module, target: &Target) -> Result<()> {
     }
     let blocks = module.functions().flat_map(|function| function.blocks());
     let instructions = blocks.flat_map(|block| block.instructions());
-    for read in instructions.filter(|read| read.opcode() == Opcode::VaArg).collected::<Vec<_>>() {
+    for read in instructions.filter(|read| read.opcode() == Opcode::VaArg).collect::<Vec<_>>() {
         let Some(bank) = bank_of(read.ty()) else {
             fail!(Unsupported, "{triple} has no `va_arg` of `{}`", read.ty());
         };

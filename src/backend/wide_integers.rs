@@ -2,7 +2,6 @@
 //! ones get an overflow wrong and take no vectors, so every host gets the same expansion.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 
 const WIDEST_NATIVE: u32 = 128;
@@ -11,7 +10,7 @@ const WIDEST_NATIVE: u32 = 128;
 #[track_caller]
 pub(super) fn lower(module: &Module) -> Result<()> {
     for block in module.functions().flat_map(|function| function.blocks()) {
-        for instruction in block.instructions().collected::<Vec<_>>() {
+        for instruction in block.instructions().collect::<Vec<_>>() {
             if let Some(operation) = Operation::of(instruction)? {
                 let b = Builder::before(instruction)?;
                 let result = operation.build(&b, instruction.ty(), &instruction.operands()?)?;
@@ -74,7 +73,7 @@ impl Operation {
         for index in (0..len).map(|index| b.module().constant(index)) {
             let vectors = operands.iter().filter(|operand| operand.ty().kind() == TypeKind::Vector);
             let lanes = vectors.map(|&vector| b.extract_element(vector, index));
-            let lane = self.build(b, ty.lane(), &lanes.collected::<Result<Vec<_>>>()?)?;
+            let lane = self.build(b, ty.lane(), &lanes.collect::<Result<Vec<_>>>()?)?;
             result = b.insert_element(result, lane, index)?;
         }
         Ok(result)

@@ -35,7 +35,6 @@ use llvm_sys_22 as _;
 use llvm_sys_23 as _;
 
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 
 const VERSION: &str = env!("LLVM_COMPAT_HOST_VERSION");
 const PREFIX: &str = env!("LLVM_COMPAT_HOST_PREFIX");
@@ -93,7 +92,7 @@ fn second_library() -> Option<String> {
     libraries.retain(|path| is_named(path, "libLLVM-") || is_named(path, "libLLVM."));
     let expected = usize::from(LINK != "static") + usize::from(in_rustc);
     (libraries.len() > expected && !waived).then(|| {
-        let names: Vec<_> = libraries.iter().map(|path| path.to_string_lossy()).collected();
+        let names: Vec<_> = libraries.iter().map(|path| path.to_string_lossy()).collect();
         format!(
             "this process holds more than one LLVM: it has loaded {} (set {WAIVER}=1 if the other \
              is private to a driver)",

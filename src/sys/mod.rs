@@ -36,7 +36,6 @@ pub(crate) use originals::{
 };
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::lean::Collect;
 
 // Every host has these, but they are newer than LLVM 9.
 unsafe extern "C" {
@@ -115,7 +114,7 @@ pub(crate) fn pointers<T>(written: &[u8]) -> Vec<*mut T> {
     words
         .iter()
         .map(|&word| std::ptr::with_exposed_provenance_mut(usize::from_ne_bytes(word)))
-        .collected()
+        .collect()
 }
 
 /// The records that an adaptor call wrote to its sink.

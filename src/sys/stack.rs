@@ -19,17 +19,11 @@ pub(crate) fn for_thread(bytes: usize) -> usize {
     BASE + bytes.min(MOST)
 }
 
-struct Lent<'a>(&'a mut dyn FnMut());
-
-impl Lent<'_> {
-    fn run(&mut self) {
-        (self.0)();
-    }
-}
+struct Lent<T>(T);
 
 // SAFETY: the thread that lends it waits until it comes back, and `with_stack` asks that it is
 // tied to no thread.
-unsafe impl Send for Lent<'_> {}
+unsafe impl<T> Send for Lent<T> {}
 
 /// Runs `work` with up to `bytes` of stack, on another thread if that is much. Only the part of
 /// the stack that gets used takes memory.
@@ -37,33 +31,23 @@ unsafe impl Send for Lent<'_> {}
 /// # Safety
 /// Neither `work` nor its result depends on which thread it is on.
 pub(crate) unsafe fn with_stack<R>(bytes: usize, work: impl FnOnce() -> R) -> R {
-    let (mut work, mut result) = (Some(work), None);
-    // SAFETY: as the caller promises.
-    unsafe { run_with_stack(bytes, &mut || result = work.take().map(|work| work())) };
-    result.expect("the work ran once")
-}
-
-/// Not generic, since starting a thread is much code.
-///
-/// # Safety
-/// As for [`with_stack`].
-unsafe fn run_with_stack(bytes: usize, work: &mut dyn FnMut()) {
-    let mut work = Lent(work);
+    let mut work = Lent(Some(work));
     let mut size = bytes.min(MOST);
     while size > SPARE {
         let lent = &mut work;
         let outcome = thread::scope(|scope| {
+            let run = move || Lent(lent.0.take().map(|work| work()));
             thread::Builder::new()
                 .stack_size(for_thread(size))
-                .spawn_scoped(scope, move || lent.run())
+                .spawn_scoped(scope, run)
                 .map(|thread| thread.join())
         });
         match outcome {
-            Ok(Ok(())) => return,
+            Ok(Ok(Lent(Some(result)))) => return result,
             Ok(Err(cause)) => panic::resume_unwind(cause),
             // The system may have room for a smaller stack.
-            Err(_) => size /= 4,
+            _ => size /= 4,
         }
     }
-    work.run();
+    work.0.take().expect("a thread that did not start took nothing")()
 }

@@ -4,7 +4,6 @@ use std::ffi::{c_char, c_int};
 
 use super::runtime::find_in_process;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 
 /// The words and the list of their addresses, which a program may write to. Moving it moves neither.
 pub(super) struct Stored {
@@ -18,9 +17,9 @@ impl Stored {
         if words.iter().any(|word| word.as_ref().contains(&0)) {
             fail!(InvalidArgument, "an argument of `main` cannot contain a NUL");
         }
-        let mut words: Vec<_> = words.iter().map(|word| [word.as_ref(), &[0]].concat()).collected();
+        let mut words: Vec<_> = words.iter().map(|word| [word.as_ref(), &[0]].concat()).collect();
         let addresses = words.iter_mut().map(|word| word.as_mut_ptr().expose_provenance());
-        Ok(Self { addresses: addresses.chain([0]).collected(), words })
+        Ok(Self { addresses: addresses.chain([0]).collect(), words })
     }
 
     pub fn arguments(&mut self) -> Arguments {

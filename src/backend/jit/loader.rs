@@ -7,7 +7,6 @@ use std::ptr::null_mut;
 use super::memory::{AREAS, Allocation, Memory};
 use super::unwinding::Frames;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::sys;
 
 /// What an object does with a name.
@@ -51,7 +50,7 @@ pub(super) fn parts_of(object: &[u8]) -> Result<Vec<Part>> {
         Part { role, name: unsafe { sys::bytes(name.data, name.len) }.to_vec(), size }
     };
     // SAFETY: the adaptor wrote such records.
-    Ok(unsafe { sys::records(&list) }.map(part).collected())
+    Ok(unsafe { sys::records(&list) }.map(part).collect())
 }
 
 /// An object that has its place in memory, and waits for the addresses of what it needs.
@@ -92,7 +91,7 @@ impl<'o> Placed<'o> {
         memory: &mut Memory,
     ) -> Result<(Self, Allocation)> {
         let elsewhere = sys::LC_ADDRESS_ELSEWHERE as usize;
-        let mut addresses: Vec<_> = is_own.map(|own| if own { 0 } else { elsewhere }).collected();
+        let mut addresses: Vec<_> = is_own.map(|own| if own { 0 } else { elsewhere }).collect();
         let mut reservation = Reservation { memory, allocation: None };
         let state = (&raw mut reservation).cast();
         let (mut raw, mut ends) = (null_mut(), [0; AREAS]);

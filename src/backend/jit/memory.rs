@@ -135,8 +135,8 @@ impl Drop for Chunk {
 
 #[derive(Default)]
 pub(super) struct Memory {
-    /// In the order of their addresses.
-    chunks: Vec<Chunk>,
+    /// Each under its start.
+    chunks: BTreeMap<usize, Chunk>,
 }
 
 fn page_size() -> usize {
@@ -151,12 +151,12 @@ impl Memory {
         for (size, bytes) in sizes.iter_mut().zip(bytes) {
             *size = usize::try_from(bytes).ok()?.checked_next_multiple_of(page_size())?;
         }
-        let fits = |chunk: &Chunk| chunk.areas.iter().zip(sizes).all(|(it, len)| it.has_room(len));
-        let place = match self.chunks.iter().rposition(fits) {
-            Some(place) => place,
+        let fits = |chunk: &&Chunk| chunk.areas.iter().zip(sizes).all(|(it, len)| it.has_room(len));
+        let start = match self.chunks.values().rev().find(fits) {
+            Some(chunk) => chunk.pages.start,
             None => self.add_chunk(sizes)?,
         };
-        let chunk = &mut self.chunks[place];
+        let chunk = self.chunks.get_mut(&start)?;
         let (mut allocation, mut is_writable) = (Allocation::default(), true);
         for (index, area) in chunk.areas.iter_mut().enumerate() {
             let pages = area.take(sizes[index]);
@@ -174,23 +174,17 @@ impl Memory {
         Some(allocation)
     }
 
-    /// Gives its place among the chunks.
     fn add_chunk(&mut self, least: [usize; AREAS]) -> Option<usize> {
         let usual = SMALLEST_AREA << self.chunks.len().min(MOST_DOUBLINGS);
         let chunk = Chunk::map(least.map(|len| len.max(usual)))?;
-        let place = self.chunks_up_to(chunk.pages.start);
-        self.chunks.insert(place, chunk);
-        Some(place)
-    }
-
-    /// How many start at or below an address.
-    fn chunks_up_to(&self, address: usize) -> usize {
-        self.chunks.partition_point(|chunk| chunk.pages.start <= address)
+        let start = chunk.pages.start;
+        self.chunks.insert(start, chunk);
+        Some(start)
     }
 
     fn chunk_of(&mut self, pages: &Range<usize>) -> Option<&mut Chunk> {
-        let place = self.chunks_up_to(pages.start).checked_sub(1)?;
-        (!pages.is_empty()).then_some(&mut self.chunks[place])
+        let (_, chunk) = self.chunks.range_mut(..=pages.start).next_back()?;
+        (!pages.is_empty()).then_some(chunk)
     }
 
     /// Frees the pages past the end of what each area holds.
@@ -237,7 +231,7 @@ impl Memory {
         let stays = is_last && chunk.pages.len() <= AREAS * SMALLEST_AREA;
         if chunk.used_bytes == 0 && !stays {
             let start = chunk.pages.start;
-            self.chunks.remove(self.chunks_up_to(start) - 1);
+            self.chunks.remove(&start);
         }
     }
 }

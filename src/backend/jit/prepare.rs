@@ -7,7 +7,6 @@ use super::routines::{self, Routine};
 use super::signature::Signature;
 use super::symbols::Symbols;
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::{
     Attribute, Attributes, Builder, Function, Linkage, Module, Symbol, TypeKind, Visibility, sys,
 };
@@ -45,7 +44,7 @@ pub(super) fn prepare(
     let code =
         shared_symbols(module).filter(|symbol| symbol.value_type().kind() == TypeKind::Function);
     let signatures =
-        code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collected();
+        code.map(|symbol| (object_name(symbol), Signature::of_symbol(symbol))).collect();
     let routines = routines::tabulate(module)?;
     take_over_exit_handlers(module)?;
     inline_atomics(module)?;

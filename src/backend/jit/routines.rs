@@ -4,7 +4,6 @@
 use super::prepare::object_name;
 use crate::error::Result;
 use crate::ir::{CONSTRUCTORS, DESTRUCTORS};
-use crate::lean::{Append, Collect};
 use crate::{Module, TypeKind, Value};
 
 /// The array that holds them. Each module has its own.
@@ -68,17 +67,17 @@ pub(super) fn tabulate(module: &Module) -> Result<Vec<Routine>> {
         if section.is_reversed {
             entries.reverse();
         }
-        found.push_all(entries.into_iter().map(|function| (section.routine.clone(), function)));
+        found.extend(entries.into_iter().map(|function| (section.routine.clone(), function)));
         global.set_section("")?;
     }
     found.retain(|(_, function)| !function.is_zero());
     if !found.is_empty() {
         let addresses = found.iter().map(|(_, function)| function.const_coerce(module.ptr()));
-        let addresses = addresses.collected::<Result<Vec<_>>>()?;
+        let addresses = addresses.collect::<Result<Vec<_>>>()?;
         let table = module.ptr().array(addresses.len() as u64)?.const_aggregate(&addresses)?;
         module.add_global(TABLE, table.ty())?.set_initializer(table)?;
     }
-    Ok(found.into_iter().map(|(routine, _)| routine).collected())
+    Ok(found.into_iter().map(|(routine, _)| routine).collect())
 }
 
 /// The routines of a linked section, each with its address.
@@ -92,7 +91,7 @@ pub(super) unsafe fn read_section(name: &[u8], start: usize, size: u64) -> Vec<(
     if section.is_reversed {
         addresses.reverse();
     }
-    addresses.into_iter().map(|address| (section.routine.clone(), address)).collected()
+    addresses.into_iter().map(|address| (section.routine.clone(), address)).collect()
 }
 
 /// # Safety
@@ -101,5 +100,5 @@ pub(super) unsafe fn read_addresses(start: usize, len: usize) -> Vec<usize> {
     let first = std::ptr::with_exposed_provenance::<usize>(start);
     let indices = 0..if start == 0 { 0 } else { len };
     // SAFETY: as the caller promises.
-    indices.map(|index| unsafe { first.add(index).read_unaligned() }).collected()
+    indices.map(|index| unsafe { first.add(index).read_unaligned() }).collect()
 }

@@ -7,7 +7,6 @@ use super::JitFunction;
 use super::trailer::{Reader, Writer};
 use crate::error::{Result, fail};
 use crate::ir::Form;
-use crate::lean::Collect;
 use crate::translate::named_attributes::Passing;
 use crate::{Attribute, Attributes, CallingConvention, Symbol, Type, sys};
 
@@ -173,7 +172,7 @@ impl Signature {
         let params = ty.params().unwrap_or_default().iter().enumerate();
         let params = params
             .map(|(index, &ty)| scalar(ty, function.and_then(|f| f.param_attributes(index).ok())));
-        let scalars: Vec<_> = result.into_iter().chain(params).collected();
+        let scalars: Vec<_> = result.into_iter().chain(params).collect();
         let convention =
             function.map_or(CallingConvention::C, |function| function.calling_convention());
         let (is_variadic, is_binding) = (ty.is_variadic(), symbol.has_declared_type());
@@ -352,11 +351,6 @@ impl fmt::Display for Signature {
             Scalar::Pointer => "ptr".into(),
             Scalar::Other => "…".into(),
         });
-        write!(
-            f,
-            "{} ({})",
-            words.next().unwrap_or_default(),
-            words.collected::<Vec<_>>().join(", ")
-        )
+        write!(f, "{} ({})", words.next().unwrap_or_default(), words.collect::<Vec<_>>().join(", "))
     }
 }

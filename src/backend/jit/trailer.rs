@@ -7,7 +7,6 @@ use super::prepare::Description;
 use super::routines::Routine;
 use super::signature::Signature;
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect, Sort};
 use crate::{Target, version};
 
 const MARK: &[u8] = b"llvm-compat JIT";
@@ -18,7 +17,7 @@ pub(super) struct Writer<'a>(&'a mut Vec<u8>);
 
 impl Writer<'_> {
     pub fn number(&mut self, number: u64) {
-        self.0.push_all(number.to_le_bytes());
+        self.0.extend(number.to_le_bytes());
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
@@ -66,8 +65,8 @@ pub(super) fn append(object: &mut Vec<u8>, description: &Description, target: &T
     for text in [target.cpu(), target.features(), &description.name] {
         out.bytes(text.as_bytes());
     }
-    let mut signatures: Vec<_> = description.signatures.iter().collected();
-    signatures.order_by_key(|(name, _)| *name);
+    let mut signatures: Vec<_> = description.signatures.iter().collect();
+    signatures.sort_by_key(|(name, _)| *name);
     out.number(signatures.len() as u64);
     for (name, signature) in signatures {
         out.bytes(name);

@@ -14,7 +14,6 @@ pub use self::named::NamedAttribute;
 use self::places::Place;
 use crate::error::{Result, fail};
 use crate::ir::{Type, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LcAttribute};
 use crate::translate::named_attributes::{AttrKind, PASSING_ATTRIBUTES, Passing};
 
@@ -94,7 +93,7 @@ impl<'m> Attributes<'m> {
             self.memory_effects(attribute).is_some_and(|allowed| allowed != 0 && self.memory() == 0)
         };
         let plain = Attribute::PLAIN.iter().copied().filter(|&it| self.has(it) && !is_implied(it));
-        plain.chain(self.valued()).chain(self.strings()).collected()
+        plain.chain(self.valued()).chain(self.strings()).collect()
     }
 
     /// Those that have a number or a type.

@@ -11,7 +11,6 @@ use super::{Attribute, Attributes};
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::types::{Form, Scalar};
 use crate::ir::{Type, TypeKind, for_host};
-use crate::lean::{Append, Sort};
 use crate::sys::{self, LcAttribute};
 use crate::translate::model::{AttrSlot, Attribute as Parsed};
 use crate::translate::named_attributes::{
@@ -219,11 +218,11 @@ impl<'m> Attributes<'m> {
         if self.string(OLD_COROUTINE_MARK).is_some() {
             texts.push(AttrKind::PresplitCoroutine.name().into());
         }
-        texts.push_all(self.denormal_text());
+        texts.extend(self.denormal_text());
         for text in texts {
-            all.push_all(catalog::parse(&text).ok().as_ref().and_then(NamedAttribute::of));
+            all.extend(catalog::parse(&text).ok().as_ref().and_then(NamedAttribute::of));
         }
-        all.order_by_key(|attribute| attribute.name);
+        all.sort_by_key(|attribute| attribute.name);
         all.dedup();
         all
     }

@@ -224,7 +224,7 @@ fn lane<'m>(vector: Type<'m>, index: Value<'m>) -> Result<Type<'m>> {
     Ok(vector.lane())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 #[track_caller]
 fn replaced_member<'m>(aggregate: Type<'m>, value: Value<'m>, index: u32) -> Result<Type<'m>> {
     let ty = member(aggregate, index)?;
@@ -232,7 +232,7 @@ fn replaced_member<'m>(aggregate: Type<'m>, value: Value<'m>, index: u32) -> Res
     Ok(ty)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 #[track_caller]
 fn replaced_lane<'m>(vector: Type<'m>, value: Value<'m>, index: Value<'m>) -> Result<Type<'m>> {
     let ty = lane(vector, index)?;

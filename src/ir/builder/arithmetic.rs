@@ -367,7 +367,7 @@ impl<'m> Builder<'m> {
 }
 
 /// Checks the operands of a `select`, and gives its type.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 #[track_caller]
 fn chosen_type<'m>(condition: Value<'m>, a: Value<'m>, b: Value<'m>) -> Result<Type<'m>> {
     if a.ty() != b.ty() || !a.ty().is_value_type() {

@@ -6,7 +6,6 @@ use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::check_text;
 use crate::ir::types::Scalar;
-use crate::lean::Collect;
 use crate::{Call, Module, Type, TypeKind, Value, sys};
 
 /// A piece of assembly and its constraints, for [`Builder::inline_asm`].
@@ -189,7 +188,7 @@ impl<'m> Builder<'m> {
             Some(space) if arg.ty().lanes().is_none() => element(arg).pointer_in_valid(space),
             _ => arg.ty(),
         };
-        let ty = module.fn_type(result, &args.iter().map(param).collected::<Vec<_>>())?;
+        let ty = module.fn_type(result, &args.iter().map(param).collect::<Vec<_>>())?;
 
         let (text, constraints, mut operands) =
             (sys::lend(assembly.text), sys::lend(assembly.constraints), 0);

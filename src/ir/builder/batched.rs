@@ -4,7 +4,6 @@ use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::{check_access, check_pointee};
 use crate::ir::types::{Form, Scalar};
-use crate::lean::Collect;
 use crate::sys::compat;
 use crate::{Attribute, Call, Type, Value};
 
@@ -217,7 +216,7 @@ impl<'m> Builder<'m> {
             None => addresses.base,
         };
         let Some((len, _)) = element.lanes() else { return Ok(pointers) };
-        let numbers: Vec<_> = (0..len).map(|lane| self.module.constant(lane)).collected();
+        let numbers: Vec<_> = (0..len).map(|lane| self.module.constant(lane)).collect();
         let numbers = self.module.i32().vector(len)?.const_aggregate(&numbers)?;
         self.gep(element.lane(), pointers, &[numbers])
     }

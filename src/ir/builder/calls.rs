@@ -7,7 +7,6 @@ use crate::error::{Error, ErrorKind, Result, fail};
 use crate::ir::instructions::addressing::check_pointee;
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
-use crate::lean::Collect;
 use crate::{Block, Call, Function, Type, Value, sys};
 
 /// Where an `invoke` goes on after a return and after an exception.
@@ -194,7 +193,7 @@ impl<'m> Builder<'m> {
         if args.iter().zip(params).any(|(arg, param)| arg.ty().raw() != param.raw()) {
             let wanted = |index: usize| params.get(index).copied().unwrap_or(args[index].ty());
             converted =
-                (0..args.len()).map(|index| self.convert(args[index], wanted(index))).collected();
+                (0..args.len()).map(|index| self.convert(args[index], wanted(index))).collect();
             args = &converted;
         }
         let [normal, unwind] = edges.map_or([null_mut(); 2], |edges| edges.map(Block::raw));

@@ -205,7 +205,7 @@ impl<'m> Builder<'m> {
         ))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     fn check_cast(&self, rule: &str, code: u32, value: Value<'m>, to: Type<'m>) -> Result<()> {
         self.admit_type(to)?;

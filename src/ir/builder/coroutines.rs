@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::check_alignment;
-use crate::lean::Append;
 use crate::sys::compat;
 use crate::translate::named_attributes::OLD_COROUTINE_MARK;
 use crate::{Call, Function, Instruction, Type, Value};
@@ -55,7 +54,7 @@ impl Function<'_> {
                     return true;
                 }
             }
-            pending.push_all(block.successors().into_iter().filter(|next| seen.insert(next.raw())));
+            pending.extend(block.successors().into_iter().filter(|next| seen.insert(next.raw())));
         }
         false
     }

@@ -4,7 +4,6 @@ use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::check_access;
 use crate::ir::value::lend_values;
-use crate::lean::Append;
 use crate::{Module, Type, TypeKind, Value, sys};
 
 /// A reason for an exception to enter a [landing pad](Builder::landing_pad).
@@ -67,7 +66,7 @@ impl<'m> Builder<'m> {
         }
         let mut operands = Vec::with_capacity(clauses.len());
         for clause in clauses {
-            operands.push_all(clause.operand(self.module)?);
+            operands.extend(clause.operand(self.module)?);
         }
         // All pads of a function must have the very same type.
         let (shape, cleanup) = (ty.shape(), clauses.contains(&Clause::Cleanup));

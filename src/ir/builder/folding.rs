@@ -6,7 +6,6 @@ use std::panic::Location;
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::check_gep;
-use crate::lean::Collect;
 use crate::{Module, Type, Value, sys};
 
 /// Folding.
@@ -59,7 +58,7 @@ impl<'m> Builder<'m> {
 
     /// [Admits](Self::admit) the operands, unless they fold to a constant. `fold` checks their
     /// types, and gives `None` if it takes an instruction.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn admit_or_fold<const N: usize>(
         &self,
@@ -112,7 +111,7 @@ impl<'m> Builder<'m> {
     #[track_caller]
     fn check_can_build(&self, name: &str, operands: &[Value<'m>]) -> Result<()> {
         if self.block().raw_function().is_null() {
-            let given: Vec<_> = operands.iter().map(|operand| operand.describe()).collected();
+            let given: Vec<_> = operands.iter().map(|operand| operand.describe()).collect();
             fail!(
                 InvalidArgument,
                 "`{name}` of ({}) does not fold to a constant, and the builder stands in no function",
@@ -124,7 +123,7 @@ impl<'m> Builder<'m> {
 
     /// [Admits](Self::admit) the pointer of a GEP, unless that folds. The constant is not in
     /// bounds, so that a field of a null pointer gives its offset.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn admit_or_fold_gep(
         &self,
@@ -136,7 +135,7 @@ impl<'m> Builder<'m> {
     }
 
     /// The same for the GEP of a field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn admit_or_fold_field(
         &self,

@@ -6,7 +6,6 @@ use std::ptr::null_mut;
 use super::Builder;
 use crate::error::{Result, fail};
 use crate::ir::value::lend_values;
-use crate::lean::Collect;
 use crate::sys::{self, LcCursor};
 use crate::{Block, Function, Instruction, Opcode, TypeKind, Value};
 
@@ -112,7 +111,7 @@ impl<'m> Builder<'m> {
                 both.name()
             );
         }
-        let handlers: Vec<_> = handlers.iter().map(|handler| handler.raw()).collected();
+        let handlers: Vec<_> = handlers.iter().map(|handler| handler.raw()).collect();
         let unwind = unwind.map_or(null_mut(), Block::raw);
         // SAFETY: all are admitted, only phis stand before the place, and the parent is a token.
         let raw = unsafe {
@@ -183,7 +182,7 @@ impl<'m> Builder<'m> {
     /// All are admitted and checked.
     fn build_pad(&self, at: &LcCursor, parent: Value<'m>, args: &[Value<'m>]) -> Value<'m> {
         // A conversion of an argument could stand after the pad.
-        let args: Vec<_> = args.iter().map(|arg| arg.unconverted()).collected();
+        let args: Vec<_> = args.iter().map(|arg| arg.unconverted()).collect();
         // SAFETY: only phis stand before the place, and the parent is a token.
         let raw = unsafe { sys::lc_build_funclet_pad(at, parent.raw(), lend_values(&args)) };
         Value::new(raw, self.module.token())
@@ -231,7 +230,7 @@ fn check_pad<'m>(value: Value<'m>, wanted: &[Opcode], role: &str) -> Result<Inst
     match value.as_instruction().filter(|pad| wanted.contains(&pad.opcode())) {
         Some(pad) => Ok(pad),
         None => {
-            let wanted: Vec<_> = wanted.iter().map(|opcode| format!("a `{opcode}`")).collected();
+            let wanted: Vec<_> = wanted.iter().map(|opcode| format!("a `{opcode}`")).collect();
             fail!(
                 InvalidArgument,
                 "{role} {}, and {} is none",

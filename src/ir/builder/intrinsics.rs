@@ -6,7 +6,6 @@ use crate::ir::check_alignment;
 use crate::ir::constants::fold;
 use crate::ir::symbols::intrinsics::Intrinsic;
 use crate::ir::types::Form;
-use crate::lean::Collect;
 use crate::sys::{self, compat};
 use crate::{Attribute, Call, Metadata, Type, Value};
 
@@ -75,7 +74,7 @@ impl<'m> Builder<'m> {
     ) -> Result<Value<'m>> {
         let module = self.module;
         self.admit_unless_folded(args)?;
-        let mut params: Vec<_> = args.iter().map(|arg| arg.ty()).collected();
+        let mut params: Vec<_> = args.iter().map(|arg| arg.ty()).collect();
         intrinsic_rules::check_parts(module, name, result, &params)?;
         let mut operands = args.to_vec();
         for item in metadata {

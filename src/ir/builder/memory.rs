@@ -240,7 +240,7 @@ impl<'m> Builder<'m> {
     }
 
     /// All are admitted and checked, which gave the types of the base and of the result.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn build_gep(
         &self,
         ty: Type<'m>,

@@ -195,7 +195,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Checks the position and the operands.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn admit(&self, operands: &[Value<'m>]) -> Result<()> {
         let admitted = operands.iter().all(|operand| operand.ty().is_of(self.module))
@@ -204,7 +204,7 @@ impl<'m> Builder<'m> {
     }
 
     /// For operands of this module.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn admits_own(&self, operands: &[Value<'m>]) -> bool {
         let at = self.cursor();
         // SAFETY: what the cursor points to is live, and so are the operands.
@@ -283,7 +283,7 @@ impl<'m> Builder<'m> {
     }
 
     /// As [`admit`](Self::admit), for an instruction that ends its block.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     #[track_caller]
     fn admit_terminator(&self, operands: &[Value<'m>], targets: &[Block<'m>]) -> Result<()> {
         self.admit(operands)?;

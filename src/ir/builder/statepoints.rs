@@ -5,7 +5,6 @@ use crate::error::{Result, fail};
 use crate::ir::instructions::call::{STATEPOINT, STATEPOINT_TARGET};
 use crate::ir::types::Form;
 use crate::ir::value::lend_values;
-use crate::lean::{Append, Collect};
 use crate::translate::named_attributes::Passing;
 use crate::{Call, CallingConvention, Function, Instruction, Opcode, Type, TypeKind, Value, sys};
 
@@ -123,11 +122,11 @@ impl<'m> Builder<'m> {
             module.constant(args.len() as u32),
             module.constant(u32::from(point.transition.is_some())),
         ];
-        let fixed: Vec<_> = operands.iter().map(|operand| operand.ty()).collected();
+        let fixed: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
         let params = ty.params().unwrap_or_default();
-        operands.push_all(args.iter().zip(params).map(|(&arg, &param)| self.convert(arg, param)));
+        operands.extend(args.iter().zip(params).map(|(&arg, &param)| self.convert(arg, param)));
         // The lengths of two lists that bundles have replaced.
-        operands.push_all([module.constant(0); 2]);
+        operands.extend([module.constant(0); 2]);
         let mut token = self.call_exactly(STATEPOINT, module.token(), &fixed, true, &operands);
         for (tag, values) in bundles {
             // SAFETY: the call is live and in a block, and the values are usable there.

@@ -7,7 +7,6 @@ use super::addresses;
 use crate::ir::types::{Form, Scalar};
 use crate::ir::value::lend_values;
 use crate::ir::{Type, TypeKind, Value};
-use crate::lean::{Append, Collect};
 use crate::sys;
 
 /// A change of one member copies them all.
@@ -24,7 +23,7 @@ fn by_lane<'m>(
         Some((_, true)) => None,
         Some((len, false)) => {
             let lanes = (0..len).map(|index| operation(&lane_of_each(operands, index)?));
-            result.const_aggregate(&lanes.collected::<Option<Vec<_>>>()?).ok()
+            result.const_aggregate(&lanes.collect::<Option<Vec<_>>>()?).ok()
         }
     }
 }
@@ -34,7 +33,7 @@ fn lane_of_each<'m>(operands: &[Value<'m>], index: u32) -> Option<Vec<Value<'m>>
         Some(_) => operand.element(index),
         None => Some(*operand),
     };
-    operands.iter().map(lane).collected()
+    operands.iter().map(lane).collect()
 }
 
 /// As [`by_lane`], for an operation that passes poison on. It gets a zero for an `undef`, which may
@@ -48,7 +47,7 @@ fn strictly<'m>(
         if lanes.iter().any(|lane| lane.is_poison()) {
             return result.lane().poison().ok();
         }
-        operation(&lanes.iter().map(|&lane| defined(lane)).collected::<Option<Vec<_>>>()?)
+        operation(&lanes.iter().map(|&lane| defined(lane)).collect::<Option<Vec<_>>>()?)
     })
 }
 
@@ -142,13 +141,12 @@ fn regroup<'m>(value: Value<'m>, to: Type<'m>) -> Option<Value<'m>> {
     let mut bits = Vec::new();
     for lane in lanes {
         let words = defined(lane)?.to_words()?;
-        bits.push_all((0..from_width).map(|bit| words[bit / 64] >> (bit % 64) & 1 == 1));
+        bits.extend((0..from_width).map(|bit| words[bit / 64] >> (bit % 64) & 1 == 1));
     }
     let word = |bits: &[bool]| bits.iter().rfold(0, |word, &bit| word << 1 | u64::from(bit));
-    let lane =
-        |bits: &[bool]| to.lane().const_bits(&bits.chunks(64).map(word).collected::<Vec<_>>());
+    let lane = |bits: &[bool]| to.lane().const_bits(&bits.chunks(64).map(word).collect::<Vec<_>>());
     let mut lanes =
-        bits.chunks(to_width).map(|bits| lane(bits).ok()).collected::<Option<Vec<_>>>()?;
+        bits.chunks(to_width).map(|bits| lane(bits).ok()).collect::<Option<Vec<_>>>()?;
     if is_big_endian {
         lanes.reverse();
     }
@@ -213,7 +211,7 @@ pub(in crate::ir) fn shuffle<'m>(
 ) -> Option<Value<'m>> {
     let (all, undefined) = ([a.elements()?, b.elements()?].concat(), ty.lane().undef().ok()?);
     let pick = |&pick: &i32| usize::try_from(pick).map_or(undefined, |pick| all[pick]);
-    ty.const_aggregate(&picks.iter().map(pick).collected::<Vec<_>>()).ok()
+    ty.const_aggregate(&picks.iter().map(pick).collect::<Vec<_>>()).ok()
 }
 
 /// What is computed lane by lane, with operands of one type but for flags.
@@ -272,7 +270,7 @@ fn of_numbers<'m>(name: &str, args: &[Value<'m>]) -> Option<Value<'m>> {
 
 /// `sqrt` or `fma`. LLVM cannot compute the first, and old hosts misround the second.
 fn rounded_once<'m>(args: &[Value<'m>]) -> Option<Value<'m>> {
-    let numbers = args.iter().map(|arg| arg.to_f64()).collected::<Option<Vec<_>>>()?;
+    let numbers = args.iter().map(|arg| arg.to_f64()).collect::<Option<Vec<_>>>()?;
     let result = match (args[0].ty().bits()?, &numbers[..]) {
         (64, &[x]) => x.sqrt(),
         (32, &[x]) => (x as f32).sqrt().into(),

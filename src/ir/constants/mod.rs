@@ -12,7 +12,6 @@ use super::types::{Form, Scalar};
 use super::value::lend_values;
 use super::{Type, TypeKind, Value};
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::{Module, sys};
 
 /// A Rust number or `bool` that [`Module::constant`] takes.
@@ -151,14 +150,14 @@ impl Module {
     /// A struct of these constants, of the type that is known by its fields.
     #[track_caller]
     pub fn const_struct<'m>(&'m self, fields: &[Value<'m>]) -> Result<Value<'m>> {
-        let types: Vec<_> = fields.iter().map(|field| field.ty()).collected();
+        let types: Vec<_> = fields.iter().map(|field| field.ty()).collect();
         self.struct_type(&types)?.const_aggregate(fields)
     }
 
     /// As [`const_struct`](Self::const_struct), with no padding between the fields.
     #[track_caller]
     pub fn const_packed_struct<'m>(&'m self, fields: &[Value<'m>]) -> Result<Value<'m>> {
-        let types: Vec<_> = fields.iter().map(|field| field.ty()).collected();
+        let types: Vec<_> = fields.iter().map(|field| field.ty()).collect();
         self.packed_struct_type(&types)?.const_aggregate(fields)
     }
 
@@ -263,7 +262,7 @@ impl<'m> Type<'m> {
         }
         let above = if is_negative { u128::MAX } else { 0 };
         let word = |index: u32| low.checked_shr(index * 64).unwrap_or(above) as u64;
-        Ok(self.constant_from_words(&(0..bits.div_ceil(64)).map(word).collected::<Vec<_>>()))
+        Ok(self.constant_from_words(&(0..bits.div_ceil(64)).map(word).collect::<Vec<_>>()))
     }
 
     /// The integer with every bit set.

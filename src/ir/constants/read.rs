@@ -1,7 +1,6 @@
 //! Reading constants.
 
 use crate::ir::{Symbol, Type, TypeKind, Value};
-use crate::lean::Collect;
 use crate::sys;
 
 /// What a constant is made of, where it is more than a number, a symbol or a list of members.
@@ -70,7 +69,7 @@ impl<'m> Value<'m> {
     #[doc(alias("as_const_string", "get_string_constant", "is_const_string"))]
     pub fn to_bytes(self) -> Option<Vec<u8>> {
         self.ty().element().filter(|element| element.is_int(8))?;
-        self.elements()?.iter().map(|byte| byte.to_u64().map(|byte| byte as u8)).collected()
+        self.elements()?.iter().map(|byte| byte.to_u64().map(|byte| byte as u8)).collect()
     }
 
     /// The members of a constant struct, array or fixed vector.
@@ -78,7 +77,7 @@ impl<'m> Value<'m> {
     pub fn elements(self) -> Option<Vec<Value<'m>>> {
         let ty = self.ty();
         let count = ty.member_count().filter(|_| self.is_constant() && !ty.is_scalable())?;
-        (0..u32::try_from(count).ok()?).map(|index| self.element(index)).collected()
+        (0..u32::try_from(count).ok()?).map(|index| self.element(index)).collect()
     }
 
     /// Whether it is the constant [`Type::zero`].
@@ -108,7 +107,7 @@ impl<'m> Value<'m> {
         let (is_number, bytes) =
             sys::collect(|words| unsafe { sys::lc_constant_words(self.raw(), words) });
         is_number
-            .then(|| bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collected())
+            .then(|| bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)).collect())
     }
 
     /// One member of a constant struct, array or fixed vector.
@@ -180,7 +179,7 @@ impl<'m> Value<'m> {
         unsafe {
             (0..sys::LLVMGetNumOperands(self.raw()) as u32)
                 .map(|index| self.module().value_from(sys::LLVMGetOperand(self.raw(), index)))
-                .collected()
+                .collect()
         }
     }
 

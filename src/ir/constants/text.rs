@@ -3,7 +3,6 @@
 use crate::error::{Result, fail};
 use crate::ir::types::{Form, Scalar};
 use crate::ir::{Type, Value};
-use crate::lean::Collect;
 use crate::sys;
 
 /// LLVM keeps a power of five for the digits in a buffer of a fixed size.
@@ -32,7 +31,7 @@ impl<'m> Type<'m> {
             fail!(InvalidArgument, "a radix is from 2 to 36, not {radix}");
         }
         let (is_negative, digits) = split_sign(text);
-        let digits: Option<Vec<_>> = digits.chars().map(|digit| digit.to_digit(radix)).collected();
+        let digits: Option<Vec<_>> = digits.chars().map(|digit| digit.to_digit(radix)).collect();
         let Some(digits) = digits.filter(|digits| !digits.is_empty()) else {
             fail!(InvalidArgument, "{} is not an integer in radix {radix}", quote(text));
         };

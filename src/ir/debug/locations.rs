@@ -5,7 +5,6 @@ use std::ptr::null_mut;
 use super::Scope;
 use crate::error::Result;
 use crate::ir::Metadata;
-use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, debuginfo};
 use crate::{Builder, Function, Instruction};
 
@@ -97,8 +96,7 @@ impl<'m> Location<'m> {
         call.node.check_of(module)?;
         // SAFETY: the location is live, and so are the calls that it is already inlined at.
         let chain: Vec<_> =
-            unsafe { sys::list(self.node.raw(), debuginfo::LLVMDILocationGetInlinedAt) }
-                .collected();
+            unsafe { sys::list(self.node.raw(), debuginfo::LLVMDILocationGetInlinedAt) }.collect();
         let node = chain.into_iter().rfold(call.node, |outer, place| {
             // SAFETY: both are live locations of this module.
             let raw = unsafe {

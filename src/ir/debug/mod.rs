@@ -43,7 +43,6 @@ pub use types::{Encoding, Qualifier, SourceType};
 use super::{FlagBehavior, Global, Metadata, check_alignment, check_name, check_text};
 use crate::Module;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, LcDebugName};
 
 /// The choices for [`Module::add_debug_unit`].
@@ -332,7 +331,7 @@ impl Module {
         let nodes =
             self.named_metadata("llvm.dbg.cu").into_iter().filter_map(Metadata::as_debug_node);
         let units = nodes.filter(|node| node.tag() == Tag::UNIT);
-        units.filter_map(|unit| Some(Unit { node: unit.0, file: unit.file()? })).collected()
+        units.filter_map(|unit| Some(Unit { node: unit.0, file: unit.file()? })).collect()
     }
 
     #[track_caller]
@@ -355,7 +354,7 @@ impl Module {
     pub(super) fn list_debug_globals(&self) {
         let unlisted = self.state().unlisted_debug_globals.take();
         for run in unlisted.chunk_by(|a, b| a.0 == b.0) {
-            let globals: Vec<LLVMMetadataRef> = run.iter().map(|&(_, global)| global).collected();
+            let globals: Vec<LLVMMetadataRef> = run.iter().map(|&(_, global)| global).collect();
             // SAFETY: they are a unit and descriptions of variables, which are never freed early.
             unsafe { sys::lc_debug_unit_add_globals(run[0].0, globals.as_ptr(), globals.len()) }
         }

@@ -7,7 +7,6 @@ use super::{File, SourceType};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Metadata, Symbol, check_name, check_text};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, LcDebugNode, LcStr};
 
 /// What a [`Node`] describes: a `DW_TAG_` code of DWARF. [`Node`] has an example.
@@ -179,7 +178,7 @@ impl<'m> Node<'m> {
     /// The members of a struct or union, its bases and methods too; the variants of an
     /// enumeration; the dimensions of an array.
     pub fn members(self) -> Vec<Node<'m>> {
-        self.list(self.read().members).into_iter().flatten().collected()
+        self.list(self.read().members).into_iter().flatten().collect()
     }
 
     /// For the type of a function, that of its result and then those of its parameters. `None` is
@@ -239,7 +238,7 @@ impl<'m> Node<'m> {
 
     fn list(self, tuple: LLVMMetadataRef) -> Vec<Option<Node<'m>>> {
         let elements = self.0.module().metadata_from(tuple).and_then(Metadata::elements);
-        elements.into_iter().flatten().map(|element| element?.as_debug_node()).collected()
+        elements.into_iter().flatten().map(|element| element?.as_debug_node()).collect()
     }
 }
 
@@ -298,16 +297,16 @@ impl<'m> Node<'m> {
         if members == current {
             return Ok(());
         }
-        let known: HashSet<_> = current.iter().collected();
+        let known: HashSet<_> = current.iter().collect();
         if let Some(stranger) = members.iter().find(|member| !known.contains(member)) {
             fail!(InvalidArgument, "{stranger:?} is not a member of {self:?}");
         }
         // Members that are alike are one node, which may then stand there twice.
-        let repeats = members.len() - members.iter().collected::<HashSet<_>>().len();
+        let repeats = members.len() - members.iter().collect::<HashSet<_>>().len();
         if repeats > current.len() - known.len() {
             fail!(InvalidArgument, "a member of {self:?} is given twice");
         }
-        let tuple = self.0.module().raw_tuple(members.iter().map(|it| it.0.raw()).collected());
+        let tuple = self.0.module().raw_tuple(members.iter().map(|it| it.0.raw()).collect());
         // SAFETY: it has members, so it is a composite type. It is resolved, so nothing is freed.
         unsafe { sys::lc_debug_replace_members(self.0.raw(), tuple.raw()) };
         Ok(())
@@ -350,7 +349,7 @@ impl Module {
             .into_iter()
             .filter_map(|raw| self.metadata_from(raw))
             .map(Node)
-            .collected()
+            .collect()
     }
 
     /// Removes all debug info, and says whether there was any. The module flags stay.

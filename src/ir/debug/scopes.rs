@@ -5,7 +5,6 @@ use std::ptr::null_mut;
 use super::{File, Location, Node, SourceName, SourceType, Unit};
 use crate::error::{Result, fail};
 use crate::ir::Metadata;
-use crate::lean::Collect;
 use crate::sys::{self, debuginfo};
 use crate::{Block, Builder, Function, TypeKind, Value};
 
@@ -304,7 +303,7 @@ impl<'m> Builder<'m> {
                 address.ty()
             );
         }
-        let operations: Vec<_> = steps.iter().flat_map(|step| step.operations()).collected();
+        let operations: Vec<_> = steps.iter().flat_map(|step| step.operations()).collect();
         self.place_variable(variable, address, true, &operations)
     }
 

@@ -8,7 +8,6 @@ use super::{Node, SourceName, Tag, Unit};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Metadata, check_name, check_text, coded_enum};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, LcDebugBounds};
 
 coded_enum! {
@@ -213,7 +212,7 @@ impl<'m> Unit<'m> {
             fail!(InvalidArgument, "the indices {wrong:?} of an array end before they start");
         }
         let dimension = |range: &Range<i64>| (range.start, Some(range.end.abs_diff(range.start)));
-        self.sequence(element, &bounds.iter().map(dimension).collected::<Vec<_>>(), false)
+        self.sequence(element, &bounds.iter().map(dimension).collect::<Vec<_>>(), false)
     }
 
     /// An array whose length is not stated, such as C's `int[]` at the end of a struct. It takes no

@@ -8,7 +8,6 @@ use crate::error::{Result, fail};
 use crate::ir::constants::read::Expression;
 use crate::ir::types::Scalar;
 use crate::ir::{Global, Linkage, Symbol, Type, Value};
-use crate::lean::{Append, Collect};
 use crate::sys::{self, LLVMValueRef};
 
 /// How a constant is made again.
@@ -56,12 +55,12 @@ impl<'s> Constants<'s> {
                 Recipe::Declaration(symbol) => symbols::gather(symbol, types)?,
                 Recipe::Copy(global) => {
                     types.add(global.value_type())?;
-                    initializers.push_all(global.initializer().map(|contents| (contents, None)));
+                    initializers.extend(global.initializer().map(|contents| (contents, None)));
                 }
                 _ => {}
             }
             pending.push((constant, Some((recipe, operands.clone()))));
-            pending.push_all(operands.into_iter().rev().map(|operand| (operand, None)));
+            pending.extend(operands.into_iter().rev().map(|operand| (operand, None)));
         }
         types.add(root.ty())?;
         Ok(Self { root, ordered })
@@ -79,7 +78,7 @@ impl<'s> Constants<'s> {
         }
         for (constant, recipe, operands) in &self.ordered {
             let ty = types.of(constant.ty());
-            let operands: Vec<_> = operands.iter().map(|operand| made[&operand.raw()]).collected();
+            let operands: Vec<_> = operands.iter().map(|operand| made[&operand.raw()]).collect();
             let own = match *recipe {
                 Recipe::Zero if ty.is_token() => module.token_none(),
                 Recipe::Zero => ty.zero()?,

@@ -6,7 +6,6 @@ use crate::ir::symbols::intrinsics::Intrinsic;
 use crate::ir::types::Form;
 use crate::ir::value::name_bytes;
 use crate::ir::{DllStorage, Function, Linkage, Symbol, Type};
-use crate::lean::Collect;
 use crate::sys;
 use crate::translate::named_attributes::PASSING_ATTRIBUTES;
 
@@ -102,7 +101,7 @@ fn attribute_types(symbol: Symbol<'_>) -> Vec<Option<Type<'_>>> {
         let raw = sys::non_null(unsafe { sys::lc_param_attribute_type(function.raw(), index) })?;
         Some(symbol.module().undeclared_type(raw))
     };
-    (0..function.params().len() as u32).map(stated).collected()
+    (0..function.params().len() as u32).map(stated).collect()
 }
 
 /// The symbol was [gathered](gather).

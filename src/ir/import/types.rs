@@ -6,7 +6,6 @@ use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::Type;
 use crate::ir::types::{Form, Kept};
-use crate::lean::{Append, Collect};
 
 /// What earlier imports from one module gave, so that the next need not walk those types again.
 #[derive(Default)]
@@ -53,9 +52,9 @@ impl<'s, 'm> Types<'s, 'm> {
             } else if !known.contains_key(&ty.identity()) && self.seen.insert(ty.identity()) {
                 check_alone(ty, self.module)?;
                 pending.push((ty, true));
-                pending.push_all(ty.form().parts().into_iter().map(|part| (part, false)));
+                pending.extend(ty.form().parts().into_iter().map(|part| (part, false)));
                 if ty.name().is_some() {
-                    fields.push_all(ty.fields().into_iter().flatten().map(|&field| (field, false)));
+                    fields.extend(ty.fields().into_iter().flatten().map(|&field| (field, false)));
                 }
             }
         }
@@ -87,7 +86,7 @@ impl<'s, 'm> Types<'s, 'm> {
             }
         }
         for (own, ty, fields) in bodies {
-            let fields: Vec<_> = fields.iter().map(|&field| made.of(field)).collected();
+            let fields: Vec<_> = fields.iter().map(|&field| made.of(field)).collect();
             own.set_checked_body(&fields, ty.is_packed());
         }
         Ok(made)

@@ -51,7 +51,7 @@ fn check_other_pointee(
 
 /// The usual access, which needs no further check: of a sized type, through a single pointer in
 /// address space 0 that declares that type or none.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 pub(in crate::ir) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> bool {
     matches!(*pointer.ty().form(), Form::Pointer { pointee, space: 0 }
         if pointee.is_none_or(|pointee| pointee == accessed))
@@ -59,7 +59,7 @@ pub(in crate::ir) fn is_plain_access(accessed: Type<'_>, pointer: Value<'_>) -> 
 }
 
 /// Checks an access through a single pointer, and gives the type that the pointer must have.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 #[track_caller]
 pub(in crate::ir) fn check_access<'m>(
     operation: &str,
@@ -91,7 +91,7 @@ fn check_other_access<'m>(
 }
 
 /// Checks a GEP, and gives the types that its base and its result have.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 #[track_caller]
 pub(in crate::ir) fn check_gep<'m>(
     ty: Type<'m>,

@@ -7,7 +7,6 @@ use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::value::{class_of, name_bytes};
 use crate::ir::{Function, Instruction, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
 
 /// A run of instructions that ends in a terminator. [`Function::add_block`] makes one.
@@ -73,7 +72,7 @@ impl<'m> Block<'m> {
     #[doc(alias = "get_instructions")]
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
         let module = self.module;
-        let shown: Vec<_> = self.raw_instructions().filter(|&raw| module.shows(raw)).collected();
+        let shown: Vec<_> = self.raw_instructions().filter(|&raw| module.shows(raw)).collect();
         shown.into_iter().map(|raw| Instruction::new(module.value_from(raw)))
     }
 
@@ -120,7 +119,7 @@ impl<'m> Block<'m> {
             (0..sys::LLVMGetNumSuccessors(end)).map(|index| sys::LLVMGetSuccessor(end, index))
         };
         let past_edge = |raw| self.module.edge_ends(raw).map_or(raw, |(_, to)| to);
-        successors.map(|raw| Block::new(past_edge(raw), self.module)).collected()
+        successors.map(|raw| Block::new(past_edge(raw), self.module)).collect()
     }
 
     /// The blocks whose terminators can lead here, one for each edge.
@@ -138,7 +137,7 @@ impl<'m> Block<'m> {
             .filter(|&user| class_of(user) == sys::LC_VALUE_INSTRUCTION)
             // SAFETY: an instruction that uses something is in a block.
             .map(|user| self.module.source_block(unsafe { sys::LLVMGetInstructionParent(user) }))
-            .collected()
+            .collect()
     }
 
     /// Its address, for [`Builder::indirect_br`](crate::Builder::indirect_br).

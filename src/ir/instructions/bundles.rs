@@ -4,7 +4,6 @@ use super::call::STATEPOINT;
 use crate::error::{Result, fail};
 use crate::ir::value::lend_values;
 use crate::ir::{Call, Instruction, Opcode, TypeKind, Value, check_name};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef, LcBundle};
 use crate::translate::named_attributes::{SINGLE_BUNDLES, has_bundle};
 use crate::version;
@@ -49,7 +48,7 @@ impl<'m> Call<'m> {
                 crate::ir::value::class_of(self.raw_operand(slot)) != sys::LC_VALUE_METADATA
             };
             let slots = (found.start..found.end).filter(is_value);
-            let operands = slots.map(|slot| self.operand_at(slot).unconverted()).collected();
+            let operands = slots.map(|slot| self.operand_at(slot).unconverted()).collect();
             bundles.push(OperandBundle { tag, operands });
         }
         Ok(bundles)
@@ -107,7 +106,7 @@ impl<'m> Value<'m> {
         if !is_known && !is_assumption {
             fail!(Unsupported, "LLVM {} lacks the bundle \"{tag}\"", version());
         }
-        let operands: Vec<_> = operands.iter().map(|operand| operand.unconverted()).collected();
+        let operands: Vec<_> = operands.iter().map(|operand| operand.unconverted()).collect();
         // SAFETY: the call is live and in a block, and the operands are usable there.
         let new = unsafe {
             match is_known {

@@ -3,7 +3,6 @@
 use crate::error::{Result, fail};
 use crate::ir::value::view;
 use crate::ir::{Function, Instruction, Opcode, Type, Value, coded_enum};
-use crate::lean::Collect;
 use crate::sys;
 
 pub(in crate::ir) const STATEPOINT: &str = "llvm.experimental.gc.statepoint";
@@ -177,7 +176,7 @@ impl<'m> Call<'m> {
     pub fn args(self) -> Result<Vec<Value<'m>>> {
         self.live_block()?;
         let slots = self.operand_slots().into_iter().filter(|&slot| slot < self.arg_count());
-        Ok(slots.map(|slot| self.operand_at(slot).unconverted()).collected())
+        Ok(slots.map(|slot| self.operand_at(slot).unconverted()).collect())
     }
 
     /// The calling convention.

@@ -7,7 +7,6 @@ use super::block::{raw_blocks, raw_instructions};
 use super::conversions::Conversions;
 use crate::Module;
 use crate::ir::value::class_of;
-use crate::lean::Collect;
 use crate::sys::{self, LLVMBasicBlockRef, LLVMModuleRef, LLVMValueRef};
 
 /// A module's conversions by their places, with no pointer into it.
@@ -20,7 +19,7 @@ pub(crate) struct HiddenConversions {
 impl HiddenConversions {
     /// Forgets those of some functions of the module, whose bodies have changed.
     pub(crate) fn leave_out(&mut self, module: &Module, changed: &[LLVMValueRef]) {
-        let changed: HashSet<_> = changed.iter().collected();
+        let changed: HashSet<_> = changed.iter().collect();
         for (place, function) in raw_definitions(module.raw()).enumerate() {
             if changed.contains(&function) {
                 self.functions.remove(&place);
@@ -53,9 +52,9 @@ struct Body {
 
 impl Body {
     fn of(function: LLVMValueRef) -> Self {
-        let blocks: Vec<_> = raw_blocks(function).collected();
+        let blocks: Vec<_> = raw_blocks(function).collect();
         let all = blocks.iter().flat_map(|&block| raw_instructions(block));
-        let instructions = all.filter(|&raw| class_of(raw) != sys::LC_VALUE_DEBUG_CALL).collected();
+        let instructions = all.filter(|&raw| class_of(raw) != sys::LC_VALUE_DEBUG_CALL).collect();
         Self { blocks, instructions }
     }
 
@@ -77,7 +76,7 @@ impl Body {
             }
         }
         if !conversions.edge_ends.is_empty() {
-            let place_of: HashMap<_, _> = self.blocks.iter().zip(0..).collected();
+            let place_of: HashMap<_, _> = self.blocks.iter().zip(0..).collect();
             for (place, block) in self.blocks.iter().enumerate() {
                 if let Some((from, to)) = conversions.edge_ends.get(block) {
                     places.edges.push([place, *place_of.get(from)?, *place_of.get(to)?]);

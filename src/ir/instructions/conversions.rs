@@ -11,7 +11,6 @@ use super::block::{raw_blocks, raw_instructions};
 use crate::ir::types::Scalar;
 use crate::ir::value::lend_values;
 use crate::ir::{Block, Instruction, Opcode, Type, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMBasicBlockRef, LLVMTypeRef, LLVMValueRef, LcCursor};
 use crate::{Module, Pointers};
 
@@ -192,7 +191,7 @@ impl<'m> Value<'m> {
             } else {
                 let parts = self.elements()?.into_iter().zip(members(to));
                 let parts: Option<Vec<_>> =
-                    parts.map(|(part, to)| part.converted_constant(to)).collected();
+                    parts.map(|(part, to)| part.converted_constant(to)).collect();
                 sys::lc_constant_aggregate(to.raw(), lend_values(&parts?))
             }
         };

@@ -12,7 +12,6 @@ use crate::error::{Result, fail};
 use crate::ir::instructions::addressing::check_pointee;
 use crate::ir::value::class_of;
 use crate::ir::{Block, Call, Instruction, Opcode, Value};
-use crate::lean::{Append, Collect};
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
 /// One for each use of a value that keeps a list of them.
@@ -21,7 +20,7 @@ pub(in crate::ir) fn raw_users(value: LLVMValueRef) -> Vec<LLVMValueRef> {
     let mut users: Vec<_> = unsafe {
         sys::list(sys::LLVMGetFirstUse(value), sys::LLVMGetNextUse)
             .map(|used| sys::LLVMGetUser(used))
-            .collected()
+            .collect()
     };
     users.reverse();
     users
@@ -65,7 +64,7 @@ impl<'m> Value<'m> {
                     found.push(Instruction::new(module.value_from(user)));
                 }
                 sys::LC_VALUE_INSTRUCTION | sys::LC_VALUE_CONSTANT => {
-                    pending.push_all(raw_users(user).into_iter().rev());
+                    pending.extend(raw_users(user).into_iter().rev());
                 }
                 _ => {}
             }
@@ -282,7 +281,7 @@ impl<'m> Instruction<'m> {
         let mut seen = HashSet::from([self.raw()]);
         while let Some(user) = pending.pop() {
             if seen.insert(user) {
-                pending.push_all(raw_users(user));
+                pending.extend(raw_users(user));
                 Instruction::new(self.module().value_from(user)).unlink();
             }
         }
@@ -356,7 +355,7 @@ impl Block<'_> {
                 for used in sys::list(sys::LLVMGetFirstUse(value), sys::LLVMGetNextUse) {
                     let user = sys::LLVMGetUser(used);
                     if !module.shows(user) {
-                        pending.push_all(seen.insert(user).then_some(user));
+                        pending.extend(seen.insert(user).then_some(user));
                     } else if sys::LLVMGetInstructionParent(user) != self.raw()
                         && (class_of(user) != sys::LC_VALUE_PHI
                             || module.source_block(sys::lc_phi_block_of(used)) != self)

@@ -24,7 +24,6 @@ use std::fmt;
 use crate::error::{Result, fail};
 use crate::ir::value::{class_of, view};
 use crate::ir::{Block, FloatPredicate, IntPredicate, Type, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef};
 
 /// An instruction. As a [`Value`] it is its result.
@@ -203,7 +202,7 @@ impl<'m> Instruction<'m> {
             .operand_slots()
             .into_iter()
             .map(|slot| self.operand_at(slot).unconverted())
-            .collected())
+            .collect())
     }
 
     /// The type that it states beside its operands: what an `alloca` makes room for, a GEP steps
@@ -267,7 +266,7 @@ impl<'m> Instruction<'m> {
                 .filter(|&slot| {
                     !matches!(class(slot), sys::LC_VALUE_BLOCK | sys::LC_VALUE_METADATA)
                 })
-                .collected()
+                .collect()
         }
     }
 

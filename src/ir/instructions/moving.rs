@@ -6,7 +6,6 @@ use crate::Pointers;
 use crate::error::{Result, fail};
 use crate::ir::value::class_of;
 use crate::ir::{Block, Instruction, Opcode, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef, LcCursor};
 
 impl Instruction<'_> {
@@ -54,7 +53,7 @@ impl Instruction<'_> {
         // SAFETY: the instruction is live and in a block, whose list is read at once.
         let later = unsafe { sys::list(self.raw(), sys::LLVMGetNextInstruction) }.skip(1);
         let converts_it = |&raw: &LLVMValueRef| module.value_from(raw) == *self;
-        later.take_while(is_passed).filter(converts_it).collected()
+        later.take_while(is_passed).filter(converts_it).collect()
     }
 }
 
@@ -132,7 +131,7 @@ impl<'m> Block<'m> {
             Value::unconverted(module.value_from(raw)).class() == sys::LC_VALUE_ARGUMENT
         };
         let hidden = old.raw_instructions().take_while(|&raw| !module.shows(raw));
-        let conversions: Vec<_> = hidden.filter(converts_param).collected();
+        let conversions: Vec<_> = hidden.filter(converts_param).collect();
         let before = self.raw_instructions().next().unwrap_or(null_mut());
         move_conversions(&conversions, LcCursor { before, ..self.cursor_at_end() });
         module.state().indexes.borrow_mut().entry_allocas.remove(&self.raw_function());

@@ -3,7 +3,6 @@
 use crate::error::{Result, fail};
 use crate::ir::value::{class_of, view};
 use crate::ir::{Block, Instruction, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMBasicBlockRef, LcCursor};
 
 /// A phi: a value that depends on the edge by which its block was entered.
@@ -48,7 +47,7 @@ impl<'m> Block<'m> {
     /// The phis at its start.
     pub fn phis(self) -> impl Iterator<Item = Phi<'m>> {
         let raws = self.raw_instructions().take_while(|&raw| class_of(raw) == sys::LC_VALUE_PHI);
-        let raws: Vec<_> = raws.collected();
+        let raws: Vec<_> = raws.collect();
         raws.into_iter().map(move |raw| Phi::new(self.module().value_from(raw)))
     }
 }
@@ -124,7 +123,7 @@ impl<'m> Phi<'m> {
     #[track_caller]
     pub fn incoming(self) -> Result<Vec<(Value<'m>, Block<'m>)>> {
         let blocks = (0..).map(|slot| self.module().source_block(self.incoming_block(slot)));
-        Ok(self.operands()?.into_iter().zip(blocks).collected())
+        Ok(self.operands()?.into_iter().zip(blocks).collect())
     }
 
     /// Forgets what comes from a block. The other entries keep their order while there are fewer

@@ -6,7 +6,6 @@ use std::collections::HashMap;
 
 use crate::ir::value::class_of;
 use crate::ir::{Block, Phi};
-use crate::lean::{Collect, Sort};
 use crate::sys::{self, LLVMBasicBlockRef, LLVMValueRef};
 
 /// Where a phi has its entries for each block.
@@ -66,7 +65,7 @@ impl Phi<'_> {
 
     pub(super) fn slots_for(self, block: LLVMBasicBlockRef) -> Vec<u32> {
         self.with_slots(|slots| slots.of.get(&block).cloned().unwrap_or_default())
-            .unwrap_or_else(|| self.search(block).collected())
+            .unwrap_or_else(|| self.search(block).collect())
     }
 
     pub(super) fn value_for(self, block: LLVMBasicBlockRef) -> Option<LLVMValueRef> {
@@ -84,7 +83,7 @@ impl Phi<'_> {
 
     pub(super) fn remove_entries(self, block: LLVMBasicBlockRef) {
         let mut doomed = self.slots_for(block);
-        doomed.order();
+        doomed.sort_unstable();
         let was_indexed = self.with_slots(|slots| slots.of.remove(&block)).is_some();
         for slot in doomed.into_iter().rev() {
             let last = self.incoming_block(self.len() - 1);

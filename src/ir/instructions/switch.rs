@@ -3,7 +3,6 @@
 use crate::error::{Result, fail};
 use crate::ir::value::view;
 use crate::ir::{Block, Instruction, Opcode, Value};
-use crate::lean::Collect;
 use crate::sys;
 
 /// A `switch`, to which cases can be added after [`Builder::switch`](crate::Builder::switch).
@@ -61,7 +60,7 @@ impl<'m> Switch<'m> {
             let mut indexes = self.module().state().indexes.borrow_mut();
             let cases = indexes.cases.entry(self.raw()).or_default();
             if cases.len() != len as usize {
-                *cases = (0..len).map(|at| sys::lc_switch_case_value(self.raw(), at)).collected();
+                *cases = (0..len).map(|at| sys::lc_switch_case_value(self.raw(), at)).collect();
             }
             cases.insert(case.raw())
         }
@@ -77,7 +76,7 @@ impl<'m> Switch<'m> {
         Ok((0..)
             .zip(blocks)
             .map(|(index, to)| (self.module().value_from(case(index)), to))
-            .collected())
+            .collect())
     }
 }
 

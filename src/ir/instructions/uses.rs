@@ -2,7 +2,6 @@
 
 use crate::error::{Result, fail};
 use crate::ir::{Instruction, Value};
-use crate::lean::Collect;
 
 /// One [operand](Instruction::operands) of one instruction.
 ///
@@ -96,6 +95,6 @@ impl<'m> Instruction<'m> {
     #[track_caller]
     pub fn operand_uses(self) -> Result<Vec<Use<'m>>> {
         self.live_block()?;
-        Ok((0..self.operand_slots().len()).map(|index| Use { user: self, index }).collected())
+        Ok((0..self.operand_slots().len()).map(|index| Use { user: self, index }).collect())
     }
 }

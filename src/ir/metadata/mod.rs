@@ -13,7 +13,6 @@ use std::hash::{Hash, Hasher};
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Instruction, Symbol, Value, check_name, coded_enum};
-use crate::lean::{Collect, Sort};
 use crate::sys::{self, LLVMMetadataRef};
 
 /// A string, a constant or a node of metadata.
@@ -99,7 +98,7 @@ impl<'m> Metadata<'m> {
         (self.class() == sys::LC_METADATA_TUPLE).then(|| unsafe {
             (0..sys::lc_tuple_len(self.raw))
                 .map(|index| self.module.metadata_from(sys::lc_tuple_get(self.raw, index)))
-                .collected()
+                .collect()
         })
     }
 
@@ -174,7 +173,7 @@ impl Module {
         for element in elements {
             element.check_of(self)?;
         }
-        Ok(elements.iter().map(|element| element.raw).collected())
+        Ok(elements.iter().map(|element| element.raw).collect())
     }
 
     /// Each element is null, or live and of this module.
@@ -215,7 +214,7 @@ impl Module {
     pub fn named_metadata(&self, name: &str) -> Vec<Metadata<'_>> {
         // SAFETY: the module is live.
         let get = |index| unsafe { sys::lc_named_metadata_get(self.raw(), sys::lend(name), index) };
-        (0..).map_while(|index| self.metadata_from(get(index))).collected()
+        (0..).map_while(|index| self.metadata_from(get(index))).collect()
     }
 
     /// Adds a module flag, such as `"PIC Level"`, that the module does not have yet.
@@ -263,7 +262,7 @@ impl Module {
             let [_, key, value] = Metadata::elements(flag)?.try_into().ok()?;
             Some((key?.as_string()?, value?))
         };
-        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(named).collected()
+        self.named_metadata(MODULE_FLAGS).into_iter().filter_map(named).collect()
     }
 
     /// The value of a module flag.
@@ -339,7 +338,7 @@ impl<'m> Value<'m> {
                 all.push((kind, Metadata::known(node, self.module())));
             }
         }
-        all.order_by(|a, b| a.0.cmp(&b.0));
+        all.sort_by(|a, b| a.0.cmp(&b.0));
         all
     }
 

@@ -10,7 +10,6 @@ use super::form::Form::{
 use super::form::{Form, is_among};
 use super::{MODULE_FLAGS, Metadata};
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect};
 use crate::{Module, Value, sys};
 
 /// What has one of some names must have a form, which is also said in words.
@@ -288,7 +287,7 @@ fn check_loop_hints(identity: Metadata<'_>, origin: Origin) -> Result<()> {
         };
         let (form, words) = if short.contains(".followup") {
             // These become the hints of the loop that a pass makes.
-            pending.push_all(parts(hint));
+            pending.extend(parts(hint));
             (Node(&[Text], &[AnyNode]), "nodes")
         } else if short == "parallel_accesses" {
             (Node(&[Text], &[AnyNode]), "nodes")
@@ -317,7 +316,7 @@ fn check_callbacks(holder: Value<'_>, node: Metadata<'_>) -> Result<()> {
     let count = function.params().len() as i64;
     for callback in parts(node) {
         let number = |part: Metadata<'_>| part.as_constant()?.to_i64();
-        let numbers: Vec<_> = parts(callback).into_iter().filter_map(number).collected();
+        let numbers: Vec<_> = parts(callback).into_iter().filter_map(number).collect();
         if !matches!(&numbers[..], [callee, passed @ .., _]
             if (0..count).contains(callee) && passed.iter().all(|it| (-1..count).contains(it)))
         {
@@ -332,7 +331,7 @@ fn check_callbacks(holder: Value<'_>, node: Metadata<'_>) -> Result<()> {
 }
 
 fn parts(node: Metadata<'_>) -> Vec<Metadata<'_>> {
-    node.elements().into_iter().flatten().flatten().collected()
+    node.elements().into_iter().flatten().flatten().collect()
 }
 
 impl Module {

@@ -3,7 +3,6 @@
 use crate::Module;
 use crate::error::{Result, fail};
 use crate::ir::{Instruction, Metadata, Opcode, Value};
-use crate::lean::Append;
 
 /// A source-language type for alias analysis. Two accesses may overlap only if the type of one
 /// is, or descends from, that of the other.
@@ -56,7 +55,7 @@ impl Module {
         }
         let mut elements = vec![self.metadata_string(name)];
         for &(offset, field) in fields {
-            elements.push_all([field.node, offset_node(self, offset)]);
+            elements.extend([field.node, offset_node(self, offset)]);
         }
         Ok(TbaaType { node: self.metadata_node(&elements)?, sort: Sort::Struct })
     }

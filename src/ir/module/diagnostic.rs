@@ -4,7 +4,6 @@ use std::fmt;
 use std::panic::Location;
 
 use crate::error::Position;
-use crate::lean::Collect;
 use crate::sys;
 
 /// How much a [`Diagnostic`] matters. An error is no diagnostic: the call fails with it.
@@ -89,7 +88,7 @@ impl Diagnostic {
             position: stated(raw.file).map(|file| Position::new(&file, raw.line, raw.column)),
             pass: stated(raw.pass),
             name: stated(raw.name),
-            arguments: words.chunks(2).map(|pair| (text(pair[0]), text(pair[1]))).collected(),
+            arguments: words.chunks(2).map(|pair| (text(pair[0]), text(pair[1]))).collect(),
         }
     }
 

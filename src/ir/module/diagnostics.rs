@@ -4,7 +4,6 @@ use std::ffi::c_void;
 
 use super::diagnostic::{Diagnostic, Severity};
 use crate::error::{Error, ErrorKind, Result};
-use crate::lean::Collect;
 use crate::{Module, sys};
 
 /// So that a program which never asks does not grow. One that asks for remarks gets them all.
@@ -72,7 +71,7 @@ impl Module {
     /// # Ok::<(), llvm_compat::Error>(())
     /// ```
     pub fn set_remarks(&self, passes: &[&str]) {
-        let passes: Vec<_> = passes.iter().map(sys::lend).collected();
+        let passes: Vec<_> = passes.iter().map(sys::lend).collect();
         // SAFETY: the context is live, and the adaptor copies the names.
         unsafe { sys::lc_context_set_remarks(self.context(), passes.as_ptr(), passes.len()) }
     }
@@ -134,7 +133,7 @@ impl Module {
             }
         }
         let Some(first) = errors.first() else { return Ok(()) };
-        let texts: Vec<_> = errors.iter().map(Diagnostic::message).collected();
+        let texts: Vec<_> = errors.iter().map(Diagnostic::message).collect();
         let mut error = Error::new(ErrorKind::Backend, texts.join("\n"));
         if let Some(function) = first.function() {
             error = error.in_function(function);

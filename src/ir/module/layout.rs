@@ -4,7 +4,6 @@ use std::ffi::CString;
 
 use crate::error::{ErrorKind, Result, fail};
 use crate::ir::{Global, Type, Value, check_text};
-use crate::lean::Collect;
 use crate::sys::target::{self, LLVMTargetDataRef};
 use crate::{Module, sys};
 
@@ -311,7 +310,7 @@ impl<'m> Type<'m> {
     #[track_caller]
     fn offset_from_null(self, indices: &[u32]) -> Result<Value<'m>> {
         let module = self.module();
-        let indices: Vec<_> = indices.iter().map(|&index| module.constant(index)).collected();
+        let indices: Vec<_> = indices.iter().map(|&index| module.constant(index)).collect();
         module.const_gep(self, self.pointer().zero()?, &indices)?.const_coerce(module.i64())
     }
 }

@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::ir::module::export::for_host;
 use crate::ir::module::parse::read_copy;
 use crate::ir::value::name_bytes;
-use crate::lean::Collect;
 use crate::translate::{self, Options};
 use crate::{Module, Pointers, sys};
 
@@ -41,9 +40,9 @@ impl Module {
         let mut twin = Self::create(pointers, self.parse_report().clone(), |new| {
             read_copy(new, bitcode, &self.name(), layout)
         })?;
-        let by_key: HashMap<_, _> = twin.keyed_symbols().collected();
+        let by_key: HashMap<_, _> = twin.keyed_symbols().collect();
         let heirs = self.keyed_symbols().filter_map(|(key, own)| Some((own, *by_key.get(&key)?)));
-        twin.inherit_ids(self, &heirs.collected());
+        twin.inherit_ids(self, &heirs.collect());
         twin.take_settings_of(self);
         twin.inherit_type_ids(self);
         Ok(twin)

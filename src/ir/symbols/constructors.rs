@@ -7,7 +7,6 @@
 use crate::error::{Result, fail};
 use crate::ir::value::{class_of, lend_values};
 use crate::ir::{Form, Function, Symbol, Type, Value};
-use crate::lean::Collect;
 use crate::sys::LLVMValueRef;
 use crate::{Module, sys};
 
@@ -104,7 +103,7 @@ impl Module {
         let unlisted = self.state().unlisted_entries.take();
         for list in LISTS {
             let added = unlisted.iter().filter(|(name, _)| *name == list);
-            let added: Vec<_> = added.map(|&(_, entry)| self.value_from(entry)).collected();
+            let added: Vec<_> = added.map(|&(_, entry)| self.value_from(entry)).collect();
             if !added.is_empty() {
                 self.add_list(list, &[self.take_list(list), added].concat());
             }

@@ -8,7 +8,6 @@ use crate::ir::instructions::block::raw_blocks;
 use crate::ir::symbols::is_debug_intrinsic;
 use crate::ir::value::{name_bytes, view};
 use crate::ir::{Block, CallingConvention, Symbol, Type, Value, check_text};
-use crate::lean::Collect;
 use crate::sys::LLVMValueRef;
 use crate::sys::stack::{SPARE, STACK_FOR_NODE, with_stack};
 use crate::{Module, sys};
@@ -93,7 +92,7 @@ impl Module {
         // declarations that are left out.
         let all =
             unsafe { sys::list(sys::LLVMGetFirstFunction(self.raw()), sys::LLVMGetNextFunction) };
-        let shown: Vec<_> = all.filter(|&raw| !is_debug_intrinsic(&name_bytes(raw))).collected();
+        let shown: Vec<_> = all.filter(|&raw| !is_debug_intrinsic(&name_bytes(raw))).collect();
         shown.into_iter().map(|raw| Function { symbol: self.symbol_from(raw) })
     }
 }
@@ -156,7 +155,7 @@ impl<'m> Function<'m> {
         let module = self.module();
         module.state().unverified.add(self.raw());
         let all = raw_blocks(self.raw());
-        let shown: Vec<_> = all.filter(|&raw| module.shows_block(raw)).collected();
+        let shown: Vec<_> = all.filter(|&raw| module.shows_block(raw)).collect();
         shown.into_iter().map(move |raw| Block::new(raw, module))
     }
 

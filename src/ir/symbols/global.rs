@@ -5,7 +5,6 @@ use crate::ir::symbols::constructors::is_list;
 use crate::ir::types::check_address_space;
 use crate::ir::value::{name_bytes, view};
 use crate::ir::{Linkage, Symbol, Type, Value, coded_enum};
-use crate::lean::Collect;
 use crate::{Module, sys};
 
 /// A global variable. It is a declaration until it has an initialiser.
@@ -149,7 +148,7 @@ impl Module {
         // SAFETY: the module is live. The list is read at once, since printing may free the
         // variables that are left out.
         let all = unsafe { sys::list(sys::LLVMGetFirstGlobal(self.raw()), sys::LLVMGetNextGlobal) };
-        let shown: Vec<_> = all.filter(|&raw| !is_list(&name_bytes(raw))).collected();
+        let shown: Vec<_> = all.filter(|&raw| !is_list(&name_bytes(raw))).collect();
         shown.into_iter().map(|raw| Global { symbol: self.symbol_from(raw) })
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use crate::ir::{DllStorage, Linkage, Symbol};
-use crate::lean::Collect;
 use crate::{Module, sys};
 
 /// Internalising.
@@ -24,8 +23,7 @@ impl Module {
     /// ```
     pub fn internalize<'m>(&'m self, mut is_exported: impl FnMut(Symbol<'m>) -> bool) {
         let (mut others, mut kept_comdats) = (Vec::new(), HashSet::new());
-        for symbol in self.symbols().filter(|symbol| !symbol.is_declaration()).collected::<Vec<_>>()
-        {
+        for symbol in self.symbols().filter(|symbol| !symbol.is_declaration()).collect::<Vec<_>>() {
             let stays = symbol.is_reserved()
                 || matches!(symbol.linkage(), Linkage::Appending | Linkage::AvailableExternally)
                 || !symbol.linkage().is_local() && is_exported(symbol);

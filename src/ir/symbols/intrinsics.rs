@@ -5,7 +5,6 @@ use crate::ir::builder::intrinsic_rules;
 use crate::ir::symbols::is_debug_intrinsic;
 use crate::ir::types::Form;
 use crate::ir::{Function, Type};
-use crate::lean::Collect;
 use crate::{Module, sys, version};
 
 /// An intrinsic of the host, with a type that it can have.
@@ -172,7 +171,7 @@ fn signatures_for<'m>(name: &str, given: Type<'m>) -> impl Iterator<Item = Type<
             _ => param,
         };
     let moving_data = std::iter::once_with(move || {
-        function(result, &params.iter().enumerate().map(to_data).collected::<Vec<_>>(), false)
+        function(result, &params.iter().enumerate().map(to_data).collect::<Vec<_>>(), false)
     });
     let variadic =
         (0..=params.len()).map(move |fixed| function(result, &params[..fixed], true).shape());

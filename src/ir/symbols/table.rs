@@ -7,7 +7,6 @@ use crate::error::{Result, fail};
 use crate::ir::types::Kept;
 use crate::ir::value::name_bytes;
 use crate::ir::{Function, Global, Symbol, Type, Value};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMValueRef, LcWeak};
 
 /// Names a function, global or alias without borrowing its module.
@@ -312,7 +311,7 @@ impl Module {
             .map(|(index, symbol)| {
                 (index, name_bytes(symbol.raw()), symbol.class(), symbol.value_type().shape().raw())
             })
-            .collected()
+            .collect()
     }
 
     pub(in crate::ir) fn find_symbols_again(&self, names: LinkableNames) {

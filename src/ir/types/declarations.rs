@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use crate::ir::types::Form;
 use crate::ir::value::name_bytes;
 use crate::ir::{Symbol, Type};
-use crate::lean::{Append, Collect, Sort};
 use crate::translate::declared::{Declarations, DeclaredType, DeclaredTypeId};
 use crate::{Module, sys};
 
@@ -16,7 +15,7 @@ impl Module {
         let mut symbols = Vec::new();
         for symbol in self.symbols().filter(|symbol| !symbol.is_reserved()) {
             let id = self.declared_type_of(symbol.raw()).and_then(|ty| collector.add(ty));
-            symbols.push_all(id.map(|id| (name_bytes(symbol.raw()), id)));
+            symbols.extend(id.map(|id| (name_bytes(symbol.raw()), id)));
         }
         for named in self.declared_structs() {
             collector.add(named);
@@ -53,15 +52,11 @@ impl Module {
         let mut bodies = Vec::new();
         for (declared, &named) in declarations.types.iter().zip(&types) {
             if let DeclaredType::NamedStruct { fields: Some(ids), packed, .. } = declared {
-                bodies.push((
-                    named,
-                    ids.iter().map(|&id| types[id]).collected::<Vec<_>>(),
-                    *packed,
-                ));
+                bodies.push((named, ids.iter().map(|&id| types[id]).collect::<Vec<_>>(), *packed));
             }
         }
         // Giving a struct its body looks at the fields of those within it, which settles them.
-        bodies.order_by_key(|(named, ..)| !named.has_llvm_body());
+        bodies.sort_by_key(|(named, ..)| !named.has_llvm_body());
         for (named, fields, packed) in bodies {
             self.adopt_fields(named, &fields, packed);
         }
@@ -96,7 +91,7 @@ impl Module {
         earlier: &[Type<'m>],
         find_struct: impl Fn(&str) -> Option<Type<'m>>,
     ) -> Type<'m> {
-        let all = |ids: &[DeclaredTypeId]| ids.iter().map(|&id| earlier[id]).collected();
+        let all = |ids: &[DeclaredTypeId]| ids.iter().map(|&id| earlier[id]).collect();
         self.make_type(match *declared {
             DeclaredType::Void => Form::Void,
             DeclaredType::Int(bits) => Form::Int(bits),
@@ -157,7 +152,7 @@ impl<'m> Collector<'m> {
                 pending.pop();
                 continue;
             }
-            pending.push_all(next.form().parts().into_iter().filter(is_new));
+            pending.extend(next.form().parts().into_iter().filter(is_new));
             if pending.len() == count {
                 let id = self.declare(next);
                 self.ids.insert(next.identity(), id);
@@ -201,6 +196,6 @@ impl<'m> Collector<'m> {
     }
 
     fn add_all(&mut self, types: &[Type<'m>]) -> Option<Vec<DeclaredTypeId>> {
-        types.iter().map(|&ty| self.add(ty)).collected()
+        types.iter().map(|&ty| self.add(ty)).collect()
     }
 }

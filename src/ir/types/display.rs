@@ -3,7 +3,6 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{Form, Type};
-use crate::lean::{Append, Collect};
 use crate::sys;
 
 /// Types can nest too deeply to be written by recursion.
@@ -18,7 +17,7 @@ impl Display for Type<'_> {
         while let Some(piece) = pending.pop() {
             match piece {
                 Piece::Text(text) => f.write_str(&text)?,
-                Piece::Part(ty) => pending.push_all(ty.pieces().into_iter().rev()),
+                Piece::Part(ty) => pending.extend(ty.pieces().into_iter().rev()),
             }
         }
         Ok(())
@@ -69,7 +68,7 @@ impl<'m> Type<'m> {
     }
 
     pub(crate) fn list(types: impl IntoIterator<Item = Type<'m>>) -> String {
-        types.into_iter().map(|ty| ty.to_string()).collected::<Vec<_>>().join(", ")
+        types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", ")
     }
 }
 

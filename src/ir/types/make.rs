@@ -1,13 +1,12 @@
 //! Making types.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::CString;
 
 use super::table::Common;
 use super::{Form, Scalar, Type};
 use crate::error::{Result, fail};
 use crate::ir::check_name;
-use crate::lean::{Append, Collect, Sort};
 use crate::{Module, sys};
 
 const MAX_INT_BITS: u32 = 1 << 23;
@@ -173,26 +172,20 @@ impl Module {
         // SAFETY: the module is live.
         let list = |types| unsafe { sys::lc_module_named_structs(self.raw(), types) };
         let used = sys::pointers(&sys::collect(|types| self.walk(|| list(types))).1);
-        let mut pending: Vec<_> = used.into_iter().map(|raw| self.undeclared_type(raw)).collected();
+        let mut pending: Vec<_> = used.into_iter().map(|raw| self.undeclared_type(raw)).collect();
         // Opaque mode leaves the declared pointees out of the IR.
-        pending.push_all(self.declared_structs());
-        pending.push_all(self.symbols().map(|symbol| symbol.value_type()));
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        pending.extend(self.declared_structs());
+        pending.extend(self.symbols().map(|symbol| symbol.value_type()));
+        let (mut found, mut seen) = (BTreeMap::new(), HashSet::new());
         while let Some(ty) = pending.pop() {
             if seen.insert(ty.identity()) {
-                if let Some(name) = ty.name().filter(|name| !name.is_empty()) {
-                    found.push((name, ty));
-                }
+                found.extend(ty.name().filter(|name| !name.is_empty()).map(|name| (name, ty)));
                 pending.extend(
                     ty.form().parts().iter().chain(ty.declared_fields().unwrap_or_default()),
                 );
             }
         }
-        // Of two handles for one name, the later is kept.
-        found.reverse();
-        found.order_by(|a, b| a.0.cmp(&b.0));
-        found.dedup_by(|a, b| a.0 == b.0);
-        found.iter().map(|&(_, ty)| ty).collected()
+        found.into_values().collect()
     }
 
     /// The type of a function.
@@ -386,7 +379,7 @@ impl<'m> Type<'m> {
 
     /// For a named struct with no body, and valid fields of its module that do not hold it.
     pub(crate) fn set_checked_body(self, fields: &[Type<'m>], packed: bool) {
-        let mut raws: Vec<_> = fields.iter().map(|field| field.raw()).collected();
+        let mut raws: Vec<_> = fields.iter().map(|field| field.raw()).collect();
         // SAFETY: the struct has no body yet, and the fields are valid and of its context.
         unsafe {
             sys::LLVMStructSetBody(self.raw(), raws.as_mut_ptr(), raws.len() as u32, packed.into());
@@ -395,7 +388,7 @@ impl<'m> Type<'m> {
     }
 
     fn is_inside(self, fields: &[Type<'m>]) -> bool {
-        let mut pending: Vec<_> = fields.iter().copied().filter(|it| !it.is_sized()).collected();
+        let mut pending: Vec<_> = fields.iter().copied().filter(|it| !it.is_sized()).collect();
         let mut seen = HashSet::new();
         while let Some(part) = pending.pop() {
             if part == self {
@@ -403,7 +396,7 @@ impl<'m> Type<'m> {
             }
             // What has a size cannot hold this struct, which has none yet.
             if !part.data.known_sized.get() && seen.insert(part.identity()) {
-                pending.push_all(part.element());
+                pending.extend(part.element());
                 pending.extend(part.fields().unwrap_or_default());
             }
         }

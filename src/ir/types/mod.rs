@@ -17,7 +17,6 @@ pub(crate) use table::{Form, Kept, Scalar, TypeTable};
 
 use crate::Module;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMTypeRef};
 
 /// A type of one [`Module`].
@@ -188,7 +187,7 @@ impl<'m> Type<'m> {
             return None;
         }
         let fields = self.module().read_fields(self.raw());
-        Some(self.data.body.get_or_init(|| fields.iter().map(|field| field.keep()).collected()))
+        Some(self.data.body.get_or_init(|| fields.iter().map(|field| field.keep()).collect()))
     }
 
     /// For a named struct.

@@ -4,7 +4,6 @@
 use std::collections::HashSet;
 
 use super::{Form, Type, TypeKind};
-use crate::lean::Append;
 use crate::sys;
 
 /// Beyond this many bytes, LLVM's count of a type's bits would wrap around.
@@ -101,7 +100,7 @@ impl<'m> Type<'m> {
                 return false;
             }
             if !own_parts.is_empty() && seen.insert((own.identity(), their.identity())) {
-                pending.push_all(own_parts.into_iter().zip(their_parts));
+                pending.extend(own_parts.into_iter().zip(their_parts));
             }
         }
         true

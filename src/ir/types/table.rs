@@ -8,7 +8,6 @@ use std::ptr::NonNull;
 use super::Type;
 use super::ids::TypeIds;
 use crate::Module;
-use crate::lean::{Append, Collect};
 use crate::sys::{self, LLVMTypeRef};
 
 /// A type as the table keeps it. The lifetime is really that of the table.
@@ -78,7 +77,7 @@ impl<'m> Form<'m> {
     /// The types that this one is written in terms of.
     pub(crate) fn parts(&self) -> Vec<Type<'m>> {
         match self {
-            Self::Pointer { pointee, .. } => pointee.iter().copied().collected(),
+            Self::Pointer { pointee, .. } => pointee.iter().copied().collect(),
             Self::Array { element, .. } | Self::Vector { element, .. } => vec![*element],
             Self::Struct { fields, .. } => fields.to_vec(),
             Self::Function { result, params, .. } => [&[*result], &**params].concat(),
@@ -88,7 +87,7 @@ impl<'m> Form<'m> {
 
     /// The same form with other [parts](Self::parts).
     pub(crate) fn with_parts<'n>(&self, new: impl Fn(Type<'m>) -> Type<'n>) -> Form<'n> {
-        let all = |types: &[Type<'m>]| types.iter().map(|&ty| new(ty)).collected();
+        let all = |types: &[Type<'m>]| types.iter().map(|&ty| new(ty)).collect();
         match *self {
             Self::Void => Form::Void,
             Self::Int(bits) => Form::Int(bits),
@@ -201,7 +200,7 @@ impl Module {
     /// The type of a valid form whose parts belong to this module.
     pub(crate) fn make_type<'m>(&'m self, form: Form<'m>) -> Type<'m> {
         let context = self.context();
-        let raws = |types: &[Type<'m>]| types.iter().map(|ty| ty.raw()).collected::<Vec<_>>();
+        let raws = |types: &[Type<'m>]| types.iter().map(|ty| ty.raw()).collect::<Vec<_>>();
         // SAFETY: the context and the parts are live, and the form is one that LLVM allows.
         let raw = unsafe {
             match &form {
@@ -245,7 +244,7 @@ impl Module {
     fn intern_type<'m>(&'m self, raw: LLVMTypeRef, form: Form<'m>) -> Type<'m> {
         let table = &self.state().types;
         let parts = form.parts();
-        let key = (raw, parts.iter().map(|part| std::ptr::from_ref(part.data)).collected());
+        let key = (raw, parts.iter().map(|part| std::ptr::from_ref(part.data)).collect());
         if let Some(known) = table.all.borrow().get(&key) {
             // SAFETY: the table keeps the data until the module is dropped.
             return Type { data: unsafe { known.as_ref() } };
@@ -293,7 +292,7 @@ impl Module {
             let count = pending.len();
             let is_new = |part: &LLVMTypeRef| !table.undeclared.borrow().contains_key(part);
             if is_new(&next) {
-                pending.push_all(raw_parts(next).into_iter().filter(is_new));
+                pending.extend(raw_parts(next).into_iter().filter(is_new));
             }
             if pending.len() == count {
                 let ty = self.intern_type(next, self.read_form(next));
@@ -336,7 +335,7 @@ impl Module {
                         params: params
                             .into_iter()
                             .map(|param| self.undeclared_type(param))
-                            .collected(),
+                            .collect(),
                         variadic: sys::LLVMIsFunctionVarArg(raw) != 0,
                     }
                 }
@@ -351,7 +350,7 @@ impl Module {
         unsafe {
             (0..sys::LLVMCountStructElementTypes(raw))
                 .map(|index| self.undeclared_type(sys::LLVMStructGetTypeAtIndex(raw, index)))
-                .collected()
+                .collect()
         }
     }
 
@@ -363,7 +362,7 @@ impl Module {
     /// Records the declared types of the fields that a named struct has in LLVM, unless its fields
     /// have been looked at already.
     pub(crate) fn declare_fields<'m>(&'m self, named: Type<'m>, fields: &[Type<'m>]) {
-        if named.data.body.set(fields.iter().map(|field| field.keep()).collected()).is_ok() {
+        if named.data.body.set(fields.iter().map(|field| field.keep()).collect()).is_ok() {
             self.state().types.declared_structs.borrow_mut().push(named.keep());
         }
     }

@@ -1,7 +1,5 @@
 //! The releases of LLVM under Apple's toolchains. None of them has been tested.
 
-use crate::lean::Collect;
-
 /// The first build of Apple's clang on a release, the Xcode that brought it, and the release.
 const TOOLCHAINS: &[(u32, (u32, u32), u32)] = &[
     (0, (0, 0), 3),
@@ -30,7 +28,7 @@ pub(crate) fn release_of_build(build: u32) -> Option<u32> {
 /// For a name such as `xcode-15.3` or `apple-clang-1500.3.9.4`.
 pub(crate) fn release_named(name: &str) -> Option<u32> {
     let numbers =
-        |text: &str| text.split('.').map(|it| it.parse().ok()).collected::<Option<Vec<_>>>();
+        |text: &str| text.split('.').map(|it| it.parse().ok()).collect::<Option<Vec<_>>>();
     if let Some(build) = name.strip_prefix("apple-clang-") {
         return release_of_build(numbers(build)?[0]);
     }

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use super::{Architecture, Release, Releases, releases};
-use crate::lean::{Collect, Sort};
 
 pub(crate) const C: u16 = 0;
 pub(crate) const FAST: u16 = 8;
@@ -135,8 +134,8 @@ pub(crate) fn of_keyword(word: &[u8]) -> Option<u16> {
     static SORTED: LazyLock<Vec<(&str, u16)>> = LazyLock::new(|| {
         let named = (0..=LARGEST).filter_map(|number| Some((find(number)?.name, number)));
         let mut all: Vec<_> =
-            named.filter(|it| it.0 != "riscv_vls_cc").chain(OTHER_KEYWORDS).collected();
-        all.order_by_key(|&(name, _)| (name.len(), name));
+            named.filter(|it| it.0 != "riscv_vls_cc").chain(OTHER_KEYWORDS).collect();
+        all.sort_by_key(|&(name, _)| (name.len(), name));
         all
     });
     let at = SORTED.binary_search_by_key(&(word.len(), word), |it| (it.0.len(), it.0.as_bytes()));

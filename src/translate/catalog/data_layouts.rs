@@ -3,7 +3,6 @@
 use super::triple::Architecture::*;
 use super::triple::{Architecture, Triple};
 use super::{Release, Releases, releases};
-use crate::lean::Collect;
 
 /// A part that the back ends of some architectures have in some releases. It stands before the
 /// first part that starts with one of the letters, or else last.
@@ -77,7 +76,7 @@ const FIELDS_WITHOUT_INDEX_WIDTH: usize = 4;
 
 /// The layout `stated`, as the back end for `triple` has it in `release`.
 pub(crate) fn for_release(stated: &str, triple: &Triple, release: Release) -> String {
-    let mut parts: Vec<&str> = stated.split('-').collected();
+    let mut parts: Vec<&str> = stated.split('-').collect();
     // A module without a triple is compiled for the host, and this is x86-64's signature.
     let is_unnamed_x86 = triple.is_empty() && stated.contains("f80:128-n8:16:32:64");
     let architecture = if is_unnamed_x86 { X86_64 } else { triple.architecture };
@@ -118,10 +117,10 @@ pub(crate) fn for_release(stated: &str, triple: &Triple, release: Release) -> St
         SYNTAX.iter().find(|row| part.starts_with(row.0)).is_none_or(|row| row.1.contains(release))
     };
     let shorten = |part: &str| match part.starts_with('p') && !INDEX_WIDTH.contains(release) {
-        true => part.split(':').take(FIELDS_WITHOUT_INDEX_WIDTH).collected::<Vec<_>>().join(":"),
+        true => part.split(':').take(FIELDS_WITHOUT_INDEX_WIDTH).collect::<Vec<_>>().join(":"),
         false => part.to_owned(),
     };
-    parts.into_iter().filter(parses).map(shorten).collected::<Vec<_>>().join("-")
+    parts.into_iter().filter(parses).map(shorten).collect::<Vec<_>>().join("-")
 }
 
 /// Where a function pointer points to a descriptor, it is aligned as that is.

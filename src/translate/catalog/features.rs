@@ -3,7 +3,6 @@
 use super::Architecture::{self, AArch64, Arm, PowerPc64, RiscV, Wasm, X86, X86_64};
 use super::patterns::is_among;
 use super::{Release, Releases, releases};
-use crate::lean::Collect;
 
 const ANY_X86: &[Architecture] = &[X86, X86_64];
 
@@ -33,7 +32,7 @@ pub(crate) fn synonyms(
 ) -> impl Iterator<Item = &'static str> {
     let rows =
         SYNONYMS.iter().filter(move |row| row.0.contains(&architecture) && row.1.contains(&name));
-    rows.flat_map(|row| row.1.iter().copied()).collected::<Vec<_>>().into_iter()
+    rows.flat_map(|row| row.1.iter().copied()).collect::<Vec<_>>().into_iter()
 }
 
 /// A feature that only some releases ask for beside another, which elsewhere includes it.
@@ -138,7 +137,7 @@ pub(crate) fn gained(
             && !releases.contains(from)
             && is_among(processors, processor)
     });
-    rows.flat_map(|(.., features)| features.split(' ')).collected()
+    rows.flat_map(|(.., features)| features.split(' ')).collect()
 }
 
 /// A feature, with the releases that compile for it as the newest does.

@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, fail};
-use crate::lean::Collect;
 
 /// What a loss costs. What would change a result or the ABI is never lost, but refused.
 ///
@@ -65,7 +64,7 @@ impl FromStr for LossClass {
     #[track_caller]
     fn from_str(name: &str) -> Result<Self> {
         let Some(class) = Self::all().find(|class| class.name() == name) else {
-            let names: Vec<_> = Self::all().map(Self::name).collected();
+            let names: Vec<_> = Self::all().map(Self::name).collect();
             fail!(InvalidArgument, "`{name}` is no class of loss; there are {}", names.join(", "));
         };
         Ok(class)

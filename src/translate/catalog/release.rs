@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::lean::Collect;
-
 /// A release of LLVM that changed the IR: `3.2` to `3.9`, then each major version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Release {
@@ -52,7 +50,7 @@ impl Release {
         let end = version.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(version.len());
         let (numbers, suffix) = version.split_at(end);
         let numbers: Vec<u16> =
-            numbers.split('.').map(str::parse).collected::<Result<_, _>>().ok()?;
+            numbers.split('.').map(str::parse).collect::<Result<_, _>>().ok()?;
         let release = match numbers[..] {
             [_] | [_, _] if !suffix.is_empty() => return None,
             [3, minor @ ..=9] | [3, minor @ ..=9, _] => Self { tenths: 30 + minor },

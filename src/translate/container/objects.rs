@@ -3,7 +3,6 @@
 use object::{BinaryFormat, FileKind, Object as _, ObjectKind, ObjectSection, ObjectSymbol};
 
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::{Releases, releases};
 
 /// The sections of ELF that hold bitcode, with the releases whose linkers and plugins look there.
@@ -70,6 +69,6 @@ impl<'a> Object<'a> {
         let defined =
             self.0.symbols().filter(|it| !it.is_undefined() || has_commons && it.address() != 0);
         let names = defined.filter(|it| it.is_global()).filter_map(|it| it.name_bytes().ok());
-        names.filter(|name| !name.is_empty()).map(<[u8]>::to_vec).collected()
+        names.filter(|name| !name.is_empty()).map(<[u8]>::to_vec).collect()
     }
 }

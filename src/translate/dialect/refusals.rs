@@ -1,7 +1,6 @@
 //! Gathers what stands in the way of a conversion, so that one error can list all of it.
 
 use crate::error::{Error, ErrorKind};
-use crate::lean::Collect;
 use crate::translate::model::{FastMap, GlobalId, Module};
 
 /// How many further functions a line names before it only counts them.
@@ -51,10 +50,10 @@ impl Refusals {
 
     /// A line for each cause.
     pub fn into_error(self) -> Error {
-        let lines: Vec<_> = self.causes.iter().map(Cause::line).collected();
+        let lines: Vec<_> = self.causes.iter().map(Cause::line).collect();
         let error = Error::new(ErrorKind::Unsupported, lines.join("\n"));
         let causes = self.causes.into_iter().zip(lines);
-        error.caused_by(causes.map(|(cause, line)| cause.error.with_message(line)).collected())
+        error.caused_by(causes.map(|(cause, line)| cause.error.with_message(line)).collect())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Linking a module together with all that it needs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Added, Binding, Code, Definition, Name, Symbols};
 use crate::backend::jit::loader::Placed;
@@ -9,7 +9,6 @@ use crate::backend::jit::tools::DebuggerEntry;
 use crate::backend::jit::unwinding::Frames;
 use crate::backend::jit::{JitModule, exit, runtime};
 use crate::error::{Error, Result, fail};
-use crate::lean::Collect;
 
 /// A module that is linked, with the address of each of its parts.
 struct Link {
@@ -39,7 +38,7 @@ impl Symbols {
         for (Link { id, addresses, frames, shown }, allocation) in
             links.into_iter().zip(allocations)
         {
-            for name in self.modules[&id].needs().cloned().collected::<Vec<_>>() {
+            for name in self.modules[&id].needs().cloned().collect::<Vec<_>>() {
                 self.change_users(&name, |users| users.insert(id));
             }
             // SAFETY: the tables are linked, and `remove` hands their memory over.
@@ -56,15 +55,14 @@ impl Symbols {
     fn load(
         &mut self,
         ids: &BTreeSet<JitModule>,
-        from_process: &HashMap<Name, usize>,
+        from_process: &BTreeMap<Name, usize>,
         allocations: &mut Vec<Allocation>,
     ) -> Result<Vec<Link>> {
         let blame = |id, error: Error| {
             let name = &self.modules[id].description.name;
             error.context(format_args!("the JIT cannot link module `{name}`"))
         };
-        // In the order of their ids.
-        let mut placed = Vec::new();
+        let mut placed = BTreeMap::new();
         for id in ids {
             let Added { parts, code: Code::Object(object), .. } = &self.modules[id] else {
                 continue;
@@ -74,14 +72,12 @@ impl Symbols {
             // SAFETY: the parts are those of the object.
             let outcome = unsafe { Placed::new(object, is_own, &mut self.memory) };
             let (object, allocation) = outcome.map_err(|error| blame(id, error))?;
-            placed.push((id, object));
+            placed.insert(id, object);
             allocations.push(allocation);
         }
         let address_of = |name: &Name| match self.definitions.get(name) {
             Some(&Definition::Module(id, index)) => {
-                self.linked_address(id, index).unwrap_or_else(|| {
-                    placed[placed.partition_point(|(other, _)| **other < id)].1.addresses[index]
-                })
+                self.linked_address(id, index).unwrap_or_else(|| placed[&id].addresses[index])
             }
             Some(&Definition::Host(address, _) | &Definition::Process(address)) => address,
             None => from_process[name],
@@ -95,7 +91,7 @@ impl Symbols {
                 Binding::Null => 0,
                 Binding::Handle => allocation.code().start,
             });
-            all.push(addresses.collected::<Vec<_>>());
+            all.push(addresses.collect::<Vec<_>>());
         }
         let mut links = Vec::new();
         for (((id, object), addresses), allocation) in placed.into_iter().zip(all).zip(allocations)
@@ -116,9 +112,9 @@ impl Symbols {
     /// Finds the modules that one needs, directly or through others, and that are not linked yet.
     /// Also gives what they take from the process.
     #[track_caller]
-    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, HashMap<Name, usize>)> {
+    fn resolve(&self, first: JitModule) -> Result<(BTreeSet<JitModule>, BTreeMap<Name, usize>)> {
         let (mut pending, mut reached) = (vec![first], BTreeSet::new());
-        let mut from_process = HashMap::new();
+        let mut from_process = BTreeMap::new();
         while let Some(id) = pending.pop() {
             let module = &self.modules[&id];
             if matches!(module.code, Code::Linked { .. }) || !reached.insert(id) {

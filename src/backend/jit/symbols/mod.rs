@@ -2,7 +2,7 @@
 
 mod linking;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::Location;
 
 use super::loader::{Part, Role, parts_of};
@@ -14,13 +14,12 @@ use super::tools::{DebuggerEntry, Tools};
 use super::unwinding::{Registration, Unwinding};
 use super::{JitModule, exit, runtime};
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::lean::{Append, Collect, Sort};
 
 type Name = Vec<u8>;
 
 #[derive(Default)]
 pub(super) struct Symbols {
-    modules: HashMap<JitModule, Added>,
+    modules: BTreeMap<JitModule, Added>,
     definitions: HashMap<Name, Definition>,
     /// The modules whose constructors have not been taken.
     unstarted: BTreeSet<JitModule>,
@@ -80,7 +79,7 @@ impl Added {
     fn lacks(&self, missing: &[&[u8]]) -> Error {
         let caller = Location::caller();
         let error = |names: &[&[u8]]| {
-            let names = names.iter().map(|name| show(name)).collected::<Vec<_>>().join(", ");
+            let names = names.iter().map(|name| show(name)).collect::<Vec<_>>().join(", ");
             let message = format!(
                 "module `{}` needs {names}, which neither the JIT nor the process defines",
                 self.description.name
@@ -88,7 +87,7 @@ impl Added {
             Error::new(ErrorKind::NotFound, message)
         };
         let causes = missing.iter().map(|name| error(&[name]).of_symbol(plain(name)));
-        error(missing).caused_by(causes.collected()).at(caller)
+        error(missing).caused_by(causes.collect()).at(caller)
     }
 
     fn has_routines(&self) -> bool {
@@ -102,18 +101,18 @@ impl Added {
         for ((part, binding), &start) in self.parts.iter().zip(addresses) {
             if part.role == Role::Routines {
                 // SAFETY: the section was loaded there.
-                all.push_all(unsafe { routines::read_section(&part.name, start, part.size) });
+                all.extend(unsafe { routines::read_section(&part.name, start, part.size) });
             } else if *binding == Binding::Private {
                 // SAFETY: it is the table, which has an address for each routine that is listed.
                 let table = unsafe { routines::read_addresses(start, listed.len()) };
-                all.push_all(listed.iter().cloned().zip(table));
+                all.extend(listed.iter().cloned().zip(table));
             }
         }
-        let needs: HashSet<_> = self.needs().map(Vec::as_slice).collected();
+        let needs: BTreeSet<_> = self.needs().collect();
         // The old lists start with -1, and end in 0.
         all.retain(|(routine, address)| {
             ![0, usize::MAX].contains(address)
-                && routine.key.as_ref().is_none_or(|key| !needs.contains(key.as_slice()))
+                && routine.key.as_ref().is_none_or(|key| !needs.contains(key))
         });
         all
     }
@@ -140,7 +139,7 @@ impl Symbols {
     }
 
     pub fn modules(&self) -> BTreeSet<JitModule> {
-        self.modules.keys().copied().collected()
+        self.modules.keys().copied().collect()
     }
 
     pub fn can_find(&self, name: &[u8]) -> bool {
@@ -251,7 +250,7 @@ impl Symbols {
         if !ids.iter().all(|id| self.modules.contains_key(id)) {
             fail!(NotFound, "the module was removed already, or belongs to another JIT");
         }
-        let going: BTreeSet<_> = ids.iter().copied().collected();
+        let going: BTreeSet<_> = ids.iter().copied().collect();
         for id in &going {
             let Some(user) = self.modules[id].users.iter().find(|user| !going.contains(user))
             else {
@@ -351,10 +350,10 @@ impl Symbols {
             if self.modules[&id].has_routines() {
                 self.link_from(id)?;
                 let routines = self.modules[&id].routines().into_iter();
-                all.push_all(routines.map(|(routine, address)| (routine, id, address)));
+                all.extend(routines.map(|(routine, address)| (routine, id, address)));
             }
         }
-        all.order_by_key(|(routine, ..)| routine.priority);
+        all.sort_by_key(|(routine, ..)| routine.priority);
         self.unstarted.clear();
         let (destructors, constructors): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|(routine, ..)| routine.is_destructor);
@@ -362,7 +361,7 @@ impl Symbols {
             // SAFETY: only `Jit::start` comes here, whose caller vouches for the destructors.
             unsafe { exit::add(id, address, 0) };
         }
-        Ok(constructors.into_iter().map(|(.., address)| address).collected())
+        Ok(constructors.into_iter().map(|(.., address)| address).collect())
     }
 }
 

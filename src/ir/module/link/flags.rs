@@ -5,7 +5,6 @@ use std::ptr::null_mut;
 
 use crate::error::{Result, fail};
 use crate::ir::metadata::{MODULE_FLAGS, Metadata};
-use crate::lean::Collect;
 use crate::sys::{self, LLVMMetadataRef, LLVMModuleRef};
 use crate::{Module, Value};
 
@@ -64,20 +63,20 @@ impl<'m> MergedFlags<'m> {
         // The translator and the parser of text may have changed the behaviours on the way.
         let stated = read_flags(other, other.raw());
         let stated: HashMap<_, _> =
-            stated.iter().filter(|it| it.behavior != REQUIRE).map(|it| (&it.name, it)).collected();
+            stated.iter().filter(|it| it.behavior != REQUIRE).map(|it| (&it.name, it)).collect();
         for flag in incoming.iter_mut().filter(|flag| flag.behavior != REQUIRE) {
             flag.behavior = stated.get(&flag.name).map_or(flag.behavior, |it| it.behavior);
         }
 
         let own = read_flags(module, module.raw());
         let mut unmet: HashMap<_, _> =
-            own.iter().zip(0..).map(|(flag, place)| (flag.identity(), place)).collected();
+            own.iter().zip(0..).map(|(flag, place)| (flag.identity(), place)).collect();
         // A module with other flags but not this one has none of what it measures.
         let alone = |flag: &Flag<'_>, origin| match flag.behavior {
             MIN if !own.is_empty() => Origin::Zero,
             _ => origin,
         };
-        merged.flags = own.iter().map(|flag| (flag.clone(), alone(flag, Origin::Ours))).collected();
+        merged.flags = own.iter().map(|flag| (flag.clone(), alone(flag, Origin::Ours))).collect();
         for (index, theirs) in incoming.iter().enumerate() {
             match unmet.remove(&theirs.identity()) {
                 Some(place) => {
@@ -174,7 +173,7 @@ impl<'m> MergedFlags<'m> {
             Origin::Joined(index) => {
                 let nodes = [flag.value, incoming[index].value].into_iter().flatten();
                 let elements = nodes.flat_map(|node| node.elements().unwrap_or_default());
-                let mut elements: Vec<_> = elements.map(raw_or_null).collected();
+                let mut elements: Vec<_> = elements.map(raw_or_null).collect();
                 if flag.behavior == APPEND_UNIQUE {
                     let mut seen = HashSet::new();
                     elements.retain(|&element| seen.insert(element));
@@ -231,7 +230,7 @@ fn read_flags(module: &Module, holder: LLVMModuleRef) -> Vec<Flag<'_>> {
         let behavior = behavior?.as_constant().and_then(Value::to_u64)? as u32;
         Some(Flag { behavior, key: key?, name: key?.as_string()?, value })
     };
-    (0..).map_while(node_at).filter_map(read).collected()
+    (0..).map_while(node_at).filter_map(read).collect()
 }
 
 /// Equal values are one node, unless they are distinct or name a symbol or a struct.

@@ -18,7 +18,6 @@ use crate::Module;
 use crate::error::Result;
 use crate::ir::value::name_bytes;
 use crate::ir::{Function, Opcode};
-use crate::lean::Collect;
 use crate::sys::LLVMValueRef;
 use crate::translate::declared::DeclaredType;
 
@@ -132,7 +131,7 @@ impl Module {
 /// A change of mode leaves casts between pointers. Opaque mode needs none, and typed mode makes
 /// those that it needs anew, out of sight.
 fn dissolve_pointer_casts(function: Function<'_>) {
-    let instructions: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collected();
+    let instructions: Vec<_> = function.blocks().flat_map(|block| block.instructions()).collect();
     for cast in instructions.into_iter().filter(|it| it.opcode() == Opcode::Bitcast) {
         let source = cast.operand_at(0);
         if source.ty() == cast.ty() && source.ty().address_space().is_some() {

@@ -6,7 +6,6 @@ use crate::ir::instructions::conversion_places::raw_definitions;
 use crate::ir::module::export::for_host;
 use crate::ir::module::layout::change_layout;
 use crate::ir::module::parse::read_copy;
-use crate::lean::Collect;
 use crate::sys::stack::{STACK_FOR_INPUT_BYTE, with_stack};
 use crate::sys::{self, LLVMModuleRef, LLVMValueRef, LcStructPair};
 use crate::{Block, Module, Pointers};
@@ -65,9 +64,8 @@ impl<'m> Source<'m> {
     #[track_caller]
     pub fn move_contents(&self, structs: &[LcStructPair]) -> Result<Heirs> {
         let (destination, len) = (self.destination.raw(), structs.len());
-        let entries: Vec<_> = raw_definitions(self.raw)
-            .filter_map(|function| raw_blocks(function).next())
-            .collected();
+        let entries: Vec<_> =
+            raw_definitions(self.raw).filter_map(|function| raw_blocks(function).next()).collect();
         let ((is_linked, cause), pairs) = sys::collect(|heirs| {
             // SAFETY: both are live and of one context, the source is valid, and each target has
             // the fields of its source or none.

@@ -7,7 +7,6 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::ir::{Form, Type};
-use crate::lean::{Append, Collect};
 use crate::sys::{self, LcStructPair};
 use crate::translate::declared::{Declarations, DeclaredType};
 use crate::{Module, Pointers};
@@ -115,7 +114,7 @@ impl<'m> Structs<'m> {
 
     fn guesses(&self, guess: impl Fn(&Incoming<'m>) -> Option<Type<'m>>) -> Vec<(usize, Type<'m>)> {
         let open = self.all.iter().enumerate().filter(|(_, incoming)| incoming.target.is_none());
-        open.filter_map(|(index, incoming)| Some((index, guess(incoming)?))).collected()
+        open.filter_map(|(index, incoming)| Some((index, guess(incoming)?))).collect()
     }
 
     /// The structs with fields that stand in the same place of two types.
@@ -136,8 +135,7 @@ impl<'m> Structs<'m> {
                 }
                 found.push((index, ours));
             }
-            pending
-                .push_all(Pointees::Any.parts(theirs).into_iter().zip(Pointees::Any.parts(ours)));
+            pending.extend(Pointees::Any.parts(theirs).into_iter().zip(Pointees::Any.parts(ours)));
         }
         found
     }
@@ -164,7 +162,7 @@ impl<'m> Structs<'m> {
         }
         while let Some(index) = refuted.pop() {
             self.all[index].target = None;
-            refuted.push_all(dependents.remove(&index).unwrap_or_default());
+            refuted.extend(dependents.remove(&index).unwrap_or_default());
         }
     }
 
@@ -213,7 +211,7 @@ impl<'m> Structs<'m> {
         let pairs = self.all.iter().filter_map(|incoming| incoming.copy.zip(incoming.target));
         pairs
             .map(|(copy, target)| LcStructPair { source: copy.raw(), target: target.raw() })
-            .collected()
+            .collect()
     }
 
     /// The destination's struct for the name of one in the other module.

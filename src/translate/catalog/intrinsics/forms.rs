@@ -2,7 +2,6 @@
 //! have a neutral value. Where the types of a call fit another form, it means the same there.
 
 use super::{Intrinsic, ids};
-use crate::lean::Append;
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::catalog::{Release, releases};
 
@@ -167,7 +166,7 @@ impl Intrinsic {
             };
             for rest in group.iter().filter_map(rest_after) {
                 let others = group.iter().map(|other| [other.trim_end_matches('*'), rest].concat());
-                forms.push_all(
+                forms.extend(
                     others.filter_map(|other| Self::named(&other)).filter(|&it| it != self),
                 );
             }

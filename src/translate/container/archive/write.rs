@@ -9,7 +9,6 @@ use std::io::{self, Write};
 use object::archive::MAGIC;
 
 use super::{HEADER_BYTES, Style};
-use crate::lean::{Append, Collect};
 
 /// ld64 maps members in place.
 const BSD_ALIGNMENT: u64 = 8;
@@ -102,8 +101,8 @@ impl<'a> Plan<'a> {
         }
         let mut add = |name: &[u8], mut contents: Vec<u8>, filler| {
             contents.resize(contents.len().next_multiple_of(2), filler);
-            start.push_all(header(name, 0, contents.len() as u64));
-            start.push_all(contents);
+            start.extend(header(name, 0, contents.len() as u64));
+            start.extend(contents);
         };
         if !self.members.is_empty() {
             add(if is_wide { b"/SYM64/" } else { b"/" }, self.gnu_index(), 0);
@@ -140,12 +139,12 @@ impl<'a> Plan<'a> {
         let mut numbers = vec![(2 * self.word * self.symbols().count()) as u64];
         let mut name_offset = 0;
         for (name, member) in self.symbols() {
-            numbers.push_all([name_offset, self.offsets[member]]);
+            numbers.extend([name_offset, self.offsets[member]]);
             name_offset += name.len() as u64 + 1;
         }
         numbers.push(names.len() as u64);
         let bytes = |number: u64| number.to_le_bytes().into_iter().take(self.word);
-        numbers.into_iter().flat_map(bytes).chain(names).collected()
+        numbers.into_iter().flat_map(bytes).chain(names).collect()
     }
 
     /// Sorted by name, with the first member that has each.
@@ -155,22 +154,22 @@ impl<'a> Plan<'a> {
             sorted.entry(name).or_insert((member + 1) as u16);
         }
         let mut index = (self.offsets.len() as u32).to_le_bytes().to_vec();
-        index.push_all(self.offsets.iter().flat_map(|&offset| (offset as u32).to_le_bytes()));
-        index.push_all((sorted.len() as u32).to_le_bytes());
-        index.push_all(sorted.values().flat_map(|member| member.to_le_bytes()));
-        index.push_all(terminated(sorted.into_keys()));
+        index.extend(self.offsets.iter().flat_map(|&offset| (offset as u32).to_le_bytes()));
+        index.extend((sorted.len() as u32).to_le_bytes());
+        index.extend(sorted.values().flat_map(|member| member.to_le_bytes()));
+        index.extend(terminated(sorted.into_keys()));
         index
     }
 }
 
 fn terminated<'a>(names: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
-    names.flat_map(|name| name.iter().copied().chain([0])).collected()
+    names.flat_map(|name| name.iter().copied().chain([0])).collect()
 }
 
 fn header(name_field: &[u8], date: u64, size: u64) -> Vec<u8> {
     let mut header = name_field.to_vec();
     header.resize(SHORT_NAME_BYTES, b' ');
-    header.push_all(format!("{date:<12}{0:<6}{0:<6}{1:<8o}{size:<10}`\n", 0, 0o644).bytes());
+    header.extend(format!("{date:<12}{0:<6}{0:<6}{1:<8o}{size:<10}`\n", 0, 0o644).bytes());
     header
 }
 

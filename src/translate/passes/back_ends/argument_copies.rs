@@ -1,7 +1,6 @@
 //! Long vectors as arguments on 64-bit Windows, which arrive as the addresses of their parts. Where
 //! one is stored straight into a local, some back ends take those addresses for the local itself.
 
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{Module, Op, TypeId, Value};
@@ -27,7 +26,7 @@ pub(crate) fn separate(module: &mut Module, target: &Target) {
                     continue;
                 };
                 let picks: Vec<_> =
-                    (0..lanes).map(|lane| module.int(TypeId::I32, lane.into())).collected();
+                    (0..lanes).map(|lane| module.int(TypeId::I32, lane.into())).collect();
                 let mask_type = module.types.vector(TypeId::I32, lanes);
                 let copy = body.create(Op::ShuffleVector, ty, &[]);
                 body.map_operands(

@@ -2,7 +2,6 @@
 //! bitcast their bits are packed, but old back ends give each lane a byte.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
@@ -43,7 +42,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     // Such a vector is a result or an argument, unless it is a constant.
     let any_is_constant =
         module.constants.ids().any(|id| has_partial_bytes(module, module.constants[id].ty));
-    let such: Vec<_> = module.types.ids().map(|ty| has_partial_bytes(module, ty)).collected();
+    let such: Vec<_> = module.types.ids().map(|ty| has_partial_bytes(module, ty)).collect();
     let matters = |body: &Body| {
         let is_such = |ty: TypeId| such[ty.index()];
         any_is_constant && !packs
@@ -103,12 +102,12 @@ fn packed_constant(module: &mut Module, target: &Target, value: Value) -> Result
     let new = old
         .iter()
         .map(|&member| packed_constant(module, target, member))
-        .collected::<Result<Vec<_>>>()?;
+        .collect::<Result<Vec<_>>>()?;
     if new == old {
         return Ok(value);
     }
     // The members of an array may no longer have one type.
-    let fields: Vec<_> = new.iter().map(|&member| module.type_of_constant(member)).collected();
+    let fields: Vec<_> = new.iter().map(|&member| module.type_of_constant(member)).collect();
     let is_packed = module.types.as_struct(ty).is_some_and(|record| record.packed);
     let ty = module.types.literal_struct(&fields, is_packed);
     Ok(module.aggregate(ty, &new))

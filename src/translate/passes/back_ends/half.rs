@@ -2,7 +2,6 @@
 //! conversions, so a present-day library lacks those or gives wrong results. The module gets its own.
 
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::BinaryOp::{Add, And, FMul, LShr, Or, Shl, Sub};
@@ -68,7 +67,7 @@ fn holds_half(types: &Types, ty: TypeId) -> bool {
 }
 
 fn is_used(module: &Module) -> bool {
-    let holds: Vec<_> = module.types.ids().map(|ty| holds_half(&module.types, ty)).collected();
+    let holds: Vec<_> = module.types.ids().map(|ty| holds_half(&module.types, ty)).collect();
     let uses = |body: &Body| {
         body.args.iter().any(|argument| holds[argument.ty.index()])
             || body.inst_ids().any(|inst| holds[body[inst].ty.index()])
@@ -91,7 +90,7 @@ fn add_conversions(module: &mut Module, target: &Target) -> Result<()> {
             Some(FloatKind::Double) => conversions.push(("__truncdfhf2", ty, half)),
             Some(FloatKind::X86Fp80) => conversions.push(("__truncxfhf2", ty, half)),
             Some(FloatKind::Fp128) => {
-                conversions.push_all([("__trunctfhf2", ty, half), ("__extendhftf2", half, ty)]);
+                conversions.extend([("__trunctfhf2", ty, half), ("__extendhftf2", half, ty)]);
             }
             _ => {}
         }
@@ -111,7 +110,7 @@ fn add_conversions(module: &mut Module, target: &Target) -> Result<()> {
         let is_free = module.find_global(name.as_bytes()).is_none();
         is_free.then(|| define_conversion(module, target, name, from, to))
     });
-    let defined = defined.collected();
+    let defined = defined.collect();
     // Nothing calls them until code is generated.
     keep(module, defined);
     Ok(())

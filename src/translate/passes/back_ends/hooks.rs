@@ -2,7 +2,6 @@
 //! attribute. Where the release's own tools would not make them, they are made here.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, AttrKind, LossClass, Release, ids, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -38,7 +37,7 @@ pub(crate) fn insert(module: &mut Module, target: &Target, losses: &mut Losses) 
     module.for_each_body(|module, id, body| {
         let hooks = |keys: &[&str]| -> Vec<String> {
             let names = keys.iter().filter_map(|key| module.function_string(id, key));
-            names.filter(|name| !name.is_empty()).map(str::to_owned).collected()
+            names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
         };
         let (entry, exit) = (hooks(&AT_ENTRY), hooks(&AT_EXIT));
         let Some(function) = module.globals[id].as_function_mut() else { return Ok(()) };

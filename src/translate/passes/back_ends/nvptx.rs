@@ -2,7 +2,6 @@
 //! LLVM states them as attributes.
 
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::gpus::{
     BLOCKS_ARE_CLUSTERS, GRID_CONSTANT_ATTRIBUTE, KERNEL_ATTRIBUTES, KERNEL_PROPERTIES,
     PARAMETER_ALIGNMENT_ATTRIBUTE,
@@ -96,8 +95,7 @@ fn move_attributes(
         add_annotation(module, id, key, value);
     }
     if !made.grid_constants.is_empty() {
-        let positions: Vec<_> =
-            made.grid_constants.iter().map(|&at| number(module, at)).collected();
+        let positions: Vec<_> = made.grid_constants.iter().map(|&at| number(module, at)).collect();
         let positions = module.metadata.tuple(positions);
         add_annotation(module, id, "grid_constant", positions);
     }
@@ -142,7 +140,7 @@ impl Annotations<'_> {
             return false;
         }
         let value = String::from_utf8_lossy(value);
-        let numbers: Result<Vec<u64>, _> = value.split(',').map(|it| it.trim().parse()).collected();
+        let numbers: Result<Vec<u64>, _> = value.split(',').map(|it| it.trim().parse()).collect();
         let property = KERNEL_PROPERTIES.iter().find(|property| property.attribute == name);
         let (Some(property), Ok(numbers)) = (property, numbers) else {
             self.lose(name);
@@ -150,9 +148,9 @@ impl Annotations<'_> {
         };
         let own = target.profile().annotations.iter().find(|(attribute, _)| *attribute == name);
         match own {
-            Some((_, keys)) => self.numbers.push_all(keys.iter().copied().zip(numbers)),
+            Some((_, keys)) => self.numbers.extend(keys.iter().copied().zip(numbers)),
             None if target.within(property.releases) => {
-                self.numbers.push_all(property.annotations.iter().copied().zip(numbers))
+                self.numbers.extend(property.annotations.iter().copied().zip(numbers))
             }
             None if name == "cluster_dim" => {
                 self.lacking = Some((name.to_owned(), property.releases))

@@ -1,7 +1,6 @@
 //! `alignstack` on AArch64's parameters. Clang states it for every struct of floats, and nearly
 //! always it is what the older back ends choose by themselves.
 
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, AttrKind, AttrPlaces};
 use crate::translate::dialect::Target;
 use crate::translate::model::{AttrListId, AttrSlot, Attribute, Module, TypeId};
@@ -31,7 +30,7 @@ pub(crate) fn drop_idle(module: &mut Module, target: &Target) {
                     continue;
                 };
                 let types: Vec<_> =
-                    body.arguments(inst).iter().map(|&it| module.type_of(body, it)).collected();
+                    body.arguments(inst).iter().map(|&it| module.type_of(body, it)).collect();
                 let list = without_idle(module, target, list, &types);
                 if let Some(call) = body.call_mut(inst) {
                     call.attributes = list;

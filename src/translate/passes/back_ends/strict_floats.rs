@@ -3,7 +3,6 @@
 //! keep it in its place and keep its operands unknown.
 
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, Intrinsic, Release, Releases, ids, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -64,7 +63,7 @@ fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {
     let arguments = b.body.arguments(b.current()).to_vec();
     let (modes, numbers): (Vec<_>, Vec<_>) =
         arguments.into_iter().partition(|&argument| b.type_of(argument) == TypeId::METADATA);
-    let numbers: Vec<_> = numbers.into_iter().map(|number| b.launder(number)).collected();
+    let numbers: Vec<_> = numbers.into_iter().map(|number| b.launder(number)).collect();
     let binary = BinaryOp::ALL.iter().find(|op| op.name() == name);
     let cast = CastOp::ALL.iter().find(|op| op.name() == name && **op != CastOp::Trunc);
     Ok(match (&numbers[..], binary, cast) {
@@ -88,7 +87,7 @@ fn ordinary(b: &mut Builder, name: &str, result: TypeId) -> Result<Value> {
             let Some(intrinsic) = Intrinsic::named(name).filter(|_| !numbers.is_empty()) else {
                 fail!(Verify, "`llvm.{PREFIX}{name}` has the wrong arguments");
             };
-            let types: Vec<_> = numbers.iter().map(|&number| b.type_of(number)).collected();
+            let types: Vec<_> = numbers.iter().map(|&number| b.type_of(number)).collect();
             let overloads = match intrinsic {
                 ids::LRINT | ids::LLRINT | ids::LROUND | ids::LLROUND => &[result, types[0]][..],
                 ids::LDEXP => &types,

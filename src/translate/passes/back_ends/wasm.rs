@@ -2,7 +2,6 @@
 //! thread-local variables in a program that has no threads.
 
 use crate::error::Result;
-use crate::lean::Append;
 use crate::translate::catalog::{Architecture, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -58,7 +57,7 @@ fn switch_on_number(b: &mut Builder) {
         // Phis count each edge, so a repeated one stays, under a number that no block has.
         let is_repeated = std::mem::replace(&mut is_listed[block.index()], true);
         let number = if is_repeated { -position } else { number_of(block) };
-        cases.push_all([b.module.int(TypeId::I32, number), block.into()]);
+        cases.extend([b.module.int(TypeId::I32, number), block.into()]);
     }
     b.emit(Op::Switch, TypeId::VOID, &cases);
     b.remove();

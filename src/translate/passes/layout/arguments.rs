@@ -5,7 +5,6 @@
 //! puts on the stack at a stated alignment. One from before LLVM 18 is passed as two words.
 
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, AttrKind, Release, conventions, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -186,7 +185,7 @@ impl<'a> Passing<'a> {
         let [source, target] = self.eras;
         let (wanted, mut spilled) = self.assign(module, types, list, source, &[]);
         if self.splits() {
-            spilled = (0..types.len()).filter(|&index| types[index] == self.wide).collected();
+            spilled = (0..types.len()).filter(|&index| types[index] == self.wide).collect();
         }
         let helps =
             |forced: &Vec<usize>| self.assign(module, types, list, target, forced).0 == wanted;
@@ -271,7 +270,7 @@ impl<'a> Passing<'a> {
             .is_some_and(|signature| !signature.variadic);
         self.plan(
             module,
-            &types.collected::<Vec<_>>(),
+            &types.collect::<Vec<_>>(),
             call.attributes,
             is_fixed && callee.as_global().is_some(),
         )
@@ -289,7 +288,7 @@ impl<'a> Passing<'a> {
         let all = body.inst_ids().take_while(|_| any);
         for inst in all.filter(|&inst| body.call(inst).is_some_and(may_pass)) {
             let forced = self.plan_call(module, body, inst)?;
-            calls.push_all((!forced.is_empty()).then_some((inst, forced)));
+            calls.extend((!forced.is_empty()).then_some((inst, forced)));
         }
         let mut loads = Vec::new();
         for &index in forced {
@@ -307,7 +306,7 @@ impl<'a> Passing<'a> {
                 };
                 let slot = body.create(op, TypeId::PTR, &[module.int(TypeId::I32, 1)]);
                 let store = Op::Store(Access::plain(Some(WIDE)));
-                loads.push_all([slot, body.create(store, TypeId::VOID, &[slot.into(), place])]);
+                loads.extend([slot, body.create(store, TypeId::VOID, &[slot.into(), place])]);
                 place = slot.into();
             }
             body.set_operands(load, &[place]);

@@ -3,7 +3,6 @@
 
 use super::substitutes::{Form, Substitutes};
 use crate::error::{Error, Result};
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, AttrKind};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -94,8 +93,8 @@ impl<'a> Repair<'a> {
             return Ok(known);
         }
         let zeroed = |module: &mut Module| {
-            let fields: Vec<_> = module.types[substitute.ty].parts().collected();
-            fields.into_iter().map(|field| module.null(field)).collected::<Vec<_>>()
+            let fields: Vec<_> = module.types[substitute.ty].parts().collect();
+            fields.into_iter().map(|field| module.null(field)).collect::<Vec<_>>()
         };
         let (kind, members) = (module.constants[id].kind, module.constants.operands(id).to_vec());
         let members = match (&substitute.form, kind) {
@@ -111,7 +110,7 @@ impl<'a> Repair<'a> {
             (Form::Array, ConstKind::Aggregate) => members
                 .into_iter()
                 .map(|member| self.initializer(module, member))
-                .collected::<Result<_>>()?,
+                .collect::<Result<_>>()?,
             (Form::Fields(places), ConstKind::Aggregate) => {
                 let mut fields = zeroed(module);
                 for (&place, member) in places.iter().zip(members) {
@@ -206,7 +205,7 @@ impl<'a> Repair<'a> {
                     }
                 }
                 if set.iter().all(|attribute| attribute.kind() != Some(AttrKind::Align)) {
-                    set.push_all(align.map(|align| {
+                    set.extend(align.map(|align| {
                         Attribute::Int(AttrKind::Align, align.bytes().max(least_slot))
                     }));
                 }
@@ -304,15 +303,12 @@ impl<'a> Repair<'a> {
         let members: Vec<_> = match types[ty] {
             Type::Array { element, len } => {
                 let stride = source.size(types, element);
-                (0..len)
-                    .take_while(|_| stride > 0)
-                    .map(|index| (element, index * stride))
-                    .collected()
+                (0..len).take_while(|_| stride > 0).map(|index| (element, index * stride)).collect()
             }
             _ => types[ty]
                 .parts()
                 .zip(source.struct_layout(types, ty).offsets.iter().copied())
-                .collected(),
+                .collect(),
         };
         let mut whole = b.module.undef(ty);
         for (index, (member, offset)) in (0..).zip(members) {

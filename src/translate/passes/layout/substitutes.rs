@@ -3,7 +3,6 @@
 //! A substitute stands for its type in memory only. Values keep their types, so that padding takes no
 //! part in how arguments and results are passed.
 
-use crate::lean::Collect;
 use crate::translate::model::{Align, DataLayout, Module, Type, TypeId, Types};
 
 pub(super) struct Substitutes<'a> {
@@ -119,7 +118,7 @@ impl<'a> Substitutes<'a> {
     fn padded_struct(&self, types: &mut Types, ty: TypeId) -> (TypeId, Form) {
         let (offsets, size) =
             (self.source.struct_layout(types, ty).offsets.clone(), self.source.size(types, ty));
-        let originals: Vec<_> = types[ty].parts().collected();
+        let originals: Vec<_> = types[ty].parts().collect();
         let (mut fields, mut places, mut end) = (Vec::new(), Vec::new(), 0);
         for (offset, field) in
             offsets.into_iter().zip(originals.into_iter().map(Some)).chain([(size, None)])

@@ -1,7 +1,6 @@
 //! Atomic, vector and wide instructions in the narrower forms of LLVM 3.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::dialect::{Legacy, Syntax, Target};
 use crate::translate::model::{
     Access, BinaryOp, Body, ConstKind, FastMap, FastSet, Module, Op, Ordering, Predicate, TypeId,
@@ -54,7 +53,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
 /// releases, and is what reading their text makes of that.
 fn keep_only_old_values(module: &Module, body: &mut Body) {
     let swaps = body.inst_ids().filter(|&inst| matches!(body[inst].op, Op::CmpXchg { .. }));
-    let mut uses: FastMap<Value, u32> = swaps.map(|swap| (swap.into(), 0)).collected();
+    let mut uses: FastMap<Value, u32> = swaps.map(|swap| (swap.into(), 0)).collect();
     if uses.is_empty() {
         return;
     }
@@ -144,7 +143,7 @@ fn long_multiplication(b: &mut Builder, ty: TypeId, factors: &[Value]) -> Result
             let digit = b.resize(moved, TypeId::I64, false);
             (place, b.resize(digit, double, false))
         };
-        places.clone().map(digit).collected::<Vec<_>>()
+        places.clone().map(digit).collect::<Vec<_>>()
     });
     let mut sum = b.module.int(ty, 0);
     for (left_place, left) in left {

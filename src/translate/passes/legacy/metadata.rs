@@ -1,6 +1,5 @@
 //! Metadata in places, and of forms, that LLVM 3 does not have or would misread.
 
-use crate::lean::Collect;
 use crate::translate::dialect::{Legacy, Syntax, Target};
 use crate::translate::model::{Metadata, Module, Op};
 use crate::translate::rewrite::Losses;
@@ -27,7 +26,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target, losses: &mut Losses) {
                 .for_each(|attachment| dropped[attachment.kind.index()] += 1);
         }
         let Some(body) = global.body_mut() else { continue };
-        for inst in body.inst_ids().collected::<Vec<_>>() {
+        for inst in body.inst_ids().collect::<Vec<_>>() {
             let unwanted =
                 [tbaa, tbaa_struct, range.filter(|_| !matches!(body[inst].op, Op::Load(_)))];
             body.retain_attachments(inst, |attachment| {

@@ -1,7 +1,6 @@
 //! Globals as LLVM 3 has them: constructor lists, aliases and the properties that came later.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::ids;
 use crate::translate::dialect::{Capability, Legacy, Row, Syntax, Target};
 use crate::translate::model::{
@@ -116,8 +115,7 @@ fn keep_two_fields(module: &mut Module, list: GlobalId, losses: &mut Losses) {
     let listed = initializer.as_const().map_or(0, |id| module.constants.operands(id).len());
     for index in 0..listed as u64 {
         let Some(entry) = module.const_member(initializer, index) else { break };
-        let fields: Vec<_> =
-            (0..3).map_while(|field| module.const_member(entry, field)).collected();
+        let fields: Vec<_> = (0..3).map_while(|field| module.const_member(entry, field)).collect();
         let has_data = fields
             .get(2)
             .is_some_and(|&data| module.constants.kind_of(data) != Some(&ConstKind::Null));

@@ -2,7 +2,6 @@
 //! block addresses among the arguments, and no block may be a target twice.
 
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Release, releases};
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
@@ -152,7 +151,7 @@ fn move_labels(
     };
     let mut arguments = body.arguments(inst).to_vec();
     let rest = body.operands(inst)[1 + arguments.len()..].to_vec();
-    let labels: Vec<_> = rest.iter().filter_map(|operand| operand.as_block()).skip(1).collected();
+    let labels: Vec<_> = rest.iter().filter_map(|operand| operand.as_block()).skip(1).collect();
     let constraints = module.constants.bytes[asm.constraints].to_vec();
     let (mut operands, clobbers) = parse_constraints(&constraints);
 
@@ -163,10 +162,9 @@ fn move_labels(
         }),
     };
     // Inputs that only hold the address of some label come before those that are targets.
-    let mut found: Vec<_> =
-        operands.iter().filter(|it| is_label(it)).map(|it| it.number).collected();
+    let mut found: Vec<_> = operands.iter().filter(|it| is_label(it)).map(|it| it.number).collect();
     found.drain(..found.len().checked_sub(labels.len())?);
-    let mut moved: Vec<_> = operands.extract_if(.., |it| found.contains(&it.number)).collected();
+    let mut moved: Vec<_> = operands.extract_if(.., |it| found.contains(&it.number)).collect();
     for (operand, &label) in moved.iter_mut().zip(&labels) {
         let address = module.constants.intern(
             TypeId::PTR,
@@ -181,15 +179,14 @@ fn move_labels(
         arguments.push(address);
     }
     if to == Form::ArgumentsBeforeTiedInputs {
-        moved.push_all(operands.extract_if(.., |it| it.constraint[0].is_ascii_digit()));
+        moved.extend(operands.extract_if(.., |it| it.constraint[0].is_ascii_digit()));
     }
-    operands.push_all(moved);
+    operands.extend(moved);
 
-    let order: Vec<_> = operands.iter().filter_map(|operand| operand.argument).collected();
+    let order: Vec<_> = operands.iter().filter_map(|operand| operand.argument).collect();
     let arguments: Vec<Value> =
-        order.iter().map(|&at| arguments.get(at).copied()).collected::<Option<_>>()?;
-    let params: Vec<_> =
-        arguments.iter().map(|&argument| module.type_of(body, argument)).collected();
+        order.iter().map(|&at| arguments.get(at).copied()).collect::<Option<_>>()?;
+    let params: Vec<_> = arguments.iter().map(|&argument| module.type_of(body, argument)).collect();
     let function_type = module.types.function(body[inst].ty, &params, false);
     let call = body.call_mut(inst)?;
     let slots = module.attributes.slots(call.attributes).filter_map(|(slot, set)| match slot {
@@ -198,12 +195,12 @@ fn move_labels(
         }
         _ => Some((slot, set)),
     });
-    let slots: Vec<_> = slots.collected();
+    let slots: Vec<_> = slots.collect();
     (call.function_type, call.attributes) = (function_type, module.attributes.intern_list(slots));
 
     let text = renumbered(&module.constants.bytes[asm.text], &operands);
     let constraints: Vec<_> =
-        operands.iter().map(|operand| operand.constraint).chain(clobbers).collected();
+        operands.iter().map(|operand| operand.constraint).chain(clobbers).collect();
     let [text, constraints] =
         [text, constraints.join(&b',')].map(|it| module.constants.bytes.intern(&it));
     let asm = InlineAsm { function_type, text, constraints, ..asm };
@@ -221,7 +218,7 @@ fn parse_constraints(constraints: &[u8]) -> (Vec<Operand<'_>>, Vec<&[u8]>) {
         let is_argument = !matches!(constraint[0], b'=' | b'!') || constraint.starts_with(b"=*");
         Operand { number, constraint, argument: is_argument.then(|| arguments.next()).flatten() }
     });
-    (operands.collected(), clobbers)
+    (operands.collect(), clobbers)
 }
 
 /// The text with each `$1` and `${1:l}` naming its operand's new place.

@@ -3,7 +3,6 @@
 
 use super::intrinsics::call_library;
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::processors::lock_free_bytes;
 use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::Capability;
@@ -102,10 +101,9 @@ impl Cell {
         reads: bool,
         access: Access,
     ) -> Value {
-        let mut arguments: Vec<_> =
-            new.map(|value| self.argument(b, value)).into_iter().collected();
+        let mut arguments: Vec<_> = new.map(|value| self.argument(b, value)).into_iter().collect();
         let slot = (reads && !self.is_sized).then(|| b.slot(self.bits));
-        arguments.push_all(slot);
+        arguments.extend(slot);
         let result = if reads && self.is_sized { self.bits } else { TypeId::VOID };
         let returned = self.call_function(b, name, result, &arguments, &[access.ordering]);
         slot.map_or(returned, |slot| b.load(self.bits, slot, None))
@@ -164,7 +162,7 @@ impl Cell {
         }
         arguments.push(self.pointer);
         arguments.extend(values);
-        arguments.push_all(orders.iter().map(|&order| b.module.int(TypeId::I32, code_in_c(order))));
+        arguments.extend(orders.iter().map(|&order| b.module.int(TypeId::I32, code_in_c(order))));
         call_library(b, &name, result, &arguments)
     }
 }

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use super::intrinsics::Intrinsics;
-use crate::lean::Collect;
 use crate::translate::catalog::names::{METADATA_KINDS, metadata_class};
 use crate::translate::catalog::{LossClass, NodeKind, Releases, ids, releases};
 use crate::translate::dialect::{Capability, Target};
@@ -61,7 +60,7 @@ impl Attachments {
             let rule = dropped.map(Rule::Drop).or(depends.map(Rule::DependsOnInstruction));
             rule.filter(|_| target.is_older()).unwrap_or(Rule::Keep)
         };
-        let rules = module.metadata.kinds.ids().map(rule).collected();
+        let rules = module.metadata.kinds.ids().map(rule).collect();
         if !target.within(releases!(19)) {
             remove_origins_of_weights(&mut module.metadata, losses);
         }
@@ -166,7 +165,7 @@ fn remove_origins_of_weights(metadata: &mut MetadataTable, losses: &mut Losses) 
             && string_at(metadata, id, 1).is_some()
             && string_at(metadata, id, 0) == Some(b"branch_weights")
         {
-            let mut slots: Vec<_> = metadata.slots(id).iter().collected();
+            let mut slots: Vec<_> = metadata.slots(id).iter().collect();
             slots.remove(1);
             metadata.set_slots(id, &slots);
             losses.note("the origin of branch weights", "");

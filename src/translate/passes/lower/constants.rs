@@ -3,7 +3,6 @@
 
 use super::flags::FlagFilter;
 use crate::error::{Error, Result};
-use crate::lean::Collect;
 use crate::translate::catalog::{Architecture, LossClass, releases};
 use crate::translate::dialect::{Capability, Construct, Target, expression_releases};
 use crate::translate::model::{
@@ -147,7 +146,7 @@ impl ConstantCheck {
 /// phis too. Whatever contains a wanted constant must be wanted.
 pub(crate) fn unfold(module: &mut Module, body: &mut Body, is_wanted: impl Fn(Value) -> bool) {
     let real_uses = body.inst_ids().filter(|&inst| !matches!(body[inst].op, Op::Debug(_)));
-    let mut pending: Vec<_> = real_uses.flat_map(|inst| body.operands(inst)).copied().collected();
+    let mut pending: Vec<_> = real_uses.flat_map(|inst| body.operands(inst)).copied().collect();
     let mut needed = std::collections::BTreeSet::new();
     while let Some(value) = pending.pop() {
         let id = value.as_const().filter(|_| is_wanted(value));
@@ -165,7 +164,7 @@ pub(crate) fn unfold(module: &mut Module, body: &mut Body, is_wanted: impl Fn(Va
     for id in needed.into_iter().map(ConstId::new) {
         let operands = editor.module.constants.operands(id).iter();
         let operands: Vec<_> =
-            operands.map(|operand| *computed.get(operand).unwrap_or(operand)).collected();
+            operands.map(|operand| *computed.get(operand).unwrap_or(operand)).collect();
         computed.insert(id.into(), compute(&mut editor, id, &operands));
     }
     while editor.advance().is_some() {}

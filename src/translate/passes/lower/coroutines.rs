@@ -1,7 +1,6 @@
 //! Coroutines that are not split yet, as front ends leave them for a later optimiser.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::{AttrKind, Intrinsic, Releases, conventions, ids, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -66,7 +65,7 @@ fn mark(module: &mut Module) -> Result<()> {
 /// locals could then live in a frame which it has handed to another thread.
 fn call_awaiters(module: &mut Module, body: &mut Body) {
     let mut additions = Vec::new();
-    for inst in body.inst_ids().collected::<Vec<_>>() {
+    for inst in body.inst_ids().collect::<Vec<_>>() {
         let Some(&call) = body.call(inst) else { continue };
         let intrinsic = module.intrinsic(body.operands(inst)[0]).filter(|it| AWAITS.contains(it));
         let (Some(intrinsic), &[awaiter, handle, wrapper]) = (intrinsic, body.arguments(inst))

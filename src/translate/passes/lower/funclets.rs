@@ -2,7 +2,6 @@
 //! block. This gives the bundle to the calls that other passes have added.
 
 use crate::error::Result;
-use crate::lean::Append;
 use crate::translate::dialect::Target;
 use crate::translate::model::{BlockId, Body, Module, Op, Value};
 
@@ -70,7 +69,7 @@ fn colour(body: &Body) -> Vec<Vec<Funclet>> {
                 .and_then(first_operand)
                 .map(Value::from);
         }
-        waiting.push_all(body.successors(block).map(|next| (next, funclet)));
+        waiting.extend(body.successors(block).map(|next| (next, funclet)));
     }
     colours
 }

@@ -2,7 +2,6 @@
 //! call's result. Where the dialect lacks the bundle or the function, that becomes a call of its own.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::names::bundle_releases;
 use crate::translate::dialect::Target;
 use crate::translate::model::{Call, Module, Tail, TypeId};
@@ -17,7 +16,7 @@ const ATTACHED: [&[u8]; 3] = [
 
 pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     let mut detached: Vec<_> =
-        ATTACHED.iter().filter_map(|name| module.find_global(name)).collected();
+        ATTACHED.iter().filter_map(|name| module.find_global(name)).collect();
     // Nothing checks the type of an intrinsic that is never called.
     let usual = module.types.function(TypeId::PTR, &[TypeId::PTR], false);
     detached.retain(|&id| module.globals[id].value_type == usual);
@@ -31,7 +30,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     };
     each_body(module, |module, body| {
         let mut additions = Vec::new();
-        for inst in body.inst_ids().collected::<Vec<_>>() {
+        for inst in body.inst_ids().collect::<Vec<_>>() {
             if !body[inst].op.is_call() || body[inst].ty != TypeId::PTR {
                 continue;
             }

@@ -5,7 +5,6 @@
 use std::fmt::Write;
 
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::conventions::{C, PRESERVE_ALL, PRESERVE_MOST};
 use crate::translate::catalog::{Architecture, AttrKind, Releases, releases};
 use crate::translate::dialect::Target;
@@ -141,7 +140,7 @@ fn wrap(module: &mut Module, target: &Target, id: GlobalId, convention: u16) -> 
         set.retain(|it| matches!(it, Attribute::String { key, .. } if key.starts_with(b"target-")));
         // Without `optnone`, an old optimiser concludes that it never returns.
         let kinds = [AttrKind::Naked, AttrKind::NoInline, AttrKind::OptNone, AttrKind::UwTable];
-        set.push_all(kinds.map(Attribute::Flag));
+        set.extend(kinds.map(Attribute::Flag));
     });
     module.globals[id].attachments.clear();
     if let Some(function) = module.globals[id].as_function_mut() {
@@ -177,9 +176,9 @@ fn result_registers(module: &Module, target: &Target, id: GlobalId) -> Option<Re
 /// All but the return. `vector` is the instruction that moves a vector register, the name of one, and its size.
 fn assembly(result: Registers, vector: Option<(&str, &str, usize)>) -> String {
     let mut saved: Vec<_> =
-        SAVED[result.integers..].iter().map(|name| ("movq", name.to_string(), 8)).collected();
+        SAVED[result.integers..].iter().map(|name| ("movq", name.to_string(), 8)).collect();
     if let Some((mover, name, size)) = vector {
-        saved.push_all(
+        saved.extend(
             (result.vectors..VECTOR_REGISTERS).map(|at| (mover, format!("{name}{at}"), size)),
         );
     }

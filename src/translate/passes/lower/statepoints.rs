@@ -2,7 +2,6 @@
 //! they were operand bundles. A `gc.relocate` counts within the arguments or the bundle.
 
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::names::bundle_releases;
 use crate::translate::catalog::{Releases, ids, releases};
 use crate::translate::dialect::Target;
@@ -31,7 +30,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
             let is_wanted = |&inst: &InstId| {
                 body[inst].op.is_call() && module.intrinsic(body.operands(inst)[0]) == intrinsic
             };
-            body.inst_ids().filter(is_wanted).collected::<Vec<_>>()
+            body.inst_ids().filter(is_wanted).collect::<Vec<_>>()
         };
         // How far the indices move, by the token that a `gc.relocate` takes.
         let mut shifts: FastMap<Value, i64> = FastMap::default();
@@ -78,7 +77,7 @@ fn rewrite(module: &mut Module, body: &mut Body, call: InstId, to_bundles: bool)
         }
         if !to_bundles {
             new_live_start = arguments.len();
-            arguments.push_all(list);
+            arguments.extend(list);
         } else if !list.is_empty() {
             bundles.push((tag, list));
         }
@@ -87,7 +86,7 @@ fn rewrite(module: &mut Module, body: &mut Body, call: InstId, to_bundles: bool)
     if let Some(call) = body.call_mut(call) {
         let has_moved = |slot| matches!(slot, AttrSlot::Param(index) if index >= own);
         let kept: Vec<_> =
-            module.attributes.slots(call.attributes).filter(|it| !has_moved(it.0)).collected();
+            module.attributes.slots(call.attributes).filter(|it| !has_moved(it.0)).collect();
         call.attributes = module.attributes.intern_list(kept);
     }
     Ok(new_live_start as i64 - live_start as i64)

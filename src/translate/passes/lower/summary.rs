@@ -1,7 +1,6 @@
 //! Makes a module fit to be summarised for link-time optimisation, or drops its summary.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{FastMap, GlobalId, GlobalKind, Module, Value};
 use crate::translate::options::Format;
@@ -50,7 +49,7 @@ fn put_ifuncs_last(module: &mut Module) -> Result<()> {
     if all.iter().skip_while(|id| !is_ifunc(id)).all(is_ifunc) {
         return Ok(());
     }
-    let ifuncs: Vec<_> = all.into_iter().filter(is_ifunc).collected();
+    let ifuncs: Vec<_> = all.into_iter().filter(is_ifunc).collect();
     let mut moved: FastMap<Value, Value> = FastMap::default();
     for old in ifuncs {
         let copy = module.globals[old].clone();

@@ -6,7 +6,6 @@
 
 use super::kernels::{has_grid_constant, is_kernel};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::AttrKind;
 use crate::translate::dialect::{Capability, Target};
 use crate::translate::model::{
@@ -46,7 +45,7 @@ pub(crate) fn pass_as_values(module: &mut Module, target: &Target, format: Forma
 
 fn find(module: &mut Module, target: &Target, list: AttrListId) -> Vec<ByValue> {
     let mut found = Vec::new();
-    for (slot, _) in module.attributes.slots(list).collected::<Vec<_>>() {
+    for (slot, _) in module.attributes.slots(list).collect::<Vec<_>>() {
         let (AttrSlot::Param(index), Some(&Attribute::Type(_, pointee))) =
             (slot, module.attributes.find(list, slot, AttrKind::ByVal))
         else {

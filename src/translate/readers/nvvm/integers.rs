@@ -2,7 +2,6 @@
 
 use super::Use;
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::model::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use crate::translate::model::Predicate::{Eq, Ne, Slt, Ult};
@@ -62,7 +61,7 @@ fn words(b: &mut Builder, value: Value) -> Vec<Value> {
         let moved = if start == 0 { value } else { b.binary_int(LShr, value, start.into()) };
         b.resize(moved, TypeId::I64, false)
     };
-    starts.map(word).collected()
+    starts.map(word).collect()
 }
 
 fn swap_bytes(b: &mut Builder, value: Value) -> Value {

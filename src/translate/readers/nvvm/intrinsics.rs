@@ -2,7 +2,6 @@
 
 use super::{Use, atomics, matrices, ptx, replace_intrinsics};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::dialect::{Capability, Dialect, Target};
 use crate::translate::model::{CastOp, Module, Predicate, TypeId, Value};
@@ -173,7 +172,7 @@ fn derived_instruction(name: &str) -> Option<String> {
         return Some(format!("mov.u32 $0, %{};", register.replacen('.', "_", joints)));
     }
     if is_among("idp4a.{s,u}.{s,u}", name) {
-        let signs: Vec<_> = name.split('.').skip(1).collected();
+        let signs: Vec<_> = name.split('.').skip(1).collect();
         return Some(format!("dp4a.{}32.{}32 $0, $1, $2, $3;", signs[0], signs[1]));
     }
     if is_among("cp.async.{ca,cg}.shared.global.{4,8,16}{,.s}", name) {

@@ -1,7 +1,6 @@
 //! The named metadata that libNVVM reads: which functions are kernels, which newer LLVM says with a
 //! calling convention, and the version of the IR.
 
-use crate::lean::Collect;
 use crate::translate::catalog::conventions::{PTX_DEVICE, PTX_KERNEL};
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{Attribute, GlobalId, Module};
@@ -63,7 +62,7 @@ fn state_version(module: &mut Module, dialect: Dialect) {
     if version.is_empty() {
         return module.metadata.named.retain(|named| named.name != VERSION);
     }
-    let parts: Vec<_> = version.iter().map(|&part| number(module, part)).collected();
+    let parts: Vec<_> = version.iter().map(|&part| number(module, part)).collect();
     let node = module.metadata.tuple(parts);
     *module.metadata.named_mut(VERSION) = vec![node];
 }

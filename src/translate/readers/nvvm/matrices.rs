@@ -2,7 +2,6 @@
 
 use super::{Use, ptx};
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::model::Value;
 use crate::translate::rewrite::Builder;
@@ -33,7 +32,7 @@ pub(super) enum Instruction {
 impl Instruction {
     /// Takes a name without `llvm.nvvm.`.
     pub fn find(name: &str) -> Option<Self> {
-        let words: Vec<_> = name.split('.').collected();
+        let words: Vec<_> = name.split('.').collect();
         match words[..] {
             ["wmma", shape, way @ ("load" | "store"), matrix, order, .., element, _pointer] => {
                 Some(Self::Move {
@@ -60,7 +59,7 @@ impl Instruction {
         let text = match self {
             Self::Product { name, factors: [a, b] } if outputs + a + b < end => {
                 let bounds = [0, outputs, outputs + a, outputs + a + b, end];
-                let matrices: Vec<_> = bounds.windows(2).map(|it| vector(it[0], it[1])).collected();
+                let matrices: Vec<_> = bounds.windows(2).map(|it| vector(it[0], it[1])).collect();
                 format!("{name} {};", matrices.join(", "))
             }
             Self::Move { start, element, has_stride } if !arguments.is_empty() => {
@@ -79,14 +78,13 @@ impl Instruction {
 }
 
 fn vector(start: usize, end: usize) -> String {
-    let operands: Vec<_> = (start..end).map(|number| format!("${number}")).collected();
+    let operands: Vec<_> = (start..end).map(|number| format!("${number}")).collect();
     format!("{{{}}}", operands.join(", "))
 }
 
 fn product(words: &[&str]) -> Option<Instruction> {
-    let among = |list| -> Vec<&str> {
-        words.iter().copied().filter(|word| is_among(list, word)).collected()
-    };
+    let among =
+        |list| -> Vec<&str> { words.iter().copied().filter(|word| is_among(list, word)).collect() };
     let suffix = |list| among(list).iter().flat_map(|word| [".", word]).collect::<String>();
     const TYPES: &str = "b1 {s,u}{4,8} e4m3 e5m2 {f,bf}16 {f,tf}32 f64";
     const SHAPES: &str = "m8n* m16n* m32n*";
@@ -105,7 +103,7 @@ fn product(words: &[&str]) -> Option<Instruction> {
         _ => named[..].try_into().ok()?,
     };
 
-    let sizes: Vec<usize> = shape.split(['m', 'n', 'k']).flat_map(str::parse).collected();
+    let sizes: Vec<usize> = shape.split(['m', 'n', 'k']).flat_map(str::parse).collect();
     let ([m, n, k], bits) = (sizes[..].try_into().ok()?, factor(a)?.1);
     let is_wmma = words[0] == "wmma";
     let registers = |rows: usize| match shape {

@@ -8,7 +8,6 @@
 
 use super::{Use, odd_rounding, ptx, replace_intrinsics};
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::dialect::{BFloats, Capability, Dialect, Target};
 use crate::translate::model::BinaryOp::{Add, And, LShr, Or, Shl, Xor};
@@ -62,7 +61,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
         *ty = stored_as[ty.index()];
     }
     for (_, fields) in &mut declared.bodies {
-        *fields = fields.iter().map(|ty| stored_as[ty.index()]).collected();
+        *fields = fields.iter().map(|ty| stored_as[ty.index()]).collect();
     }
     module.replace_constants(|module, value| match module.constants.kind_of(value) {
         Some(&ConstKind::Float([bits, _])) if module.type_of_constant(value) == TypeId::I16 => {
@@ -125,7 +124,7 @@ fn lower_call(b: &mut Builder, intrinsic: Intrinsic, call: &Use) -> Result<Value
         return b.expand(IntrinsicCall { intrinsic, result, arguments });
     }
     b.lane_by_lane(result, arguments, |b, result, arguments| {
-        let wide: Vec<_> = arguments.iter().map(|&argument| widen(b, argument)).collected();
+        let wide: Vec<_> = arguments.iter().map(|&argument| widen(b, argument)).collect();
         let value = if is_fused && b.target.back_end.is_some() {
             odd_rounding::fused(b, &wide)
         } else if is_fused {
@@ -175,7 +174,7 @@ fn lower_instruction(b: &mut Builder) -> Result<()> {
 }
 
 fn compute(b: &mut Builder, op: Op, result: TypeId, operands: &[Value]) -> Result<Value> {
-    let wide: Vec<_> = operands.iter().map(|&operand| widen(b, operand)).collected();
+    let wide: Vec<_> = operands.iter().map(|&operand| widen(b, operand)).collect();
     let (from, gives) = (b.type_of(wide[0]), kind_of(b, result).is_some());
     let is_portable = b.target.back_end.is_some();
     let value = match op {

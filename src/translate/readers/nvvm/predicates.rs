@@ -2,7 +2,6 @@
 //! operand becomes a word, and the text gets a predicate of its own in its place.
 
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::model::{AttrSlot, Call, ConstKind, InlineAsm, Op, Predicate, TypeId, Value};
 use crate::translate::rewrite::Builder;
 
@@ -18,13 +17,13 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
     let (result, mut arguments) = (b.body[inst].ty, b.body.arguments(inst).to_vec());
     let outputs = ptx::outputs(b, result);
     let types: Vec<_> =
-        outputs.iter().copied().chain(arguments.iter().map(|&it| b.type_of(it))).collected();
+        outputs.iter().copied().chain(arguments.iter().map(|&it| b.type_of(it))).collect();
     let [text, constraints] = [asm.text, asm.constraints]
         .map(|id| String::from_utf8_lossy(&b.module.constants.bytes[id]).into_owned());
-    let mut constraints: Vec<_> = constraints.split(',').map(String::from).collected();
+    let mut constraints: Vec<_> = constraints.split(',').map(String::from).collect();
     let is_predicate =
         |at: usize| types.get(at) == Some(&TypeId::I1) && constraints[at].ends_with('b');
-    let predicates: Vec<_> = (0..constraints.len()).filter(|&at| is_predicate(at)).collected();
+    let predicates: Vec<_> = (0..constraints.len()).filter(|&at| is_predicate(at)).collect();
     if predicates.is_empty() {
         return Ok(());
     }
@@ -55,7 +54,7 @@ pub(crate) fn rewrite(b: &mut Builder) -> Result<()> {
         [one] => one,
         _ => b.module.types.literal_struct(&held, false),
     };
-    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collected();
+    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collect();
     let function_type = b.module.types.function(returned, &params, false);
     let [text, constraints] =
         [text, constraints.join(",")].map(|it| b.module.constants.bytes.intern(it.as_bytes()));

@@ -3,7 +3,6 @@
 
 use super::space;
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{AttrKind, AttrPlaces};
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, Call, CastOp, Op, Predicate, TypeId, Value,
@@ -102,7 +101,7 @@ fn emit(
         constraints.push(if is_immediate { 'n' } else { constraint }.to_string());
         inputs.push(b.reinterpret(argument, ty));
     }
-    constraints.push_all(manner.is_ordered.then(|| "~{memory}".to_owned()));
+    constraints.extend(manner.is_ordered.then(|| "~{memory}".to_owned()));
 
     let returned = match held[..] {
         [] => TypeId::VOID,
@@ -117,7 +116,7 @@ fn emit(
         let part = if held.len() == 1 { value } else { b.extract_value(value, &[at]) };
         b.reinterpret(part, ty)
     };
-    let parts: Vec<_> = (0..).zip(&outputs).map(part).collected();
+    let parts: Vec<_> = (0..).zip(&outputs).map(part).collect();
     Ok(if outputs == [result] { parts[0] } else { b.record(result, &parts) })
 }
 
@@ -128,7 +127,7 @@ fn call(
     arguments: &[Value],
     is_ordered: bool,
 ) -> Value {
-    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collected();
+    let params: Vec<_> = arguments.iter().map(|&argument| b.type_of(argument)).collect();
     let function_type = b.module.types.function(result, &params, false);
     let callee =
         b.module.inline_asm(function_type, text.as_bytes(), constraints.as_bytes(), is_ordered);
@@ -138,7 +137,7 @@ fn call(
         false => Some(AttrKind::ReadNone),
     };
     let attributes = b.module.attributes.edit(AttrListId::EMPTY, AttrSlot::Function, |set| {
-        set.push_all([AttrKind::NoUnwind].into_iter().chain(effect).map(Attribute::Flag));
+        set.extend([AttrKind::NoUnwind].into_iter().chain(effect).map(Attribute::Flag));
     });
     let call = Call { attributes, ..Call::new(function_type) };
     b.emit_call(call, result, &[&[callee], arguments].concat())

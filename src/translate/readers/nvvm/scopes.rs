@@ -3,7 +3,6 @@
 
 use super::{ptx, space};
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::model::{
     BinaryOp, CastOp, ConstKind, Global, GlobalKind, Linkage, Module, Op, Predicate, TypeId,
     UnnamedAddr, Value, Variable,
@@ -85,7 +84,7 @@ fn architecture_key(module: &mut Module) -> Value {
     const NAME: &[u8] = b"llvm_compat.cuda_arch";
     const KEY: &[u8] = b"__CUDA_ARCH\0";
     let ty = module.types.array(TypeId::I8, KEY.len() as u64);
-    let letters: Vec<_> = KEY.iter().map(|&byte| module.int(TypeId::I8, byte.into())).collected();
+    let letters: Vec<_> = KEY.iter().map(|&byte| module.int(TypeId::I8, byte.into())).collect();
     let initializer = Some(module.aggregate(ty, &letters));
     let is_ours =
         |global: &Global| global.as_variable().is_some_and(|it| it.initializer == initializer);
@@ -118,7 +117,7 @@ pub(super) fn wide_access(
         text += &format!("mov.b128 v{index}, {{${low}, ${}}}; ", low + 1);
         operands += &format!(", v{index}");
         let high = b.binary_int(BinaryOp::LShr, value, u64::BITS.into());
-        arguments.push_all([value, high].map(|half| b.resize(half, TypeId::I64, false)));
+        arguments.extend([value, high].map(|half| b.resize(half, TypeId::I64, false)));
     }
     text += &format!("{verb}.relaxed.{scope}{space}{operation}.b128 ");
     if outputs == 0 {

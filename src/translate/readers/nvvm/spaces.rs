@@ -3,7 +3,6 @@
 
 use super::space;
 use crate::error::{Error, Result};
-use crate::lean::{Append, Collect};
 use crate::translate::dialect::Target;
 use crate::translate::model::{CastOp, ConstKind, Module, Op, Type, TypeId, Types};
 use crate::translate::passes::retype::replace_types;
@@ -25,7 +24,7 @@ fn make_clusters_generic(module: &mut Module, target: &Target) -> Result<()> {
         let (inst, types) = (b.current(), &b.module.types);
         let (op, operands) = (b.body[inst].op, b.body.operands(inst));
         let mut all = operands.iter().map(|&it| b.type_of(it)).chain([b.body[inst].ty]);
-        let spaces: Vec<_> = all.clone().filter_map(|ty| types.address_space(ty)).collected();
+        let spaces: Vec<_> = all.clone().filter_map(|ty| types.address_space(ty)).collect();
         let is_assembly = op.is_call()
             && matches!(b.module.constants.kind_of(operands[0]), Some(ConstKind::InlineAsm(_)));
         if !all.any(|ty| is_cluster(types, ty)) {
@@ -80,7 +79,7 @@ fn check_casts(b: &Builder) -> Result<()> {
             && let ConstKind::Expr { op, .. } = module.constants[id].kind
         {
             value = module.constants.operands(id)[0];
-            casts.push_all(
+            casts.extend(
                 (op == CAST).then(|| [module.type_of_constant(value), module.constants[id].ty]),
             );
         }

@@ -3,7 +3,6 @@
 use super::spaces;
 use super::symbols::needed_globals;
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{AttrKind, LossClass};
 use crate::translate::dialect::{Capability, Row, Target};
 use crate::translate::model::{
@@ -131,7 +130,7 @@ pub(crate) fn drop_attributes(module: &mut Module, losses: &mut Losses) {
         let (kept, _, uses) = outcomes.entry(*list).or_insert_with(|| {
             let mut dropped = Vec::new();
             let kept = attributes.edit_all(*list, |slot, set| {
-                dropped.push_all(set.extract_if(.., |attribute| !is_taken(slot, attribute)));
+                dropped.extend(set.extract_if(.., |attribute| !is_taken(slot, attribute)));
             });
             (kept, dropped, 0)
         });
@@ -142,7 +141,7 @@ pub(crate) fn drop_attributes(module: &mut Module, losses: &mut Losses) {
     for function in live.filter_map(|global| global.as_function_mut()) {
         filter(&mut function.attributes);
         let Some(body) = &mut function.body else { continue };
-        for inst in body.inst_ids().collected::<Vec<_>>() {
+        for inst in body.inst_ids().collect::<Vec<_>>() {
             body.call_mut(inst).into_iter().for_each(|call| filter(&mut call.attributes));
         }
     }

@@ -3,7 +3,6 @@
 use super::kernels::is_kernel;
 use super::{space, spaces};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::dialect::Target;
 use crate::translate::model::{
     BinaryOp, CastOp, ConstKind, DllStorage, Global, GlobalId, GlobalKind, Linkage, Module, Op,
@@ -90,7 +89,7 @@ pub(crate) fn keep_described_whole(module: &mut Module) {
             && global.attachments.iter().any(|attachment| Some(attachment.kind) == debug)
     };
     let mut used: Vec<Value> =
-        module.live_globals().filter(|it| may_split(it.1)).map(|(id, _)| id.into()).collected();
+        module.live_globals().filter(|it| may_split(it.1)).map(|(id, _)| id.into()).collect();
     if used.is_empty() {
         return;
     }
@@ -114,7 +113,7 @@ pub(crate) fn keep_described_whole(module: &mut Module) {
 
 /// Whether each global, by its index, is defined or used.
 pub(super) fn needed_globals(module: &Module) -> Vec<bool> {
-    let mut needed: Vec<_> = module.globals.iter().map(|(_, it)| !it.is_declaration()).collected();
+    let mut needed: Vec<_> = module.globals.iter().map(|(_, it)| !it.is_declaration()).collect();
     let mut note =
         |value: Value| value.as_global().into_iter().for_each(|id| needed[id.index()] = true);
     module

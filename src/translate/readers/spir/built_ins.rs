@@ -3,7 +3,6 @@
 use super::handles::{handle_struct, mangled_handle};
 use super::mangled::{self, Spelled};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::model::{
     CastOp, ConstKind, FloatKind, FunctionType, Global, Module, Op, Type, TypeId, Types,
 };
@@ -85,7 +84,7 @@ impl Speller<'_> {
                     Some(6) if at == 4 || at == 5 => events.clone(),
                     _ => Spelled::Void,
                 };
-                (0..params.len()).map(spell).collected()
+                (0..params.len()).map(spell).collect()
             }
             b"__translate_sampler_initializer" => {
                 result = self.typed(result, &Spelled::Named("ocl_sampler"));
@@ -103,7 +102,7 @@ impl Speller<'_> {
         }
         (spelled.len() == params.len()).then(|| {
             let params = params.iter().zip(&spelled).map(|(&ty, spelled)| self.typed(ty, spelled));
-            FunctionType { result, params: params.collected(), variadic }
+            FunctionType { result, params: params.collect(), variadic }
         })
     }
 

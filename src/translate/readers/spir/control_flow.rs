@@ -3,7 +3,6 @@
 
 use super::refusal;
 use crate::error::Result;
-use crate::lean::{Append, Collect, Sort};
 use crate::translate::model::{Arena, BlockId, Body, Cfg, FastMap, InstId, Op, TypeId};
 
 pub(crate) fn arrange(body: &mut Body) -> Result<()> {
@@ -22,8 +21,8 @@ fn merge_parallel_edges(body: &mut Body) {
     let mut detours = FastMap::default();
     for from in body.layout.clone() {
         let Some(last) = body.terminator(from) else { continue };
-        let mut targets: Vec<_> = body.successors(from).collected();
-        targets.order();
+        let mut targets: Vec<_> = body.successors(from).collect();
+        targets.sort_unstable();
         for edges in targets.chunk_by(PartialEq::eq) {
             if edges.len() > 1 && phis(body, edges[0]).next().is_some() {
                 let branch = body.create(Op::Br, TypeId::VOID, &[edges[0].into()]);
@@ -38,7 +37,7 @@ fn merge_parallel_edges(body: &mut Body) {
         }
     }
     for to in body.layout.clone() {
-        for phi in phis(body, to).collected::<Vec<_>>() {
+        for phi in phis(body, to).collect::<Vec<_>>() {
             for source in body.operands_mut(phi) {
                 let detour = source.as_block().and_then(|from| detours.get(&(from, to)));
                 *source = detour.map_or(*source, |&detour| detour.into());
@@ -50,12 +49,12 @@ fn merge_parallel_edges(body: &mut Body) {
 /// Leaves each phi one entry for each predecessor that is still in the layout.
 fn trim_phis(body: &mut Body) {
     // For each block in the layout, the phi that named it last.
-    let mut named_by: FastMap<_, _> = body.layout.iter().map(|&block| (block, None)).collected();
-    for phi in body.layout.iter().flat_map(|&block| phis(body, block)).collected::<Vec<_>>() {
+    let mut named_by: FastMap<_, _> = body.layout.iter().map(|&block| (block, None)).collect();
+    for phi in body.layout.iter().flat_map(|&block| phis(body, block)).collect::<Vec<_>>() {
         let is_first = |last: &mut Option<InstId>| last.replace(phi) != Some(phi);
         let kept =
             body.incoming(phi).filter(|(_, from)| named_by.get_mut(from).is_some_and(is_first));
-        let operands: Vec<_> = kept.flat_map(|(value, from)| [value, from.into()]).collected();
+        let operands: Vec<_> = kept.flat_map(|(value, from)| [value, from.into()]).collect();
         body.set_operands(phi, &operands);
     }
 }
@@ -68,7 +67,7 @@ fn hoist_slots(body: &mut Body) -> Result<()> {
         let before = slots.len();
         body.retain_insts(block, |id, inst| {
             let is_slot = matches!(inst.op, Op::Alloca { .. });
-            slots.push_all(is_slot.then_some(id));
+            slots.extend(is_slot.then_some(id));
             !is_slot
         });
         if repeats[block] && slots.len() > before {

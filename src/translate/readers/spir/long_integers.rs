@@ -3,7 +3,6 @@
 
 use super::refusal;
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::dialect::Target;
 use crate::translate::model::BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use crate::translate::model::{
@@ -118,12 +117,12 @@ fn split_constant(module: &mut Module, value: Value) -> Result<Value> {
         return Ok(value);
     };
     let mut words: Vec<u64> = match module.constants.kind_of(value) {
-        Some(&ConstKind::WideInt(words)) => module.constants.words(words).collected(),
+        Some(&ConstKind::WideInt(words)) => module.constants.words(words).collect(),
         Some(ConstKind::Undef | ConstKind::Poison) => Vec::new(),
         _ => return Err(refusal(&format!("a constant expression of type `i{bits}`"))),
     };
     words.resize(2, 0);
-    let lanes: Vec<_> = words.iter().map(|&word| module.int(TypeId::I64, word.into())).collected();
+    let lanes: Vec<_> = words.iter().map(|&word| module.int(TypeId::I64, word.into())).collect();
     let pair = module.types.vector(TypeId::I64, 2);
     Ok(module.aggregate(pair, &lanes))
 }

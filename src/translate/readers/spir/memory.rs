@@ -3,7 +3,6 @@
 use super::widths::{odd_width, wide_type};
 use super::{refusal, space};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::conventions::SPIR_KERNEL;
 use crate::translate::catalog::ids;
 use crate::translate::model::{
@@ -101,7 +100,7 @@ fn byte_addresses(b: &mut Builder, ty: TypeId) -> Result<Vec<(Value, i128)>> {
         let offset = b.module.int(TypeId::I32, index.into());
         (b.offset(TypeId::I8, pointer, offset), (index * u8::BITS).into())
     });
-    Ok(addresses.collected())
+    Ok(addresses.collect())
 }
 
 fn load_bytes(b: &mut Builder, access: Access) -> Result<()> {
@@ -202,7 +201,7 @@ fn zeros(module: &mut Module, len: u64) -> Value {
 pub(super) fn list_indirect_variables(module: &mut Module) -> Result<()> {
     let holders = module.live_globals().filter(|(_, global)| !global.name().starts_with(b"llvm."));
     let mut waiting: Vec<_> =
-        holders.filter_map(|(_, global)| global.as_variable()?.initializer).collected();
+        holders.filter_map(|(_, global)| global.as_variable()?.initializer).collect();
     let (mut seen, mut variables) = (FastSet::default(), Vec::new());
     while let Some(value) = waiting.pop() {
         if !seen.insert(value) {
@@ -219,7 +218,7 @@ pub(super) fn list_indirect_variables(module: &mut Module) -> Result<()> {
         if let Some(&entry) = body.layout.first().filter(|_| is_kernel) {
             let mention =
                 |&variable| body.create(Op::Cast(CastOp::PtrToInt), TypeId::I32, &[variable]);
-            let mentions: Vec<_> = variables.iter().map(mention).collected();
+            let mentions: Vec<_> = variables.iter().map(mention).collect();
             body.insert(entry, body.insts_of(entry).len().saturating_sub(1), &mentions);
         }
         Ok(())

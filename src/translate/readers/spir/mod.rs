@@ -15,7 +15,6 @@ pub(crate) mod subset;
 pub(crate) mod widths;
 
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::conventions::{SPIR_FUNC, SPIR_KERNEL};
 use crate::translate::model::{Module, Tail, TypeId};
 use crate::translate::passes::retype::Declared;
@@ -71,7 +70,7 @@ fn state_opencl_version(module: &mut Module) {
 
 /// SPIR has one convention for kernels and one for all other functions.
 fn use_spir_conventions(module: &mut Module) {
-    let intrinsics: Vec<_> = module.globals.items().iter().map(|it| it.is_intrinsic()).collected();
+    let intrinsics: Vec<_> = module.globals.items().iter().map(|it| it.is_intrinsic()).collect();
     let use_spir = |convention: &mut u16| {
         if *convention != SPIR_KERNEL {
             *convention = SPIR_FUNC;

@@ -4,7 +4,6 @@
 use super::widths::odd_width;
 use super::{refusal, space};
 use crate::error::Result;
-use crate::lean::Append;
 use crate::translate::catalog::ids;
 use crate::translate::model::{
     Body, CastOp, ConstKind, FastSet, FloatKind, Global, GlobalKind, InstId, Module, Op, Ordering,
@@ -141,7 +140,7 @@ impl Subset<'_> {
             if is_lacking {
                 return Err(refusal(&format!("the type `{}`", types.display(ty))));
             }
-            waiting.push_all(types[ty].parts());
+            waiting.extend(types[ty].parts());
         }
         Ok(())
     }

@@ -7,7 +7,6 @@ use super::source::{Source, UNNAMED};
 use super::symbols::{SymbolId, Symbols};
 use super::{Parser, PointerStyle, Style};
 use crate::error::{Result, fail};
-use crate::lean::Sort;
 use crate::translate::bitcode::records::memory;
 use crate::translate::catalog::{
     ALLOCATION_KINDS, ASYNCHRONOUS_TABLES, AttrForm, AttrKind, AttrPlaces, CAPTURED_PARTS,
@@ -55,7 +54,7 @@ impl AttributeTable<'_> {
 
 impl Parser<'_> {
     /// Adds the attributes of the result, or of the parameter whose type was just read.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn value_attributes(&mut self, slot: AttrSlot) -> Result<()> {
         match self.token() {
             Token::Word | Token::String => self.some_value_attributes(slot),
@@ -153,7 +152,7 @@ impl Parser<'_> {
                 }
             }
             // A group counts over what stands beside it.
-            of_function.order_by_key(|part| matches!(part, Part::Group(_)));
+            of_function.sort_by_key(|part| matches!(part, Part::Group(_)));
             if !merged.contains_key(&of_function) {
                 let mut all = Vec::new();
                 for part in &of_function {

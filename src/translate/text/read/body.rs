@@ -4,7 +4,6 @@ use super::Parser;
 use super::lexer::Token;
 use super::symbols::{Name, SymbolId, Symbols};
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
     Arg, Attachment, Block, BlockId, Body, Call, CallId, ConstKind, FastMap, Flags, Function,
@@ -80,7 +79,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One without a name takes the next number.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn define_local(
         &mut self,
         name: Option<Name<'a>>,
@@ -116,7 +115,7 @@ impl<'a> Parser<'a> {
         Ok(hint)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn value(&mut self, ty: TypeId) -> Result<Value> {
         match self.token() {
             Token::Local | Token::LocalNumber if ty != TypeId::LABEL => self.local(ty),
@@ -148,7 +147,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds an instruction, which starts at `at`, of the operands from `start` on.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn create(
         &mut self,
         at: usize,
@@ -195,8 +194,8 @@ impl<'a> Parser<'a> {
             }
         }
         let mut body = std::mem::take(&mut open.body);
-        body.layout = body.blocks.ids().collected();
-        body.order_pool = (0..count).map(InstId::new).collected();
+        body.layout = body.blocks.ids().collect();
+        body.order_pool = (0..count).map(InstId::new).collect();
         // Room for the casts that retyping adds.
         let spare = count / 6;
         *body.insts.items_mut() = take_items(&mut open.insts, spare);

@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
         Ok(callee)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn push_argument(&mut self, ty: TypeId) -> Result<()> {
         let value = match ty {
             TypeId::METADATA => self.metadata_argument()?,

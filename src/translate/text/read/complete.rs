@@ -5,7 +5,6 @@ use super::symbols::SymbolId;
 use super::{Parser, Places};
 use crate::Pointers;
 use crate::error::Result;
-use crate::lean::{Append, Sort};
 use crate::translate::catalog::{
     AttrKind, Intrinsic, NodeKind, RESERVED_PREFIX, Release, releases,
 };
@@ -40,7 +39,7 @@ impl Parser<'_> {
         let mut new_ids = vec![GlobalId::new(0); drafts.len()];
         let mut places = Places::default();
         let definitions = &mut self.globals.definitions;
-        definitions.order_by_key(|definition| match drafts[definition.id].kind {
+        definitions.sort_by_key(|definition| match drafts[definition.id].kind {
             GlobalKind::Variable(_) => 0,
             GlobalKind::Function(_) => 1,
             GlobalKind::Alias { .. } => 2,
@@ -143,7 +142,7 @@ impl Parser<'_> {
                 kind = ConstKind::BlockAddress(block.ok_or_else(|| self.undefined(at))?);
             }
             operands.clear();
-            operands.push_all(drafts.operands(id).iter().map(|&operand| new(&constants, operand)));
+            operands.extend(drafts.operands(id).iter().map(|&operand| new(&constants, operand)));
             let is_gone = |value: &Value| {
                 value.as_global().is_some_and(|id| self.module.globals[id].is_removed())
             };

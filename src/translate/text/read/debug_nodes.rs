@@ -4,7 +4,6 @@ use super::Parser;
 use super::integers::Integer;
 use super::lexer::Token;
 use crate::error::Result;
-use crate::lean::Append;
 use crate::translate::catalog::dwarf::{self, Names, Operator, operator};
 use crate::translate::catalog::{
     Field, FieldSpec, NodeKind, POINTER_AUTHENTICATION, Sort, releases, subprogram_flags,
@@ -44,7 +43,7 @@ impl Parser<'_> {
             return self.list(Token::CloseParen, Self::push_operation).map(|()| kind);
         }
         let start = self.metadata.slots.len();
-        self.metadata.slots.push_all(kind.fields().iter().map(|it| Slot(kind.default(it.field))));
+        self.metadata.slots.extend(kind.fields().iter().map(|it| Slot(kind.default(it.field))));
         let old_flags = Some(subprogram_flags::DEFINITION);
         let mut node = Open { kind, start, next_position: 0, old_flags, enumerator: None };
         self.list(Token::CloseParen, |parser| parser.field(&mut node))?;
@@ -157,7 +156,7 @@ impl Parser<'_> {
         if kind == NodeKind::GenericSubrange {
             let start = self.metadata.slots.len();
             let number = self.signed()?;
-            self.metadata.slots.push_all([Slot(operator::SIGNED_CONSTANT), Slot(number as u64)]);
+            self.metadata.slots.extend([Slot(operator::SIGNED_CONSTANT), Slot(number as u64)]);
             return Ok(self.node_of_stack(NodeKind::Expression, start).into());
         }
         let is_limit = matches!(
@@ -358,7 +357,7 @@ impl Parser<'_> {
                 b"DW_OP_plus" => &[operator::PLUS_CONSTANT, operand][..],
                 _ => &[operator::UNSIGNED_CONSTANT, operand, code],
             };
-            self.metadata.slots.push_all(operations.iter().map(|&number| Slot(number)));
+            self.metadata.slots.extend(operations.iter().map(|&number| Slot(number)));
         } else {
             self.metadata.slots.push(Slot(code));
         }

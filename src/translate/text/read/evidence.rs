@@ -4,7 +4,6 @@
 //! releases would have printed the text so. People and generators mix those, so each counts only
 //! if some release remains.
 
-use crate::lean::Collect;
 use crate::translate::catalog::{Field, NodeKind, Release, Releases, Triple, data_layouts};
 use crate::translate::dialect::{Capability, Row};
 use crate::translate::model::{FastSet, Module, TypeId, fitting_signatures};
@@ -31,7 +30,7 @@ impl Evidence {
         self.newest_construct
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn has(&mut self, row: impl Row) {
         self.is_within(row.releases(), row.description());
     }
@@ -42,7 +41,7 @@ impl Evidence {
         self.ends_before(row.releases().first);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn is_within(&mut self, releases: Releases, construct: &'static str) {
         if releases.first > self.oldest {
             (self.oldest, self.newest_construct) = (releases.first, construct);
@@ -50,7 +49,7 @@ impl Evidence {
         self.is_printed_by(releases);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn is_printed_by(&mut self, releases: Releases) {
         if releases.last < Release::NEWEST_READ
             && let Some(next) = releases.last.next()
@@ -81,7 +80,7 @@ impl Evidence {
             metadata.ids().filter(|&id| metadata.kind_of(id) == Some(NodeKind::Subprogram));
         let lists: FastSet<_> = subprograms
             .filter_map(|id| metadata.field(id, Field::RetainedNodes).reference())
-            .collected();
+            .collect();
         for kind in lists
             .into_iter()
             .flat_map(|list| metadata.references(list))
@@ -111,9 +110,9 @@ impl Evidence {
     }
 
     pub fn releases(&self, module: &Module) -> Releases {
-        let mut left: Vec<_> = Release::all().filter(|&release| release >= self.oldest).collected();
+        let mut left: Vec<_> = Release::all().filter(|&release| release >= self.oldest).collect();
         let mut narrow = |fits: &dyn Fn(Release) -> bool| {
-            let fitting: Vec<_> = left.iter().copied().filter(|&release| fits(release)).collected();
+            let fitting: Vec<_> = left.iter().copied().filter(|&release| fits(release)).collect();
             if !fitting.is_empty() {
                 left = fitting;
             }

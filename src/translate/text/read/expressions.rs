@@ -4,7 +4,6 @@
 use super::Parser;
 use super::lexer::Token;
 use crate::error::Result;
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Architecture, LossClass, Triple};
 use crate::translate::dialect::{Capability, Syntax, expression_releases};
 use crate::translate::model::{
@@ -195,7 +194,7 @@ impl Parser<'_> {
             for index in 0..count {
                 let member =
                     if index == changed.into() { Some(new) } else { self.member(whole, index) };
-                self.operands.push_all(member);
+                self.operands.extend(member);
             }
             new = self.aggregate_of_stack(at, ty, start)?;
         }
@@ -203,7 +202,7 @@ impl Parser<'_> {
     }
 
     fn operation(&mut self, open: &Open, mut op: Op, operands: &[Value]) -> Result<Value> {
-        let types: Vec<_> = operands.iter().map(|&it| self.module.type_of_constant(it)).collected();
+        let types: Vec<_> = operands.iter().map(|&it| self.module.type_of_constant(it)).collect();
         let ty = match op {
             Op::Cast(_) => open.ty.unwrap_or(TypeId::VOID),
             Op::Gep { source } => {

@@ -55,7 +55,7 @@ impl Parser<'_> {
 
     /// `None` for a call of a debug intrinsic that is dropped. An old form that takes two
     /// instructions makes the first, and moves `start` past its operands.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn operation_and_operands(&mut self, start: &mut usize) -> Result<Option<Parsed>> {
         let (before, word) = (self.lexer, self.word());
         self.advance();
@@ -154,7 +154,7 @@ impl Parser<'_> {
         }))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn push_value(&mut self, ty: TypeId) -> Result<()> {
         let value = self.value(ty)?;
         self.open.operands.push(value);
@@ -191,7 +191,7 @@ impl Parser<'_> {
     }
 
     /// Takes a comma, and says whether more of the instruction follows it and not its metadata.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn continues(&mut self) -> bool {
         self.eat(Token::Comma) && self.token() != Token::MetadataName
     }

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use super::Parser;
 use super::lexer::Token;
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::model::{TypeId, Value};
 
 /// A number that is not negative, as words with the lowest first and no zero on top.
@@ -29,7 +28,7 @@ impl Natural {
 
     pub fn from_hex(digits: &[u8]) -> Option<Self> {
         let word = |group: &[u8]| Some(hex(group)? as u64);
-        let mut number = Self(digits.rchunks(16).map(word).collected::<Option<_>>()?);
+        let mut number = Self(digits.rchunks(16).map(word).collect::<Option<_>>()?);
         number.trim();
         (!digits.is_empty()).then_some(number)
     }
@@ -116,7 +115,7 @@ impl Integer {
         if !self.is_negative || !magnitude.try_subtract(&Natural::new(1)) {
             return (magnitude.0, 0);
         }
-        (magnitude.0.into_iter().map(|word| !word).collected(), u64::MAX)
+        (magnitude.0.into_iter().map(|word| !word).collect(), u64::MAX)
     }
 }
 
@@ -127,7 +126,7 @@ impl Parser<'_> {
     }
 
     /// The current token, which is a [`Token::Integer`].
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn short_integer(&mut self) -> i128 {
         let magnitude = i128::from(self.lexer.number);
         let is_negative = self.lexer.text[self.here()] == b'-';

@@ -127,17 +127,17 @@ impl<'a> Lexer<'a> {
     }
 
     /// 0 past the end.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
         self.text.get(at).copied().unwrap_or(0)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn is(&self, at: usize, class: u8) -> bool {
         self.text.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn skip(&self, mut at: usize, class: u8) -> usize {
         while self.is(at, class) {
             at += 1;
@@ -203,7 +203,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Sets the number, which wraps after [`SHORT_DIGITS`], and gives the end of the digits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn digits(&mut self, mut at: usize) -> usize {
         let mut number = 0_u64;
         while let digit @ 0..=9 = self.byte(at).wrapping_sub(b'0') {
@@ -215,14 +215,14 @@ impl<'a> Lexer<'a> {
     }
 
     /// A number that stands for a name, which has 32 bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn numbered(&mut self, start: usize, token: Token) -> (Token, usize) {
         let end = self.digits(start);
         let fits = end > start && end - start <= SHORT_DIGITS && self.number < u32::MAX.into();
         (if fits { token } else { Token::Invalid }, end)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn word(&mut self, start: usize) -> (Token, usize) {
         let end = self.skip(start + 1, IN_NAME);
         if self.byte(end) == b':' {
@@ -240,7 +240,7 @@ impl<'a> Lexer<'a> {
         (token, end)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn name(&mut self, start: usize, named: Token, numbered: Token) -> (Token, usize) {
         match self.byte(start) {
             b'0'..=b'9' => self.numbered(start, numbered),
@@ -257,7 +257,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn metadata(&mut self, start: usize) -> (Token, usize) {
         if self.is(start, DIGIT) {
             return self.numbered(start, Token::MetadataNumber);
@@ -269,7 +269,7 @@ impl<'a> Lexer<'a> {
         (if end == start { Token::Bang } else { Token::MetadataName }, end)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn literal(&mut self, start: usize) -> (Token, usize) {
         let first_digit = start + usize::from(!self.is(start, DIGIT));
         let end = self.digits(first_digit);

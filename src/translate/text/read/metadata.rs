@@ -6,7 +6,6 @@ use super::Parser;
 use super::lexer::{Token, unescape};
 use super::symbols::{SymbolId, Symbols};
 use crate::error::{Result, fail};
-use crate::lean::Append;
 use crate::translate::catalog::NodeKind;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
@@ -187,7 +186,7 @@ impl<'a> Parser<'a> {
         let numbered = &mut names.numbered[symbol].item;
         if kind == NodeKind::Location && !distinct && numbered.node.is_none() {
             numbered.location = Some(LocationId::new(names.locations.len()));
-            names.locations.push_all(Location::of_slots(Slots::Wide(&names.slots)));
+            names.locations.extend(Location::of_slots(Slots::Wide(&names.slots)));
             names.slots.clear();
             return Ok(());
         }
@@ -233,7 +232,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the comma before an attachment, unless the instruction has.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn at_attachment(&mut self) -> Result<bool> {
         if self.eat(Token::Comma) && self.token() != Token::MetadataName {
             return Err(self.expected("metadata, such as `!dbg !0`"));

@@ -38,7 +38,6 @@ use self::source::Source;
 use self::types::TypeTable;
 use crate::Pointers;
 use crate::error::{Error, ErrorKind, Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::{Release, Releases};
 use crate::translate::declared::Declarations;
 use crate::translate::dialect::{Capability, Row, Syntax};
@@ -281,7 +280,7 @@ impl<'a> Parser<'a> {
         let with_pointees = spelt.filter(|&(id, ty)| {
             !module.globals[id].is_removed() && ty != module.globals[id].value_type
         });
-        pointees_of(module, with_pointees, &self.types.spelt_bodies.drain(..).collected())
+        pointees_of(module, with_pointees, &self.types.spelt_bodies.drain(..).collect())
     }
 
     /// Anything that stands outside a function.

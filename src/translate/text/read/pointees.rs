@@ -1,6 +1,5 @@
 //! The pointees that text declares, for where its module cannot hold them.
 
-use crate::lean::Collect;
 use crate::translate::declared::{Declarations, DeclaredType};
 use crate::translate::model::{FastMap, FloatKind, GlobalId, Module, Type, TypeId};
 
@@ -13,7 +12,7 @@ pub(crate) fn pointees_of(
 ) -> Declarations {
     let types = &module.types;
     let mut declared: Vec<Option<DeclaredType>> = Vec::with_capacity(types.len());
-    let indices = |parts: &[TypeId]| parts.iter().map(|part| part.index()).collected::<Vec<_>>();
+    let indices = |parts: &[TypeId]| parts.iter().map(|part| part.index()).collect::<Vec<_>>();
     for id in types.ids() {
         let ty = &types[id];
         let has_parts =
@@ -66,8 +65,8 @@ pub(crate) fn pointees_of(
     let symbols = symbols.map(|(id, ty)| (&module.globals[id], ty.index()));
     let symbols = symbols.filter(|(global, _)| !global.is_intrinsic() && !global.name().is_empty());
     Declarations {
-        symbols: symbols.map(|(global, ty)| (global.name().to_vec(), ty)).collected(),
-        types: declared.into_iter().map(|ty| ty.unwrap_or(DeclaredType::Void)).collected(),
+        symbols: symbols.map(|(global, ty)| (global.name().to_vec(), ty)).collect(),
+        types: declared.into_iter().map(|ty| ty.unwrap_or(DeclaredType::Void)).collect(),
     }
 }
 

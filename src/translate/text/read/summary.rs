@@ -4,7 +4,6 @@
 use super::Parser;
 use super::lexer::Token;
 use crate::error::{Result, fail};
-use crate::lean::Collect;
 use crate::translate::bitcode::records::summary::code;
 use crate::translate::model::{Analysed, CompatibleVtables, InputMap, Summary};
 
@@ -120,7 +119,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         let names: InputMap<u64, &[u8]> =
-            entries.iter().filter_map(|it| Some((it.number, it.name.as_deref()?))).collected();
+            entries.iter().filter_map(|it| Some((it.number, it.name.as_deref()?))).collect();
         // A profile also names callees in other modules, which have only a hash here.
         let mut named = |pairs: &[(u64, u64)]| -> Result<Vec<_>> {
             let known =
@@ -129,7 +128,7 @@ impl Parser<'_> {
                 .map(|(name, number)| {
                     self.allowance.spend(name.len()).map(|()| (name.to_vec(), number))
                 })
-                .collected()
+                .collect()
         };
         let is_thin =
             self.module.find_flag("ThinLTO").is_none() || self.module.flag_is_on("ThinLTO");

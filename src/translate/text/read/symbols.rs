@@ -53,7 +53,7 @@ impl<'a, T> Symbols<'a, T> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn find(&self, name: &Name<'a>) -> Option<SymbolId> {
         match *name {
             Name::Number(number) if (number as usize) < self.dense => {
@@ -64,7 +64,7 @@ impl<'a, T> Symbols<'a, T> {
     }
 
     /// Adds a name that is not there yet.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn add(&mut self, name: Name<'a>, mention: usize, item: T) -> SymbolId {
         let id = self.add_unnamed(mention, item);
         match name {
@@ -80,12 +80,12 @@ impl<'a, T> Symbols<'a, T> {
         id
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn add_unnamed(&mut self, mention: usize, item: T) -> SymbolId {
         self.symbols.push(Symbol { mention: mention as u32, is_defined: false, item })
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn find_or_add(
         &mut self,
         name: Name<'a>,
@@ -124,14 +124,14 @@ impl<'a, T> Symbols<'a, T> {
 impl<T> Index<SymbolId> for Symbols<'_, T> {
     type Output = Symbol<T>;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn index(&self, id: SymbolId) -> &Symbol<T> {
         &self.symbols[id]
     }
 }
 
 impl<T> IndexMut<SymbolId> for Symbols<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn index_mut(&mut self, id: SymbolId) -> &mut Symbol<T> {
         &mut self.symbols[id]
     }

@@ -10,18 +10,18 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::translate::model::{Align, limits};
 
 impl<'a> Parser<'a> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn token(&self) -> Token {
         self.lexer.token
     }
 
     /// The offset of the current token.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn here(&self) -> usize {
         self.lexer.start
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn advance(&mut self) {
         self.lexer.advance();
     }
@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         Lexer::new(self.lexer.text, self.lexer.end)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn eat(&mut self, token: Token) -> bool {
         let is_there = self.token() == token;
         if is_there {
@@ -40,18 +40,18 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn expect(&mut self, token: Token) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(token.description())) }
     }
 
     /// Empty if the token is no word.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn word(&self) -> &'a [u8] {
         if self.token() == Token::Word { self.lexer.spelling() } else { &[] }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let is_there = self.word() == word.as_bytes();
         if is_there {
@@ -185,14 +185,14 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the current token, which is a name or a number with its sigil, or a label.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn name(&mut self) -> Result<Name<'a>> {
         let name = self.current_name()?;
         self.advance();
         Ok(name)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn current_name(&self) -> Result<Name<'a>> {
         match self.token() {
             Token::LocalNumber | Token::GlobalNumber | Token::MetadataNumber | Token::Group => {

@@ -6,7 +6,6 @@ use super::lexer::Token;
 use super::symbols::Symbols;
 use super::{Parser, PointerStyle};
 use crate::error::{Error, Result, fail};
-use crate::lean::Collect;
 use crate::translate::dialect::Capability;
 use crate::translate::model::{FloatKind, InputMap, StructType, TargetType, Type, TypeId, limits};
 use crate::translate::verify::check_parts;
@@ -97,13 +96,13 @@ impl Parser<'_> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn one_word(&mut self, ty: TypeId) -> TypeId {
         self.advance();
         ty
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     fn opaque_pointer(&mut self) -> Result<TypeId> {
         if self.style.pointers == PointerStyle::Typed {
             return Err(self.start_again(PointerStyle::Mixed));
@@ -234,7 +233,7 @@ impl Parser<'_> {
         if packed {
             self.expect(Token::CloseAngle)?;
         }
-        Ok((self.types.stack.drain(start..).collected(), packed))
+        Ok((self.types.stack.drain(start..).collect(), packed))
     }
 
     fn push_type(&mut self) -> Result<()> {
@@ -330,7 +329,7 @@ impl Parser<'_> {
         self.expect(Token::CloseParen).map(|()| true)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn address_space(&mut self) -> Result<Option<u32>> {
         if !self.eat(Token::AddrSpace) {
             return Ok(None);
@@ -394,7 +393,7 @@ impl Parser<'_> {
         }
         let ty = self.types.named[symbol].item;
         let (spelt, packed) = self.struct_fields()?;
-        let fields: Vec<_> = spelt.iter().map(|&field| self.in_module(field)).collected();
+        let fields: Vec<_> = spelt.iter().map(|&field| self.in_module(field)).collect();
         self.module.types.set_body(ty, &fields, packed);
         if fields != *spelt {
             self.types.spelt_bodies.push((ty, spelt.to_vec()));

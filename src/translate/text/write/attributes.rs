@@ -3,7 +3,6 @@
 use super::Writer;
 use super::numbers::push_wide;
 use super::pieces::{Joined, Piece, Quoted, bit_names, list, put, when};
-use crate::lean::{Collect, Sort};
 use crate::translate::catalog::{
     ALLOCATION_KINDS, AttrKind, CAPTURED_PARTS, DENORMAL_MODES, FLOAT_CLASSES, MEMORY_ACCESSES,
     MEMORY_LOCATIONS, OTHER_MEMORY, SYNCHRONOUS_TABLES,
@@ -58,8 +57,8 @@ impl Piece for AttrSetId {
 
 /// By form and then by the name of the kind, which is nearly LLVM's order.
 fn in_order(module: &Module, set: AttrSetId) -> Vec<&Attribute> {
-    let mut keyed = Vec::new();
-    for attribute in module.attributes.set(set) {
+    let mut attributes: Vec<_> = module.attributes.set(set).iter().collect();
+    attributes.sort_by_cached_key(|attribute| {
         let form = match attribute {
             Attribute::Flag(_) => 0,
             Attribute::Type(..) => 1,
@@ -68,10 +67,9 @@ fn in_order(module: &Module, set: AttrSetId) -> Vec<&Attribute> {
             Attribute::Initializes(_) => 4,
             Attribute::String { .. } => 5,
         };
-        keyed.push(((form, attribute.kind().map(|kind| format!("{kind:?}"))), attribute));
-    }
-    keyed.order_by(|a, b| a.0.cmp(&b.0));
-    keyed.iter().map(|&(_, attribute)| attribute).collected()
+        (form, attribute.kind().map(|kind| format!("{kind:?}")))
+    });
+    attributes
 }
 
 impl Writer<'_> {
@@ -182,7 +180,7 @@ impl Writer<'_> {
         let usual = access(OTHER_MEMORY);
         let spelt = kinds.enumerate().filter(|(_, (_, is_spelt))| *is_spelt);
         let accesses = spelt.map(|(kind, (name, _))| (name, access(kind)));
-        let exceptions: Vec<_> = accesses.filter(|&(_, access)| access != usual).collected();
+        let exceptions: Vec<_> = accesses.filter(|&(_, access)| access != usual).collect();
         let default =
             (usual != MEMORY_ACCESSES[0] || exceptions.is_empty()).then_some((None, usual));
         let named = exceptions.into_iter().map(|(kind, access)| (Some((kind, ": ")), access));

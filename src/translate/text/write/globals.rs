@@ -5,7 +5,6 @@ use super::constants::Typed;
 use super::conventions::Convention;
 use super::pieces::{Name, Piece, Quoted, bit_names, put, when, word};
 use super::types::{AddressSpace, Ellipsis};
-use crate::lean::{Collect, Sort};
 use crate::translate::catalog::SANITIZER_MARKS;
 use crate::translate::dialect::Syntax;
 use crate::translate::model::{
@@ -24,14 +23,14 @@ fn part_of(global: &Global) -> u8 {
 }
 
 fn in_order(module: &Module) -> Vec<(GlobalId, &Global)> {
-    let mut globals: Vec<_> = module.live_globals().collected();
-    globals.order_by_key(|(_, global)| part_of(global));
+    let mut globals: Vec<_> = module.live_globals().collect();
+    globals.sort_by_key(|(_, global)| part_of(global));
     globals
 }
 
 pub(super) fn number_unnamed(module: &Module) -> FastMap<GlobalId, usize> {
     let unnamed = in_order(module).into_iter().filter(|(_, global)| global.name().is_empty());
-    unnamed.enumerate().map(|(number, (id, _))| (id, number)).collected()
+    unnamed.enumerate().map(|(number, (id, _))| (id, number)).collect()
 }
 
 /// `, align N`

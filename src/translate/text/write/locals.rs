@@ -4,7 +4,6 @@
 
 use super::numbers::push_decimal;
 use super::pieces::push_name;
-use crate::lean::Append;
 use crate::translate::model::{
     BlockId, Body, ConstKind, FastMap, GlobalId, InternedLists, Module, NameId, Span, TypeId,
     Value, ValueKind,
@@ -25,7 +24,7 @@ impl UniqueNames {
     /// `hint` without any NUL, and with a number after it if it is taken.
     pub fn claim(&mut self, hint: &[u8]) -> &[u8] {
         self.candidate.clear();
-        self.candidate.push_all(hint.iter().map(|&byte| if byte == 0 { b'_' } else { byte }));
+        self.candidate.extend(hint.iter().map(|&byte| if byte == 0 { b'_' } else { byte }));
         loop {
             let count = self.taken.len();
             if self.taken.intern(&self.candidate).index() == count {

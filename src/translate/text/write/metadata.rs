@@ -3,7 +3,6 @@
 use super::Writer;
 use super::constants::{Typed, typed_list};
 use super::pieces::{MetadataName, Piece, Quoted, list, put, when};
-use crate::lean::Append;
 use crate::translate::catalog::NodeKind;
 use crate::translate::dialect::{Capability, Record, Syntax};
 use crate::translate::model::{
@@ -144,7 +143,7 @@ impl Writer<'_> {
                     let is_written =
                         kind.fields().get(position).is_none_or(|spec| self.has_field(spec));
                     if is_written && kind.sort_at(position).is_reference() {
-                        self.metadata.waiting.push_all(slot.reference());
+                        self.metadata.waiting.extend(slot.reference());
                     }
                 }
             }

@@ -24,7 +24,6 @@ use self::metadata::MetadataNumbers;
 use self::pieces::{Quoted, list, put, when};
 use self::types::TypeTexts;
 use crate::Result;
-use crate::lean::Collect;
 use crate::translate::dialect::{Capability, Dialect, Row, Syntax};
 use crate::translate::model::{Attribute, Body, FastMap, GlobalId, Module, program_address_space};
 
@@ -115,7 +114,7 @@ impl<'m> Writer<'m> {
                 let pairs: Vec<_> = properties
                     .iter()
                     .map(|(key, value)| (String::from_utf8_lossy(key), value))
-                    .collected();
+                    .collect();
                 let spelt = pairs.iter().map(|(key, value)| (&key[..], ": ", Quoted(value)));
                 put!(self, "module asm", when(!pairs.is_empty(), ("(", list(spelt), ")")), "\n");
                 start = "    ";

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use crate::lean::{Append, Collect};
 use crate::translate::model::FloatKind;
 
 /// Past this many words an integer is written in hexadecimal, which takes linear time.
@@ -26,12 +25,12 @@ pub(super) fn push_decimal(out: &mut Vec<u8>, mut number: u64) {
 /// The low `bits` bits, with leading zeros.
 pub(super) fn push_hex(out: &mut Vec<u8>, number: u64, bits: u32) {
     let digit = |shift: u32| b"0123456789ABCDEF"[(number >> shift & 0xf) as usize];
-    out.push_all((0..bits).step_by(4).rev().map(digit));
+    out.extend((0..bits).step_by(4).rev().map(digit));
 }
 
 /// The signed value of an integer of `bits` bits, given as zero-extended words, the lowest first.
 pub(super) fn push_wide(out: &mut Vec<u8>, words: impl Iterator<Item = u64>, bits: u32) {
-    let unsigned: Vec<u64> = words.collected();
+    let unsigned: Vec<u64> = words.collect();
     let (sign_word, sign_bit) = ((bits - 1) / u64::BITS, (bits - 1) % u64::BITS);
     let negative = unsigned.get(sign_word as usize).is_some_and(|top| top >> sign_bit & 1 == 1);
     let mut magnitude = unsigned.clone();
@@ -48,7 +47,7 @@ pub(super) fn push_wide(out: &mut Vec<u8>, words: impl Iterator<Item = u64>, bit
         out.extend_from_slice(b"u0x");
         unsigned.iter().rev().for_each(|&word| push_hex(out, word, u64::BITS));
     } else {
-        out.push_all(negative.then_some(b'-'));
+        out.extend(negative.then_some(b'-'));
         push_magnitude(out, magnitude);
     }
 }

@@ -3,7 +3,6 @@
 use super::Writer;
 use super::locals::UniqueNames;
 use super::pieces::{Name, Piece, Quoted, list, put, when};
-use crate::lean::Append;
 use crate::translate::model::{Arena, Module, Span, StructType, Type, TypeId};
 
 pub(super) struct TypeTexts {
@@ -83,7 +82,7 @@ impl Writer<'_> {
             if let Type::Struct(StructType { name: Some(name), .. }) = &types[ty] {
                 self.remember(ty, |writer| writer.name_struct(ty, name));
             }
-            waiting.push_all(types[ty].parts().rev().filter_map(|part| self.first_sight(part)));
+            waiting.extend(types[ty].parts().rev().filter_map(|part| self.first_sight(part)));
         }
     }
 

@@ -1,6 +1,5 @@
 //! Which types need a carrier, and which carrier.
 
-use crate::lean::Collect;
 use crate::translate::catalog::conventions::{HalfPassing, half_passing};
 use crate::translate::catalog::{Architecture, Releases, releases};
 use crate::translate::dialect::Target;
@@ -77,7 +76,7 @@ fn for_aggregate(types: &mut Types, ty: TypeId, known: &[Option<Carrier>]) -> Op
         }
         Type::Struct(record) if record.name.is_none() => {
             let fields: Vec<_> =
-                record.fields.iter().map(|&it| carrier(it).unwrap_or(it)).collected();
+                record.fields.iter().map(|&it| carrier(it).unwrap_or(it)).collect();
             types.literal_struct(&fields, record.packed)
         }
         _ => return None,

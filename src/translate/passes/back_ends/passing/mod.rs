@@ -6,7 +6,6 @@ mod carriers;
 
 use self::carriers::{Carrier, Form};
 use crate::error::Result;
-use crate::lean::{Append, Collect, Sort};
 use crate::translate::catalog::AttrKind;
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -32,7 +31,7 @@ pub(crate) fn lower(module: &mut Module, target: &Target) -> Result<()> {
     if carriers.arguments.iter().all(Option::is_none) {
         return Ok(());
     }
-    let may_pass: Vec<_> = module.types.ids().map(may_pass).collected();
+    let may_pass: Vec<_> = module.types.ids().map(may_pass).collect();
     if !may_pass.contains(&true) {
         return Ok(());
     }
@@ -91,7 +90,7 @@ impl Carriers {
             });
         });
         let carried = |ty, is_result| self.of(ty, is_result).map_or(ty, |carrier| carrier.ty);
-        let params: Vec<_> = old.params.iter().map(|&param| carried(param, false)).collected();
+        let params: Vec<_> = old.params.iter().map(|&param| carried(param, false)).collect();
         (module.types.function(carried(old.result, true), &params, old.variadic), list)
     }
 
@@ -123,8 +122,8 @@ impl Carriers {
             .any(|inst| is_affected(body, module, inst));
         let mut calls = Vec::new();
         if any {
-            calls.push_all(body.inst_ids().filter(|&inst| is_affected(body, module, inst)));
-            calls.order();
+            calls.extend(body.inst_ids().filter(|&inst| is_affected(body, module, inst)));
+            calls.sort_unstable();
         }
         if calls.is_empty() && !self.affect(module, module.globals[id].value_type) {
             return Ok(());
@@ -132,7 +131,7 @@ impl Carriers {
         let mut received = self.stand_in_for_arguments(body);
         for &call in &calls {
             if matches!(body[call].op, Op::Invoke(_)) {
-                received.push_all(self.stand_in_for_result(body, call));
+                received.extend(self.stand_in_for_result(body, call));
             }
         }
         let mut editor = Editor::new(module, body);
@@ -194,7 +193,7 @@ impl Carriers {
             }
         }
         body.insert(body.layout[0], 0, &stand_ins);
-        stand_ins.into_iter().map(|inst| (inst, false)).collected()
+        stand_ins.into_iter().map(|inst| (inst, false)).collect()
     }
 
     fn stand_in_for_result(&self, body: &mut Body, call: InstId) -> Option<(InstId, bool)> {
@@ -228,12 +227,12 @@ impl Carriers {
                 let types = &b.module.types;
                 let members = |at| types.member(ty, at).zip(types.member(carried, at));
                 let count = types.member_count(ty).unwrap_or(0);
-                let fields: Vec<_> = (0..count).filter_map(members).collected();
+                let fields: Vec<_> = (0..count).filter_map(members).collect();
                 let fields = (0..).zip(fields).map(|(at, (ty, carried))| {
                     let field = b.extract_value(value, &[at]);
                     self.convert(b, field, ty, carried, is_result)
                 });
-                let fields: Vec<_> = fields.collected();
+                let fields: Vec<_> = fields.collect();
                 b.record(ty, &fields)
             }
             Some(Form::Number) => {

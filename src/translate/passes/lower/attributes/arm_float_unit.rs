@@ -2,7 +2,6 @@
 //! release that misreads them calls the soft-float library or uses registers that are not there.
 
 use super::features::Feature;
-use crate::lean::Append;
 use crate::translate::catalog::Release;
 use crate::translate::catalog::features::{
     ARM_FLOAT_UNITS, ARM_UNITS_WITH_SUFFIXES, ARM_VFP2_IS_D16,
@@ -91,12 +90,12 @@ impl FloatUnit {
     }
 
     fn write(&self, spelling: Spelling, features: &mut Vec<Feature>) {
-        features.push_all(self.off.map(|unit| (false, spelling.least_form(unit))));
-        features.push_all(self.on.map(|unit| (true, spelling.least_form(unit))));
+        features.extend(self.off.map(|unit| (false, spelling.least_form(unit))));
+        features.extend(self.on.map(|unit| (true, spelling.least_form(unit))));
         for (has, plain_lack, suffixed) in
             [(self.doubles, "fp-only-sp", "fp64"), (self.all_registers, "d16", "d32")]
         {
-            features.push_all(has.map(|has| match spelling {
+            features.extend(has.map(|has| match spelling {
                 Spelling::Plain => (!has, plain_lack),
                 _ => (has, suffixed),
             }));
@@ -121,6 +120,6 @@ pub(super) fn respell<'a>(mut features: Vec<Feature<'a>>, target: &Target) -> Ve
     // After the unit, since turning a part of it off would turn off what needs that part.
     let mut respelt = Vec::new();
     unit.write(to, &mut respelt);
-    respelt.push_all(features);
+    respelt.extend(features);
     respelt
 }

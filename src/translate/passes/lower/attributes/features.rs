@@ -3,7 +3,6 @@
 
 use super::{NewSet, arm_float_unit};
 use crate::error::Result;
-use crate::lean::{Append, Collect, Sort};
 use crate::translate::catalog::features::{GROUPS, MISCOMPILED, SPLITS, gained, synonyms};
 use crate::translate::catalog::requests::{Ignoring, ignoring_feature};
 use crate::translate::catalog::{Architecture, LossClass, processors};
@@ -28,17 +27,17 @@ impl NewSet<'_> {
         let target = self.target;
         let architecture = target.triple.architecture;
         let gained = gained(architecture, processor, [target.source, target.dialect.release()]);
-        let mut features: Vec<_> = gained.iter().map(|&name| (false, name)).collected();
+        let mut features: Vec<_> = gained.iter().map(|&name| (false, name)).collect();
         let entries = list.unwrap_or_default().split(',').filter(|entry| !entry.is_empty());
         features
-            .push_all(entries.map(|it| (!it.starts_with('-'), it.trim_start_matches(['+', '-']))));
+            .extend(entries.map(|it| (!it.starts_with('-'), it.trim_start_matches(['+', '-']))));
         let mut loses_instructions = false;
         if architecture == Architecture::AArch64 && list.is_some() {
             // The list names a version of the architecture, which would turn them on again.
             let unwanted = gained.iter().filter(|name| state_of(&features, name) == Some(false));
-            let unwanted: Vec<_> = unwanted.map(|&name| (false, name)).collected();
+            let unwanted: Vec<_> = unwanted.map(|&name| (false, name)).collect();
             loses_instructions = !unwanted.is_empty();
-            features.push_all(unwanted);
+            features.extend(unwanted);
         }
         for &(own, name, right) in MISCOMPILED {
             let is_stated = list.is_some() || !processor.is_empty();
@@ -90,7 +89,7 @@ impl NewSet<'_> {
         }
         let entries =
             kept.iter().map(|&(is_on, name)| [if is_on { "+" } else { "-" }, name].concat());
-        self.add("target-features", &entries.collected::<Vec<_>>().join(","));
+        self.add("target-features", &entries.collect::<Vec<_>>().join(","));
         Ok(())
     }
 }
@@ -117,7 +116,7 @@ fn state_of(features: &[Feature], name: &str) -> Option<bool> {
 fn put_removals_first(features: &mut Vec<Feature>) {
     let stated = features.clone();
     features.retain(|&(is_on, name)| state_of(&stated, name) == Some(is_on));
-    features.order_by_key(|&(is_on, _)| is_on);
+    features.sort_by_key(|&(is_on, _)| is_on);
 }
 
 fn merge_groups(features: &mut Vec<Feature>, target: &Target) {
@@ -127,7 +126,7 @@ fn merge_groups(features: &mut Vec<Feature>, target: &Target) {
         {
             continue;
         }
-        let states: Vec<_> = parts.iter().map(|part| state_of(features, part)).collected();
+        let states: Vec<_> = parts.iter().map(|part| state_of(features, part)).collect();
         if states.iter().all(|&state| state == Some(true)) {
             features.retain(|feature| !parts.contains(&feature.1));
             features.push((true, whole));

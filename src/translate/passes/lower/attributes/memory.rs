@@ -2,7 +2,6 @@
 //! includes it, and the old attributes say as much of the rest as they can.
 
 use super::NewSet;
-use crate::lean::Append;
 use crate::translate::catalog::{AttrKind, LossClass};
 use crate::translate::dialect::Capability;
 use crate::translate::model::Attribute;
@@ -65,7 +64,7 @@ impl NewSet<'_> {
             && places.iter().all(|&effects| effects == 0 || effects == anywhere);
         for kind in how.into_iter().chain(place) {
             let known = self.target.within(kind.releases(self.slot.place()));
-            self.attributes.push_all(known.then_some(Attribute::Flag(kind)));
+            self.attributes.extend(known.then_some(Attribute::Flag(kind)));
             exact &= known;
         }
         if !exact {

@@ -6,7 +6,6 @@ mod memory;
 mod strings;
 
 use crate::error::Result;
-use crate::lean::{Append, Collect, Sort};
 use crate::translate::catalog::{
     ASYNCHRONOUS_TABLES, Architecture, AttrKind, LossClass, Releases, releases,
 };
@@ -94,7 +93,7 @@ fn lower_list(
     list: AttrListId,
     sets: &mut LoweredSets,
 ) -> Result<LoweredList> {
-    let mut slots: Vec<_> = module.attributes.slots(list).collected();
+    let mut slots: Vec<_> = module.attributes.slots(list).collect();
     let mut dropped = Vec::new();
     for (slot, set) in &mut slots {
         let (key, start) = ((*slot, *set), dropped.len());
@@ -129,7 +128,7 @@ fn lower_list(
         }
         if new.attributes != module.attributes.set(*set) {
             // What lowering made counts over an attribute of that name which the input had too.
-            new.attributes.order_by_key(|it| !module.attributes.set(*set).contains(it));
+            new.attributes.sort_by_key(|it| !module.attributes.set(*set).contains(it));
             *set = module.attributes.intern_set(new.attributes);
         }
         sets.insert(key, (*set, dropped[start..].to_vec()));
@@ -213,7 +212,7 @@ impl NewSet<'_> {
             }
             // An older optimiser would remove tests for null, so it must leave the function alone.
             Flag(K::NullPointerIsValid) if lacks(K::NullPointerIsValid) && !lacks(K::OptNone) => {
-                self.attributes.push_all([Flag(K::OptNone), Flag(K::NoInline)]);
+                self.attributes.extend([Flag(K::OptNone), Flag(K::NoInline)]);
                 self.dropped.push((
                     LossClass::Hint,
                     "the optimisation of a function in which null is valid",

@@ -1,7 +1,8 @@
 //! A function's static variables, enums and imports, which older releases list in the compile unit.
 //! LLVM moves them as it reads old bitcode, but discards the debug info of such text.
 
-use crate::lean::{Collect, Sort};
+use std::collections::BTreeMap;
+
 use crate::translate::catalog::{Field, NodeKind, Releases, releases};
 use crate::translate::dialect::Target;
 use crate::translate::model::{MdId, MetadataTable};
@@ -12,14 +13,14 @@ pub(super) fn move_to_functions(metadata: &mut MetadataTable, target: &Target) {
     if !target.within(ONLY_IN_FUNCTIONS) {
         return;
     }
-    let mut moved = Vec::new();
+    let mut moved: BTreeMap<MdId, Vec<MdId>> = BTreeMap::new();
     for unit in metadata.named(b"llvm.dbg.cu").to_vec() {
         for field in [Field::Globals, Field::Enums, Field::Imports] {
             let Some(list) = metadata.field(unit, field).reference() else { continue };
             let mut kept = Vec::new();
             for node in metadata.references(list) {
                 match function_of(metadata, node) {
-                    Some(function) => moved.push((function, node)),
+                    Some(function) => moved.entry(function).or_default().push(node),
                     None => kept.push(node),
                 }
             }
@@ -29,13 +30,11 @@ pub(super) fn move_to_functions(metadata: &mut MetadataTable, target: &Target) {
             }
         }
     }
-    moved.order_by_key(|&(function, _)| function);
-    for nodes in moved.chunk_by(|a, b| a.0 == b.0) {
-        let function = nodes[0].0;
+    for (function, nodes) in moved {
         let list = metadata.field(function, Field::RetainedNodes).reference();
-        let mut all: Vec<_> = list.iter().flat_map(|&list| metadata.references(list)).collected();
+        let mut all: Vec<_> = list.iter().flat_map(|&list| metadata.references(list)).collect();
         let listed = all.len();
-        for &(_, node) in nodes {
+        for node in nodes {
             if !all[..listed].contains(&node) {
                 all.push(node);
             }

@@ -1,6 +1,5 @@
 //! The nodes that describe types, scopes and variables.
 
-use crate::lean::Collect;
 use crate::translate::catalog::dwarf::tag;
 use crate::translate::catalog::{Field, LossClass, NodeKind, Releases, releases};
 use crate::translate::dialect::Target;
@@ -65,9 +64,9 @@ pub(super) fn lower(
         fields
             .filter(|(_, spec)| !target.within(spec.releases))
             .map(|(at, spec)| (at, spec.field))
-            .collected()
+            .collect()
     };
-    let lacking_fields: Vec<Vec<_>> = NodeKind::ALL.iter().map(lacking_fields).collected();
+    let lacking_fields: Vec<Vec<_>> = NodeKind::ALL.iter().map(lacking_fields).collect();
     let lacking_bits = [Field::Flags, Field::SpFlags].map(|field| {
         let lacking = NEWER_BITS.iter().filter(|row| row.0 == field && !target.within(row.2));
         (field, lacking.fold(0, |all, row| all | row.1))
@@ -105,7 +104,7 @@ fn make_members_of_variant_parts(metadata: &mut MetadataTable) {
         if !metadata.references(list).any(|element| is_part(metadata, element)) {
             continue;
         }
-        let mut elements: Vec<_> = metadata.references(list).collected();
+        let mut elements: Vec<_> = metadata.references(list).collect();
         for part in &mut elements {
             if is_part(metadata, *part) {
                 let fields = [
@@ -137,7 +136,7 @@ fn drop_partial_sources(metadata: &mut MetadataTable, losses: &mut Losses) {
 fn append(metadata: &mut MetadataTable, owner: MdId, list: Field, item: MdId) {
     let present = metadata.field(owner, list).reference();
     let items = present.into_iter().flat_map(|list| metadata.references(list));
-    let all = metadata.tuple(items.chain([item]).collected::<Vec<_>>());
+    let all = metadata.tuple(items.chain([item]).collect::<Vec<_>>());
     metadata.set_field(owner, list, all.into());
 }
 
@@ -263,7 +262,7 @@ impl Node<'_> {
             _ => return kind,
         };
         self.losses.note_as(LossClass::DebugInfo, "debug info node", kind.name());
-        let slots: Vec<_> = older.fields().iter().map(|spec| self.get(spec.field)).collected();
+        let slots: Vec<_> = older.fields().iter().map(|spec| self.get(spec.field)).collect();
         let node = self.module.metadata.make_node(older, false, &slots);
         self.module.metadata.set(self.id, node);
         fixed.iter().for_each(|&(field, value)| self.set(field, Slot(value)));

@@ -4,7 +4,6 @@
 use std::cell::Cell;
 
 use super::signatures::{Adaptation, Argument, Outcome};
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{Extra, Intrinsic, Neutral, Pattern, Place, Release, Signature};
 use crate::translate::dialect::Target;
 use crate::translate::model::{
@@ -36,7 +35,7 @@ pub(super) fn find(
             let longer = if wanted.params.len() > given.params.len() { form } else { intrinsic };
             let sets = longer.extras().iter().copied().chain([&[][..]]);
             let mut sets = sets.filter(|extras| extras.len() == difference);
-            found.push_all(sets.find_map(|extras| fitting.with(extras, types)));
+            found.extend(sets.find_map(|extras| fitting.with(extras, types)));
         }
     }
     found
@@ -154,9 +153,8 @@ impl Fitting<'_> {
     fn cast_fields(&self, types: &mut Types) -> Option<TypeId> {
         let fields = types.as_struct(self.given.result)?.fields.to_vec();
         let pairs = fields.iter().zip(&self.wanted.results);
-        let cast: Vec<_> = pairs
-            .map(|(&own, &pattern)| self.cast(own, pattern, types))
-            .collected::<Option<_>>()?;
+        let cast: Vec<_> =
+            pairs.map(|(&own, &pattern)| self.cast(own, pattern, types)).collect::<Option<_>>()?;
         let is_whole = cast.len() == fields.len();
         is_whole.then(|| {
             if cast == fields { self.given.result } else { types.literal_struct(&cast, false) }

@@ -2,7 +2,6 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::lean::Append;
 use crate::translate::catalog::{Architecture, AttrKind, Intrinsic, ids};
 use crate::translate::dialect::Maths;
 use crate::translate::model::{
@@ -148,7 +147,7 @@ impl Builder<'_, '_> {
         }
         let exponent_type = self.module.types.member(result, 1);
         let exponent_slot = exponent_type.map(|_| self.slot(TypeId::I32));
-        arguments.push_all(exponent_slot);
+        arguments.extend(exponent_slot);
         let value = function(self, &arguments);
         let value = convert(self, CastOp::FpTrunc, value, ty);
 

@@ -21,7 +21,6 @@ pub(crate) use self::library::{call_library, expansion as library_expansion};
 use self::selection::compiled_by;
 use self::signatures::Adaptation;
 use crate::error::{Error, Result, fail};
-use crate::lean::Collect;
 use crate::translate::catalog::{
     Architecture, HINTS, Intrinsic, RESERVED_PREFIX, Release, releases,
 };
@@ -362,7 +361,7 @@ impl Builder<'_, '_> {
         arguments: &[Value],
     ) -> Result<Value> {
         let target = self.target;
-        let params = arguments.iter().map(|&argument| self.type_of(argument)).collected();
+        let params = arguments.iter().map(|&argument| self.type_of(argument)).collect();
         let signature = FunctionType { result, params, variadic: false };
         let is_available = target.within(intrinsic.releases(target.source))
             && target.within(compiled_by(intrinsic, &self.module.types, &signature, target))

@@ -2,7 +2,6 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::catalog::{Intrinsic, Release, ids};
 use crate::translate::model::{
@@ -33,7 +32,7 @@ pub(super) fn expansion(intrinsic: Intrinsic) -> Option<Expansion> {
 fn portable(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let portable = call.intrinsic.portable_form().ok_or_else(|| call.lacking(b))?;
     // The target's form may be overloaded on more types.
-    let params = call.arguments.iter().map(|&argument| b.type_of(argument)).collected();
+    let params = call.arguments.iter().map(|&argument| b.type_of(argument)).collect();
     let ty = FunctionType { result: call.result, params, variadic: false };
     if !has_signature(&b.module.types, portable, &ty, Release::NEWEST_READ) {
         return Err(call.refusal(b, "on these types"));
@@ -49,7 +48,7 @@ fn in_whole_registers(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
         return Err(call.lacking(b));
     }
     let mut arguments: Vec<_> =
-        call.arguments.iter().take(2).map(|&it| b.resize(it, TypeId::I64, true)).collected();
+        call.arguments.iter().take(2).map(|&it| b.resize(it, TypeId::I64, true)).collect();
     if let Some(&byte) = call.arguments.get(2) {
         arguments.push(b.same_bits(byte, TypeId::I8));
     }

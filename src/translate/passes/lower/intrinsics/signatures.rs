@@ -4,7 +4,6 @@ use std::cell::Cell;
 
 use super::Lowered;
 use crate::error::{Result, fail};
-use crate::lean::{Append, Collect};
 use crate::translate::catalog::{
     AttrKind, GAINED_A_LAST_SUFFIX, GAINED_A_SUFFIX, Intrinsic, Neutral, RENAMED, Releases, ids,
     releases,
@@ -71,7 +70,7 @@ pub(super) fn adapt(
     expandable: bool,
 ) -> Result<Option<Adaptation>> {
     let release = target.dialect.release();
-    let unchanged: Vec<_> = (0..signature.params.len()).map(Argument::Kept).collected();
+    let unchanged: Vec<_> = (0..signature.params.len()).map(Argument::Kept).collect();
     let mut adapted = intrinsic;
     if !intrinsic.exists_in(release) {
         let mut both_ways = RENAMED.iter().flat_map(|&(old, new)| [(old, new), (new, old)]);
@@ -208,7 +207,7 @@ impl Adaptation {
         }
         let mut operands = Vec::with_capacity(1 + self.arguments.len());
         operands.push(callee.into());
-        operands.push_all(self.arguments.iter().map(|it| it.value(b, &old, call.attributes)));
+        operands.extend(self.arguments.iter().map(|it| it.value(b, &old, call.attributes)));
         let old_result = b.body[inst].ty;
         let result = if let Outcome::CastFrom(ty) = self.outcome { ty } else { old_result };
         let last = self.last.get();
@@ -258,7 +257,7 @@ impl Adaptation {
         result: TypeId,
         arguments: &[Value],
     ) -> Result<GlobalId> {
-        let params: Vec<_> = arguments.iter().map(|&value| b.type_of(value)).collected();
+        let params: Vec<_> = arguments.iter().map(|&value| b.type_of(value)).collect();
         let ty = b.module.types.function(result, &params, false);
         let declared = b.module.globals.len();
         let function = b.module.declare_function(self.name.as_bytes(), ty);
@@ -286,7 +285,7 @@ impl Adaptation {
             AttrSlot::Result if matches!(self.outcome, Outcome::CastFrom(_)) => None,
             _ => Some((slot, set)),
         };
-        let slots: Vec<_> = attributes.slots(list).filter_map(moved).collected();
+        let slots: Vec<_> = attributes.slots(list).filter_map(moved).collect();
         let list = attributes.intern_list(slots);
         if !self.arguments.iter().any(|argument| matches!(argument, Argument::AlignmentOf(..))) {
             return list;

@@ -2,7 +2,6 @@
 
 use super::{Expansion, IntrinsicCall};
 use crate::error::Result;
-use crate::lean::Collect;
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::model::{BinaryOp, Op, Predicate, TypeId, Value};
 use crate::translate::rewrite::Builder;
@@ -147,14 +146,14 @@ fn deinterleave(b: &mut Builder, call: IntrinsicCall) -> Result<Value> {
     let lanes = length(b, call, vector)?;
     let ways = b.module.types.member_count(call.result).unwrap_or(1) as usize;
     let part = |way| b.shuffle(vector, vector, (way..lanes).step_by(ways));
-    let parts: Vec<_> = (0..ways as u32).map(part).collected();
+    let parts: Vec<_> = (0..ways as u32).map(part).collect();
     Ok(b.record(call.result, &parts))
 }
 
 /// 0, 1, 2 and so on.
 fn steps(b: &mut Builder, call: IntrinsicCall, ty: TypeId) -> Result<Value> {
     let (lanes, element) = (fixed_length(b, call, ty)?, b.module.types.scalar(ty));
-    let numbers: Vec<_> = (0..lanes).map(|lane| b.module.int(element, lane.into())).collected();
+    let numbers: Vec<_> = (0..lanes).map(|lane| b.module.int(element, lane.into())).collect();
     Ok(b.module.aggregate(ty, &numbers))
 }
 

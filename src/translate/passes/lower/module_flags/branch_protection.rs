@@ -2,7 +2,6 @@
 //! function gets the attributes that give it, in the dialect, the protection that it had.
 
 use super::edit_definitions;
-use crate::lean::Collect;
 use crate::translate::catalog::module_flags::{
     BRANCH_FLAGS_ARE_DEFAULTS, BRANCH_FLAGS_ARE_TWO, BRANCH_PROTECTION, BRANCH_TARGETS, ERROR,
     GUARDED_CONTROL_STACK, SIGN_LEAVES, SIGN_RETURNS, SIGN_WITH_B_KEY, SIGN_WITH_PC, SIGNING_KEY,
@@ -94,7 +93,7 @@ fn state_what_all_functions_have(module: &mut Module, target: &Target) {
         .filter_map(|(_, global)| global.as_function())
         .map(|function| module.attributes.get(function.attributes, AttrSlot::Function))
         .map(|set| Protection::default().with_attributes(set))
-        .collected();
+        .collect();
     if each.is_empty() || target.dialect.release() < BRANCH_FLAGS_ARE_DEFAULTS.first {
         return;
     }
