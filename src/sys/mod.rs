@@ -1,7 +1,7 @@
 //! The raw interface to the host: llvm-sys for what is the same in every release, and the
 //! adaptor for the rest.
 //!
-//! llvm-sys declares LLVM 9. Use only functions that every host has with the same signature,
+//! llvm-sys declares LLVM 13. Use only functions that every host has with the same signature,
 //! and none that returns an enum: a value that llvm-sys does not know is undefined behaviour.
 
 pub(crate) mod compat;
@@ -21,7 +21,7 @@ mod bindings {
     include!("bindings.rs");
 }
 
-use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use bindings::*;
@@ -36,15 +36,6 @@ pub(crate) use originals::{
 };
 
 use crate::error::{Error, ErrorKind, Result};
-
-// Every host has these, but they are newer than LLVM 9.
-unsafe extern "C" {
-    pub(crate) fn LLVMBFloatTypeInContext(context: LLVMContextRef) -> LLVMTypeRef;
-    pub(crate) fn LLVMGetPoison(ty: LLVMTypeRef) -> LLVMValueRef;
-    pub(crate) fn LLVMGetTypeByName2(context: LLVMContextRef, name: *const c_char) -> LLVMTypeRef;
-    pub(crate) fn LLVMIsPoison(value: LLVMValueRef) -> LLVMBool;
-    pub(crate) fn LLVMScalableVectorType(element: LLVMTypeRef, lanes: c_uint) -> LLVMTypeRef;
-}
 
 /// Lends bytes to the adaptor for the length of one call.
 #[inline]

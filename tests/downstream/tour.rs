@@ -58,7 +58,7 @@ fn the_manuals_override_spares_the_build_script_of_llvm_sys() {
     project.write(".cargo/config.toml", table);
 
     let mut alone = project.cargo("build");
-    alone.args(["--package", "llvm-sys@90", "--message-format=json"]);
+    alone.args(["--package", "llvm-sys@130", "--message-format=json"]);
     let units = stdout(&mut alone);
     assert_mentions(&units, &[r#""name":"llvm_sys""#]);
     assert!(!units.contains("regex") && !units.contains("semver"), "{units}");
