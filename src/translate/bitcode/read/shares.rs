@@ -18,6 +18,8 @@ use crate::translate::threads::{Job, Threads};
 
 /// Each holds a copy of the module's tables, so more would mostly cost memory.
 const MOST_SHARES: usize = 4;
+/// About what the model takes for a byte of bitcode.
+const MEMORY_FOR_EACH_BYTE: usize = 8;
 
 /// A reader that has read its run of functions, and passed over the others.
 struct Share<'a> {
@@ -44,6 +46,9 @@ pub(super) fn read<'a>(file: &Container<'a>, threads: Threads) -> Option<Reader<
 
 impl<'a> Share<'a> {
     fn read(file: &Container<'a>, index: usize, count: usize) -> Result<Self> {
+        if index > 0 {
+            make_room(MEMORY_FOR_EACH_BYTE * file.len / count);
+        }
         let mut reader = Reader { is_shared: true, ..Reader::new(file) };
         let mut record = Operands::default();
         let mut next = reader.read_up_to_functions(&mut record)?;
@@ -65,6 +70,16 @@ impl<'a> Share<'a> {
         }
         Ok(Self { reader, next, record, start, allowance_at_start, functions })
     }
+}
+
+/// glibc extends the heap of a second thread by a system call for each few pages, which would take a
+/// quarter of its time. Taking large blocks and giving them back extends it in a few calls.
+fn make_room(bytes: usize) {
+    /// Larger blocks would not come from the heap.
+    const BLOCK_BYTES: usize = 120 << 10;
+    let mut blocks = Vec::new();
+    blocks.resize_with(bytes / BLOCK_BYTES, || Vec::<u8>::with_capacity(BLOCK_BYTES));
+    std::hint::black_box(blocks);
 }
 
 /// One of `count` parts of the positions from `start` on, of which `len` are in the module.
