@@ -1,10 +1,10 @@
 //! Several threads give what one does: the same bytes, report and errors.
 
-use llvm_compat::translate::internals::{is_read_on_threads, on_threads};
+use llvm_compat::translate::internals::{Step, decode, encode, is_read_on_threads, on_threads};
 use llvm_compat::translate::{Options, convert};
 
 use crate::corpus::{self, CLANG_22_O0, CLANG_22_O2_G, Producer, Source};
-use crate::readers::{Verdict, check_all, full_run};
+use crate::readers::{Subject, Verdict, assemble, check_all, full_run};
 use crate::samples::{SAMPLES, every_output, llvm};
 
 pub fn agrees_with_one_thread(input: &[u8], options: &Options, threads: usize) -> Verdict {
@@ -48,4 +48,54 @@ fn programs_are_shared_out_and_come_out_the_same() {
         assert!(asked.unwrap() == convert(&bitcode, options.threads(0)).unwrap());
         Ok(())
     });
+}
+
+/// Four functions of one size, so that each of four threads has one.
+fn accessing_four_structs() -> Vec<u8> {
+    const INTRINSIC: &str = "ptr @llvm.preserve.struct.access.index.p0.p0";
+    let mut text = format!("declare {INTRINSIC}(ptr, i32, i32)\n");
+    // Each needs one variant that is new, and one that another needs too.
+    for (index, [first, second]) in [[8, 16], [32, 16], [64, 8], [128, 64]].iter().enumerate() {
+        text += &format!(
+            "define ptr @f{index}(ptr %p) {{
+               %a = call {INTRINSIC}(ptr elementtype({{ i{first} }}) %p, i32 0, i32 0)
+               %b = call {INTRINSIC}(ptr elementtype({{ i{second} }}) %a, i32 0, i32 0)
+               ret ptr %b
+             }}\n"
+        );
+    }
+    assemble(22, &text)
+}
+
+#[test]
+fn threads_share_the_variants_of_an_intrinsic() {
+    let (bitcode, options) = (accessing_four_structs(), Options::new(llvm(14)));
+    for threads in 2..=4 {
+        agrees_with_one_thread(&bitcode, &options, threads).unwrap();
+    }
+    let output = convert(&bitcode, on_threads(options, 4)).unwrap();
+    let reader = Subject::new(14, output.bytes());
+    reader.verify().unwrap();
+    let text = reader.disassemble().unwrap();
+    for (bits, calls) in [(8, 2), (16, 2), (32, 1), (64, 2), (128, 1)] {
+        let variant = format!("p0sl_i{bits}s({{ i{bits} }}*");
+        let count =
+            |word| text.lines().filter(|it| it.contains(word) && it.contains(&variant)).count();
+        assert_eq!([count("declare "), count("call ")], [1, calls], "i{bits} in\n{text}");
+    }
+}
+
+#[test]
+fn block_info_within_a_function_is_ignored() {
+    const BLOCK_INFO: u32 = 0;
+    const FUNCTION: u32 = 12;
+    let (bitcode, options) = (accessing_four_structs(), Options::new(llvm(22)));
+    let (mut steps, _) = decode(&bitcode).unwrap();
+    let inside = 1 + steps.iter().position(|step| *step == Step::Enter(FUNCTION)).unwrap();
+    // A blob takes an abbreviation, which is here for no block.
+    let record = Step::Record { code: 2, operands: Vec::new(), blob: vec![0] };
+    steps.splice(inside..inside, [Step::Enter(BLOCK_INFO), record, Step::Leave]);
+    let (changed, expected) = (encode(&steps), convert(&bitcode, options.clone()).unwrap());
+    assert!(convert(&changed, options.clone()).unwrap() == expected);
+    agrees_with_one_thread(&changed, &options, 4).unwrap();
 }

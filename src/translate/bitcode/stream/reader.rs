@@ -280,7 +280,8 @@ impl<'a> BitReader<'a> {
             match self.bits.fixed(self.scope.id_width) {
                 builtin::END_BLOCK => return self.leave(),
                 builtin::ENTER_BLOCK => match self.announce()? {
-                    BLOCK_INFO => self.read_block_info(operands)?,
+                    // LLVM ignores one that lies deeper, and a function must not affect the next.
+                    BLOCK_INFO if self.outer.len() <= 1 => self.read_block_info(operands)?,
                     block => return Ok(Entry::Block(block)),
                 },
                 builtin::DEFINE_ABBREV => {
