@@ -14,6 +14,7 @@ mod by_value;
 mod cfg;
 mod constants;
 mod dominators;
+mod edits;
 mod globals;
 mod instructions;
 mod layout;

@@ -283,8 +283,9 @@ fn new_immediates(intrinsic: Intrinsic, signature: &FunctionType, target: &Targe
     let mut immediates = intrinsic.immediates(release);
     if !immediates.is_empty() {
         let is_upgraded = intrinsic.arity(release) != Some(signature.params.len());
-        let mut already = intrinsic.immediates(target.source);
-        already.retain(|_| intrinsic.exists_in(target.source));
+        let source = target.source;
+        let already =
+            if intrinsic.exists_in(source) { intrinsic.immediates(source) } else { Vec::new() };
         immediates.retain(|param| !is_upgraded && !already.contains(param));
     }
     immediates
