@@ -1,5 +1,5 @@
 //! Measures conversion through the library beside `opt` reading and writing the same bitcode, then on
-//! two threads and on a small kernel, and then how its cost grows with the input.
+//! two threads, then how its cost grows with the input, and then on a small kernel.
 //!
 //! ```sh
 //! cargo bench --no-default-features --features cli --bench convert
@@ -36,12 +36,14 @@ fn main() {
     if peer == ["--text"] {
         return text::compare(scratch.path());
     }
-    if peer != ["--growth"] {
-        compare(&peer, scratch.path());
-        share(scratch.path());
-        kernel::measure(scratch.path());
+    if peer == ["--growth"] {
+        return scale(scratch.path());
     }
+    compare(&peer, scratch.path());
+    share(scratch.path());
     scale(scratch.path());
+    // Last, since it adds to this program's memory.
+    kernel::measure(scratch.path());
 }
 
 fn convert(input: &Path, output: &Path) -> Command {
@@ -106,22 +108,32 @@ fn compare(peer: &[String], scratch: &Path) {
     }
 }
 
-/// This needs two idle cores.
+/// This needs two idle cores. On a shared machine one is at its best more often than both, so it takes
+/// medians.
 fn share(scratch: &Path) {
+    const PAIRS: usize = 21;
     let outputs = ["one.bc", "two.bc"].map(|name| scratch.join(name));
     println!("\n| Input | One thread | Two threads | Speed-up |\n|---|---|---|---|");
     for program in programs() {
-        let (input, mut least) = (program.path(), [f64::MAX; 2]);
-        for _ in 0..ROUNDS {
-            for (index, least) in least.iter_mut().enumerate() {
-                let mut command = library::command(&input, &outputs[index], "7", 1 + index);
-                *least = least.min(library::elapsed(&mut command));
-            }
-        }
-        assert!(fs::read(&outputs[0]).unwrap() == fs::read(&outputs[1]).unwrap());
-        let [one, two] = least.map(|seconds| seconds * 1e3);
-        println!("| {program} | {one:.1} ms | {two:.1} ms | {:.2} |", one / two);
+        let input = program.path();
+        let time = |threads: usize| {
+            library::elapsed(&mut library::command(&input, &outputs[threads - 1], "7", threads))
+        };
+        let pairs: Vec<_> = (0..PAIRS).map(|_| (time(1), time(2))).collect();
+        succeed(Command::new("cmp").args(&outputs));
+        println!(
+            "| {program} | {:.1} ms | {:.1} ms | {:.2} |",
+            median(pairs.iter().map(|(one, _)| one * 1e3)),
+            median(pairs.iter().map(|(_, two)| two * 1e3)),
+            median(pairs.iter().map(|(one, two)| one / two)),
+        );
     }
+}
+
+fn median(samples: impl Iterator<Item = f64>) -> f64 {
+    let mut all: Vec<_> = samples.collect();
+    all.sort_by(f64::total_cmp);
+    all[all.len() / 2]
 }
 
 /// The cost of converting an empty module is taken off, or it would hide any growth.
