@@ -1,6 +1,6 @@
 //! Shares work on one module among threads. No result depends on how it is shared.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Barrier, Mutex, PoisonError};
 use std::thread::{Builder, scope};
 
 /// How many threads may work at once, the caller's among them.
@@ -54,10 +54,19 @@ impl Threads {
         let jobs = Queue::new(jobs.into_iter());
         let work = || std::iter::from_fn(|| jobs.front()).for_each(|job| job());
         let first = jobs.front();
+        // Linux often queues a new thread behind its parent, but wakes a thread on an idle core. So
+        // one of the two waits for the other.
+        let started = Barrier::new(2);
+        let help = || {
+            started.wait();
+            work();
+        };
         scope(|scope| {
             for _ in 0..helpers {
                 // If the system has no thread to give, the others do its part.
-                _ = Builder::new().spawn_scoped(scope, work);
+                if Builder::new().spawn_scoped(scope, help).is_ok() {
+                    started.wait();
+                }
             }
             if let Some(first) = first {
                 first();
