@@ -1,4 +1,4 @@
-//! The program of `ci/build-times`, on inkwell.
+//! A small program on inkwell alone, for `ci/build-times` and the tests of the installed package.
 
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;

@@ -54,8 +54,7 @@ fn assert_runs_on_22(mut program: Command) {
 #[test]
 fn the_installed_program_does_each_job() {
     for origin in cases(&[Origin::Git], &[Origin::Package]) {
-        let project =
-            Project::new(INKWELL_ON_18, &source("tests/downstream/crates/inkwell/alone.rs"));
+        let project = Project::new(INKWELL_ON_18, &source("benches/cold_build/inkwell.rs"));
         write_inputs(&project);
         let copy = origin.provide(&project);
         succeed(copy.install(&project).args(["--debug", "--no-default-features"]).envs(NO_TOOLS));
@@ -105,7 +104,7 @@ fn a_dependent_converts_a_module_and_a_library_with_no_llvm() {
 
 #[test]
 fn a_dependent_runs_its_pin_on_another_llvm() {
-    let main = source("tests/downstream/crates/inkwell/alone.rs") + "use llvm_compat as _;\n";
+    let main = source("benches/cold_build/inkwell.rs") + "use llvm_compat as _;\n";
     for origin in cases(&[], &BOTH) {
         let project = Project::new("", &main);
         let copy = origin.provide(&project);
