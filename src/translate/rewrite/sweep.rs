@@ -3,7 +3,7 @@
 use super::{Builder, Checkpoint, Editor};
 use crate::error::Result;
 use crate::translate::dialect::Target;
-use crate::translate::model::{Body, Module};
+use crate::translate::model::{Body, GlobalId, Module};
 
 /// Calls `lower` at every instruction of every function. It goes on after a refusal.
 pub(crate) fn sweep(
@@ -11,7 +11,7 @@ pub(crate) fn sweep(
     target: &Target,
     lower: impl FnMut(&mut Builder) -> Result<()>,
 ) -> Result<()> {
-    sweep_where(module, target, |_| true, lower)
+    sweep_picked(module, target, |_, _| true, lower)
 }
 
 /// As [`sweep`], but only in the functions that `matters` picks.
@@ -19,11 +19,21 @@ pub(crate) fn sweep_where(
     module: &mut Module,
     target: &Target,
     matters: impl Fn(&Body) -> bool + Sync,
-    mut lower: impl FnMut(&mut Builder) -> Result<()>,
+    lower: impl FnMut(&mut Builder) -> Result<()>,
 ) -> Result<()> {
     let found = module.find_bodies(&matters);
+    let is_picked = |id, body: &Body| found.get(id).copied().unwrap_or_else(|| matters(body));
+    sweep_picked(module, target, is_picked, lower)
+}
+
+fn sweep_picked(
+    module: &mut Module,
+    target: &Target,
+    is_picked: impl Fn(GlobalId, &Body) -> bool,
+    mut lower: impl FnMut(&mut Builder) -> Result<()>,
+) -> Result<()> {
     module.for_each_body(|module, id, body| {
-        if !found.get(id).copied().unwrap_or_else(|| matters(body)) {
+        if !is_picked(id, body) {
             return Ok(());
         }
         let mut editor = Editor::new(module, body);

@@ -63,8 +63,8 @@ impl<'a> Bits<'a> {
         let (pairs, last) = operands.as_chunks_mut();
         for pair in pairs {
             let word = self.peek();
-            if let Some((first, first_len)) = short_operand(word)
-                && let Some((second, second_len)) = short_operand(word >> first_len)
+            if let Some((first, first_len)) = Field::OPERAND.joined(word)
+                && let Some((second, second_len)) = Field::OPERAND.joined(word >> first_len)
             {
                 *pair = [first, second];
                 self.position += (first_len + second_len) as usize;
@@ -73,7 +73,7 @@ impl<'a> Bits<'a> {
             }
         }
         if let [last] = last {
-            *last = match short_operand(self.peek()) {
+            *last = match Field::OPERAND.joined(self.peek()) {
                 Some((value, len)) => {
                     self.position += len as usize;
                     value
@@ -158,22 +158,6 @@ impl<'a> Bits<'a> {
         }
         Ok(count as usize)
     }
-}
-
-/// The operand at the low end of `word` and its length, unless it has more than four chunks.
-#[inline(always)]
-fn short_operand(word: u64) -> Option<(u64, u32)> {
-    const MORE_BITS: u64 = 0b100000_100000_100000_100000;
-    const EVEN_PAYLOADS: u64 = 0b000000_011111_000000_011111;
-    const PAIR: u64 = (1 << 10) - 1;
-    let ends = !word & MORE_BITS;
-    if ends == 0 {
-        return None;
-    }
-    // Closes the gaps within each pair of chunks, and then between the pairs.
-    let chunks = word & (ends ^ (ends - 1));
-    let pairs = chunks & EVEN_PAYLOADS | chunks >> 1 & EVEN_PAYLOADS << 5;
-    Some((pairs & PAIR | pairs >> 2 & PAIR << 10, ends.trailing_zeros() + 1))
 }
 
 #[cold]

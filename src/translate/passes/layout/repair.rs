@@ -330,7 +330,6 @@ impl<'a> Repair<'a> {
     }
 }
 
-/// It has no branch, since the sorts of instruction follow each other at random.
 #[inline]
 fn may_change(inst: &Inst, has_substitute: &[bool]) -> bool {
     let source = if let Op::Gep { source } = inst.op { source } else { TypeId::VOID };
