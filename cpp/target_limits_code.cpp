@@ -49,6 +49,10 @@ static bool canPass(const Triple &triple, unsigned convention, ArrayRef<Type *> 
 }
 
 static bool canCall(const Triple &triple, const CallBase &call) {
+  // The pass that makes statepoints gives these `coldcc`, and they become no call.
+  if (call.getIntrinsicID() == Intrinsic::experimental_gc_relocate ||
+      call.getIntrinsicID() == Intrinsic::experimental_gc_result)
+    return true;
   SmallVector<Type *, 8> args;
   for (const Value *arg : call.args())
     args.push_back(arg->getType());

@@ -177,6 +177,23 @@ fn the_pass_makes_statepoints_of_calls_and_invokes() {
 }
 
 #[test]
+fn what_the_pass_makes_compiles_for_aarch64() -> Result<()> {
+    let target = Target::new("aarch64-linux-gnu")?;
+    for &pointers in Pointers::available() {
+        let mut m = Module::with_pointers("cross", pointers)?;
+        let work = m.add_function("work", m.fn_type(m.i64(), &[])?)?;
+        let (f, b, [object]) = define("f", m.i64(), [m.i64().pointer_in(1)?])?;
+        f.set_gc("statepoint-example")?;
+        let result = b.call(work, &[])?;
+        b.ret(b.add(result, b.load(m.i64(), object)?)?)?;
+        m.run_passes(&target, "rewrite-statepoints-for-gc")?;
+        assert_has(&m.to_string(), &["call coldcc", "gc.relocate", "gc.result"]);
+        assert_has(&m.emit_assembly(&target)?, &["bl\twork", ".llvm_stackmaps"]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_shadow_stack_lists_its_roots() {
     each_mode(|m| {
         let chain = m.add_global("llvm_gc_root_chain", m.ptr())?;
