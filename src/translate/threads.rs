@@ -1,4 +1,4 @@
-//! Shares work on one module among threads. No result depends on how it is shared.
+//! Shares work among threads. No result depends on how it is shared.
 
 use std::sync::{Barrier, Mutex, PoisonError};
 use std::thread::{Builder, scope};
@@ -9,6 +9,7 @@ pub(crate) struct Threads {
     count: usize,
     /// With less input for each, starting them takes longer than they save.
     least_bytes: usize,
+    stack_bytes: usize,
 }
 
 impl Default for Threads {
@@ -24,7 +25,13 @@ impl Threads {
     pub fn at_most(count: usize) -> Self {
         /// Each copies some of the module's tables, and more would gain little.
         const MOST: usize = 8;
-        Self { count: count.clamp(1, MOST), least_bytes: 128 << 10 }
+        Self { count: count.clamp(1, MOST), least_bytes: 128 << 10, stack_bytes: 2 << 20 }
+    }
+
+    /// Each converts whole modules, and has the stack of a main thread.
+    #[cfg(feature = "archives")]
+    pub fn for_modules(count: usize) -> Self {
+        Self { count: count.max(1), least_bytes: 1, stack_bytes: 8 << 20 }
     }
 
     /// However small the input is.
@@ -64,7 +71,7 @@ impl Threads {
         scope(|scope| {
             for _ in 0..helpers {
                 // If the system has no thread to give, the others do its part.
-                if Builder::new().spawn_scoped(scope, help).is_ok() {
+                if Builder::new().stack_size(self.stack_bytes).spawn_scoped(scope, help).is_ok() {
                     started.wait();
                 }
             }

@@ -8,9 +8,8 @@ mod output;
 use std::cmp::Reverse;
 use std::io::{Read, Seek, Write};
 use std::panic::Location;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
@@ -28,10 +27,9 @@ use crate::translate::container::archive::{Archive, Source};
 use crate::translate::container::objects::Object;
 use crate::translate::options::Format;
 use crate::translate::report::{Output, Report};
+use crate::translate::threads::Threads;
 
 const SPOOLED_IN_MEMORY: usize = 1 << 20;
-/// What a main thread has.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Whether a file that starts with these bytes is an archive. Eight are enough.
 pub fn is_archive(start: &[u8]) -> bool {
@@ -227,7 +225,7 @@ fn append(spool: &Mutex<SpooledTempFile>, bytes: &[u8]) -> Result<u64> {
 }
 
 /// Gives the results in the order of the members, or one error that lists every failure.
-fn each_member<T: Send + Sync>(
+fn each_member<T: Send>(
     archive: &Archive,
     threads: usize,
     progress: Option<&Progress>,
@@ -237,31 +235,21 @@ fn each_member<T: Send + Sync>(
     // The largest first, so that no thread is left with one at the end.
     let mut order: Vec<_> = (0..members.len()).collect();
     order.sort_by_key(|&index| Reverse(members[index].size));
-    let outcomes: Vec<_> = members.iter().map(|_| OnceLock::new()).collect();
     let total = members.iter().map(|member| member.size).sum();
-    let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
-    let worker = || {
-        while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)) {
-            outcomes[index].get_or_init(|| work(index, archive.contents(index)?));
-            let size = members[index].size;
-            let done = done.fetch_add(size, Ordering::Relaxed) + size;
-            if let Some(progress) = progress {
-                progress(done, total);
-            }
+    let done = AtomicU64::new(0);
+    let mut outcomes = Threads::for_modules(threads).map(order, |index| {
+        let outcome = archive.contents(index).and_then(|bytes| work(index, bytes));
+        let size = members[index].size;
+        let done = done.fetch_add(size, Ordering::Relaxed) + size;
+        if let Some(progress) = progress {
+            progress(done, total);
         }
-    };
-    thread::scope(|scope| {
-        for _ in 1..threads.min(members.len()) {
-            // If the system has no more threads, those that there are do the work.
-            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
-        }
-        worker();
+        (index, outcome)
     });
+    outcomes.sort_by_key(|&(index, _)| index);
 
     let (mut results, mut failures) = (Vec::new(), Vec::new());
-    for (member, outcome) in
-        members.iter().zip(outcomes.into_iter().filter_map(OnceLock::into_inner))
-    {
+    for (member, (_, outcome)) in members.iter().zip(outcomes) {
         match outcome {
             Ok(result) => results.push(result),
             Err(error) => {
