@@ -10,7 +10,7 @@ use super::passes::back_ends::{
 };
 use super::passes::lower::debug::DebugRecords;
 use super::passes::retype::Declared;
-use super::passes::{layout, legacy, lower, output, retype};
+use super::passes::{layout, legacy, lower, narrow_floats, output, retype};
 use super::readers::{nvvm, spir};
 use super::report::{LossClass, Output};
 use super::{bitcode, text, verify, *};
@@ -82,13 +82,13 @@ const PASSES: &[Pass] = passes! {
     "nvvm-maths" InProfile => |c| nvvm::generic::rewrite(&mut c.module, &c.target, &mut c.losses)?;
     "nvvm-atomics" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::atomics::rewrite)?;
     "nvvm-narrow-floats" InProfile => |c|
-        nvvm::narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
+        narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
     "nvvm-freeze" InProfile => |c| sweep(&mut c.module, &c.target, nvvm::ptx::freeze)?;
     "spir-target" InProfile => |c| spir::set_target(&mut c.module)?;
     "spir-handles" InProfile => |c|
         spir::handles::replace_target_types(&mut c.module, &mut c.declared)?;
 
-    "bfloat" BFloatsLacking => |c| nvvm::narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
+    "bfloat" BFloatsLacking => |c| narrow_floats::lower(&mut c.module, &c.target, &mut c.declared)?;
     "amdgpu-target" Always => |c| amdgpu::lower(&mut c.module, &c.target)?;
     "bit-vector-data" Always => |c| bit_vectors::pack_initializers(&mut c.module, &c.target)?;
     "layout" Always => |c| c.source_layout = layout::lower(&mut c.module, &mut c.target)?;

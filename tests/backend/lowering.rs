@@ -266,6 +266,18 @@ const NARROW: &[Narrow] = &[
         "%r = fmul <2 x bfloat> %a, %b",
         &[([0x4000_4040, 0x4080_4040, 0], 0x4100_4110)],
     ),
+    (
+        "bfloat",
+        "{ i16, [2 x bfloat] }",
+        "%r = insertvalue { i16, [2 x bfloat] } { i16 7, [2 x bfloat] [bfloat 2.0, bfloat 0.0] }, bfloat %a, 1, 1",
+        &[([0x3f20, 0, 0], 0x3f20_4000_0007)],
+    ),
+    (
+        "bfloat",
+        "<2 x bfloat>",
+        "%r = insertelement <2 x bfloat> <bfloat 2.0, bfloat 0.0>, bfloat %a, i32 1",
+        &[([0x3f20, 0, 0], 0x3f20_4000)],
+    ),
     ("bfloat", "i32", "%r = fptosi bfloat %a to i32", &[([0x4120, 0, 0], 10)]),
     ("bfloat", "double", "%r = fpext bfloat %a to double", &[([0x4120, 0, 0], 10_f64.to_bits())]),
     (
@@ -307,6 +319,34 @@ fn narrow_floats_round_to_nearest_even() {
             }
         }
     }
+}
+
+#[test]
+fn bfloat_constants_compile_wherever_they_stand() -> Result<()> {
+    const FUNCTIONS: &[&str] = &[
+        "define bfloat @f() { ret bfloat B }",
+        "define void @f(bfloat* %p) { store volatile bfloat B, bfloat* %p  ret void }",
+        "define <4 x bfloat> @f() { ret <4 x bfloat> <bfloat B, bfloat 0.0, bfloat 2.0, bfloat B> }",
+        "define { i8, [2 x bfloat] } @f() {
+           ret { i8, [2 x bfloat] } { i8 1, [2 x bfloat] [bfloat 0.0, bfloat B] }
+         }",
+        "declare void @g(bfloat, [2 x bfloat])
+         define bfloat @f(i1 %calls, bfloat %x) {
+         entry: br i1 %calls, label %call, label %end
+         call: call void @g(bfloat 0.0, [2 x bfloat] zeroinitializer)  br label %end
+         end: %r = phi bfloat [ %x, %entry ], [ B, %call ]  ret bfloat %r
+         }",
+    ];
+    for triple in ["aarch64-linux-gnu", "arm64-apple-macos", "x86_64-linux-gnu", "riscv64"] {
+        let target = Target::new(triple)?;
+        for text in FUNCTIONS.iter().map(|text| text.replace('B', "0xR3F20")) {
+            for module in modes().map(|pointers| parse(&text, pointers)) {
+                let assembly = module.emit_assembly(&target)?;
+                assert!(assembly.contains("f:"), "{text} for {triple}: {assembly}");
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]

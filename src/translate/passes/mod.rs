@@ -4,5 +4,6 @@ pub(crate) mod back_ends;
 pub(crate) mod layout;
 pub(crate) mod legacy;
 pub(crate) mod lower;
+pub(crate) mod narrow_floats;
 pub(crate) mod output;
 pub(crate) mod retype;

@@ -4,9 +4,11 @@
 //! gives the exact result. Any other result is first rounded to the odd one of its two neighbours,
 //! which keeps a second rounding exact as well.
 //!
-//! It also serves the code generators of old hosts, which may keep the type and have no PTX.
+//! This serves libNVVM, and the code generators of old hosts, which may keep the type and have no PTX.
 
-use super::{Use, odd_rounding, ptx, replace_intrinsics};
+mod constants;
+mod odd_rounding;
+
 use crate::error::{Result, fail};
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::dialect::{BFloats, Capability, Dialect, Target};
@@ -15,8 +17,10 @@ use crate::translate::model::{
     CastOp, ConstKind, Flags, FloatKind, Global, Module, Op, Predicate, Type, TypeId, Types, Value,
 };
 use crate::translate::passes::lower::IntrinsicCall;
-use crate::translate::passes::retype::{Declared, replace_types};
-use crate::translate::rewrite::{Builder, drop_misfit_attributes, sweep};
+use crate::translate::passes::retype::{Declared, map_types, replace_types};
+use crate::translate::rewrite::{
+    Builder, Use, drop_misfit_attributes, each_body, replace_intrinsics, sweep,
+};
 
 /// The intrinsics that give the same on the `float` that holds each argument.
 const ON_FLOAT: &[Intrinsic] = &[
@@ -48,10 +52,13 @@ pub(crate) fn lower(module: &mut Module, target: &Target, declared: &mut Declare
     lower_intrinsics(module, target)?;
     sweep(module, target, lower_instruction)?;
     if keeps_type(target) {
-        return Ok(());
+        return each_body(module, |module, body| {
+            constants::compute(module, body);
+            Ok(())
+        });
     }
 
-    let stored_as = super::map_types(module, |types, id| {
+    let stored_as = map_types(module, |types, id| {
         let is_scalar = matches!(types[id], Type::Float(_));
         (is_scalar && lacking(types, id, target.dialect).is_some()).then_some(TypeId::I16)
     });
@@ -202,8 +209,9 @@ fn compute(b: &mut Builder, op: Op, result: TypeId, operands: &[Value]) -> Resul
 
 /// `intrinsic` names the operation for a rounding mode of PTX.
 fn round_to_odd(b: &mut Builder, intrinsic: impl Fn(&str) -> String, arguments: &[Value]) -> Value {
-    let [down, up] =
-        ["rm", "rp"].map(|mode| ptx::intrinsic(b, &intrinsic(mode), TypeId::FLOAT, arguments));
+    let [down, up] = ["rm", "rp"].map(|mode| {
+        b.call_named(format!("llvm.nvvm.{}", intrinsic(mode)), TypeId::FLOAT, arguments)
+    });
     let bits = b.reinterpret(down, TypeId::I32);
     let is_odd = b.resize(bits, TypeId::I1, false);
     b.select(is_odd, down, up)

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::translate::catalog::{AttrKind, ELEMENT_TYPED};
 use crate::translate::model::{
     AttrListId, AttrSlot, Attribute, Body, CastOp, ConstKind, Constant, FastMap, InstId, Module,
-    Op, TypeId, Value, remangle,
+    Op, TypeId, Types, Value, remangle,
 };
 use crate::translate::rewrite::Editor;
 
@@ -70,6 +70,26 @@ fn element_typed_params(module: &Module, callee: Value) -> Vec<usize> {
     }
     let intrinsic = module.intrinsic(callee);
     ELEMENT_TYPED.iter().filter(|row| Some(row.0) == intrinsic).map(|row| row.1).collect()
+}
+
+/// What stands for each type, by its index, once `replace` has had its say on each of its parts.
+pub(crate) fn map_types(
+    module: &mut Module,
+    replace: impl Fn(&Types, TypeId) -> Option<TypeId>,
+) -> Vec<TypeId> {
+    let mut mapped: Vec<TypeId> = Vec::new();
+    for id in module.types.ids() {
+        let ty = &module.types[id];
+        mapped.push(match replace(&module.types, id) {
+            Some(new) => new,
+            None if ty.is_identified_struct() => id,
+            None => {
+                let new = ty.map_parts(|part| mapped.get(part.index()).copied().unwrap_or(part));
+                module.types.intern(new)
+            }
+        });
+    }
+    mapped
 }
 
 /// Replaces each type by its entry in `new_types`, everywhere. Casts that then do nothing are

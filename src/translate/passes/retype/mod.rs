@@ -40,7 +40,7 @@ use self::rewrite::Shared;
 use crate::error::Result;
 use crate::translate::dialect::Dialect;
 use crate::translate::model::{GlobalId, Module, TypeId};
-pub(crate) use erase::{erase, replace_types};
+pub(crate) use erase::{erase, map_types, replace_types};
 pub(crate) use import::Structs;
 
 /// The typed types that an opaque module's symbols and structs are to have. They are in the

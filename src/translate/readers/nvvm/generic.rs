@@ -2,13 +2,13 @@
 //! intrinsics. Lowering deals with the others that it lacks.
 
 use super::integers::Operation;
-use super::{Use, ptx, replace_intrinsics};
+use super::ptx;
 use crate::error::Result;
 use crate::translate::catalog::library::IN_LIBDEVICE;
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::dialect::Target;
 use crate::translate::model::{BinaryOp, FloatKind, Global, Module, Op, TypeId, Types, Value};
-use crate::translate::rewrite::{Builder, Losses, sweep};
+use crate::translate::rewrite::{Builder, Losses, Use, replace_intrinsics, sweep};
 
 /// Those that are one PTX instruction, with libNVVM's intrinsic for it. Its `round` is to even.
 const INSTRUCTIONS: &[(Intrinsic, &str)] = &[

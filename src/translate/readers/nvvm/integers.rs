@@ -1,12 +1,11 @@
 //! Integer intrinsics on the widths that libNVVM refuses.
 
-use super::Use;
 use crate::error::Result;
 use crate::translate::catalog::{Intrinsic, ids};
 use crate::translate::model::BinaryOp::{Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 use crate::translate::model::Predicate::{Eq, Ne, Slt, Ult};
 use crate::translate::model::{BinaryOp, TypeId, Value};
-use crate::translate::rewrite::Builder;
+use crate::translate::rewrite::{Builder, Use};
 
 /// An intrinsic that libNVVM has for 16, 32 and 64 bits only.
 #[derive(Clone, Copy)]

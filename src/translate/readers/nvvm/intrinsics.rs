@@ -1,11 +1,11 @@
 //! LLVM's `llvm.nvvm.*` intrinsics in terms of libNVVM's, from which they have drifted apart.
 
-use super::{Use, atomics, matrices, ptx, replace_intrinsics};
+use super::{atomics, matrices, ptx};
 use crate::error::Result;
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::dialect::{Capability, Dialect, Target};
 use crate::translate::model::{CastOp, Module, Predicate, TypeId, Value};
-use crate::translate::rewrite::Builder;
+use crate::translate::rewrite::{Builder, Use, replace_intrinsics};
 
 enum Plan {
     /// Another intrinsic with the same signature.

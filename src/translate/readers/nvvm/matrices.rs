@@ -1,10 +1,10 @@
 //! The intrinsics of the tensor cores, as inline PTX. Their names spell out the instruction.
 
-use super::{Use, ptx};
+use super::ptx;
 use crate::error::{Result, fail};
 use crate::translate::catalog::patterns::is_among;
 use crate::translate::model::Value;
-use crate::translate::rewrite::Builder;
+use crate::translate::rewrite::{Builder, Use};
 
 const PRODUCTS: &str = "mma.m{8,16}n8k* mma.{and,xor}.popc.*";
 const MOVES: &str = "{ld,st}matrix.sync.aligned.m8n8.x{1,2,4}{,.trans}.b16.p*";

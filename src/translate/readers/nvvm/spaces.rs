@@ -5,7 +5,7 @@ use super::space;
 use crate::error::{Error, Result};
 use crate::translate::dialect::Target;
 use crate::translate::model::{CastOp, ConstKind, Module, Op, Type, TypeId, Types};
-use crate::translate::passes::retype::replace_types;
+use crate::translate::passes::retype::{map_types, replace_types};
 use crate::translate::rewrite::{Builder, sweep};
 
 const CAST: Op = Op::Cast(CastOp::AddrSpaceCast);
@@ -41,7 +41,7 @@ fn make_clusters_generic(module: &mut Module, target: &Target) -> Result<()> {
         }
         Ok(())
     })?;
-    let generic = super::map_types(module, |types, id| {
+    let generic = map_types(module, |types, id| {
         let is_pointer = matches!(types[id], Type::Pointer { .. });
         (is_pointer && is_cluster(types, id)).then_some(TypeId::PTR)
     });
